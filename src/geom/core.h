@@ -1,0 +1,71 @@
+/* Every shape is a core grown by a radius. The core is a point, a segment or a simple polygon. */
+#ifndef GRAZE_GEOM_CORE_H
+#define GRAZE_GEOM_CORE_H
+
+#include "geom/shape.h"
+
+/* A view of a shape. It may point into itself, so pass it by address and never copy it. */
+typedef struct {
+    const Vec *points; /* read through core_vertex */
+    Vec shift;
+    int count; /* 1, 2, or more: then it has an inside, and runs clockwise on screen */
+    bool convex;
+    double radius;
+    Box bounds; /* of the vertices, without the radius */
+    const Outline *outline;
+    Vec own[4];
+} Core;
+
+/* Constant time. A rect or polygon without area gives a segment or a point. */
+void core_of(const Shape *shape, Core *core);
+void core_of_segment(Vec from, Vec to, Core *core);
+
+static inline Vec core_vertex(const Core *core, int index)
+{
+    return vec_add(core->points[index], core->shift);
+}
+
+static inline int core_next(const Core *core, int index)
+{
+    return index + 1 == core->count ? 0 : index + 1;
+}
+
+static inline int core_previous(const Core *core, int index)
+{
+    return (index == 0 ? core->count : index) - 1;
+}
+
+static inline bool core_is_solid(const Core *core)
+{
+    return core->count > 2;
+}
+
+/* The greatest vec_dot(vertex - origin, direction). */
+double core_reach(const Core *core, Vec origin, Vec direction);
+
+/* Edge `index` runs from vertex `index` to the next. So a segment has two edges, one for each
+ * side, and a point has one of no length. edge_normal(from, to) points out. */
+typedef struct {
+    Vec from, to;
+    int index;
+} Edge;
+
+/* The edges whose boxes touch an area, in order, in about log(count) time each:
+ *     Edge edge;
+ *     for (EdgeWalk walk = core_edges(&core, area); edge_walk_next(&walk, &edge);)
+ * The caller may shrink walk.area on the way. */
+typedef struct {
+    const Core *core;
+    Box area;
+    int node, next, end;
+} EdgeWalk;
+
+EdgeWalk core_edges(const Core *core, Box area);
+bool edge_walk_next(EdgeWalk *walk, Edge *edge);
+
+/* Triangles that tile a solid core, as vertex numbers: count - 2 of them, and none for a point or
+ * segment. They serve for drawing, and as the convex pieces of a concave core. */
+int core_triangle_count(const Core *core);
+Triangle core_triangle(const Core *core, int index);
+
+#endif
