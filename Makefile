@@ -1,0 +1,40 @@
+# `make help` lists the targets. Sources, scripts and tests are found by wildcard.
+
+BUILD ?= $(if $(SANITIZE),build/sanitize,build)
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+VERSION := $(shell sed -n 's/^.define GRAZE_VERSION "\(.*\)"/\1/p' src/host/version.h)
+
+# What the program needs: pkg-config names, and the Debian packages that provide them.
+HOST_PKGS := sdl2 physfs
+HOST_APT := libsdl2-dev libphysfs-dev
+MODULE_APT := gcc libc6-dev pkg-config liblua5.4-dev
+TEST_APT := lua5.4 lua-busted lua-filesystem lua-system libcmocka-dev libgmp-dev libpng-dev \
+	xvfb xauth xdotool
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+
+# Each area adds its libraries and rules in a file of its own, before the rules that use them.
+RULES := $(addprefix mk/,compile.mk setup.mk test.mk lint.mk install.mk)
+include mk/flags.mk $(filter-out mk/flags.mk $(RULES),$(sort $(wildcard mk/*.mk))) $(RULES)
+
+.PHONY: all module run clean help FORCE
+
+all: $(BUILD)/graze $(BUILD)/graze.so ## build the program and the Lua module
+
+module: $(BUILD)/graze.so ## build only the Lua module, which needs no SDL
+
+run: setup-host ## set up, build and run a scene (SCENE=circles ARGS=...)
+	@$(MAKE) $(BUILD)/graze
+	@tools/run-demo.sh $(BUILD) "$(or $(SCENE),circles)" $(ARGS)
+
+clean: ## remove everything that was built
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile mk/*.mk | \
+		awk -F'|' '{ printf "  make %-10s %s\n", $$1, $$2 }'

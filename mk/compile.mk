@@ -1,0 +1,41 @@
+# The program and the Lua module.
+
+files_under = $(sort $(shell find $1 -type f $2 2>/dev/null))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+
+CORE_OBJECTS := $(call objects_of,$(call files_under,src/geom src/world,-name '*.c'))
+BIND_OBJECTS := $(call objects_of,$(call files_under,src/bind,-name '*.c'))
+HOST_SOURCES := $(call files_under,src/host,-name '*.c')
+HOST_OBJECTS := $(call objects_of,$(HOST_SOURCES)) $(BUILD)/obj/embedded_files.o
+EMBEDDED := $(call files_under,scripts assets,! -path 'scripts/native/*' ! -name '*~' ! -name '*.sw?')
+
+# Writes the output of a command to the target, but leaves its date alone if nothing changed.
+update = mkdir -p $(@D) && { $1; } >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+
+$(BUILD)/graze: $(HOST_OBJECTS) $(BIND_OBJECTS) $(CORE_OBJECTS)
+	$(call show,LINK) $(CC) $(ALL_LDFLAGS) -o $@ $^ $(LUA_LIBS) $(HOST_LIBS) -pthread -lm $(LDLIBS)
+
+# Not linked with Lua: the interpreter that loads the module supplies it.
+$(BUILD)/graze.so: $(BIND_OBJECTS) $(CORE_OBJECTS) mk/module.map
+	@mkdir -p $(@D)
+	$(call show,LINK) $(CC) $(ALL_LDFLAGS) -shared -Wl,--version-script=mk/module.map -o $@ \
+		$(filter %.o,$^) -lm
+
+$(BUILD)/obj/src/bind/%.o: LAYER_FLAGS = $(BIND_FLAGS)
+$(BUILD)/obj/src/host/%.o: LAYER_FLAGS = $(HOST_FLAGS)
+$(BUILD)/obj/tests/%.o: LAYER_FLAGS = $(TEST_FLAGS)
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
+	@mkdir -p $(@D)
+	$(call show,CC) $(CC) $(ALL_CFLAGS) $(LAYER_FLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/embedded_files.o: $(BUILD)/obj/embedded_files.c $(EMBEDDED) $(BUILD)/obj/flags
+	$(call show,EMBED) $(CC) $(ALL_CFLAGS) -fno-lto $(BIND_FLAGS) -c -o $@ $<
+
+$(BUILD)/obj/embedded_files.c: FORCE
+	@$(call update,tools/embed.sh $(EMBEDDED) -- $(HOST_SOURCES))
+
+$(BUILD)/obj/flags: FORCE
+	@$(call update,echo '$(CC) $(ALL_CFLAGS) $(LDFLAGS)')
+
+-include $(call files_under,$(BUILD)/obj,-name '*.d')

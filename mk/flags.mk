@@ -1,0 +1,39 @@
+# Compiler and linker flags. Each pkg-config query runs on first use, so after any set-up.
+
+once = $(eval $1 := $$(shell $$2))$($1)
+
+LUA_PKG = $(call once,LUA_PKG,for name in lua5.4 lua-5.4 lua54 lua; do \
+	$(PKG_CONFIG) --exists "$$name >= 5.4 $$name < 5.5" && echo $$name && break; done)
+LUA_CFLAGS = $(call once,LUA_CFLAGS,$(PKG_CONFIG) --cflags $(or $(LUA_PKG),lua5.4))
+HOST_CFLAGS = $(call once,HOST_CFLAGS,$(PKG_CONFIG) --cflags $(HOST_PKGS))
+HOST_LIBS = $(call once,HOST_LIBS,$(PKG_CONFIG) --libs $(HOST_PKGS))
+LUA = $(call once,LUA,command -v lua5.4 || command -v lua54 || echo lua)
+
+# Lua's archive is preferred to its shared library: the interpreter runs faster, and a packed game
+# has one library fewer to find. Its whole API is exported, for the C modules that a scene loads.
+LUA_ARCHIVE = $(call once,LUA_ARCHIVE,$(CC) -print-file-name=lib$(LUA_PKG).a | grep ^/)
+LUA_STATIC = -rdynamic -Wl,--whole-archive $(LUA_ARCHIVE) -Wl,--no-whole-archive -ldl
+LUA_LIBS = $(if $(LUA_ARCHIVE),$(LUA_STATIC),$(shell $(PKG_CONFIG) --libs $(LUA_PKG)))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer
+INSTRUMENT := $(if $(SANITIZE),$(SANITIZERS)) $(if $(FUZZING),-fsanitize=fuzzer-no-link)
+
+# The exact predicates count on every operation being rounded, so this comes after any CFLAGS.
+EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
+
+LANGUAGE := -std=c11 -Isrc
+ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fno-semantic-interposition $(INSTRUMENT) \
+	$(CPPFLAGS) $(CFLAGS) $(EXACT)
+ALL_LDFLAGS = $(INSTRUMENT) $(CFLAGS) $(EXACT) $(LDFLAGS)
+
+# Each layer is given only the libraries that it may see.
+system_headers = $(patsubst -I%,-isystem %,$1)
+BIND_FLAGS = $(call system_headers,$(LUA_CFLAGS))
+HOST_FLAGS = -D_GNU_SOURCE -pthread $(BIND_FLAGS) $(call system_headers,$(HOST_CFLAGS))
+TEST_FLAGS = -D_GNU_SOURCE -I. -Itests/c $(BIND_FLAGS)
+
+ifndef V
+show = @printf '  %-5s %s\n' $1 $@;
+endif
