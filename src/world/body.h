@@ -1,0 +1,50 @@
+/* A shape with what a world needs to know of it. The caller owns a body, and keeps it at one
+ * address for as long as it is in a world. */
+#ifndef GRAZE_WORLD_BODY_H
+#define GRAZE_WORLD_BODY_H
+
+#include "geom/shape.h"
+#include "world/layers.h"
+
+typedef struct World World;
+
+typedef enum { RESPONSE_SLIDE, RESPONSE_STOP, RESPONSE_BOUNCE, RESPONSE_CROSS } Response;
+
+enum { RESPONSE_COUNT = RESPONSE_CROSS + 1 };
+
+typedef struct {
+    World *world;     /* NULL while in none */
+    uint64_t id;      /* counts from 1 in the order of adding; 0 before the first */
+    const Mask *mask; /* the layers that it meets; must outlive the body */
+    uint32_t layer;
+    uint32_t slot;    /* its place in the world: in the order of id, but renumbered by an add */
+    uint8_t response; /* a Response */
+    bool sensor;
+    bool one_way;
+    Vec velocity;
+    Shape shape;
+} Body;
+
+/* Gives the defaults to all but the shape. */
+static inline void body_init(Body *body)
+{
+    *body = (Body){.shape = body->shape};
+}
+
+/* For a body that is in no world: takes all from `from` but its shape, world and id. */
+static inline void body_copy_fields(Body *to, const Body *from)
+{
+    Shape shape = to->shape;
+    *to = *from;
+    to->world = NULL;
+    to->id = 0;
+    to->shape = shape;
+}
+
+/* Two bodies meet if the mask of each has the layer of the other. */
+static inline bool bodies_meet(const Body *a, const Body *b)
+{
+    return mask_has(a->mask, b->layer) && mask_has(b->mask, a->layer);
+}
+
+#endif

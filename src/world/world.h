@@ -1,0 +1,98 @@
+/* A world holds bodies and answers questions about them. It calls nothing of its user's but the
+ * allocator. A function that returns false has run out of memory, and has left the world sound. */
+#ifndef GRAZE_WORLD_WORLD_H
+#define GRAZE_WORLD_WORLD_H
+
+#include "world/body.h"
+#include "world/crowd.h"
+#include "world/events.h"
+#include "world/index.h"
+#include "world/memory.h"
+#include "world/pairs.h"
+
+enum { WORLD_BODY_LIMIT = 1 << 25, WORLD_SCRATCH_COUNT = 8 };
+
+/* What is known of a slot without a look at its body. */
+enum {
+    SLOT_UNFILED = 1 << 0,  /* the index is behind the body */
+    SLOT_UNMARKED = 1 << 1, /* the crowd is behind it */
+    SLOT_UNPAIRED = 1 << 2, /* the list of pairs is behind it */
+    SLOT_MOVING = 1 << 3,   /* it has a velocity */
+    SLOT_LONER = 1 << 4,    /* it does not meet its own layer */
+    SLOT_SENSOR = 1 << 5,
+    SLOT_NOTED = 1 << 6, /* an event may yet name it, even after it is removed */
+    SLOT_LIVE = 1 << 7,
+    SLOT_CHANGED = SLOT_UNFILED | SLOT_UNMARKED | SLOT_UNPAIRED,
+};
+
+typedef ARRAY(Body *) BodyList;
+
+struct World {
+    Memory memory;
+    BodyList bodies;       /* by slot, so in the order of id; NULL where one was removed */
+    ARRAY(uint8_t) states; /* by slot; padded with zeros to a whole number of words */
+    size_t count;          /* of bodies */
+    size_t sensor_count;
+    uint64_t last_id;
+    Index index;
+    Crowd crowd;
+    Pairs pairs;
+    Events events;
+    BodyList found;  /* the result of the last search */
+    BodyList solids; /* those that a step hands to world_respond */
+    ARRAY(unsigned char) scratch[WORLD_SCRATCH_COUNT];
+};
+
+/* Allocates nothing. */
+void world_init(World *world, Reallocate reallocate, void *context);
+
+/* Lets go of every body and frees all memory. The world is then as new. */
+void world_clear(World *world);
+
+/* Adds a body that is in no world, in slot bodies.count, and gives it the next id. */
+bool world_add(World *world, Body *body);
+
+/* Cannot fail. */
+void world_remove(World *world, Body *body);
+
+/* Removing leaves gaps among the slots. Close them before an add, when this says so. */
+bool world_wants_packing(const World *world);
+
+/* Tells `moved` of each slot that is kept, in order, so that the caller's own records can follow.
+ */
+typedef void (*SlotMoved)(void *context, uint32_t from, uint32_t to);
+bool world_pack(World *world, SlotMoved moved, void *context);
+
+/* After a write to a body, in a world or not, call the one of these that fits. None can fail. */
+
+/* Its shape: position, size or angle. */
+static inline void world_body_moved(Body *body)
+{
+    World *world = body->world;
+    if (!world)
+        return;
+    uint8_t state = world->states.items[body->slot];
+    world->states.items[body->slot] = state | SLOT_CHANGED;
+    world->pairs.current = false;
+    if (!(state & SLOT_UNFILED))
+        index_enqueue(&world->index, body);
+}
+
+/* Its velocity. */
+static inline void world_body_steered(Body *body)
+{
+    if (!body->world)
+        return;
+    uint8_t *state = &body->world->states.items[body->slot];
+    bool moving = body->velocity.x != 0 || body->velocity.y != 0;
+    *state = (uint8_t)((*state & ~SLOT_MOVING) | (moving ? SLOT_MOVING : 0));
+}
+
+/* Its layer, mask or sensor. */
+void world_body_changed(Body *body);
+
+/* Block number `which`, with room for `size` bytes, or NULL. It keeps what it held, though it may
+ * move. The blocks are for movement, which names their uses. */
+void *world_scratch(World *world, int which, size_t size);
+
+#endif
