@@ -3,6 +3,8 @@
 BUILD ?= $(if $(SANITIZE),build/sanitize,build)
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+JOBS ?= 1
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) --output-sync=$(if $(filter 1,$(JOBS)),none,line)
 VERSION := $(shell sed -n 's/^.define GRAZE_VERSION "\(.*\)"/\1/p' src/host/version.h)
 
 # What the program needs: pkg-config names, and the Debian packages that provide them.
@@ -10,7 +12,7 @@ HOST_PKGS := sdl2 physfs
 HOST_APT := libsdl2-dev libphysfs-dev
 MODULE_APT := gcc libc6-dev pkg-config liblua5.4-dev
 TEST_APT := lua5.4 lua-busted lua-filesystem lua-system libcmocka-dev libgmp-dev libpng-dev \
-	xvfb xauth xdotool
+	xvfb xdotool
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -19,7 +21,7 @@ TEST_APT := lua5.4 lua-busted lua-filesystem lua-system libcmocka-dev libgmp-dev
 MAKEFLAGS += --no-print-directory
 
 # Each area adds its libraries and rules in a file of its own, before the rules that use them.
-RULES := $(addprefix mk/,compile.mk setup.mk test.mk lint.mk install.mk)
+RULES := $(addprefix mk/,compile.mk setup.mk test.mk measure.mk lint.mk install.mk)
 include mk/flags.mk $(filter-out mk/flags.mk $(RULES),$(sort $(wildcard mk/*.mk))) $(RULES)
 
 .PHONY: all module run clean help FORCE
@@ -28,8 +30,8 @@ all: $(BUILD)/graze $(BUILD)/graze.so ## build the program and the Lua module
 
 module: $(BUILD)/graze.so ## build only the Lua module, which needs no SDL
 
-run: setup-host ## set up, build and run a scene (SCENE=circles ARGS=...)
-	@$(MAKE) $(BUILD)/graze
+run: setup ## set up, build and run a scene (SCENE=circles ARGS=...)
+	@$(MAKE) $(PARALLEL) $(BUILD)/graze
 	@tools/run-demo.sh $(BUILD) "$(or $(SCENE),circles)" $(ARGS)
 
 clean: ## remove everything that was built
@@ -37,4 +39,4 @@ clean: ## remove everything that was built
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile mk/*.mk | \
-		awk -F'|' '{ printf "  make %-10s %s\n", $$1, $$2 }'
+		awk -F'|' '{ printf "  make %-13s %s\n", $$1, $$2 }'

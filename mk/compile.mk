@@ -13,13 +13,11 @@ EMBEDDED := $(call files_under,scripts assets,! -path 'scripts/native/*' ! -name
 update = mkdir -p $(@D) && { $1; } >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 
 $(BUILD)/graze: $(HOST_OBJECTS) $(BIND_OBJECTS) $(CORE_OBJECTS)
-	$(call show,LINK) $(CC) $(ALL_LDFLAGS) -o $@ $^ $(LUA_LIBS) $(HOST_LIBS) -pthread -lm $(LDLIBS)
+	$(LINK) $^ $(LUA_LIBS) $(HOST_LIBS) -pthread -lm $(LDLIBS)
 
 # Not linked with Lua: the interpreter that loads the module supplies it.
 $(BUILD)/graze.so: $(BIND_OBJECTS) $(CORE_OBJECTS) mk/module.map
-	@mkdir -p $(@D)
-	$(call show,LINK) $(CC) $(ALL_LDFLAGS) -shared -Wl,--version-script=mk/module.map -o $@ \
-		$(filter %.o,$^) -lm
+	$(LINK) -shared -Wl,--version-script=mk/module.map $(filter %.o,$^) -lm
 
 $(BUILD)/obj/src/bind/%.o: LAYER_FLAGS = $(BIND_FLAGS)
 $(BUILD)/obj/src/host/%.o: LAYER_FLAGS = $(HOST_FLAGS)

@@ -37,3 +37,5 @@ TEST_FLAGS = -D_GNU_SOURCE -I. -Itests/c $(BIND_FLAGS)
 ifndef V
 show = @printf '  %-5s %s\n' $1 $@;
 endif
+
+LINK = $(call show,LINK) mkdir -p $(@D) && $(CC) $(ALL_LDFLAGS) -o $@

@@ -1,30 +1,40 @@
 # Formatters and linters. FILES="a b" limits them to some files or folders.
 
-.PHONY: format lint lint-format lint-tidy lint-lua lint-types lint-includes
+CHECKS := lint-includes lint-c-format lint-lua-format lint-lua lint-shell lint-types lint-tidy
+.PHONY: format lint $(CHECKS)
 
-export PATH := $(PATH):$(abspath build/tools/bin)
-
-FILES ?= src scripts tests tools .ci
-C_FILES = $(call files_under,$(FILES),-name '*.[ch]')
-CXX_FILES = $(call files_under,$(FILES),-name '*.cpp')
+FILES ?= $(wildcard src scripts tests tools .ci *.rockspec)
+C_FILES = $(call files_under,$(FILES),\( -name '*.[ch]' -o -name '*.cpp' \))
 LUA_FILES = $(call files_under,$(FILES),-name '*.lua' ! -path 'tests/fixtures/*')
-TIDY_TARGETS = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+SHELL_FILES = $(call files_under,$(FILES),\( -name '*.sh' -o -path '.ci/*' \))
 
-format: ## format the C and Lua sources (FILES=...)
-	@$(if $(C_FILES)$(CXX_FILES),clang-format -i $(C_FILES) $(CXX_FILES))
+format: setup-lint ## format the C and Lua sources (FILES=...)
+	@$(if $(C_FILES),clang-format -i $(C_FILES))
 	@$(if $(LUA_FILES),stylua $(LUA_FILES))
 
-lint: ## run the format check, the linters and the type check (FILES=...)
-	@$(MAKE) -k lint-format lint-lua lint-tidy
+lint: setup-lint ## run the format checks, the linters and the type check (FILES=...)
+	@$(MAKE) -k $(PARALLEL) $(CHECKS)
 
-lint-format:
-	@$(if $(C_FILES)$(CXX_FILES),clang-format --dry-run -Werror $(C_FILES) $(CXX_FILES))
+lint-includes:
+	@tools/check-includes.sh $(C_FILES)
+
+lint-c-format:
+	@$(if $(C_FILES),clang-format --dry-run -Werror $(C_FILES))
+
+lint-lua-format:
 	@$(if $(LUA_FILES),stylua --check $(LUA_FILES))
 
 lint-lua:
-	@$(if $(LUA_FILES),luacheck --quiet $(LUA_FILES))
+	@$(if $(LUA_FILES),luacheck --quiet --no-color $(LUA_FILES) $(filter %.rockspec,$(FILES)))
 
-lint-tidy: $(TIDY_TARGETS)
+lint-shell:
+	@$(if $(SHELL_FILES),shellcheck $(SHELL_FILES))
+
+# Types are checked for all of scripts/ at once, as each file draws on the others.
+lint-types:
+	@$(if $(filter scripts/%,$(LUA_FILES)),tools/check-types.sh . $(BUILD)/types)
+
+lint-tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 tidy/%: FORCE
 	@clang-tidy --quiet $* -- $(LANGUAGE) $(HOST_FLAGS) $(TEST_FLAGS) -fno-caret-diagnostics

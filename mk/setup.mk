@@ -1,12 +1,26 @@
 # Installs the system packages that a target needs and that are missing.
 
-.PHONY: setup-host setup-test setup-lint setup-bench
+.PHONY: setup setup-test setup-clang setup-lint setup-bench setup-install-test
 
-setup-host:
-	@tools/need-packages.sh $(MODULE_APT) $(HOST_APT)
+NEED := PKG_CONFIG='$(PKG_CONFIG)' tools/need-packages.sh
+LINTERS := $(abspath build/linters)
+export PATH := $(LINTERS)/node_modules/.bin:$(PATH):$(LINTERS)/conda/bin
+
+setup: ## install the packages that the build needs
+	@$(NEED) $(MODULE_APT) $(HOST_APT)
 
 setup-test:
-	@tools/need-packages.sh $(MODULE_APT) $(HOST_APT) $(TEST_APT)
+	@$(NEED) $(MODULE_APT) $(HOST_APT) $(TEST_APT)
 
-setup-bench:
-	@tools/need-packages.sh $(MODULE_APT) $(HOST_APT) $(TEST_APT) $(BENCH_APT)
+setup-clang: setup-test
+	@$(NEED) clang libclang-rt-dev llvm
+
+setup-lint: setup-test
+	@$(NEED) clang-format clang-tidy lua-check shellcheck
+	@tools/need-linters.sh $(LINTERS)
+
+setup-bench: setup-test
+	@$(NEED) $(TEST_APT) $(BENCH_APT)
+
+setup-install-test: setup-test
+	@$(NEED) git luarocks groff-base

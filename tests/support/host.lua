@@ -186,17 +186,21 @@ local function environment(overrides)
   return quote_all(words)
 end
 
-local LAUNCH = [[exec 2>/dev/null; (cd %s && exec timeout -k 5 %s sh -c 'echo $$ >"$0"; exec "$@"' \
-  %s/pid env %s %s) <%s/stdin >%s/stdout 2>%s/stderr; echo $? >%s/ending; mv %s/ending %s/status]]
+-- The inner shell gives up its process to the program, so the pid that it writes is the program's.
+local LAUNCH = [[
+at=%s
+exec 2>/dev/null
+(cd %s && exec timeout -k 5 %s sh -c 'echo $$ >"$0"; exec "$@"' "$at/pid" env %s %s) \
+  <"$at/stdin" >"$at/stdout" 2>"$at/stderr"
+echo $? >"$at/ending" && mv "$at/ending" "$at/status"]]
 
 -- Starts any program: { "xdotool", "key", "d" }. Options: cwd, env (false unsets), stdin, timeout.
 function host.spawn(words, options)
   options = options or {}
   local folder = host.folder({ stdin = options.stdin or "" })
-  local at = host.quote(folder)
   local title = quote_all(words)
   local cwd, timeout = host.quote(options.cwd or folder), options.timeout or TIMEOUT
-  local command = LAUNCH:format(cwd, timeout, at, environment(options.env), title, at, at, at, at, at, at)
+  local command = LAUNCH:format(host.quote(folder), cwd, timeout, environment(options.env), title)
   local process = { folder = folder, title = title, seen = { stdout = 1, stderr = 1 } }
   process.pipe = assert(io.popen(command))
   running[process] = true
