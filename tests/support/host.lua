@@ -102,7 +102,9 @@ function Process:running()
 end
 
 function Process:fail(why)
-  error(("%s\n$ %s\nstdout:\n%s\nstderr:\n%s"):format(why, self.title, self:stdout(), self:stderr()))
+  error(
+    ("%s\n$ %s\nstdout:\n%s\nstderr:\n%s"):format(why, self.title, self:stdout(), self:stderr())
+  )
 end
 
 function Process:pid()
