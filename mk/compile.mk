@@ -7,7 +7,8 @@ CORE_OBJECTS := $(call objects_of,$(call files_under,src/geom src/world,-name '*
 BIND_OBJECTS := $(call objects_of,$(call files_under,src/bind,-name '*.c'))
 HOST_SOURCES := $(call files_under,src/host,-name '*.c')
 HOST_OBJECTS := $(call objects_of,$(HOST_SOURCES)) $(BUILD)/obj/embedded_files.o
-EMBEDDED := $(call files_under,scripts assets,! -path 'scripts/native/*' ! -name '*~' ! -name '*.sw?')
+EMBEDDED := $(call files_under,scripts assets,! -path 'scripts/native/*' ! -path 'scripts/scenes/*_test.lua' \
+	 ! -name '*~' ! -name '*.sw?')
 
 # Writes the output of a command to the target, but leaves its date alone if nothing changed.
 update = mkdir -p $(@D) && { $1; } >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
