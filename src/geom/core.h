@@ -2,6 +2,7 @@
 #ifndef GRAZE_GEOM_CORE_H
 #define GRAZE_GEOM_CORE_H
 
+#include "geom/predicates.h"
 #include "geom/shape.h"
 
 /* A view of a shape. It may point into itself, so pass it by address and never copy it. */
@@ -50,6 +51,21 @@ typedef struct {
     int index;
 } Edge;
 
+static inline Edge core_edge(const Core *core, int index)
+{
+    return (Edge){core_vertex(core, index), core_vertex(core, core_next(core, index)), index};
+}
+
+static inline Arrow edge_arrow(Edge edge)
+{
+    return (Arrow){edge.from, edge.to};
+}
+
+static inline Box edge_box(Edge edge)
+{
+    return box_around(edge.from, edge.to);
+}
+
 /* The edges whose boxes touch an area, in order, in about log(count) time each:
  *     Edge edge;
  *     for (EdgeWalk walk = core_edges(&core, area); edge_walk_next(&walk, &edge);)
@@ -60,8 +76,37 @@ typedef struct {
     int node, next, end;
 } EdgeWalk;
 
-EdgeWalk core_edges(const Core *core, Box area);
-bool edge_walk_next(EdgeWalk *walk, Edge *edge);
+static inline EdgeWalk core_edges(const Core *core, Box area)
+{
+    return (EdgeWalk){.core = core, .area = area, .node = 1};
+}
+
+bool edge_walk_next_leaf(EdgeWalk *walk);
+
+static inline bool edge_walk_next(EdgeWalk *walk, Edge *edge)
+{
+    while (walk->next < walk->end || (walk->node != 0 && edge_walk_next_leaf(walk))) {
+        *edge = core_edge(walk->core, walk->next++);
+        if (box_touches(edge_box(*edge), walk->area))
+            return true;
+    }
+    return false;
+}
+
+/* Visits at least the edges that are less than `within` from a point, the nearer ones early.
+ * `visit` may lower `within`. */
+typedef struct EdgeSearch {
+    Vec point;
+    double within;
+    void (*visit)(struct EdgeSearch *search, Edge edge);
+} EdgeSearch;
+
+void core_search_edges(const Core *core, EdgeSearch *search);
+
+typedef enum { PLACE_OUTSIDE, PLACE_BOUNDARY, PLACE_INSIDE } Place;
+
+/* Exact. The radius plays no part. */
+Place core_locate(const Core *core, Vec point);
 
 /* Triangles that tile a solid core, as vertex numbers: count - 2 of them, and none for a point or
  * segment. They serve for drawing, and as the convex pieces of a concave core. */

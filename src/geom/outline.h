@@ -22,6 +22,7 @@ typedef struct {
     Triangle *triangles; /* count - 2 of them, unless flat */
     Vec pivot;           /* the centre of `given` */
     Vec origin;
+    double area;
     double angle;
     double given_angle; /* the angle at which the vertices are `given` */
     int count;
@@ -46,6 +47,12 @@ size_t outline_size(int count);
 Outline *outline_place(void *storage, int count);
 
 Outline *outline_copy(void *storage, const Outline *source);
+
+/* Where in the arrays the user's point number `index` is kept. */
+static inline int outline_vertex_number(const Outline *outline, int index)
+{
+    return (outline->first + (outline->reversed ? outline->count - index : index)) % outline->count;
+}
 
 /* Works out `points`, `origin` and `boxes` from `given`, `pivot` and the angles. */
 void outline_turn(Outline *outline, double angle);

@@ -1,0 +1,152 @@
+#include "geom/collide.h"
+#include "geom/escape.h"
+#include "geom/nearest.h"
+#include "geom/relation.h"
+
+#include <float.h>
+
+static void keep_shallower(Contact *best, double depth, Vec normal)
+{
+    if (depth < best->depth) {
+        best->depth = depth;
+        best->normal = normal;
+    }
+}
+
+static Contact mirrored(Contact contact)
+{
+    contact.normal = vec_neg(contact.normal);
+    return contact;
+}
+
+/* Tries moving `other` out through each face of `own`. */
+static void try_faces(const Core *own, const Core *other, Contact *best)
+{
+    for (int i = 0; i < own->count; i++) {
+        Edge edge = core_edge(own, i);
+        if (vec_equal(edge.from, edge.to))
+            continue;
+        Vec normal = edge_normal(edge.from, edge.to);
+        double depth = core_reach(other, edge.from, vec_neg(normal));
+        if (depth >= best->depth)
+            continue;
+        /* Rounding can tilt a very short edge until its line cuts through its own shape. */
+        if (vec_length(arrow_vec(edge_arrow(edge))) < box_magnitude(own->bounds) * 0x1p-20)
+            depth += core_reach(own, edge.from, normal);
+        keep_shallower(best, depth, normal);
+    }
+}
+
+/* For convex cores that meet, the shortest way out is through a face. */
+static Contact through_nearest_face(const Core *a, const Core *b)
+{
+    Contact contact = {.normal = {0, 1}, .depth = b->count > 1 ? INFINITY : 0};
+    try_faces(a, b, &contact);
+    contact = mirrored(contact);
+    try_faces(b, a, &contact);
+    contact.depth += a->radius + b->radius;
+    return contact;
+}
+
+/* The way out is right only if both are convex. */
+static Contact contact_in_order(const Core *a, const Core *b)
+{
+    if (a->radius + b->radius > 0 && cores_relation(a, b, (Reach){0, 0}) == APART) {
+        Nearest nearest = cores_nearest(a, b);
+        return (Contact){nearest.normal, nearest_shared_point(&nearest, cores_reach(a, b)),
+                         -nearest.gap};
+    }
+    Contact contact = a->convex && b->convex ? through_nearest_face(a, b) : (Contact){0};
+    contact.point = cores_shared_point(a, b);
+    return contact;
+}
+
+static Contact circles_contact(const Shape *a, const Shape *b)
+{
+    Vec on_a = shape_position(a), on_b = shape_position(b);
+    Reach reach = {a->radius, b->radius};
+    Nearest nearest = {point_gap(on_a, on_b, reach), on_a, on_b, vec_unit(vec_sub(on_a, on_b))};
+    if (vec_equal(on_a, on_b) && a->radius > b->radius)
+        nearest.normal = vec_neg(nearest.normal);
+    return (Contact){nearest.normal, nearest_shared_point(&nearest, reach), -nearest.gap};
+}
+
+/* Between two ways along one axis that are as short, the smaller box goes up or left. */
+static void try_axis(Contact *best, Vec back, double back_depth, double forth_depth, bool smaller)
+{
+    if (back_depth < forth_depth || (back_depth == forth_depth && smaller))
+        keep_shallower(best, back_depth, back);
+    else
+        keep_shallower(best, forth_depth, vec_neg(back));
+}
+
+static Contact boxes_contact(Box a, Box b)
+{
+    Vec low = box_nearest(b, a.min), high = box_nearest(b, a.max);
+    Contact contact = {.point = vec_scale(vec_add(low, high), 0.5), .depth = INFINITY};
+    bool smaller = vec_equal(a.min, b.min) ? !vec_before(b.max, a.max) : vec_before(b.min, a.min);
+    try_axis(&contact, (Vec){0, -1}, a.max.y - b.min.y, b.max.y - a.min.y, smaller);
+    try_axis(&contact, (Vec){-1, 0}, a.max.x - b.min.x, b.max.x - a.min.x, smaller);
+    return contact;
+}
+
+static Contact circle_box_contact(const Shape *circle, Box box)
+{
+    Vec center = shape_position(circle), nearest = box_nearest(box, center);
+    if (!vec_equal(center, nearest))
+        return (Contact){vec_unit(vec_sub(center, nearest)), nearest,
+                         -point_gap(center, nearest, (Reach){circle->radius, 0})};
+    Contact contact = boxes_contact((Box){center, center}, box);
+    contact.depth += circle->radius;
+    return contact;
+}
+
+static Contact simple_contact(const Shape *a, const Shape *b)
+{
+    if (a->kind == SHAPE_CIRCLE)
+        return b->kind == SHAPE_CIRCLE ? circles_contact(a, b)
+                                       : circle_box_contact(a, rect_bounds(b));
+    return b->kind == SHAPE_CIRCLE ? mirrored(circle_box_contact(b, rect_bounds(a)))
+                                   : boxes_contact(rect_bounds(a), rect_bounds(b));
+}
+
+static Contact general_contact(const Shape *a, const Shape *b, Relation relation)
+{
+    Core a_core, b_core;
+    core_of(a, &a_core);
+    core_of(b, &b_core);
+    Contact contact = core_comes_first(&a_core, &b_core)
+                          ? contact_in_order(&a_core, &b_core)
+                          : mirrored(contact_in_order(&b_core, &a_core));
+    if (!a_core.convex || !b_core.convex) {
+        Escape escape = concave_escape(a, b, relation == OVERLAPPING);
+        contact.normal = escape.normal;
+        contact.depth = escape.depth;
+    }
+    return contact;
+}
+
+/* The move is rounded when it is made, and may stop an ulp short. */
+static double depth_that_frees(const Shape *a, const Shape *b, Vec normal, double depth)
+{
+    depth = max_of(depth, DBL_TRUE_MIN);
+    double step = max_of((box_magnitude(shape_bounds(a)) + depth) * 0x1p-54, DBL_TRUE_MIN);
+    for (;;) {
+        Shape moved = shape_moved(a, vec_scale(normal, depth));
+        if (!shape_overlaps(&moved, b))
+            return depth;
+        depth += step;
+        step *= 2;
+    }
+}
+
+bool shape_contact(const Shape *a, const Shape *b, Contact *out)
+{
+    Relation relation = shapes_relation(a, b);
+    if (relation == APART)
+        return false;
+    bool simple = !shape_has_outline(a) && !shape_has_outline(b);
+    *out = simple ? simple_contact(a, b) : general_contact(a, b, relation);
+    out->depth = relation == TOUCHING ? 0 : depth_that_frees(a, b, out->normal, out->depth);
+    return true;
+}

@@ -1,0 +1,193 @@
+#include "geom/core.h"
+
+void core_of_segment(Vec from, Vec to, Core *core)
+{
+    core->own[0] = from;
+    core->own[1] = to;
+    core->points = core->own;
+    core->shift = (Vec){0, 0};
+    core->count = vec_equal(from, to) ? 1 : 2;
+    core->convex = true;
+    core->radius = 0;
+    core->bounds = box_around(from, to);
+    core->outline = NULL;
+}
+
+static void core_of_box(Box box, Core *core)
+{
+    core_of_segment(box.min, box.max, core);
+    if (box.min.x == box.max.x || box.min.y == box.max.y)
+        return;
+    core->own[1] = (Vec){box.max.x, box.min.y};
+    core->own[2] = box.max;
+    core->own[3] = (Vec){box.min.x, box.max.y};
+    core->count = 4;
+}
+
+static void core_of_outline(const Outline *outline, Vec shift, Core *core)
+{
+    if (outline->far_end > 0) {
+        core_of_segment(vec_add(outline->points[0], shift),
+                        vec_add(outline->points[outline->far_end], shift), core);
+        return;
+    }
+    Box bounds = box_shift(outline->boxes[1], shift);
+    /* A tiny polygon that is moved far away can round to nothing. */
+    if (bounds.min.x == bounds.max.x || bounds.min.y == bounds.max.y) {
+        core_of_segment(bounds.min, bounds.max, core);
+        return;
+    }
+    core->points = outline->points;
+    core->shift = shift;
+    core->count = outline->count;
+    core->convex = outline->convex;
+    core->bounds = bounds;
+    core->outline = outline;
+}
+
+void core_of(const Shape *shape, Core *core)
+{
+    if (shape->kind == SHAPE_CIRCLE)
+        core_of_segment(shape_position(shape), shape_position(shape), core);
+    else if (shape->kind == SHAPE_RECT)
+        core_of_box(rect_bounds(shape), core);
+    else
+        core_of_outline(shape->outline, shape_outline_shift(shape), core);
+    core->radius = shape_radius(shape);
+}
+
+static int leaf_count(const Core *core)
+{
+    return core->outline ? core->outline->leaves : 1;
+}
+
+static Box node_box(const Core *core, int node)
+{
+    return node == 1 ? core->bounds : box_shift(core->outline->boxes[node], core->shift);
+}
+
+static int leaf_start(const Core *core, int node)
+{
+    return (node - leaf_count(core)) * OUTLINE_LEAF_EDGES;
+}
+
+static int leaf_end(const Core *core, int node)
+{
+    int end = leaf_start(core, node) + OUTLINE_LEAF_EDGES;
+    return end < core->count ? end : core->count;
+}
+
+/* The node that follows a whole subtree, or 0 after the last. */
+static int node_after(int node)
+{
+    while (node % 2 == 1)
+        node /= 2;
+    return node == 0 ? 0 : node + 1;
+}
+
+static double box_reach(Box box, Vec origin, Vec direction)
+{
+    if (box.min.x > box.max.x)
+        return -INFINITY;
+    Vec corner = {direction.x > 0 ? box.max.x : box.min.x, direction.y > 0 ? box.max.y : box.min.y};
+    return vec_dot(vec_sub(corner, origin), direction);
+}
+
+static double reach_below(const Core *core, int node, Vec origin, Vec direction, double best)
+{
+    if (node >= leaf_count(core)) {
+        for (int i = leaf_start(core, node); i < leaf_end(core, node); i++)
+            best = max_of(best, vec_dot(vec_sub(core_vertex(core, i), origin), direction));
+        return best;
+    }
+    double bound[2] = {box_reach(node_box(core, 2 * node), origin, direction),
+                       box_reach(node_box(core, 2 * node + 1), origin, direction)};
+    int first = bound[1] > bound[0];
+    if (bound[first] > best)
+        best = reach_below(core, 2 * node + first, origin, direction, best);
+    if (bound[!first] > best)
+        best = reach_below(core, 2 * node + !first, origin, direction, best);
+    return best;
+}
+
+double core_reach(const Core *core, Vec origin, Vec direction)
+{
+    return reach_below(core, 1, origin, direction, -INFINITY);
+}
+
+static double box_distance(Box box, Vec point)
+{
+    return box.min.x > box.max.x ? INFINITY : vec_length(vec_sub(point, box_nearest(box, point)));
+}
+
+static void nearest_below(const Core *core, int node, EdgeSearch *search)
+{
+    if (node >= leaf_count(core)) {
+        for (int i = leaf_start(core, node); i < leaf_end(core, node); i++)
+            search->visit(search, core_edge(core, i));
+        return;
+    }
+    double bound[2] = {box_distance(node_box(core, 2 * node), search->point),
+                       box_distance(node_box(core, 2 * node + 1), search->point)};
+    int first = bound[1] < bound[0];
+    if (bound[first] < search->within)
+        nearest_below(core, 2 * node + first, search);
+    if (bound[!first] < search->within)
+        nearest_below(core, 2 * node + !first, search);
+}
+
+void core_search_edges(const Core *core, EdgeSearch *search)
+{
+    if (box_distance(core->bounds, search->point) < search->within)
+        nearest_below(core, 1, search);
+}
+
+bool edge_walk_next_leaf(EdgeWalk *walk)
+{
+    const Core *core = walk->core;
+    while (walk->node != 0) {
+        int node = walk->node;
+        bool wanted = box_touches(node_box(core, node), walk->area);
+        if (wanted && node < leaf_count(core)) {
+            walk->node = 2 * node;
+            continue;
+        }
+        walk->node = node_after(node);
+        if (wanted && leaf_start(core, node) < core->count) {
+            walk->next = leaf_start(core, node);
+            walk->end = leaf_end(core, node);
+            return true;
+        }
+    }
+    return false;
+}
+
+Place core_locate(const Core *core, Vec point)
+{
+    if (!box_touches(core->bounds, (Box){point, point}))
+        return PLACE_OUTSIDE;
+    bool inside = false;
+    Edge edge;
+    Box rightwards = {point, {core->bounds.max.x, point.y}};
+    for (EdgeWalk walk = core_edges(core, rightwards); edge_walk_next(&walk, &edge);) {
+        if (segment_holds(edge_arrow(edge), point))
+            return PLACE_BOUNDARY;
+        bool downwards = edge.to.y > point.y;
+        if (downwards != (edge.from.y > point.y) &&
+            downwards == (side_of(edge_arrow(edge), point) > 0))
+            inside = !inside;
+    }
+    return inside ? PLACE_INSIDE : PLACE_OUTSIDE;
+}
+
+int core_triangle_count(const Core *core)
+{
+    return core_is_solid(core) ? core->count - 2 : 0;
+}
+
+Triangle core_triangle(const Core *core, int index)
+{
+    if (core->outline)
+        return core->outline->triangles[index];
+    return (Triangle){{0, (uint16_t)(index + 1), (uint16_t)(index + 2)}};
+}

@@ -1,0 +1,162 @@
+#include "geom/nearest.h"
+
+#include "geom/collide.h"
+#include "geom/relation.h"
+
+#include <float.h>
+
+typedef struct {
+    EdgeSearch search; /* first, so that the visitor can find the rest */
+    Reach reach;
+    bool vertex_is_of_b;
+    Nearest best;
+} NearestSearch;
+
+/* The point of the edge that is nearest to `point`, and the direction from there. */
+static Vec foot_on_edge(Arrow edge, Vec point, Vec *normal)
+{
+    bool before = arrow_dot(edge, (Arrow){edge.from, point}) <= 0;
+    if (before || arrow_dot(edge, (Arrow){edge.to, point}) >= 0) {
+        Vec end = before ? edge.from : edge.to;
+        *normal = vec_unit(vec_sub(point, end));
+        return end;
+    }
+    *normal = edge_normal(edge.from, edge.to);
+    if (side_of(edge, point) > 0)
+        *normal = vec_neg(*normal);
+    /* Stepping from the point, not along the edge, is exact beside a level or upright edge. */
+    double height = vec_dot(vec_sub(point, edge.from), *normal);
+    return box_nearest(box_around(edge.from, edge.to), vec_sub(point, vec_scale(*normal, height)));
+}
+
+static void consider_edge(EdgeSearch *base, Edge edge)
+{
+    NearestSearch *search = (NearestSearch *)base;
+    double gap = segment_gap(edge_arrow(edge), base->point, search->reach);
+    if (gap >= search->best.gap)
+        return;
+    Vec normal;
+    Vec foot = foot_on_edge(edge_arrow(edge), base->point, &normal);
+    search->best = search->vertex_is_of_b ? (Nearest){gap, foot, base->point, vec_neg(normal)}
+                                          : (Nearest){gap, base->point, foot, normal};
+    base->within = max_of(gap, 0) * 0x1p-48 + gap + reach_length(search->reach) * (1 + 0x1p-48);
+}
+
+static void search_from_vertices(NearestSearch *search, const Core *own, const Core *other)
+{
+    Edge edge;
+    EdgeWalk walk = core_edges(own, box_grow(other->bounds, search->search.within));
+    while (edge_walk_next(&walk, &edge)) {
+        search->search.point = edge.from;
+        core_search_edges(other, &search->search);
+        walk.area = box_grow(other->bounds, search->search.within);
+    }
+}
+
+static Nearest nearest_in_order(const Core *a, const Core *b)
+{
+    NearestSearch search = {.search = {.within = INFINITY, .visit = consider_edge},
+                            .reach = cores_reach(a, b),
+                            .best = {.gap = INFINITY}};
+    search_from_vertices(&search, a, b);
+    search.vertex_is_of_b = true;
+    if (a->count > 1)
+        search_from_vertices(&search, b, a);
+    return search.best;
+}
+
+bool core_comes_first(const Core *a, const Core *b)
+{
+    if (a->count != b->count)
+        return a->count < b->count;
+    for (int i = 0; i < a->count; i++)
+        if (!vec_equal(core_vertex(a, i), core_vertex(b, i)))
+            return vec_before(core_vertex(a, i), core_vertex(b, i));
+    return a->radius <= b->radius;
+}
+
+Nearest cores_nearest(const Core *a, const Core *b)
+{
+    if (core_comes_first(a, b))
+        return nearest_in_order(a, b);
+    Nearest swapped = nearest_in_order(b, a);
+    return (Nearest){swapped.gap, swapped.on_b, swapped.on_a, vec_neg(swapped.normal)};
+}
+
+Vec nearest_shared_point(const Nearest *nearest, Reach reach)
+{
+    if (reach.a == 0 || reach.b == 0)
+        return reach.a == 0 ? nearest->on_a : nearest->on_b;
+    /* Halfway through the part of the line between the cores that both shapes cover. */
+    double distance = nearest->gap + reach_length(reach);
+    double from_b = (max_of(distance - reach.a, 0) + min_of(reach.b, distance)) / 2;
+    return vec_add(nearest->on_b, vec_scale(nearest->normal, from_b));
+}
+
+/* False unless the edges cross, or one starts on the other. */
+static bool edges_meet(Arrow a, Arrow b, Vec *point)
+{
+    if (segments_cross(a, b)) {
+        double start = side_of(b, a.from), end = side_of(b, a.to);
+        Vec crossing = vec_add(a.from, vec_scale(arrow_vec(a), start / (start - end)));
+        *point = box_nearest(box_around(b.from, b.to), crossing);
+        return true;
+    }
+    bool a_starts_on_b = segment_holds(b, a.from);
+    *point = a_starts_on_b ? a.from : b.from;
+    return a_starts_on_b || segment_holds(a, b.from);
+}
+
+static Vec midpoint(Vec a, Vec b)
+{
+    return vec_scale(vec_add(a, b), 0.5);
+}
+
+static Vec point_of_enclosed(const Core *a, const Core *b)
+{
+    const Core *inner = core_locate(b, core_vertex(a, 0)) == PLACE_OUTSIDE ? b : a;
+    return midpoint(core_vertex(inner, 0),
+                    core_vertex(inner, inner->convex ? inner->count / 2 : 0));
+}
+
+/* Between convex cores, the middle of the outermost meetings; else the first of them. */
+Vec cores_shared_point(const Core *a, const Core *b)
+{
+    Vec first = {INFINITY, 0}, last = {-INFINITY, 0}, point;
+    Edge a_edge, b_edge;
+    for (EdgeWalk outer = core_edges(a, b->bounds); edge_walk_next(&outer, &a_edge);) {
+        for (EdgeWalk inner = core_edges(b, edge_box(a_edge)); edge_walk_next(&inner, &b_edge);) {
+            if (!edges_meet(edge_arrow(a_edge), edge_arrow(b_edge), &point))
+                continue;
+            if (!a->convex || !b->convex)
+                return point;
+            first = vec_before(point, first) ? point : first;
+            last = vec_before(last, point) ? point : last;
+        }
+    }
+    return first.x <= last.x ? midpoint(first, last) : point_of_enclosed(a, b);
+}
+
+static Vec shared_point_in_order(const Core *a, const Core *b)
+{
+    if (cores_relation(a, b, (Reach){0, 0}) != APART)
+        return cores_shared_point(a, b);
+    Nearest nearest = cores_nearest(a, b);
+    return nearest_shared_point(&nearest, cores_reach(a, b));
+}
+
+Gap shape_distance(const Shape *a, const Shape *b)
+{
+    Core a_core, b_core;
+    core_of(a, &a_core);
+    core_of(b, &b_core);
+    if (shape_touches(a, b)) {
+        Vec point = core_comes_first(&a_core, &b_core) ? shared_point_in_order(&a_core, &b_core)
+                                                       : shared_point_in_order(&b_core, &a_core);
+        return (Gap){0, point, point};
+    }
+    Nearest nearest = cores_nearest(&a_core, &b_core);
+    return (Gap){max_of(nearest.gap, DBL_TRUE_MIN),
+                 vec_sub(nearest.on_a, vec_scale(nearest.normal, a_core.radius)),
+                 vec_add(nearest.on_b, vec_scale(nearest.normal, b_core.radius))};
+}

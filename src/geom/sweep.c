@@ -1,0 +1,95 @@
+/* Shapes that are free begin to overlap where a vertex of one runs into the other. */
+#include "geom/cast.h"
+#include "geom/collide.h"
+#include "geom/corner.h"
+#include "geom/relation.h"
+
+/* For cores without a radius: the vertex `index` of the mover, against an edge or its start. */
+static bool vertex_runs_into(const Cast *cast, const Core *mover, int index, const Core *wall,
+                             Edge edge, Impact *out)
+{
+    double from_side = cast_side(cast, edge.from);
+    Corner met;
+    if (from_side == 0) {
+        out->t = cast_time_at(cast, edge.from);
+        if (out->t < 0)
+            return false;
+        met = corner_at_vertex(wall, edge.index);
+    } else if (opposite_signs(from_side, cast_side(cast, edge.to)) &&
+               cast_at_line(cast, edge_arrow(edge), out)) {
+        met = corner_along_edge(wall, edge);
+    } else {
+        return false;
+    }
+    Corner own = corner_at_vertex(mover, index);
+    return corners_collide(&own, cast->direction, &met, &out->normal);
+}
+
+static Impact first_vertex_impact(const Core *mover, Vec delta, const Core *wall)
+{
+    Cast cast = {.direction = {{0, 0}, delta}, .reach = cores_reach(mover, wall)};
+    Impact first = {INFINITY, {0, -1}}, impact;
+    Edge own, edge;
+    EdgeWalk vertices = core_edges(mover, box_swept(wall->bounds, vec_neg(delta), cast.reach));
+    while (edge_walk_next(&vertices, &own)) {
+        cast.start = own.from;
+        EdgeWalk edges = core_edges(wall, box_swept((Box){own.from, own.from}, delta, cast.reach));
+        while (edge_walk_next(&edges, &edge)) {
+            bool hit = reach_length(cast.reach) > 0
+                           ? cast_at_capsule(&cast, edge_arrow(edge), &impact)
+                           : vertex_runs_into(&cast, mover, own.index, wall, edge, &impact);
+            if (hit && impact.t < first.t)
+                first = impact;
+        }
+    }
+    return first;
+}
+
+static Impact first_impact(const Shape *a, Vec delta, const Shape *b)
+{
+    Core a_core, b_core;
+    core_of(a, &a_core);
+    core_of(b, &b_core);
+    Impact forward = first_vertex_impact(&a_core, delta, &b_core);
+    if (a_core.count == 1)
+        return forward;
+    Impact backward = first_vertex_impact(&b_core, vec_neg(delta), &a_core);
+    return backward.t < forward.t ? (Impact){backward.t, vec_neg(backward.normal)} : forward;
+}
+
+static bool overlap_at(const Shape *a, const Shape *b, double t, Impact *out)
+{
+    Contact contact;
+    if (!shape_overlaps(a, b) || !shape_contact(a, b, &contact))
+        return false;
+    *out = (Impact){t, contact.normal};
+    return true;
+}
+
+/* The move ends where rounding puts it, which can be just on b when the true sum is just in. */
+static bool ends_just_on(const Shape *end, Vec delta, const Shape *b, Impact impact)
+{
+    double rounding = (box_magnitude(shape_bounds(end)) + vec_length(delta)) * 0x1p-51;
+    double overshoot = (1 - impact.t) * -vec_dot(delta, impact.normal);
+    return overshoot <= rounding && !shape_overlaps(end, b) &&
+           shape_distance(end, b).distance <= rounding;
+}
+
+bool shape_sweep(const Shape *a, Vec delta, const Shape *b, Impact *out)
+{
+    Shape end = shape_moved(a, delta);
+    Box path = box_union(box_swept(shape_bounds(a), delta, (Reach){0, 0}), shape_bounds(&end));
+    if (!box_touches(path, shape_bounds(b)))
+        return false;
+    if (overlap_at(a, b, 0, out))
+        return true;
+    if (vec_equal(delta, (Vec){0, 0}))
+        return false;
+    Impact impact = first_impact(a, delta, b);
+    if (impact.t >= 1)
+        return overlap_at(&end, b, 1, out);
+    if (ends_just_on(&end, delta, b, impact))
+        return false;
+    *out = impact;
+    return true;
+}
