@@ -1,0 +1,59 @@
+-- Opens one of Tiled's files. Its content decides whether it is XML or JSON, not its name.
+local Node = require "runtime.map.node"
+local assets = require "runtime.assets"
+local encoding = require "runtime.map.encoding"
+local json = require "host.json"
+local limits = require "runtime.map.limits"
+local tmx = require "runtime.map.tmx"
+
+local document = {}
+
+---@param path string
+---@param message string?
+---@param line? integer
+local function fail(path, message, line)
+  error(("%s%s: %s"):format(path, line and ":" .. line or "", message), 0)
+end
+
+---@param path string
+---@param text string
+---@return table
+local function parse(path, text)
+  local start = text:match("^%s*()")
+  local parser = ({ ["<"] = tmx.parse, ["{"] = json.parse })[text:sub(start, start)]
+  if not parser then
+    fail(path, start > #text and "the file is empty" or "the file is neither XML nor JSON")
+  end
+  local raw, message, line = parser(text)
+  if not raw then
+    fail(path, message, line)
+  end
+  return raw --[[@as table]]
+end
+
+---@param path string
+---@param kind "map"|"tileset"|"template"|"project"
+---@param user? runtime.map.Node The record that names the file.
+---@return runtime.map.Node
+function document.open(path, kind, user)
+  local bytes, why = assets.read(path)
+  if not bytes and user then
+    user:fail("needs the %s %s: %s", kind, path, why)
+  elseif not bytes then
+    error(("cannot load the %s %s: %s"):format(kind, path, why), 0)
+  elseif #bytes > limits.file_bytes then
+    fail(path, ("the file is larger than the limit of %d MiB"):format(limits.file_bytes >> 20))
+  end
+  local text, message = encoding.to_utf8(bytes --[[@as string]])
+  if not text then
+    fail(path, message)
+  end
+  local root = Node.new(parse(path, text --[[@as string]]), path, "the " .. kind)
+  local found = root:string("type", kind)
+  if found ~= kind then
+    fail(path, ("expected a Tiled %s, found '%s'"):format(kind, found))
+  end
+  return root
+end
+
+return document

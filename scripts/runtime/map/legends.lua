@@ -1,0 +1,126 @@
+-- What the characters of ASCII art stand for.
+local arguments = require "runtime.map.arguments"
+local draw = require "runtime.api.draw"
+local figure = require "runtime.map.figure"
+local graze = require "graze"
+local levels = require "runtime.map.levels"
+local marks = require "runtime.map.marks"
+local sheets = require "runtime.map.sheets"
+local transform = require "runtime.map.transform"
+
+local legends = {}
+
+local SOLID_COLOR = "#8a93a6"
+
+local TYPES = {
+  object = "string",
+  name = "string",
+  class = "string",
+  shape = "userdata",
+  color = "string or table",
+  image = "string",
+  frame = "number",
+}
+
+---@class runtime.map.Entry
+---@field look runtime.map.Look
+---@field object? string
+---@field name string
+---@field outline? runtime.map.Figure
+
+---@param value any
+---@return graze.LegendEntry fields
+---@return graze.Properties properties
+local function split(value)
+  if type(value) == "string" then
+    value = marks.is_solid_name(value) and { class = value, solid = true } or { object = value }
+  elseif type(value) ~= "table" then
+    error("it must be a string or a table, got " .. type(value), 0)
+  end
+  local fields, properties = {}, {}
+  for key, field in next, value do
+    if TYPES[key] and not TYPES[key]:find(type(field), 1, true) then
+      error(
+        ("%s must be a %s, got %s"):format(
+          key,
+          key == "shape" and "shape" or TYPES[key],
+          type(field)
+        ),
+        0
+      )
+    end
+    (TYPES[key] and fields or properties)[key] = field
+  end
+  return fields, properties
+end
+
+---@param level runtime.map.Level
+---@param fields graze.LegendEntry
+---@return runtime.map.Sheet
+local function picture(level, fields)
+  local sheet = sheets.new(fields.image, draw.image_size(fields.image))
+  if fields.frame then
+    local count = sheets.cut(sheet, level.tile_width, level.tile_height, 0, 0)
+    if fields.frame < 1 or fields.frame > count or fields.frame % 1 ~= 0 then
+      error(("%s has frames 1 to %d, not %s"):format(fields.image, count, fields.frame), 0)
+    end
+  end
+  sheet.grid_sized = true
+  return sheet
+end
+
+---@param level runtime.map.Level
+---@param value any
+---@param gid integer
+---@return runtime.map.Entry
+local function read_entry(level, value, gid)
+  local fields, properties = split(value)
+  local class = fields.object or fields.class or ""
+  local tile =
+    { gid = gid, id = gid - 1, tileset = "legend", class = class, properties = properties }
+  local w, h = level.tile_width, level.tile_height
+  local shape = fields.shape and graze.Rect(0, 0, 0, 0).copy(fields.shape)
+  local outline = shape and figure.of_shape(shape)
+  local sheet = fields.image and picture(level, fields) or sheets.new(nil, w, h)
+  local color = fields.color or not fields.image and marks.read(tile, {}).solid and SOLID_COLOR
+  if color then
+    sheet.color = { draw.rgba(color) }
+    sheet.paint = not fields.image
+        and (outline and figure.shapes(outline) or { graze.Rect(0, 0, w, h) })
+      or nil
+  end
+  local look = { tile = tile, gid = gid, sheet = sheet, frame = fields.frame or 1, figures = {} }
+  if outline and not fields.object then
+    -- A tile's shapes are measured in pixels of its picture, and the legend's in pixels of the cell.
+    local to_picture = { sheet.natural_width / w, 0, 0, sheet.natural_height / h, 0, 0 }
+    outline.place = transform.compose(to_picture, outline.place)
+    look.figures[1] = outline
+  end
+  levels.add_look(level, look)
+  return { look = look, object = fields.object, name = fields.name or "", outline = outline }
+end
+
+---@param level runtime.map.Level
+---@param legend table
+---@return table<string, runtime.map.Entry>
+function legends.read(level, legend)
+  for key in next, legend do
+    if type(key) ~= "string" or utf8.len(key) ~= 1 then
+      error(("graze.map.parse: a key of the legend must be one character, got '%s'"):format(key), 0)
+    end
+  end
+  local entries = {}
+  for gid, character in ipairs(arguments.sorted_keys(legend)) do
+    local valid, entry = pcall(read_entry, level, legend[character], gid)
+    if not valid then
+      error(
+        ("graze.map.parse: the legend's entry for '%s' is wrong: %s"):format(character, entry),
+        0
+      )
+    end
+    entries[character] = entry
+  end
+  return entries
+end
+
+return legends

@@ -1,0 +1,192 @@
+-- What lies behind a map, out of the reach of scripts, and the steps that every loader shares.
+local levels = {}
+
+---@class runtime.map.Level
+---@field map graze.Map
+---@field path string
+---@field tile_width integer
+---@field tile_height integer
+---@field infinite boolean
+---@field area? integer[] The first column and row, and those just past the last.
+---@field cell_count integer
+---@field right_to_left? boolean
+---@field bottom_up? boolean
+---@field parallax_x number The point at which parallax shifts nothing.
+---@field parallax_y number
+---@field layers runtime.map.Layer[] Those outside any group.
+---@field all_layers runtime.map.Layer[] All of them, each group before its content.
+---@field find fun(gid: integer): runtime.map.Look?, string? Makes a look, or says why there is none.
+---@field looks table<integer, runtime.map.Look> The tiles met so far, by gid.
+---@field animated runtime.map.Look[]
+---@field sheets table<integer, runtime.map.Sheet> By gid: what it shows now.
+---@field frames table<integer, integer>
+---@field reach number How far any tile's picture can lie outside its cell.
+
+---A picture and how to cut it up.
+---@class runtime.map.Sheet
+---@field source? number[]
+---@field frame_width? integer
+---@field frame_height? integer
+---@field spacing? integer
+---@field color_key? string
+---@field path? string
+---@field paint? graze.Shape[] Shapes to fill, in place of a picture.
+---@field color? number[]
+---@field natural_width number The size of a frame.
+---@field natural_height number
+---@field offset_x number In pixels of the frame.
+---@field offset_y number
+---@field fit? boolean Keeps its proportions when stretched.
+---@field grid_sized? boolean Is stretched to the cell.
+
+---@class runtime.map.Look
+---@field tile graze.MapTile
+---@field gid integer
+---@field sheet runtime.map.Sheet
+---@field frame integer
+---@field figures runtime.map.Figure[] Its collision shapes.
+---@field anchor? number[] Where an object is held, as fractions of its size.
+---@field node? runtime.map.Node
+---@field animation? { look: runtime.map.Look, ends: integer }[]
+
+---@class runtime.map.Layer
+---@field public graze.MapLayer
+---@field level runtime.map.Level
+---@field parent? runtime.map.Layer
+---@field children? runtime.map.Layer[]
+---@field grid? runtime.map.Grid
+---@field objects? runtime.map.Object[]
+---@field pictures? runtime.map.Object[] The objects that can be drawn, in that order.
+---@field sheet? runtime.map.Sheet
+---@field repeat_x? boolean
+---@field repeat_y? boolean
+---@field x number Its offset in the world when it was loaded.
+---@field y number
+
+---@param path string
+---@param width integer
+---@param height integer
+---@param tile_width integer
+---@param tile_height integer
+---@return runtime.map.Level
+function levels.new(path, width, height, tile_width, tile_height)
+  local map = { width = width, height = height, tile_width = tile_width, tile_height = tile_height }
+  map.class, map.properties, map.layers, map.objects = "", {}, {}, {}
+  return {
+    map = map,
+    path = path,
+    tile_width = tile_width,
+    tile_height = tile_height,
+    infinite = false,
+    area = { 0, 0, width, height },
+    cell_count = 0,
+    parallax_x = 0,
+    parallax_y = 0,
+    layers = {},
+    all_layers = {},
+    find = function()
+      return nil, "which no tile has"
+    end,
+    looks = {},
+    animated = {},
+    sheets = {},
+    frames = {},
+    reach = 0,
+  }
+end
+
+---Grows an infinite map to hold some cells.
+---@param level runtime.map.Level
+---@param column integer
+---@param row integer
+---@param width integer
+---@param height integer
+function levels.cover(level, column, row, width, height)
+  if level.infinite then
+    local area = level.area or { column, row, column, row }
+    area[1], area[2] = math.min(area[1], column), math.min(area[2], row)
+    area[3], area[4] = math.max(area[3], column + width), math.max(area[4], row + height)
+    level.area, level.map.width, level.map.height = area, area[3] - area[1], area[4] - area[2]
+  end
+end
+
+---Allows for tiles that are larger than a cell, or offset from it.
+---@param level runtime.map.Level
+---@param sheet runtime.map.Sheet
+function levels.make_room(level, sheet)
+  local size =
+    math.max(sheet.natural_width, sheet.natural_height, level.tile_width, level.tile_height)
+  local offset = math.max(math.abs(sheet.offset_x), math.abs(sheet.offset_y))
+  local stretch = sheet.grid_sized and size / math.min(sheet.natural_width, sheet.natural_height)
+    or 1
+  level.reach =
+    math.max(level.reach, size - math.min(level.tile_width, level.tile_height) + offset * stretch)
+end
+
+---@param level runtime.map.Level
+---@param look runtime.map.Look
+function levels.add_look(level, look)
+  level.looks[look.gid], level.sheets[look.gid], level.frames[look.gid] =
+    look, look.sheet, look.frame
+  levels.make_room(level, look.sheet)
+end
+
+---@param level runtime.map.Level
+---@param gid integer
+---@return runtime.map.Look?
+---@return string? why
+function levels.look(level, gid)
+  if level.looks[gid] then
+    return level.looks[gid]
+  end
+  return level.find(gid)
+end
+
+---@param layer runtime.map.Layer
+---@return string
+function levels.path_of(layer)
+  return (layer.parent and levels.path_of(layer.parent) .. "/" or "") .. layer.public.name
+end
+
+---@param level runtime.map.Level
+---@param parent runtime.map.Layer?
+---@param kind "tiles"|"objects"|"image"|"group"
+---@param name string
+---@return runtime.map.Layer
+function levels.add_layer(level, parent, kind, name)
+  local public =
+    { kind = kind, name = name, class = "", properties = {}, visible = true, opacity = 1 }
+  public.offset_x, public.offset_y, public.parallax_x, public.parallax_y = 0, 0, 1, 1
+  local layer = { public = public, level = level, parent = parent, x = 0, y = 0 }
+  table.insert(level.all_layers, layer)
+  table.insert(parent and parent.children or level.layers, layer)
+  if parent then
+    public.parent = parent.public
+    table.insert(parent.public.layers, public)
+  end
+  local by_name, path = level.map.layers, levels.path_of(layer)
+  by_name[name], by_name[path] = by_name[name] or public, by_name[path] or public
+  if kind == "group" then
+    layer.children, public.layers = {}, {}
+  else
+    table.insert(by_name, public)
+  end
+  if kind == "objects" then
+    layer.objects, layer.pictures, public.objects = {}, {}, {}
+  end
+  return layer
+end
+
+---Where a layer is now, with the offsets of its groups.
+---@param layer runtime.map.Layer?
+---@return number x
+---@return number y
+function levels.offset(layer)
+  local x, y = 0, 0
+  while layer do
+    x, y, layer = x + layer.public.offset_x, y + layer.public.offset_y, layer.parent
+  end
+  return x, y
+end
+
+return levels

@@ -1,0 +1,175 @@
+-- One record of a Tiled file, read field by field. Every complaint names the file and the record.
+local assets = require "runtime.assets"
+local limits = require "runtime.map.limits"
+
+---@class runtime.map.Node
+---@field raw table In the layout of Tiled's JSON. From XML, numbers are strings and [0] is the line.
+---@field path string
+---@field what string What messages call it.
+---@field line? integer
+---@field base? runtime.map.Node A template, which supplies the fields that this lacks.
+local Node = {}
+local metatable = { __index = Node }
+
+local BOOLEANS = { ["true"] = true, ["1"] = true, ["false"] = false, ["0"] = false, [""] = false }
+
+---@param value any
+---@return string
+local function show(value)
+  if type(value) == "table" then
+    return "a list or a record"
+  end
+  return ("'%s'"):format(tostring(value):sub(1, 40))
+end
+
+---@param raw table
+---@param path string
+---@param what string
+---@return runtime.map.Node
+function Node.new(raw, path, what)
+  return setmetatable({ raw = raw, path = path, what = what, line = raw[0] }, metatable)
+end
+
+---@param format string
+---@param ... any
+function Node:fail(format, ...)
+  local place = self.line and self.path .. ":" .. self.line or self.path
+  error(("%s: %s %s"):format(place, self.what, format:format(...)), 0)
+end
+
+---@param key string|integer
+---@param expected string
+function Node:refuse(key, expected)
+  local value = self:get(key)
+  if value == nil then
+    self:fail("has no %s", key)
+  end
+  self:fail("has %s %s, which should be %s", key, show(value), expected)
+end
+
+---@param key string|integer
+---@return any
+function Node:get(key)
+  local value = self.raw[key]
+  if value == nil and self.base then
+    return self.base.raw[key]
+  end
+  return value
+end
+
+---@param key string
+---@param default? number Without one, the field must be there.
+---@return number
+function Node:number(key, default)
+  local value = self:get(key)
+  local number = value == nil and default or tonumber(value or "")
+  if not number or math.abs(number + 0.0) > limits.pixels then
+    self:refuse(key, ("a number within %g of 0"):format(limits.pixels))
+  end
+  return number --[[@as number]]
+end
+
+---@param key string
+---@param default integer?
+---@param least integer
+---@param most integer
+---@return integer
+function Node:integer(key, default, least, most)
+  local value = self:get(key)
+  local integer = value == nil and default or math.tointeger(tonumber(value or "") or 0.5)
+  if not integer or integer < least or integer > most then
+    self:refuse(key, ("a whole number from %d to the limit of %d"):format(least, most))
+  end
+  return integer --[[@as integer]]
+end
+
+---@param key string
+---@param default? string
+---@return string
+function Node:string(key, default)
+  local value = self:get(key)
+  if value == nil and default then
+    return default
+  elseif value == nil or type(value) == "table" then
+    self:refuse(key, "text")
+  end
+  return tostring(value)
+end
+
+---@param key string
+---@param default boolean
+---@return boolean
+function Node:boolean(key, default)
+  local value = self:get(key)
+  if value == nil then
+    return default
+  end
+  local boolean = BOOLEANS[tostring(value):lower()]
+  if boolean == nil then
+    self:refuse(key, "true or false")
+  end
+  return boolean
+end
+
+---Tiled writes alpha first, and leaves out the "#" in places.
+---@param key string
+---@return string? color "#rrggbbaa"
+function Node:color(key)
+  local digits = self:string(key, ""):lower():gsub("^#", "")
+  if digits == "" then
+    return nil
+  elseif digits:find("%X") or (#digits ~= 6 and #digits ~= 8) then
+    self:refuse(key, "a colour such as #rrggbb or #aarrggbb")
+  end
+  return "#" .. (#digits == 6 and digits .. "ff" or digits:sub(3) .. digits:sub(1, 2))
+end
+
+---A path written in this file, as a path from the scene.
+---@param key string
+---@return string?
+function Node:file(key)
+  local written = self:string(key, "")
+  return written ~= "" and assets.join(self.path, (written:gsub("\\", "/"))) or nil
+end
+
+---Tiled 1.9 wrote `class` where the versions before and after it write `type`.
+---@return string
+function Node:class()
+  local class = self:string("class", "")
+  if class == "" or self.raw.class == nil and (self.raw.type or "") ~= "" then
+    return self:string("type", "")
+  end
+  return class
+end
+
+---@param key string|integer
+---@param what? string
+---@return runtime.map.Node?
+function Node:child(key, what)
+  local raw = self:get(key)
+  if raw == nil then
+    return nil
+  elseif type(raw) ~= "table" then
+    self:refuse(key, "a list or a record")
+  end
+  local child = Node.new(raw, self.path, what or self.what)
+  child.line = child.line or self.line
+  return child
+end
+
+---@param key string
+---@param what? string
+---@return runtime.map.Node[]
+function Node:children(key, what)
+  local list, children = self:child(key), {}
+  for index = 1, list and #list.raw or 0 do
+    ---@cast list -nil
+    if type(list.raw[index]) ~= "table" then
+      self:refuse(key, "a list of records")
+    end
+    children[index] = list:child(index, what)
+  end
+  return children
+end
+
+return Node

@@ -1,0 +1,183 @@
+-- The objects of an object layer.
+local figure = require "runtime.map.figure"
+local grid = require "runtime.map.grid"
+local levels = require "runtime.map.levels"
+local limits = require "runtime.map.limits"
+local placement = require "runtime.map.placement"
+local properties = require "runtime.map.properties"
+local templates = require "runtime.map.templates"
+local tilesets = require "runtime.map.tilesets"
+local transform = require "runtime.map.transform"
+
+local objects = {}
+
+---@class runtime.map.Object
+---@field public graze.MapObject
+---@field shape graze.Shape
+---@field shape_x number Where that shape was at first.
+---@field shape_y number
+---@field box runtime.map.Figure
+---@field outline? runtime.map.Figure Its shape within that box, if not the whole of it.
+---@field angle number
+---@field look? runtime.map.Look
+---@field cell? integer
+---@field text? runtime.map.Text
+---@field figures table<graze.Shape, runtime.map.Figure> Which collision shape of its tile each is.
+
+---@class runtime.map.Text
+---@field options graze.TextOptions
+---@field color string
+---@field across number Where in its box it is aligned, as a fraction.
+---@field down number
+
+local FRACTIONS = { center = 0.5, right = 1, bottom = 1 }
+
+---@param node runtime.map.Node
+---@param width number
+---@return runtime.map.Text
+local function read_text(node, width)
+  local across = FRACTIONS[node:string("halign", "")] or 0
+  local down = FRACTIONS[node:string("valign", "")] or 0
+  local family = node:string("fontfamily", ""):lower()
+  local options = {
+    size = math.max(1, math.min(node:number("pixelsize", 16), 256)),
+    font = (family:find("mono") or family:find("courier")) and "mono" or "sans",
+    wrap = node:boolean("wrap", false) and width > 0 and width or nil,
+    align = ({ [0] = "left", [0.5] = "center", [1] = "right" })[across],
+    valign = ({ [0] = "top", [0.5] = "middle", [1] = "bottom" })[down],
+  }
+  return {
+    options = options,
+    color = node:color("color") or "#000000ff",
+    across = across,
+    down = down,
+  }
+end
+
+---@param loader runtime.map.Loader
+---@param node runtime.map.Node
+---@param template_tileset runtime.map.Node?
+---@return runtime.map.Look?
+---@return integer cell
+local function read_tile(loader, node, template_tileset)
+  local cell = node:integer("gid", 0, -(1 << 31), 0xffffffff) & 0xffffffff
+  local gid = cell & grid.GID
+  if gid == 0 then
+    return nil, 0
+  end
+  local look, why
+  if node.raw.gid == nil and template_tileset then
+    look, why = tilesets.template_look(loader, template_tileset, gid)
+  else
+    look, why = levels.look(loader.level, gid)
+  end
+  if not look then
+    node:fail("has gid %d, %s", gid, why)
+  end
+  return look, cell
+end
+
+---Moves a tile's box from its anchor. Old files give tile objects no size.
+---@param box runtime.map.Figure
+---@param look runtime.map.Look
+local function hang(box, look)
+  box.kind, box.points = "tile", nil
+  box.width = box.width ~= 0 and box.width or look.sheet.natural_width
+  box.height = box.height ~= 0 and box.height or look.sheet.natural_height
+  local anchor = look.anchor or { 0, 1 }
+  box.place[5], box.place[6] =
+    transform.apply(box.place, -anchor[1] * box.width, -anchor[2] * box.height)
+end
+
+---@param object runtime.map.Object
+---@return graze.Shape[]
+local function tile_shapes(object)
+  local look, box, shapes = assert(object.look), object.box, {}
+  local inner = placement.transform(look.sheet, object.cell, 0, box.height, box.width, box.height)
+  for _, outline in ipairs(look.figures) do
+    for _, shape in ipairs(figure.shapes(outline, transform.compose(box.place, inner))) do
+      shapes[#shapes + 1], object.figures[shape] = shape, outline
+    end
+  end
+  return shapes
+end
+
+---Gives an object its shapes, and puts it in its layer and its map.
+---@param layer runtime.map.Layer
+---@param object runtime.map.Object|table With `public`, `box` and `angle`, and what it shows.
+function objects.add(layer, object)
+  local public, box = object.public, object.box
+  public.shapes = object.outline and figure.shapes(object.outline, box.place) or figure.shapes(box)
+  object.figures = {}
+  public.shape = public.shapes[1]
+  if object.look and object.look.figures[1] then
+    public.shapes = tile_shapes(object)
+  end
+  public.shape.data = public
+  for _, shape in ipairs(public.shapes) do
+    shape.data = public
+  end
+  public.kind, public.width, public.height = box.kind, box.width, box.height
+  public.angle, public.layer = object.angle, layer.public
+  public.points = box.points and figure.transformed(box.place, box.points)
+  public.tile = object.look and object.look.tile
+  object.shape, object.shape_x, object.shape_y = public.shape, public.shape.x, public.shape.y
+  table.insert(layer.objects, object)
+  table.insert(layer.public.objects, public)
+  table.insert(layer.level.map.objects, public)
+  if object.look or object.text then
+    table.insert(layer.pictures, object)
+  end
+end
+
+---@param loader runtime.map.Loader
+---@param layer runtime.map.Layer
+---@param node runtime.map.Node
+local function read_object(loader, layer, node)
+  local id = node:integer("id", 0, 0, 1 << 31)
+  node.what = ("object %d"):format(id)
+  local look, cell = read_tile(loader, node, templates.apply(loader, node))
+  local box = figure.read(node, layer.x, layer.y)
+  local public = { id = id, name = node:string("name", ""), x = box.place[5], y = box.place[6] }
+  public.class = node:class()
+  public.visible, public.opacity = node:boolean("visible", true), node:number("opacity", 1)
+  local object = { public = public, box = box, look = look, cell = cell }
+  object.angle = math.rad(node:number("rotation", 0))
+  if look then
+    hang(box, look)
+    public.class = public.class ~= "" and public.class or look.tile.class
+  elseif box.kind == "text" then
+    local text = assert(node:child("text"))
+    public.text, object.text = text:string("text", ""), read_text(text, box.width)
+  end
+  public.properties =
+    properties.read(loader.properties, public.class, look and look.node, node.base, node)
+  local built, why = pcall(objects.add, layer, object)
+  if not built then
+    node:fail("has no valid shape: %s", why)
+  end
+end
+
+---@param loader runtime.map.Loader
+---@param layer runtime.map.Layer
+---@param node runtime.map.Node
+function objects.read(loader, layer, node)
+  local children = node:children("objects", "an object")
+  if #loader.level.map.objects + #children > limits.objects then
+    node:fail("takes the map past the limit of %d objects", limits.objects)
+  end
+  for _, child in ipairs(children) do
+    read_object(loader, layer, child)
+  end
+  if node:string("draworder", "topdown") == "topdown" then
+    local order = {}
+    for index, object in ipairs(layer.pictures) do
+      order[object] = index
+    end
+    table.sort(layer.pictures, function(a, b)
+      return a.public.y < b.public.y or a.public.y == b.public.y and order[a] < order[b]
+    end)
+  end
+end
+
+return objects

@@ -1,0 +1,198 @@
+-- Custom properties, in each form that Tiled has written them, with the defaults of a project's classes.
+local Node = require "runtime.map.node"
+local arguments = require "runtime.map.arguments"
+local document = require "runtime.map.document"
+
+local properties = {}
+
+local MAX_DEPTH = 100
+local MAX_VALUES = 5000000 -- classes that hold classes multiply
+
+---What reading needs to know beyond the record.
+---@class runtime.map.PropertyReader
+---@field classes table<string, runtime.map.Node[]> The members of each class of the project.
+---@field references? { holder: table, key: any, id: integer }[] Objects to put in, once all are read.
+---@field count integer
+
+---@param project? string
+---@return runtime.map.PropertyReader
+function properties.reader(project)
+  local classes = {}
+  if project then
+    for _, class in ipairs(document.open(project, "project"):children("propertyTypes", "a class")) do
+      classes[class:string("name")] = class:children("members")
+    end
+  end
+  return { classes = classes, references = {}, count = 0 }
+end
+
+---JSON gives the members of a class no types. Those that the project does not give are guessed.
+---@param value any
+---@return string?
+local function guess_type(value)
+  if type(value) == "table" then
+    return value[1] ~= nil and "list" or "class"
+  end
+  return type(value) == "string" and value:find("^#%x%x%x%x%x%x%x%x$") and "color" or nil
+end
+
+---A node for each entry of a JSON record of bare values.
+---@param values runtime.map.Node
+---@param describe fun(name: string, value: any): any, any Gives the type, and the class.
+---@return runtime.map.Node[]
+local function entries(values, describe)
+  local list = {}
+  for index, name in ipairs(arguments.sorted_keys(values.raw)) do
+    local raw = { name = name, value = values.raw[name] }
+    raw.type, raw.propertytype = describe(name, raw.value)
+    list[index] = Node.new(raw, values.path, values.what)
+  end
+  return list
+end
+
+---@param node runtime.map.Node
+---@return runtime.map.Node[]
+local function declared(node)
+  local values = node:child("properties")
+  if not values or values.raw[1] ~= nil then
+    return node:children("properties")
+  end
+  local types = node:child("propertytypes") -- JSON before Tiled 1.2
+  return entries(values, function(name)
+    return types and types.raw[name]
+  end)
+end
+
+---@param property runtime.map.Node
+---@param defaults runtime.map.Node[]
+---@return runtime.map.Node[]
+local function members(property, defaults)
+  if type(property.raw.value) ~= "table" then
+    return declared(property)
+  end
+  return entries(assert(property:child("value")), function(name, value)
+    for _, member in ipairs(defaults) do
+      if member.raw.name == name then
+        return member.raw.type, member.raw.propertyType
+      end
+    end
+    return guess_type(value)
+  end)
+end
+
+---@param property runtime.map.Node
+---@return number
+local function number_of(property)
+  local number = tonumber(property:get("value") or 0)
+  if not number then
+    property:refuse("value", "a number")
+  end
+  return number --[[@as number]]
+end
+
+---@type table<string, fun(property: runtime.map.Node): any>
+local SCALARS = {
+  int = number_of,
+  float = function(property)
+    return number_of(property) + 0.0
+  end,
+  bool = function(property)
+    return property:boolean("value", false)
+  end,
+  color = function(property)
+    return property:color("value")
+  end,
+  file = function(property)
+    return property:file("value")
+  end,
+}
+
+local assign_all
+
+---@param reader runtime.map.PropertyReader
+---@param holder table
+---@param key any
+---@param property runtime.map.Node
+---@param depth integer
+local function assign(reader, holder, key, property, depth)
+  local kind = property:string("type", "")
+  reader.count = reader.count + 1
+  if depth > MAX_DEPTH or reader.count > MAX_VALUES then
+    property:fail("is past the limit of %d values, nested %d deep", MAX_VALUES, MAX_DEPTH)
+  elseif SCALARS[kind] then
+    holder[key] = SCALARS[kind](property)
+  elseif kind == "object" then
+    local id = number_of(property)
+    holder[key] = id ~= 0 and id or nil
+    if reader.references then
+      table.insert(reader.references, { holder = holder, key = key, id = id })
+    end
+  elseif kind == "list" then
+    holder[key] = {}
+    for index, item in ipairs(property:children("value")) do
+      assign(reader, holder[key], index, item, depth + 1)
+    end
+  elseif kind == "class" then
+    local class = property:string("propertytype", property:string("propertyType", ""))
+    local defaults = reader.classes[class] or {}
+    if type(holder[key]) ~= "table" then
+      holder[key] = {}
+      assign_all(reader, holder[key], defaults, depth + 1)
+    end
+    assign_all(reader, holder[key], members(property, defaults), depth + 1)
+  elseif kind == "" and type(property.raw.value) ~= "string" and property.raw.value ~= nil then
+    holder[key] = property.raw.value
+  else
+    holder[key] = property:string("value", "")
+  end
+end
+
+---@param reader runtime.map.PropertyReader
+---@param holder table
+---@param list runtime.map.Node[]
+---@param depth integer
+function assign_all(reader, holder, list, depth)
+  for _, property in ipairs(list) do
+    property.what = "a property"
+    local name = property:string("name")
+    property.what = ("property '%s'"):format(name)
+    assign(reader, holder, name, property, depth)
+  end
+end
+
+---The properties of some records, later ones over earlier ones, and all over the class's defaults.
+---@param reader runtime.map.PropertyReader
+---@param class string
+---@param ... runtime.map.Node?
+---@return graze.Properties
+function properties.read(reader, class, ...)
+  local values = {}
+  if reader.classes[class] then
+    assign_all(reader, values, reader.classes[class], 1)
+  end
+  for index = 1, select("#", ...) do
+    local node = select(index, ...)
+    if node and node.raw.properties then
+      assign_all(reader, values, declared(node), 1)
+    end
+  end
+  return values
+end
+
+---Replaces object ids by the objects. One that was deleted leaves nil.
+---@param reader runtime.map.PropertyReader
+---@param objects graze.MapObject[]
+function properties.link(reader, objects)
+  local by_id = {}
+  for _, object in ipairs(objects) do
+    by_id[object.id] = object
+  end
+  for _, reference in ipairs(reader.references) do
+    if reference.holder[reference.key] == reference.id then
+      reference.holder[reference.key] = by_id[reference.id]
+    end
+  end
+  reader.references = nil
+end
+
+return properties

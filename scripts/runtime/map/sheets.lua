@@ -1,0 +1,52 @@
+-- The pictures that maps name.
+local draw = require "runtime.api.draw"
+
+local sheets = {}
+
+---A sheet of one frame.
+---@param path string?
+---@param width number
+---@param height number
+---@return runtime.map.Sheet
+function sheets.new(path, width, height)
+  return { path = path, natural_width = width, natural_height = height, offset_x = 0, offset_y = 0 }
+end
+
+---The whole of the picture that a record names, if it names one.
+---@param node runtime.map.Node
+---@return runtime.map.Sheet?
+function sheets.read(node)
+  if node.raw.embedded_image or node:string("image", ""):find("^data:") then
+    node:fail("has its image inside the file, which is not supported; save it as a file of its own")
+  end
+  local path = node:file("image")
+  if not path then
+    return nil
+  end
+  local found, width, height = pcall(draw.image_size, path)
+  if not found then
+    node:fail("needs the image %s: %s", path, width)
+  end
+  local sheet = sheets.new(path, width, height)
+  sheet.color_key = node:color("transparentcolor")
+  return sheet
+end
+
+---Cuts a sheet into frames as Tiled does, which asks for no margin at the right or the bottom.
+---@param sheet runtime.map.Sheet
+---@param width integer
+---@param height integer
+---@param margin integer
+---@param spacing integer
+---@return integer count
+function sheets.cut(sheet, width, height, margin, spacing)
+  local columns = math.max(0, (sheet.natural_width - margin + spacing) // (width + spacing))
+  local rows = math.max(0, (sheet.natural_height - margin + spacing) // (height + spacing))
+  sheet.source =
+    { margin, margin, columns * (width + spacing) - spacing, rows * (height + spacing) - spacing }
+  sheet.frame_width, sheet.frame_height, sheet.spacing = width, height, spacing
+  sheet.natural_width, sheet.natural_height = width, height
+  return columns * rows --[[@as integer]]
+end
+
+return sheets

@@ -1,0 +1,254 @@
+-- Finds the solids of a level and adds them to a world.
+local figure = require "runtime.map.figure"
+local graze = require "graze"
+local grid = require "runtime.map.grid"
+local levels = require "runtime.map.levels"
+local limits = require "runtime.map.limits"
+local marks = require "runtime.map.marks"
+local merge = require "runtime.map.merge"
+local placement = require "runtime.map.placement"
+
+local solids = {}
+
+---One call of add_to.
+---@class runtime.map.Job
+---@field level runtime.map.Level
+---@field options graze.MapAddOptions
+---@field shapes graze.Shape[]
+---@field fields table[] For each shape.
+
+---One shape of a tile, measured from its cell's top left.
+---@class runtime.map.Part
+---@field shape any
+---@field fields table
+---@field tile graze.MapTile
+---@field class string
+---@field properties graze.Properties
+---@field key? string The same for Rects that may be joined.
+---@field across? boolean Whether it spans its cell's width.
+---@field down? boolean
+
+---@param ... table?
+---@return table
+local function overlay(...)
+  local result = {}
+  for index = 1, select("#", ...) do
+    for key, value in next, select(index, ...) or {} do
+      result[key] = value
+    end
+  end
+  return result
+end
+
+---@param job runtime.map.Job
+---@param source graze.MapTile|graze.MapObject
+---@param layer runtime.map.Layer
+---@return boolean? wanted
+---@return table? fields
+local function ask_filter(job, source, layer)
+  local answer = job.options.filter and job.options.filter(source, layer.public)
+  if answer == nil then
+    return nil
+  end
+  return answer ~= false, type(answer) == "table" and answer or nil
+end
+
+---The body fields of one shape, or nil if it is not solid.
+---@param job runtime.map.Job
+---@param said runtime.map.Marks By its tile or object.
+---@param outline runtime.map.Figure? The collision shape that it came from.
+---@param wanted boolean?
+---@param extra table?
+---@return table?
+local function body_fields(job, said, outline, wanted, extra)
+  said = outline and marks.read(outline, said) or said
+  if wanted == nil then
+    wanted = said.solid or said.solid == nil and outline ~= nil
+  end
+  local own = { one_way = said.one_way, sensor = said.sensor, layer = said.layer }
+  return wanted and overlay(job.options.fields, own, extra) or nil
+end
+
+---The same text for tables with the same content. An object that a property names counts as itself.
+---@param value any
+---@param depth? integer
+---@return string
+local function signature(value, depth)
+  depth = depth or 1
+  if type(value) ~= "table" or depth > 8 or type(value.shape) == "userdata" then
+    return type(value) == "userdata" and ("%p"):format(value) or ("%q"):format(tostring(value))
+  end
+  local words = {}
+  for key, member in next, value do
+    words[#words + 1] = tostring(key) .. "=" .. signature(member, depth + 1)
+  end
+  table.sort(words)
+  return "{" .. table.concat(words, ",") .. "}"
+end
+
+---@param level runtime.map.Level
+---@param part runtime.map.Part
+local function mark_joinable(level, part)
+  local shape = part.shape
+  if shape.kind == "rect" then
+    part.across = shape.x == 0 and shape.w == level.tile_width
+    part.down = shape.y == 0 and shape.h == level.tile_height and not part.fields.one_way
+  end
+  if part.across or part.down then
+    local box = ("%a %a %a %a %q"):format(shape.x, shape.y, shape.w, shape.h, part.class)
+    part.key = box .. signature(part.fields) .. "|" .. signature(part.properties)
+  end
+end
+
+---@param job runtime.map.Job
+---@param layer runtime.map.Layer
+---@param inherited runtime.map.Marks
+---@param cell integer
+---@return runtime.map.Part[]
+local function parts_of(job, layer, inherited, cell)
+  local level, parts = job.level, {}
+  local look = level.looks[cell & grid.GID]
+  local tile, said = look.tile, marks.read(look.tile, inherited)
+  local wanted, extra = ask_filter(job, tile, layer)
+  local place = placement.transform(
+    look.sheet,
+    cell,
+    0,
+    level.tile_height,
+    placement.cell_size(level, look.sheet)
+  )
+  for index = 1, math.max(#look.figures, 1) do
+    local outline = look.figures[index]
+    local fields = body_fields(job, said, outline, wanted, extra)
+    local shapes = outline and figure.shapes(outline, place)
+      or { graze.Rect(0, 0, level.tile_width, level.tile_height) }
+    for _, shape in ipairs(fields and shapes or {}) do
+      local part = { shape = shape, fields = fields, tile = tile }
+      part.class = outline and outline.class ~= "" and outline.class or tile.class
+      part.properties = overlay(tile.properties, outline and outline.properties)
+      if job.options.merge then
+        mark_joinable(level, part)
+      end
+      parts[#parts + 1] = part
+    end
+  end
+  return parts
+end
+
+---@param job runtime.map.Job
+---@param count integer
+local function check_count(job, count)
+  if #job.shapes + count > limits.solids then
+    local message =
+      "%s: more than the limit of %d solids; add_to(world, { merge = true }) makes fewer"
+    error(message:format(job.level.path, limits.solids), 0)
+  end
+end
+
+---@param job runtime.map.Job
+---@param layer runtime.map.Layer
+---@param inherited runtime.map.Marks
+local function find_tiles(job, layer, inherited)
+  local parts, blocks = {}, merge.new()
+  for column, row, cell in grid.filled(layer.grid) do
+    local own = parts[cell] or parts_of(job, layer, inherited, cell)
+    parts[cell] = own
+    for index = 1, #own do
+      if merge.add(blocks, own[index], column, row) then
+        check_count(job, #blocks.done)
+      end
+    end
+  end
+  local x, y = levels.offset(layer)
+  local width, height = job.level.tile_width, job.level.tile_height
+  for _, block in ipairs(merge.finish(blocks)) do
+    local part, column, row = block.part, block.column, block.row
+    local shape = part.shape:copy()
+    shape:translate(x + column * width, y + row * height)
+    if part.key then
+      shape.w, shape.h = shape.w * block.columns, shape.h * block.rows
+    end
+    shape.data = {
+      tile = part.tile,
+      layer = layer.public,
+      class = part.class,
+      properties = part.properties,
+      column = column,
+      row = row,
+    }
+    table.insert(job.shapes, shape)
+    table.insert(job.fields, part.fields)
+  end
+end
+
+---@param job runtime.map.Job
+---@param layer runtime.map.Layer
+---@param inherited runtime.map.Marks
+local function find_objects(job, layer, inherited)
+  for _, object in ipairs(layer.objects) do
+    local public = object.public
+    local said, wanted, extra = marks.read(public, inherited), ask_filter(job, public, layer)
+    for _, shape in ipairs(public.shapes) do
+      local fields = body_fields(job, said, object.figures[shape], wanted, extra)
+      if fields then
+        table.insert(job.shapes, shape)
+        table.insert(job.fields, fields)
+      end
+    end
+  end
+end
+
+---@param level runtime.map.Level
+---@param names string|string[]
+---@return table<runtime.map.Layer, boolean>
+local function chosen_layers(level, names)
+  local chosen = {}
+  for _, name in ipairs(type(names) == "table" and names or { names }) do
+    local known, found = {}, false
+    for index, layer in ipairs(level.all_layers) do
+      known[index] = levels.path_of(layer)
+      if name == layer.public.name or name == known[index] then
+        chosen[layer], found = true, true
+      end
+    end
+    if not found then
+      error(
+        ("%s has no layer '%s' (it has: %s)"):format(level.path, name, table.concat(known, ", ")),
+        0
+      )
+    end
+  end
+  return chosen
+end
+
+---@param level runtime.map.Level
+---@param world graze.World
+---@param options graze.MapAddOptions
+---@return graze.Shape[]
+function solids.add(level, world, options)
+  local job = { level = level, options = options, shapes = {}, fields = {} }
+  local chosen = options.layers and chosen_layers(level, options.layers)
+  local said_by = {}
+  for _, layer in ipairs(level.all_layers) do
+    local said = marks.read(layer.public, said_by[layer.parent] or {})
+    said_by[layer] = said
+    if chosen and (chosen[layer] or chosen[layer.parent]) then
+      chosen[layer], said.solid = true, true
+    elseif said.solid == nil and marks.is_solid_name(layer.public.name) then
+      said.solid = true
+    end
+    if not chosen or chosen[layer] then
+      if layer.grid then
+        find_tiles(job, layer, said)
+      elseif layer.objects then
+        find_objects(job, layer, said)
+      end
+    end
+  end
+  for index, shape in ipairs(job.shapes) do
+    world:add(shape, job.fields[index])
+  end
+  return job.shapes
+end
+
+return solids

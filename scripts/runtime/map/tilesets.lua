@@ -1,0 +1,250 @@
+-- Tilesets, embedded or external, of one image or of many. A tile is made when it is first used.
+local Node = require "runtime.map.node"
+local document = require "runtime.map.document"
+local figure = require "runtime.map.figure"
+local grid = require "runtime.map.grid"
+local levels = require "runtime.map.levels"
+local limits = require "runtime.map.limits"
+local properties = require "runtime.map.properties"
+local sheets = require "runtime.map.sheets"
+local templates = require "runtime.map.templates"
+
+local tilesets = {}
+
+local ANCHORS = {
+  unspecified = { 0, 1 },
+  topleft = { 0, 0 },
+  top = { 0.5, 0 },
+  topright = { 1, 0 },
+  left = { 0, 0.5 },
+  center = { 0.5, 0.5 },
+  right = { 1, 0.5 },
+  bottomleft = { 0, 1 },
+  bottom = { 0.5, 1 },
+  bottomright = { 1, 1 },
+}
+
+---@class runtime.map.Tileset
+---@field node runtime.map.Node
+---@field name string
+---@field file? string
+---@field first_gid integer
+---@field tiles table<integer, runtime.map.Node> What the file says of single tiles.
+---@field sheet? runtime.map.Sheet
+---@field count? integer The frames of that sheet.
+
+---JSON before Tiled 1.2 keeps tiles, their properties and their types in three records keyed by id.
+---@param node runtime.map.Node
+---@return table<integer, runtime.map.Node>
+local function tiles_by_id(node)
+  local tiles = {}
+  for _, tile in ipairs(node:children("tiles", "a tile")) do
+    tiles[tile:integer("id", nil, 0, grid.GID)] = tile
+  end
+  for _, part in ipairs {
+    { "tiles" },
+    { "tileproperties", "properties" },
+    { "tilepropertytypes", "propertytypes" },
+  } do
+    local record = node:child(part[1])
+    for key in next, record and record.raw or {} do
+      local id = type(key) == "string" and math.tointeger(tonumber(key) or 0.5)
+      if id and part[2] then
+        tiles[id] = tiles[id] or Node.new({}, node.path, "a tile")
+        tiles[id].raw[part[2]] = assert(record).raw[key]
+      elseif id then
+        tiles[id] = assert(record):child(key)
+      end
+    end
+  end
+  return tiles
+end
+
+---@param reference runtime.map.Node A map's or a template's entry for it.
+---@param first_gid integer
+---@return runtime.map.Tileset
+local function open(reference, first_gid)
+  local file = reference:file("source")
+  local node = file and document.open(file, "tileset", reference) or reference
+  local name = node:string("name", "")
+  node.what = ("tileset '%s'"):format(name)
+  return { node = node, name = name, file = file, first_gid = first_gid, tiles = tiles_by_id(node) }
+end
+
+---@param node runtime.map.Node The tileset's.
+---@param sheet runtime.map.Sheet
+local function style(node, sheet)
+  local offset = node:child("tileoffset")
+  if offset then
+    sheet.offset_x, sheet.offset_y = offset:number("x", 0), offset:number("y", 0)
+  end
+  sheet.grid_sized = node:string("tilerendersize", "") == "grid"
+  sheet.fit = node:string("fillmode", "") == "preserve-aspect-fit"
+end
+
+---@param tileset runtime.map.Tileset
+local function load_atlas(tileset)
+  local node, size = tileset.node, limits.tile_size
+  local sheet = sheets.read(node)
+  if sheet then
+    local width, height =
+      node:integer("tilewidth", nil, 1, size), node:integer("tileheight", nil, 1, size)
+    local margin, spacing = node:integer("margin", 0, 0, size), node:integer("spacing", 0, 0, size)
+    tileset.sheet, tileset.count = sheet, sheets.cut(sheet, width, height, margin, spacing)
+    style(node, sheet)
+  end
+end
+
+---@param tileset runtime.map.Tileset
+---@param node runtime.map.Node A tile of a collection, which may show just a part of its image.
+---@return runtime.map.Sheet?
+local function own_sheet(tileset, node)
+  local sheet = sheets.read(node)
+  if sheet then
+    local width, height = math.floor(sheet.natural_width), math.floor(sheet.natural_height)
+    local x, y = node:integer("x", 0, 0, width - 1), node:integer("y", 0, 0, height - 1)
+    width = math.min(node:integer("width", width, 1, limits.tile_size), width - x)
+    height = math.min(node:integer("height", height, 1, limits.tile_size), height - y)
+    sheet.source, sheet.natural_width, sheet.natural_height = { x, y, width, height }, width, height
+    style(tileset.node, sheet)
+  end
+  return sheet
+end
+
+---@param loader runtime.map.Loader
+---@param tile runtime.map.Node?
+---@return runtime.map.Figure[]
+local function collision_figures(loader, tile)
+  local group, figures = tile and tile:child("objectgroup"), {}
+  for index, node in ipairs(group and group:children("objects", "a shape of " .. group.what) or {}) do
+    ---@cast group -nil
+    templates.apply(loader, node)
+    local outline = figure.read(node, group:number("offsetx", 0), group:number("offsety", 0))
+    outline.class = node:class()
+    outline.properties = properties.read(loader.properties, outline.class, node.base, node)
+    figures[index] = outline
+  end
+  return figures
+end
+
+---@param loader runtime.map.Loader
+---@param tileset runtime.map.Tileset
+---@param id integer
+---@return runtime.map.Look?
+local function still_look(loader, tileset, id)
+  local gid, node = tileset.first_gid + id, tileset.tiles[id]
+  if not tileset.sheet then
+    load_atlas(tileset)
+  end
+  if node then
+    node.what = ("tile %d of %s"):format(id, tileset.node.what)
+  end
+  local sheet = tileset.sheet and id < tileset.count and tileset.sheet
+  sheet = sheet or node and own_sheet(tileset, node)
+  if not sheet then
+    return nil
+  end
+  local class = node and node:class() or ""
+  local tile = { gid = gid, id = id, tileset = tileset.name, class = class }
+  tile.properties = properties.read(loader.properties, class, node)
+  return {
+    tile = tile,
+    gid = gid,
+    sheet = sheet,
+    frame = sheet == tileset.sheet and id + 1 or 1,
+    figures = collision_figures(loader, node),
+    anchor = ANCHORS[tileset.node:string("objectalignment", "")],
+    node = node,
+  }
+end
+
+---@param loader runtime.map.Loader
+---@param tileset runtime.map.Tileset
+---@param look runtime.map.Look
+local function animate(loader, tileset, look)
+  local frames, time = {}, 0
+  for index, frame in ipairs(look.node and look.node:children("animation") or {}) do
+    local id = frame:integer("tileid", nil, 0, grid.GID)
+    local shown = still_look(loader, tileset, id)
+    if not shown then
+      frame:fail("is animated with tile %d, which the tileset does not have", id)
+    end
+    time = time + frame:integer("duration", 0, 0, 1 << 31)
+    frames[index] = { look = shown, ends = time }
+    levels.make_room(loader.level, assert(shown).sheet)
+  end
+  if frames[1] then
+    look.animation = frames
+    table.insert(loader.level.animated, look)
+  end
+end
+
+---@param loader runtime.map.Loader
+---@param tileset runtime.map.Tileset
+---@param id integer
+---@return runtime.map.Look?
+---@return string? why
+local function look_in(loader, tileset, id)
+  local look = loader.level.looks[tileset.first_gid + id]
+  if look then
+    return look
+  end
+  look = still_look(loader, tileset, id)
+  if not look then
+    local has = tileset.count and ("%d tiles"):format(tileset.count) or ("no tile %d"):format(id)
+    return nil,
+      ("which is out of range: %s starts at gid %d and has %s"):format(
+        tileset.node.what,
+        tileset.first_gid,
+        has
+      )
+  end
+  animate(loader, tileset, look)
+  levels.add_look(loader.level, look)
+  return look
+end
+
+---Opens a map's tilesets, and lets the level find their tiles.
+---@param loader runtime.map.Loader
+---@param root runtime.map.Node
+function tilesets.read(loader, root)
+  for index, node in ipairs(root:children("tilesets", "the map")) do
+    loader.tilesets[index] = open(node, node:integer("firstgid", 1, 1, grid.GID))
+  end
+  function loader.level.find(gid)
+    local owner
+    for _, tileset in ipairs(loader.tilesets) do
+      -- An empty tileset shares its first gid with the next one.
+      if tileset.first_gid <= gid and tileset.first_gid >= (owner and owner.first_gid or 0) then
+        owner = tileset
+      end
+    end
+    if not owner then
+      return nil, "which is out of range: no tileset holds it"
+    end
+    return look_in(loader, owner, gid - owner.first_gid)
+  end
+end
+
+---A template numbers tiles by a tileset entry of its own, and the map need not have that tileset.
+---@param loader runtime.map.Loader
+---@param reference runtime.map.Node
+---@param gid integer
+---@return runtime.map.Look?
+---@return string? why
+function tilesets.template_look(loader, reference, gid)
+  local file, id = reference:file("source"), gid - reference:integer("firstgid", 1, 1, grid.GID)
+  if not file or id < 0 then
+    return nil, "which is out of range: no tileset holds it"
+  end
+  for _, tileset in ipairs(loader.tilesets) do
+    if tileset.file == file then
+      return look_in(loader, tileset, id)
+    end
+  end
+  local tileset = open(reference, (#loader.tilesets + 1) * (grid.GID + 1))
+  table.insert(loader.tilesets, tileset)
+  return look_in(loader, tileset, id)
+end
+
+return tilesets

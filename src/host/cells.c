@@ -1,0 +1,215 @@
+/* host.cells: the loops over a map's cells, which are strings of little-endian 32-bit values. */
+#include <lauxlib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A cell is a tile's global id under four bits of flags. */
+enum { CELL_SIZE = 4, GID_MASK = 0x0fffffff };
+
+typedef struct {
+    const unsigned char *bytes;
+    lua_Integer count;
+} Cells;
+
+static Cells check_cells(lua_State *L, int index)
+{
+    size_t length;
+    const char *bytes = luaL_checklstring(L, index, &length);
+    return (Cells){(const unsigned char *)bytes, (lua_Integer)(length / CELL_SIZE)};
+}
+
+static lua_Integer check_position(lua_State *L, int index, Cells cells)
+{
+    lua_Integer position = luaL_checkinteger(L, index);
+    luaL_argcheck(L, position >= 0 && position < cells.count, index, "outside the cells");
+    return position;
+}
+
+static uint32_t cell_at(Cells cells, lua_Integer position)
+{
+    const unsigned char *b = cells.bytes + position * CELL_SIZE;
+    return b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
+}
+
+/* Some exporters write a flipped cell as a negative 32-bit number. */
+static bool add_cell(luaL_Buffer *buffer, int64_t value)
+{
+    if (value < INT32_MIN || value > UINT32_MAX)
+        return false;
+    char *out = luaL_prepbuffsize(buffer, CELL_SIZE);
+    for (unsigned i = 0; i < CELL_SIZE; i++)
+        out[i] = (char)((uint32_t)value >> 8 * i & 0xff);
+    luaL_addsize(buffer, CELL_SIZE);
+    return true;
+}
+
+static int push_bad_position(lua_State *L, const luaL_Buffer *buffer)
+{
+    lua_Integer position = (lua_Integer)(luaL_bufflen(buffer) / CELL_SIZE);
+    lua_pushnil(L);
+    lua_pushinteger(L, position);
+    return 2;
+}
+
+static const char *skip_space(const char *at)
+{
+    while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
+        at++;
+    return at;
+}
+
+/* Returns where the number ends, or NULL if there is none. */
+static const char *read_integer(const char *at, int64_t *value)
+{
+    bool negative = *at == '-';
+    const char *digits = at + negative;
+    *value = 0;
+    for (at = digits; *at >= '0' && *at <= '9' && *value <= UINT32_MAX; at++)
+        *value = *value * 10 + (*at - '0');
+    if (negative)
+        *value = -*value;
+    return at == digits ? NULL : at;
+}
+
+/* cells.from_csv(text) -> cells | nil, position */
+static int l_from_csv(lua_State *L)
+{
+    size_t length;
+    const char *text = luaL_checklstring(L, 1, &length);
+    luaL_Buffer buffer;
+    luaL_buffinit(L, &buffer);
+    for (const char *at = skip_space(text); at < text + length;) {
+        int64_t value;
+        at = read_integer(at, &value);
+        if (!at || !add_cell(&buffer, value))
+            return push_bad_position(L, &buffer);
+        at = skip_space(at);
+        if (*at == ',')
+            at = skip_space(at + 1);
+    }
+    luaL_pushresult(&buffer);
+    return 1;
+}
+
+/* cells.from_array(numbers) -> cells | nil, position */
+static int l_from_array(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_Integer count = (lua_Integer)lua_rawlen(L, 1);
+    luaL_Buffer buffer;
+    luaL_buffinitsize(L, &buffer, (size_t)count * CELL_SIZE);
+    for (lua_Integer i = 1; i <= count; i++) {
+        int whole;
+        lua_rawgeti(L, 1, i);
+        lua_Integer value = lua_tointegerx(L, -1, &whole);
+        lua_pop(L, 1);
+        if (!whole || !add_cell(&buffer, value))
+            return push_bad_position(L, &buffer);
+    }
+    luaL_pushresult(&buffer);
+    return 1;
+}
+
+/* cells.filled(cells, from, to) -> first, last | nothing */
+static int l_filled(lua_State *L)
+{
+    Cells cells = check_cells(L, 1);
+    lua_Integer first = check_position(L, 2, cells), last = check_position(L, 3, cells);
+    while (first <= last && (cell_at(cells, first) & GID_MASK) == 0)
+        first++;
+    if (first > last)
+        return 0;
+    while ((cell_at(cells, last) & GID_MASK) == 0)
+        last--;
+    lua_pushinteger(L, first);
+    lua_pushinteger(L, last);
+    return 2;
+}
+
+/* cells.find_unknown(cells, from, known) -> position, gid | nothing */
+static int l_find_unknown(lua_State *L)
+{
+    Cells cells = check_cells(L, 1);
+    lua_Integer from = check_position(L, 2, cells);
+    luaL_checktype(L, 3, LUA_TTABLE);
+    uint32_t previous = 0;
+    for (lua_Integer i = from; i < cells.count; i++) {
+        uint32_t gid = cell_at(cells, i) & GID_MASK;
+        if (gid == 0 || gid == previous)
+            continue;
+        previous = gid;
+        if (lua_rawgeti(L, 3, gid) == LUA_TNIL) {
+            lua_pushinteger(L, i);
+            lua_pushinteger(L, gid);
+            return 2;
+        }
+        lua_pop(L, 1);
+    }
+    return 0;
+}
+
+/* A sprite's flip has Tiled's three flags in the opposite order. */
+static lua_Integer sprite_flip(uint32_t cell)
+{
+    return (cell >> 31 & 1) | (cell >> 29 & 2) | (cell >> 27 & 4);
+}
+
+/* cells.gather(cells, from, to, x, y, width, sheet, sheets, frames, list) -> position, gid | nothing */
+static int l_gather(lua_State *L)
+{
+    enum { CELLS = 1, FROM, TO, X, Y, WIDTH, SHEET, SHEETS, FRAMES, LIST };
+    Cells cells = check_cells(L, CELLS);
+    lua_Integer from = check_position(L, FROM, cells), to = check_position(L, TO, cells);
+    lua_Number x = luaL_checknumber(L, X), width = luaL_checknumber(L, WIDTH);
+    for (int table = SHEETS; table <= LIST; table++)
+        luaL_checktype(L, table, LUA_TTABLE);
+
+    lua_Integer length = (lua_Integer)lua_rawlen(L, LIST), step = from <= to ? 1 : -1;
+    for (lua_Integer i = from; i != to + step; i += step) {
+        uint32_t cell = cell_at(cells, i), gid = cell & GID_MASK;
+        if (gid == 0)
+            continue;
+        lua_rawgeti(L, SHEETS, gid);
+        if (!lua_rawequal(L, -1, SHEET)) {
+            lua_pushinteger(L, i);
+            lua_pushinteger(L, gid);
+            return 2;
+        }
+        lua_pop(L, 1);
+        lua_pushnumber(L, x + (lua_Number)i * width);
+        lua_rawseti(L, LIST, ++length);
+        lua_pushvalue(L, Y);
+        lua_rawseti(L, LIST, ++length);
+        lua_rawgeti(L, FRAMES, gid);
+        lua_rawseti(L, LIST, ++length);
+        lua_pushinteger(L, sprite_flip(cell));
+        lua_rawseti(L, LIST, ++length);
+    }
+    return 0;
+}
+
+/* cells.clear(list) */
+static int l_clear(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    for (lua_Integer i = (lua_Integer)lua_rawlen(L, 1); i > 0; i--) {
+        lua_pushnil(L);
+        lua_rawseti(L, 1, i);
+    }
+    return 0;
+}
+
+int luaopen_host_cells(lua_State *L)
+{
+    static const luaL_Reg functions[] = {
+        {"from_csv", l_from_csv},
+        {"from_array", l_from_array},
+        {"filled", l_filled},
+        {"find_unknown", l_find_unknown},
+        {"gather", l_gather},
+        {"clear", l_clear},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, functions);
+    return 1;
+}
