@@ -154,7 +154,8 @@ static lua_Integer sprite_flip(uint32_t cell)
     return (cell >> 31 & 1) | (cell >> 29 & 2) | (cell >> 27 & 4);
 }
 
-/* cells.gather(cells, from, to, x, y, width, sheet, sheets, frames, list) -> position, gid | nothing */
+/* cells.gather(cells, from, to, x, y, width, sheet, sheets, frames, list) -> position, gid |
+ * nothing */
 static int l_gather(lua_State *L)
 {
     enum { CELLS = 1, FROM, TO, X, Y, WIDTH, SHEET, SHEETS, FRAMES, LIST };

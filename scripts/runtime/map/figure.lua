@@ -60,7 +60,7 @@ local function scales(t)
   return math.sqrt(t[1] * t[1] + t[2] * t[2]), math.sqrt(t[3] * t[3] + t[4] * t[4])
 end
 
----@type table<string, fun(outline: runtime.map.Figure, t: runtime.map.Transform): graze.Shape[]>
+---@type table<string, fun(outline: runtime.map.Figure, t: number[]): graze.Shape[]>
 local builders = {}
 
 function builders.rectangle(outline, t)

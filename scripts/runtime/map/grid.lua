@@ -1,4 +1,4 @@
--- The cells of a tile layer. Each row keeps only the span that is filled, so far-flung maps stay small.
+-- The cells of a tile layer. A row keeps only its filled span, so far-flung maps stay small.
 local cells = require "host.cells"
 
 ---@class runtime.map.Row

@@ -91,7 +91,7 @@ local function read_entry(level, value, gid)
   end
   local look = { tile = tile, gid = gid, sheet = sheet, frame = fields.frame or 1, figures = {} }
   if outline and not fields.object then
-    -- A tile's shapes are measured in pixels of its picture, and the legend's in pixels of the cell.
+    -- A tile's shapes are in pixels of its picture, and the legend's in pixels of the cell.
     local to_picture = { sheet.natural_width / w, 0, 0, sheet.natural_height / h, 0, 0 }
     outline.place = transform.compose(to_picture, outline.place)
     look.figures[1] = outline

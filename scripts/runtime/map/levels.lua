@@ -15,7 +15,7 @@ local levels = {}
 ---@field parallax_y number
 ---@field layers runtime.map.Layer[] Those outside any group.
 ---@field all_layers runtime.map.Layer[] All of them, each group before its content.
----@field find fun(gid: integer): runtime.map.Look?, string? Makes a look, or says why there is none.
+---@field find fun(gid: integer): runtime.map.Look?, string? Makes one, or says why not.
 ---@field looks table<integer, runtime.map.Look> The tiles met so far, by gid.
 ---@field animated runtime.map.Look[]
 ---@field sheets table<integer, runtime.map.Sheet> By gid: what it shows now.

@@ -3,7 +3,7 @@ local assets = require "runtime.assets"
 local limits = require "runtime.map.limits"
 
 ---@class runtime.map.Node
----@field raw table In the layout of Tiled's JSON. From XML, numbers are strings and [0] is the line.
+---@field raw table Laid out as Tiled's JSON. From XML, numbers are strings and [0] is the line.
 ---@field path string
 ---@field what string What messages call it.
 ---@field line? integer

@@ -1,4 +1,4 @@
--- Custom properties, in each form that Tiled has written them, with the defaults of a project's classes.
+-- Custom properties, in each form that Tiled has written, over the defaults of their classes.
 local Node = require "runtime.map.node"
 local arguments = require "runtime.map.arguments"
 local document = require "runtime.map.document"
@@ -11,7 +11,7 @@ local MAX_VALUES = 5000000 -- classes that hold classes multiply
 ---What reading needs to know beyond the record.
 ---@class runtime.map.PropertyReader
 ---@field classes table<string, runtime.map.Node[]> The members of each class of the project.
----@field references? { holder: table, key: any, id: integer }[] Objects to put in, once all are read.
+---@field references? { holder: table, key: any, id: integer }[] To link once all objects are read.
 ---@field count integer
 
 ---@param project? string
