@@ -17,7 +17,7 @@ typedef struct {
     uint64_t id;      /* counts from 1 in the order of adding; 0 before the first */
     const Mask *mask; /* the layers that it meets; must outlive the body */
     uint32_t layer;
-    uint32_t slot;    /* its place in the world: in the order of id, but renumbered by an add */
+    uint32_t slot;    /* its place in the world: in the order of id, but renumbered by packing */
     uint8_t response; /* a Response */
     bool sensor;
     bool one_way;
@@ -39,6 +39,15 @@ static inline void body_copy_fields(Body *to, const Body *from)
     to->world = NULL;
     to->id = 0;
     to->shape = shape;
+}
+
+/* Asks for the velocity and shape ahead of their use. The body may be NULL. */
+static inline void body_prefetch(const Body *body)
+{
+    if (!body)
+        return;
+    __builtin_prefetch(&body->mask);
+    __builtin_prefetch(&body->shape.kind);
 }
 
 /* Two bodies meet if the mask of each has the layer of the other. */

@@ -4,6 +4,7 @@
 #define GRAZE_WORLD_EVENTS_H
 
 #include "world/pairs.h"
+#include "world/slots.h"
 
 typedef enum { EVENT_ENTER, EVENT_EXIT, EVENT_HIT } EventKind;
 
@@ -26,7 +27,15 @@ typedef struct {
     uint32_t watched_steps; /* steps to go for which somebody is taken to be reading */
 } Events;
 
+void events_init(Events *events);
 void events_clear(Events *events, Memory *memory);
+
+/* Makes just the slots that an event may yet name SLOT_NOTED. */
+void events_flag_slots(const Events *events, SlotStates *states);
+
+void events_renumber(Events *events, const uint64_t *new_slots);
+
+bool world_note(World *world, Event note);
 
 /* Call these when the move is done and `mover` stands at its end, in the order in which things
  * happened on the way. A crossing is any overlap on the way with a body that did not block it,

@@ -1,18 +1,34 @@
 /* The index behind every search. Bodies of one lane and like size share a shelf, which is a grid
- * that suits them. A body is filed only when a search asks for its lane. */
+ * that suits them; sensors have shelves of their own. A body is filed only when a search asks for
+ * its lane. */
 #ifndef GRAZE_WORLD_INDEX_H
 #define GRAZE_WORLD_INDEX_H
 
 #include "world/body.h"
 #include "world/shelf.h"
 
+/* A set of lanes for the bodies that are not sensors, then one for those that are. */
+typedef struct {
+    uint64_t lanes[2];
+} Scope;
+
 typedef struct {
     ARRAY(Card) cards; /* by slot; slots from cards.count on have never been looked at */
     ARRAY(Shelf) shelves;
-    uint32_t queues[LAYER_LANES]; /* the first slot that waits to be filed, for each waiting lane */
-    uint64_t waiting_lanes;
-    bool misqueued; /* a body changed its lane as it waited */
+    Scope waiting;                   /* the lanes in which bodies wait to be filed */
+    uint32_t queues[2][LAYER_LANES]; /* the first slot that waits in each of those */
+    bool misqueued;                  /* a body may have changed its lane as it waited */
 } Index;
+
+static inline Scope scope_of(const Mask *mask)
+{
+    return (Scope){{mask_lanes(mask), mask_lanes(mask)}};
+}
+
+static inline bool scope_has_shelf(Scope scope, const Shelf *shelf)
+{
+    return (shelf->sensors ? scope.lanes[1] : scope.lanes[0]) & shelf->lane_bit;
+}
 
 void index_clear(Index *index, Memory *memory);
 
@@ -20,15 +36,23 @@ void index_clear(Index *index, Memory *memory);
 static inline void index_enqueue(Index *index, const Body *body)
 {
     unsigned lane = layer_lane(body->layer);
-    bool first = !(index->waiting_lanes & lane_bit(lane));
-    index->cards.items[body->slot].next_waiting = first ? NO_SLOT : index->queues[lane];
-    index->queues[lane] = body->slot;
-    index->waiting_lanes |= lane_bit(lane);
+    uint64_t *waiting = &index->waiting.lanes[body->sensor];
+    uint32_t *queue = &index->queues[body->sensor][lane];
+    index->cards.items[body->slot].next_waiting = *waiting & lane_bit(lane) ? *queue : NO_SLOT;
+    *queue = body->slot;
+    *waiting |= lane_bit(lane);
 }
 
 void index_withdraw(Index *index, uint32_t slot);
 
-/* Files the bodies of these lanes that have changed. */
-bool index_catch_up(World *world, uint64_t lanes);
+static inline bool index_is_behind(const Index *index, size_t slot_count, Scope scope)
+{
+    return ((index->waiting.lanes[0] & scope.lanes[0]) |
+            (index->waiting.lanes[1] & scope.lanes[1]) | (slot_count - index->cards.count) |
+            index->misqueued) != 0;
+}
+
+/* Files the bodies in the scope that have changed. */
+bool index_catch_up(World *world, Scope scope);
 
 #endif

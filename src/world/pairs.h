@@ -9,12 +9,10 @@
 typedef uint64_t Pair;
 typedef ARRAY(Pair) PairList;
 
-enum { PAIR_LIMIT = 1 << 25 };
+enum { PAIR_LIMIT = 1 << 23 };
 
 typedef struct {
     PairList list;
-    PairList spare;
-    ARRAY(uint32_t) seekers; /* the slots whose pairs are found by searching the index */
     uint64_t total;
     size_t room;   /* pairs beyond this many are counted, but not listed */
     bool current;  /* no body has changed since `total` was found */
@@ -38,6 +36,9 @@ static inline uint32_t pair_second(Pair pair)
 }
 
 void pairs_clear(Pairs *pairs, Memory *memory);
+
+/* For those that find pairs. */
+bool pairs_add(World *world, const Pair *found, size_t count);
 
 /* Sets pairs.total, in memory that is bounded by the number of bodies. */
 bool world_count_pairs(World *world);

@@ -5,6 +5,14 @@
 
 #include "world/world.h"
 
+/* Brings the index up to date, and gives world->found room for more than every body. */
+static inline bool world_prepare_search(World *world, Scope scope)
+{
+    return (!index_is_behind(&world->index, world->bodies.count, scope) ||
+            index_catch_up(world, scope)) &&
+           ARRAY_RESERVE(&world->memory, &world->found, world->count + 1);
+}
+
 /* Sets world->found to the bodies whose bounds touch `area`. */
 bool world_gather(World *world, Box area, const Mask *mask);
 
@@ -20,5 +28,9 @@ typedef double (*CastVisitor)(void *context, Body *body);
  * reaches only after the least part that `visit` has returned. */
 bool world_cast(World *world, Box box, Vec delta, const Mask *mask, CastVisitor visit,
                 void *context);
+
+/* The gatherings, among the bodies in `scope`, which must lie within the lanes of `mask`. */
+bool world_gather_in(World *world, Box area, const Mask *mask, Scope scope);
+bool world_gather_along_in(World *world, Box box, Vec delta, const Mask *mask, Scope scope);
 
 #endif

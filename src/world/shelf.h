@@ -5,34 +5,33 @@
 #define GRAZE_WORLD_SHELF_H
 
 #include "geom/vec.h"
-#include "world/memory.h"
+#include "world/slots.h"
 
-#include <stdint.h>
-
-#define NO_SLOT UINT32_MAX
-
-enum { NO_SHELF = UINT16_MAX };
+enum { NO_SHELF = UINT16_MAX, WINDOW_LIMIT = 8 };
 
 /* The index's record of one body. */
 typedef struct {
     Box bounds;
-    uint32_t next;
-    uint32_t previous; /* a slot; for the first of a chain, the chain's number */
+    uint32_t next, previous;
+    uint32_t chain;
     uint32_t next_waiting;
     uint16_t shelf;
-    bool first;
 } Card;
 
 typedef struct {
     uint64_t lane_bit;
+    bool sensors;
     Box bounds;   /* holds every body, and may be larger */
     Vec reach;    /* no body is wider or taller */
     Vec cell;     /* powers of two */
     Vec per_cell; /* 1 / cell */
     uint64_t stride;
     ARRAY(uint32_t) chains; /* a power of two of them */
+    int64_t window;         /* no two cells in a square of this side share a chain */
     uint32_t count;
     int size_class;
+    Vec largest;      /* the size of the largest body that may stay */
+    double smallest;  /* and the longer side of the smallest */
     int64_t patience; /* changes to go until the cells are chosen anew */
 } Shelf;
 
@@ -53,7 +52,16 @@ static inline uint32_t shelf_chain(const Shelf *shelf, int64_t column, int64_t r
 /* Bodies with the same number may share a shelf. */
 int shelf_size_class(Box bounds);
 
-bool shelf_init(Shelf *shelf, Memory *memory, uint64_t lane_bit, int size_class);
+/* Whether a body may stay. This is looser than the size class, so that none flits to and fro. */
+static inline bool shelf_suits(const Shelf *shelf, Box bounds)
+{
+    Vec size = vec_sub(bounds.max, bounds.min);
+    return size.x <= shelf->largest.x && size.y <= shelf->largest.y &&
+           max_of(size.x, size.y) >= shelf->smallest;
+}
+
+/* For a shelf that is zero but for its lane_bit, sensors and size_class. */
+bool shelf_init(Shelf *shelf, Memory *memory);
 
 /* The card must hold the body's bounds. */
 void shelf_insert(Shelf *shelf, Card *cards, uint32_t slot);

@@ -9,36 +9,28 @@
 #include "world/index.h"
 #include "world/memory.h"
 #include "world/pairs.h"
+#include "world/sightings.h"
+#include "world/slots.h"
 
-enum { WORLD_BODY_LIMIT = 1 << 25, WORLD_SCRATCH_COUNT = 8 };
-
-/* What is known of a slot without a look at its body. */
-enum {
-    SLOT_UNFILED = 1 << 0,  /* the index is behind the body */
-    SLOT_UNMARKED = 1 << 1, /* the crowd is behind it */
-    SLOT_UNPAIRED = 1 << 2, /* the list of pairs is behind it */
-    SLOT_MOVING = 1 << 3,   /* it has a velocity */
-    SLOT_LONER = 1 << 4,    /* it does not meet its own layer */
-    SLOT_SENSOR = 1 << 5,
-    SLOT_NOTED = 1 << 6, /* an event may yet name it, even after it is removed */
-    SLOT_LIVE = 1 << 7,
-    SLOT_CHANGED = SLOT_UNFILED | SLOT_UNMARKED | SLOT_UNPAIRED,
-};
+enum { WORLD_BODY_LIMIT = 1 << SLOT_BITS, WORLD_SCRATCH_COUNT = 8 };
 
 typedef ARRAY(Body *) BodyList;
 
 struct World {
     Memory memory;
-    BodyList bodies;       /* by slot, so in the order of id; NULL where one was removed */
-    ARRAY(uint8_t) states; /* by slot; padded with zeros to a whole number of words */
-    size_t count;          /* of bodies */
+    BodyList bodies; /* by slot, so in the order of id; NULL where one was removed */
+    SlotStates states;
+    size_t count; /* of bodies */
     size_t sensor_count;
+    size_t ghost_count; /* slots of removed bodies that the last packing had to keep */
     uint64_t last_id;
     Index index;
     Crowd crowd;
     Pairs pairs;
     Events events;
-    BodyList found;  /* the result of the last search */
+    BodyList found; /* the result of the last search */
+    Sightings sightings;
+    ARRAY(uint64_t) keys;
     BodyList solids; /* those that a step hands to world_respond */
     ARRAY(unsigned char) scratch[WORLD_SCRATCH_COUNT];
 };
@@ -52,16 +44,19 @@ void world_clear(World *world);
 /* Adds a body that is in no world, in slot bodies.count, and gives it the next id. */
 bool world_add(World *world, Body *body);
 
+/* Adds the slot of a body that has been removed, for the events of a saved world to name. */
+bool world_add_ghost(World *world);
+
 /* Cannot fail. */
 void world_remove(World *world, Body *body);
 
-/* Removing leaves gaps among the slots. Close them before an add, when this says so. */
+/* Removing leaves gaps among the slots. Close them when this says so. */
 bool world_wants_packing(const World *world);
 
 /* Tells `moved` of each slot that is kept, in order, so that the caller's own records can follow.
- */
+ * Does nothing if memory is short. */
 typedef void (*SlotMoved)(void *context, uint32_t from, uint32_t to);
-bool world_pack(World *world, SlotMoved moved, void *context);
+void world_pack(World *world, SlotMoved moved, void *context);
 
 /* After a write to a body, in a world or not, call the one of these that fits. None can fail. */
 

@@ -1,0 +1,140 @@
+#include "world/query.h"
+
+#include "world/search.h"
+#include "world/sort.h"
+
+static bool sort_found(World *world)
+{
+    size_t count = world->found.count;
+    if (count < 2)
+        return true;
+    if (!ARRAY_RESERVE(&world->memory, &world->keys, 2 * count))
+        return false;
+    uint64_t *slots = world->keys.items;
+    for (size_t i = 0; i < count; i++)
+        slots[i] = world->found.items[i]->slot;
+    sort_keys(slots, slots + count, count);
+    for (size_t i = 0; i < count; i++)
+        world->found.items[i] = world->bodies.items[slots[i]];
+    return true;
+}
+
+bool world_overlapping(World *world, const Shape *shape, const Mask *mask)
+{
+    if (!world_gather(world, shape_bounds(shape), mask))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < world->found.count; i++) {
+        Body *body = world->found.items[i];
+        if (&body->shape != shape && shape_overlaps(shape, &body->shape))
+            world->found.items[kept++] = body;
+    }
+    world->found.count = kept;
+    return sort_found(world);
+}
+
+bool world_containing(World *world, Vec point, const Mask *mask)
+{
+    if (!world_gather(world, (Box){point, point}, mask))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < world->found.count; i++) {
+        if (shape_contains(&world->found.items[i]->shape, point))
+            world->found.items[kept++] = world->found.items[i];
+    }
+    world->found.count = kept;
+    return sort_found(world);
+}
+
+typedef struct {
+    Vec from, to;
+    Sighting *first;
+} Ray;
+
+static double keep_first(void *context, Body *body)
+{
+    Ray *ray = context;
+    Sighting sighting = {.body = body};
+    if (shape_raycast(&body->shape, ray->from, ray->to, &sighting.impact) &&
+        (!ray->first->body || sighting_before(&sighting, ray->first)))
+        *ray->first = sighting;
+    return ray->first->impact.t;
+}
+
+bool world_raycast(World *world, Vec from, Vec to, const Mask *mask, Sighting *first)
+{
+    *first = (Sighting){.impact.t = 1};
+    Ray ray = {from, to, first};
+    return world_cast(world, (Box){from, from}, vec_sub(to, from), mask, keep_first, &ray);
+}
+
+bool world_raycast_all(World *world, Vec from, Vec to, const Mask *mask)
+{
+    if (!world_gather_along(world, (Box){from, from}, vec_sub(to, from), mask))
+        return false;
+    world->sightings.count = 0;
+    for (size_t i = 0; i < world->found.count; i++) {
+        Sighting sighting = {.body = world->found.items[i]};
+        if (shape_raycast(&sighting.body->shape, from, to, &sighting.impact) &&
+            !ARRAY_PUSH(&world->memory, &world->sightings, sighting))
+            return false;
+    }
+    sightings_sort(&world->sightings);
+    return true;
+}
+
+static double distance_to_box(Vec point, Box box)
+{
+    return vec_length(vec_sub(point, box_nearest(box, point)));
+}
+
+/* Distances are rounded, so a body whose bounds lie this far off may still tie. */
+static double with_slack(double distance, Vec point)
+{
+    return distance + (distance + fabs(point.x) + fabs(point.y)) * 0x1p-40;
+}
+
+/* How far off the first bodies are likely to be; infinite if there are none. */
+static double first_radius(const Index *index, Vec point, Scope scope)
+{
+    double radius = INFINITY;
+    for (size_t i = 0; i < index->shelves.count; i++) {
+        const Shelf *shelf = &index->shelves.items[i];
+        double half_cell = min_of(shelf->cell.x, shelf->cell.y) / 2;
+        if (shelf->count > 0 && scope_has_shelf(scope, shelf))
+            radius = min_of(radius, distance_to_box(point, shelf->bounds) + half_cell);
+    }
+    return radius;
+}
+
+static void keep_nearest(const BodyList *bodies, Vec point, Nearest *nearest)
+{
+    Shape probe = shape_circle(point.x, point.y, 0);
+    for (size_t i = 0; i < bodies->count; i++) {
+        Body *body = bodies->items[i];
+        double best = nearest->gap.distance;
+        if (distance_to_box(point, shape_bounds(&body->shape)) > with_slack(best, point))
+            continue;
+        Gap gap = shape_distance(&probe, &body->shape);
+        if (!nearest->body || gap.distance < best ||
+            (gap.distance == best && body->id < nearest->body->id))
+            *nearest = (Nearest){body, gap};
+    }
+}
+
+bool world_nearest(World *world, Vec point, const Mask *mask, Nearest *nearest)
+{
+    *nearest = (Nearest){.gap.distance = INFINITY};
+    if (!world_prepare_search(world, scope_of(mask)))
+        return false;
+    double radius = first_radius(&world->index, point, scope_of(mask));
+    while (radius < 64 * SHAPE_LIMIT) {
+        if (!world_gather(world, box_grow((Box){point, point}, with_slack(radius, point)), mask))
+            return false;
+        keep_nearest(&world->found, point, nearest);
+        if (nearest->gap.distance <= radius)
+            break;
+        radius = min_of(nearest->gap.distance, 3 * radius);
+    }
+    return true;
+}

@@ -1,0 +1,73 @@
+#include "world/slots.h"
+
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+static uint64_t word_at(const SlotStates *states, size_t slot)
+{
+    uint64_t word;
+    memcpy(&word, states->items + slot, sizeof word);
+    return word;
+}
+
+/* 1 in each byte that has all the flags, and 0 in the others. */
+static uint64_t matches(uint64_t word, unsigned flags)
+{
+    uint64_t missing = ~word & (flags * EACH_BYTE);
+    uint64_t low_bits = 0x7f * EACH_BYTE;
+    return ~(((missing & low_bits) + low_bits) | missing) >> 7 & EACH_BYTE;
+}
+
+void slot_scan_begin(SlotScan *scan, const SlotStates *states, unsigned flags)
+{
+    scan->states = states;
+    scan->flags = flags;
+    scan->next = 0;
+    scan->count = 0;
+}
+
+bool slot_scan_next(SlotScan *scan)
+{
+    const SlotStates states = *scan->states;
+    unsigned flags = scan->flags;
+    size_t count = 0;
+    size_t slot = scan->next;
+    for (; slot < states.count && count < SLOT_BATCH; slot += SLOTS_PER_WORD) {
+        uint64_t found = matches(word_at(&states, slot), flags);
+        if (found == EACH_BYTE) {
+            for (uint32_t i = 0; i < SLOTS_PER_WORD; i++)
+                scan->slots[count + i] = (uint32_t)slot + i;
+            count += SLOTS_PER_WORD;
+        } else if (found) {
+            for (uint32_t i = 0; i < SLOTS_PER_WORD; i++) {
+                scan->slots[count] = (uint32_t)slot + i;
+                count += (states.items[slot + i] & flags) == flags;
+            }
+        }
+    }
+    scan->next = slot;
+    scan->count = count;
+    return count > 0;
+}
+
+size_t slots_count(const SlotStates *states, unsigned flags)
+{
+    size_t count = 0;
+    for (size_t slot = 0; slot < states->count; slot += SLOTS_PER_WORD)
+        count += matches(word_at(states, slot), flags) * EACH_BYTE >> 56;
+    return count;
+}
+
+void slots_raise(SlotStates *states, unsigned flags)
+{
+    for (size_t slot = 0; slot < states->count; slot++)
+        states->items[slot] |= (uint8_t)flags;
+}
+
+void slots_lower(SlotStates *states, unsigned flags)
+{
+    const SlotStates all = *states;
+    for (size_t slot = 0; slot < all.count; slot += SLOTS_PER_WORD) {
+        uint64_t word = word_at(&all, slot) & ~(flags * EACH_BYTE);
+        memcpy(all.items + slot, &word, sizeof word);
+    }
+}
