@@ -176,3 +176,10 @@ PolygonVerdict polygon_build(const Vec *points, int count, void *storage, void *
         .kind = SHAPE_POLYGON, .x = outline->pivot.x, .y = outline->pivot.y, .outline = outline};
     return verdict;
 }
+
+Shape polygon_of_two(SegmentStorage *storage, Vec from, Vec to)
+{
+    Shape shape = shape_segment(storage, from, to);
+    shape.kind = SHAPE_POLYGON;
+    return shape;
+}

@@ -21,4 +21,7 @@ size_t polygon_scratch_size(int count);
 PolygonVerdict polygon_build(const Vec *points, int count, void *storage, void *scratch,
                              Shape *out);
 
+/* The flat polygon that a rect without width or height turns into. */
+Shape polygon_of_two(SegmentStorage *storage, Vec from, Vec to);
+
 #endif

@@ -1,0 +1,36 @@
+#include "bind/module.h"
+
+#include "bind/collide.h"
+#include "bind/shape.h"
+#include "geom/trig.h"
+
+/* graze.sin(angle) */
+static int l_sin(lua_State *L)
+{
+    lua_pushnumber(L, unit_at_angle(check_coordinate(L, 1, "angle")).y);
+    return 1;
+}
+
+/* graze.cos(angle) */
+static int l_cos(lua_State *L)
+{
+    lua_pushnumber(L, unit_at_angle(check_coordinate(L, 1, "angle")).x);
+    return 1;
+}
+
+int luaopen_graze(lua_State *L)
+{
+    static const luaL_Reg trig_functions[] = {{"sin", l_sin}, {"cos", l_cos}, {NULL, NULL}};
+    luaL_checkversion(L);
+
+    lua_newtable(L);
+    luaL_setfuncs(L, shape_methods, 0);
+    luaL_setfuncs(L, collide_functions, 0);
+    register_shape_type(L);
+
+    lua_newtable(L);
+    luaL_setfuncs(L, shape_constructors, 0);
+    luaL_setfuncs(L, collide_functions, 0);
+    luaL_setfuncs(L, trig_functions, 0);
+    return 1;
+}

@@ -1,0 +1,76 @@
+-- One pair test called from Lua, beside the same test written in plain Lua 5.4.
+local bench = require "tests.support.bench"
+local graze = require "graze"
+
+local COUNT, ROUNDS, REPEATS = 1000, 500, 15
+
+local function circles_overlap(a, b)
+  local dx, dy, reach = a.x - b.x, a.y - b.y, a.radius + b.radius
+  return dx * dx + dy * dy < reach * reach
+end
+
+local Plain = { overlaps = circles_overlap }
+Plain.__index = Plain
+
+local shapes, tables = {}, {}
+local rand = bench.generator()
+for i = 1, COUNT + 1 do
+  local x, y, radius = rand() * 100, rand() * 100, 2 + rand() * 20
+  shapes[i] = graze.Circle(x, y, radius)
+  tables[i] = setmetatable({ x = x, y = y, radius = radius }, Plain)
+end
+
+local function count_by_method(circles)
+  local count = 0
+  for _ = 1, ROUNDS do
+    for i = 1, COUNT do
+      if circles[i]:overlaps(circles[i + 1]) then
+        count = count + 1
+      end
+    end
+  end
+  return count
+end
+
+local function count_by_function(circles, overlaps)
+  local count = 0
+  for _ = 1, ROUNDS do
+    for i = 1, COUNT do
+      if overlaps(circles[i], circles[i + 1]) then
+        count = count + 1
+      end
+    end
+  end
+  return count
+end
+
+local expected = count_by_function(tables, circles_overlap)
+
+local function time_per_call(count, circles, overlaps)
+  local start = os.clock()
+  assert(count(circles, overlaps) == expected, "the two sides disagree")
+  return (os.clock() - start) / (COUNT * ROUNDS)
+end
+
+-- The sides take turns, so that a busy machine slows both alike.
+local function compare(name, ours, peer_name, theirs)
+  local our_times, their_times = {}, {}
+  for i = 1, REPEATS do
+    our_times[i] = time_per_call(ours, shapes, graze.overlaps)
+    their_times[i] = time_per_call(theirs, tables, circles_overlap)
+  end
+  bench.row {
+    name = name,
+    graze = bench.median(our_times),
+    peer = bench.median(their_times),
+    peer_name = peer_name,
+    target = 1,
+  }
+end
+
+if bench.wanted("overlaps") then
+  bench.heading("Two circles, called from Lua")
+  compare("a:overlaps(b)", count_by_method, "Lua function", count_by_function)
+  compare("a:overlaps(b)", count_by_method, "Lua method", count_by_method)
+  compare("overlaps(a, b)", count_by_function, "Lua function", count_by_function)
+end
