@@ -1,0 +1,72 @@
+-- An input is a map, a tileset, a template and a project, with form feeds between them.
+-- It must be refused with a message that names a file, or else work in every way.
+package.path = "scripts/?.lua"
+local graze = require "graze"
+
+local PARTS = { tsx = 2, tsj = 2, tx = 3, tj = 3, ["tiled-project"] = 4 }
+local files
+
+package.loaded["runtime.assets"] = {
+  read = function(path)
+    return files[path == "file:level" and 1 or PARTS[path:match("[^.]*$")]], "no such file"
+  end,
+  join = function(_, relative)
+    return "file:" .. relative
+  end,
+}
+package.loaded["runtime.canvas"] = {
+  discarding = function()
+    return false
+  end,
+}
+package.loaded["runtime.api.draw"] = {
+  image_size = function(path)
+    assert(path:find("png$"), "no such file")
+    return 32, 32
+  end,
+  view = function()
+    return -20, -20, 100, 60
+  end,
+  rgba = function()
+    return 1, 1, 1, 1
+  end,
+  sprites = function(_, list, options)
+    assert(#list % #options.fields == 0 and options.width >= 0 and options.height >= 0)
+  end,
+  text = function(text)
+    assert(type(text) == "string")
+  end,
+}
+function graze.frame()
+  return 7
+end
+
+local map = require "runtime.map"
+
+local function use(level)
+  level:draw()
+  level:bounds()
+  for _, object in ipairs(level.objects) do
+    assert(object.shape.data == object and type(object.class) == "string")
+  end
+  level:add_to(graze.World(), { merge = #files[1] % 2 == 0 })
+end
+
+local function attempt(run, ...)
+  local ok, result = xpcall(run, function(message)
+    return message:find("^file:") or message:find("^cannot load") or debug.traceback(message)
+  end, ...)
+  assert(ok or type(result) ~= "string", result)
+  return ok and result
+end
+
+return function(input)
+  files = {}
+  for file in (input .. "\f"):gmatch("([^\f]*)\f") do
+    files[#files + 1] = file
+  end
+  local level = attempt(map.load, "file:level", { project = files[4] and "file:a.tiled-project" })
+  if level then
+    attempt(use, level)
+  end
+end
