@@ -77,7 +77,14 @@ local function measure(name, code, limit)
 end
 
 bench.heading("A map of 1,000 x 1,000 tiles")
-for _, file in ipairs { "csv.tmx", "base64.tmx", "gzip.tmx", "elements.tmx", "infinite.tmx", "array.tmj" } do
+for _, file in ipairs {
+  "csv.tmx",
+  "base64.tmx",
+  "gzip.tmx",
+  "elements.tmx",
+  "infinite.tmx",
+  "array.tmj",
+} do
   measure("load " .. file, ("graze.map.load(%q)"):format(file), 1)
 end
 measure("add_to, merged", "state.map:add_to(graze.World(), { merge = true })")

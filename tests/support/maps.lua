@@ -107,7 +107,8 @@ end
 
 -- The error that some code raises.
 function maps.failure(files, code)
-  local form = "local ok, message = pcall(function() %s end) return not ok and message or 'no error'"
+  local form =
+    "local ok, message = pcall(function() %s end) return not ok and message or 'no error'"
   return maps.ask(files, form:format(code or "level()"))
 end
 

@@ -1,10 +1,15 @@
 local maps = require "tests.support.maps"
 
-local GOOD = maps.tmx(2, 1, maps.tileset() .. maps.layer("a", "1,2") .. '<objectgroup name="things"/>')
+local GOOD =
+  maps.tmx(2, 1, maps.tileset() .. maps.layer("a", "1,2") .. '<objectgroup name="things"/>')
 
 local function with_data(data, width, height)
   local form = '<layer name="a" width="%d" height="%d"><data %s</data></layer>'
-  return maps.tmx(width or 3, height or 2, maps.tileset() .. form:format(width or 3, height or 2, data))
+  return maps.tmx(
+    width or 3,
+    height or 2,
+    maps.tileset() .. form:format(width or 3, height or 2, data)
+  )
 end
 
 local function changed(from, to)
@@ -13,54 +18,126 @@ end
 
 describe("a map that cannot be used names the file and the cause", function()
   for name, case in pairs {
-    isometric = { changed("orthogonal", "isometric"), "level.tmx:2: the map is isometric; only orthogonal" },
+    isometric = {
+      changed("orthogonal", "isometric"),
+      "level.tmx:2: the map is isometric; only orthogonal",
+    },
     hexagonal = { changed("orthogonal", "hexagonal"), "level.tmx:2: the map is hexagonal" },
-    staggered = { changed("orthogonal", "staggered"), "level.tmx:2: the map is staggered isometric" },
+    staggered = {
+      changed("orthogonal", "staggered"),
+      "level.tmx:2: the map is staggered isometric",
+    },
     ["missing map"] = { {}, "cannot load the map level.tmx" },
-    ["missing tileset"] = { maps.tmx(1, 1, '<tileset firstgid="1" source="gone.tsx"/>'), "level.tmx:3: the map needs the tileset gone.tsx" },
-    ["missing image"] = { changed("tiles.png", "gone%%s.png"), "level.tmx:3: tileset 'tiles' needs the image gone%s.png" },
-    ["missing template"] = { maps.tmx(1, 1, '<objectgroup><object id="4" template="gone.tx"/></objectgroup>'), "level.tmx:3: object 4 needs the template gone.tx" },
-    ["map as its own tileset"] = { maps.tmx(1, 1, '<tileset firstgid="1" source="level.tmx"/>'), "level.tmx: expected a Tiled tileset, found 'map'" },
+    ["missing tileset"] = {
+      maps.tmx(1, 1, '<tileset firstgid="1" source="gone.tsx"/>'),
+      "level.tmx:3: the map needs the tileset gone.tsx",
+    },
+    ["missing image"] = {
+      changed("tiles.png", "gone%%s.png"),
+      "level.tmx:3: tileset 'tiles' needs the image gone%s.png",
+    },
+    ["missing template"] = {
+      maps.tmx(1, 1, '<objectgroup><object id="4" template="gone.tx"/></objectgroup>'),
+      "level.tmx:3: object 4 needs the template gone.tx",
+    },
+    ["map as its own tileset"] = {
+      maps.tmx(1, 1, '<tileset firstgid="1" source="level.tmx"/>'),
+      "level.tmx: expected a Tiled tileset, found 'map'",
+    },
     ["damaged tileset"] = {
-      { ["level.tmx"] = maps.tmx(1, 1, '<tileset firstgid="1" source="t.tsx"/>'), ["t.tsx"] = "<tileset>\n</tile>" },
+      {
+        ["level.tmx"] = maps.tmx(1, 1, '<tileset firstgid="1" source="t.tsx"/>'),
+        ["t.tsx"] = "<tileset>\n</tile>",
+      },
       "t.tsx:2: mismatched tag",
     },
     ["empty file"] = { "", "level.tmx: the file is empty" },
-    ["picture as a map"] = { maps.pictures()["tiles.png"], "level.tmx: the file is neither XML nor JSON" },
+    ["picture as a map"] = {
+      maps.pictures()["tiles.png"],
+      "level.tmx: the file is neither XML nor JSON",
+    },
     ["other JSON"] = { '{"name": "package"}', "level.tmx: the map has no tilewidth and no layers" },
     ["cut-off XML"] = { GOOD:sub(1, -30), "level.tmx:3: the file is cut off" },
-    ["cut-off JSON"] = { '{"width": 2,\n"layers": [{"data": [1, 2', "level.tmx:2: the file is cut off" },
-    ["cut-off zlib"] = { with_data('encoding="base64" compression="zlib">eJxjZGBgYGKAAGYG'), "layer 'a' has damaged zlib data: it is cut off" },
-    ["cut-off zstd"] = { with_data('encoding="base64" compression="zstd">KLUv/SQYwQAAAQAAAAIA'), "layer 'a' has damaged zstd data: it is cut off" },
+    ["cut-off JSON"] = {
+      '{"width": 2,\n"layers": [{"data": [1, 2',
+      "level.tmx:2: the file is cut off",
+    },
+    ["cut-off zlib"] = {
+      with_data('encoding="base64" compression="zlib">eJxjZGBgYGKAAGYG'),
+      "layer 'a' has damaged zlib data: it is cut off",
+    },
+    ["cut-off zstd"] = {
+      with_data('encoding="base64" compression="zstd">KLUv/SQYwQAAAQAAAAIA'),
+      "layer 'a' has damaged zstd data: it is cut off",
+    },
     ["too much zlib"] = {
       with_data('encoding="base64" compression="zlib">eJxjZGBgYGKAAGYGhgYWBgYHRgaGBwAHQAGs', 1, 1),
       "layer 'a' has damaged zlib data: it holds more than it should",
     },
     ["bad base64"] = { with_data('encoding="base64">AQ*A'), "layer 'a' has damaged base64 data" },
-    ["unknown compression"] = { with_data('encoding="base64" compression="lzma">AQAA'), "has compression 'lzma', which should be zlib, gzip or zstd" },
-    ["too few cells"] = { with_data('encoding="csv">1,2,3,4'), "level.tmx:3: layer 'a' should have 3 x 2 = 6 cells, and has 4" },
-    ["word among cells"] = { with_data('encoding="csv">1,2,3,4,x,6'), "layer 'a' has something that is not a gid in column 1, row 1" },
-    ["cell past 32 bits"] = { with_data('encoding="csv">1,4294967296,3,4,5,6'), "not a gid in column 1, row 0" },
+    ["unknown compression"] = {
+      with_data('encoding="base64" compression="lzma">AQAA'),
+      "has compression 'lzma', which should be zlib, gzip or zstd",
+    },
+    ["too few cells"] = {
+      with_data('encoding="csv">1,2,3,4'),
+      "level.tmx:3: layer 'a' should have 3 x 2 = 6 cells, and has 4",
+    },
+    ["word among cells"] = {
+      with_data('encoding="csv">1,2,3,4,x,6'),
+      "layer 'a' has something that is not a gid in column 1, row 1",
+    },
+    ["cell past 32 bits"] = {
+      with_data('encoding="csv">1,4294967296,3,4,5,6'),
+      "not a gid in column 1, row 0",
+    },
     ["gid out of range"] = {
       with_data('encoding="csv">1,2,3,4,5,17'),
       "level.tmx:3: layer 'a' has gid 17 in column 2, row 1, which is out of range: tileset 'tiles' starts at gid 1 and has 16 tiles",
     },
-    ["gid with no tileset"] = { maps.tmx(1, 1, '<objectgroup><object id="2" gid="5"/></objectgroup>'), "object 2 has gid 5, which is out of range" },
+    ["gid with no tileset"] = {
+      maps.tmx(1, 1, '<objectgroup><object id="2" gid="5"/></objectgroup>'),
+      "object 2 has gid 5, which is out of range",
+    },
     ["animation out of range"] = {
-      changed("</tileset>", '<tile id="0"><animation><frame tileid="16" duration="1"/></animation></tile>%0'),
+      changed(
+        "</tileset>",
+        '<tile id="0"><animation><frame tileid="16" duration="1"/></animation></tile>%0'
+      ),
       "tile 0 of tileset 'tiles' is animated with tile 16",
     },
-    ["too many cells"] = { with_data('encoding="csv">1', 100000, 100000), "level.tmx:3: layer 'a' takes the map past the limit of 50000000 cells" },
-    ["too wide"] = { maps.tmx(2000000000, 1, ""), "the map has width '2000000000', which should be a whole number from 0 to the limit of 1000000" },
-    ["tiles of no size"] = { changed('tilewidth="8"', 'tilewidth="0"'), "the map has tilewidth '0'" },
-    ["position that is no number"] = { maps.tmx(1, 1, '<objectgroup><object id="1" x="1e999"/></objectgroup>'), "object 1 has x '1e999', which should be a number" },
+    ["too many cells"] = {
+      with_data('encoding="csv">1', 100000, 100000),
+      "level.tmx:3: layer 'a' takes the map past the limit of 50000000 cells",
+    },
+    ["too wide"] = {
+      maps.tmx(2000000000, 1, ""),
+      "the map has width '2000000000', which should be a whole number from 0 to the limit of 1000000",
+    },
+    ["tiles of no size"] = {
+      changed('tilewidth="8"', 'tilewidth="0"'),
+      "the map has tilewidth '0'",
+    },
+    ["position that is no number"] = {
+      maps.tmx(1, 1, '<objectgroup><object id="1" x="1e999"/></objectgroup>'),
+      "object 1 has x '1e999', which should be a number",
+    },
     ["property of the wrong type"] = {
       maps.tmx(1, 1, '<properties><property name="hp" type="int" value="many"/></properties>'),
       "level.tmx:3: property 'hp' has value 'many', which should be a number",
     },
-    ["endless groups"] = { maps.tmx(1, 1, ("<group>"):rep(5000)), "level.tmx:3: elements are nested more than 100 deep" },
-    ["endless JSON"] = { ('{"a":'):rep(500) .. "1" .. ("}"):rep(500), "level.tmx:1: values are nested more than 100 deep" },
-    entities = { '<!DOCTYPE map [<!ENTITY a "b">]><map/>', "level.tmx:1: a DOCTYPE with declarations" },
+    ["endless groups"] = {
+      maps.tmx(1, 1, ("<group>"):rep(5000)),
+      "level.tmx:3: elements are nested more than 100 deep",
+    },
+    ["endless JSON"] = {
+      ('{"a":'):rep(500) .. "1" .. ("}"):rep(500),
+      "level.tmx:1: values are nested more than 100 deep",
+    },
+    entities = {
+      '<!DOCTYPE map [<!ENTITY a "b">]><map/>',
+      "level.tmx:1: a DOCTYPE with declarations",
+    },
   } do
     it(name, function()
       assert.matches(case[2], maps.failure(case[1]), 1, true)
@@ -68,7 +145,8 @@ describe("a map that cannot be used names the file and the cause", function()
   end
 
   it("and ends the run with status 1 and the line of the call", function()
-    local source = 'local graze = require "graze"\nreturn { load = function()\ngraze.map.load("level.tmx") end }'
+    local source =
+      'local graze = require "graze"\nreturn { load = function()\ngraze.map.load("level.tmx") end }'
     local result = maps.run(maps.folder(changed("orthogonal", "isometric")), source, "--frames", 1)
     assert.equal(1, result.status)
     assert.matches("main.lua:3: level.tmx:2: the map is isometric", result.stderr, 1, true)

@@ -66,12 +66,18 @@ describe("tile data", function()
 
   it("can be changed on either side of what a row holds", function()
     local tmx = maps.tmx(5, 2, maps.tileset() .. maps.layer("a", "0,0,1,0,0/0,0,0,0,0"))
-    assert.same({ "0,0:2", "4,0:3", "1,1:16" }, maps.ask(tmx, [[
+    assert.same(
+      { "0,0:2", "4,0:3", "1,1:16" },
+      maps.ask(
+        tmx,
+        [[
       local map, found = level(), {}
       local layer = map.layers.a
       layer:set(0, 0, 2) layer:set(4, 0, map:tile(3)) layer:set(2, 0, nil) layer:set(1, 1, 16)
       for column, row, tile in layer:cells() do found[#found + 1] = column .. "," .. row .. ":" .. tile.gid end
-      return found]]))
+      return found]]
+      )
+    )
   end)
 end)
 
@@ -81,7 +87,20 @@ describe("a map", function()
       .. maps.layer("ground", "1,0,0/0,0,0")
       .. '<group name="town"><objectgroup name="ground"/><imagelayer name="sign"/></group>'
     assert_both(
-      { 3, 2, 8, 8, "#11223380", { "ground:tiles", "ground:objects", "sign:image" }, "tiles", "objects", "town", 2, -1, 2 },
+      {
+        3,
+        2,
+        8,
+        8,
+        "#11223380",
+        { "ground:tiles", "ground:objects", "sign:image" },
+        "tiles",
+        "objects",
+        "town",
+        2,
+        -1,
+        2,
+      },
       maps.tmx(3, 2, content, 'backgroundcolor="#80112233"'),
       [[local layers, names = map.layers, {}
       for i, layer in ipairs(layers) do names[i] = layer.name .. ":" .. layer.kind end
@@ -102,8 +121,17 @@ out</property>
       <property name="boss" type="object" value="9"/><property name="nobody" type="object" value="0"/>
       </properties><objectgroup><object id="9" name="ogre"/></objectgroup>]]
     assert_both(
-      { count = -3, speed = 2, dark = false, digits = "007", fog = "#ff000080", music = "tune.ogg",
-        story = "Über & 100%s\nout", boss = "ogre", types = "integer float" },
+      {
+        count = -3,
+        speed = 2,
+        dark = false,
+        digits = "007",
+        fog = "#ff000080",
+        music = "tune.ogg",
+        story = "Über & 100%s\nout",
+        boss = "ogre",
+        types = "integer float",
+      },
       maps.tmx(1, 1, properties),
       "local p = map.properties p.boss, p.types = p.boss.name, math.type(p.count) .. ' ' .. math.type(p.speed) return p"
     )
@@ -127,9 +155,18 @@ out</property>
     local loot = { "key", { 4 } }
     for _, file in ipairs { "level.tmx", "level.tmj" } do
       assert.same(
-        { { stats = { hp = 99 }, loot = loot }, { angry = true, stats = { hp = 99, armour = 5, glow = "#00ff00ff" }, loot = loot } },
-        maps.ask(files, ([[return { graze.map.load(%q).objects[1].properties,
-          graze.map.load(%q, { project = "game.tiled-project" }).objects[1].properties }]]):format(file, file))
+        {
+          { stats = { hp = 99 }, loot = loot },
+          { angry = true, stats = { hp = 99, armour = 5, glow = "#00ff00ff" }, loot = loot },
+        },
+        maps.ask(
+          files,
+          ([[return { graze.map.load(%q).objects[1].properties,
+          graze.map.load(%q, { project = "game.tiled-project" }).objects[1].properties }]]):format(
+            file,
+            file
+          )
+        )
       )
     end
   end)
@@ -141,28 +178,50 @@ out</property>
         "tiles": {"1": {"type": "ice"}}, "tileproperties": {"1": {"slip": 0.5}}, "tilepropertytypes": {"1": {"slip": "float"}} }],
       "layers": [{"type": "tilelayer", "name": "a", "x": 0, "y": 0, "width": 2, "height": 1, "data": [1, 2], "properties": null}]}]]
     assert.same(
-      { { fog = "#102030ff", title = "old" }, { gid = 2, id = 1, tileset = "t", class = "ice", properties = { slip = 0.5 } } },
-      maps.ask({ ["old.json"] = json }, "local map = graze.map.load('old.json') return { map.properties, (map.layers.a:get(1, 0)) }")
+      {
+        { fog = "#102030ff", title = "old" },
+        { gid = 2, id = 1, tileset = "t", class = "ice", properties = { slip = 0.5 } },
+      },
+      maps.ask(
+        { ["old.json"] = json },
+        "local map = graze.map.load('old.json') return { map.properties, (map.layers.a:get(1, 0)) }"
+      )
     )
   end)
 
   it("finds files from the file that names them, also with backslashes", function()
-    assert.equal("far", maps.ask({
-      ["levels/one.tmx"] = maps.tmx(1, 1, [[<tileset firstgid="1" source="..\sets\far.tsj"/>]] .. maps.layer("a", "1")),
-      ["sets/far.tsj"] = [[{"type": "tileset", "name": "far", "image": "..\\tiles.png", "tilewidth": 8, "tileheight": 8}]],
-    }, "return graze.map.load('levels/one.tmx').layers.a:get(0, 0).tileset"))
+    assert.equal(
+      "far",
+      maps.ask({
+        ["levels/one.tmx"] = maps.tmx(
+          1,
+          1,
+          [[<tileset firstgid="1" source="..\sets\far.tsj"/>]] .. maps.layer("a", "1")
+        ),
+        ["sets/far.tsj"] = [[{"type": "tileset", "name": "far", "image": "..\\tiles.png", "tilewidth": 8, "tileheight": 8}]],
+      }, "return graze.map.load('levels/one.tmx').layers.a:get(0, 0).tileset")
+    )
   end)
 
   it("needs no image for tiles that it does not use", function()
-    local unused = '<tileset firstgid="17" name="b"><tile id="0"><image source="gone.png"/></tile></tileset>'
-    assert.equal(1, maps.ask(maps.tmx(1, 1, maps.tileset() .. unused .. maps.layer("a", "1")), "return #level().layers"))
+    local unused =
+      '<tileset firstgid="17" name="b"><tile id="0"><image source="gone.png"/></tile></tileset>'
+    assert.equal(
+      1,
+      maps.ask(
+        maps.tmx(1, 1, maps.tileset() .. unused .. maps.layer("a", "1")),
+        "return #level().layers"
+      )
+    )
   end)
 
   local clean = maps.tmx(1, 1, '<objectgroup name="café €"/>')
   local function utf16(order)
-    return (clean:gsub(utf8.charpattern, function(c)
-      return string.pack(order .. "I2", utf8.codepoint(c))
-    end))
+    return (
+      clean:gsub(utf8.charpattern, function(c)
+        return string.pack(order .. "I2", utf8.codepoint(c))
+      end)
+    )
   end
   for name, bytes in pairs {
     ["a byte order mark and CRLF"] = "\xef\xbb\xbf" .. clean:gsub("\n", "\r\n"),
@@ -179,10 +238,14 @@ out</property>
 end)
 
 describe("an object", function()
-  local SHAPES = "local shapes = {} for i, o in ipairs(map.objects) do shapes[i] = o.shape end return boxes(shapes)"
+  local SHAPES =
+    "local shapes = {} for i, o in ipairs(map.objects) do shapes[i] = o.shape end return boxes(shapes)"
 
-  it("has a shape of its kind, turned clockwise about its anchor and moved by its layers", function()
-    local content = maps.tileset() .. [[<group offsetx="100"><objectgroup offsety="200">
+  it(
+    "has a shape of its kind, turned clockwise about its anchor and moved by its layers",
+    function()
+      local content = maps.tileset()
+        .. [[<group offsetx="100"><objectgroup offsety="200">
       <object x="1" y="2" width="30" height="10"/>
       <object x="1" y="2" width="30" height="10" rotation="90"/>
       <object x="0" y="0" width="10" height="10" rotation="180"><ellipse/></object>
@@ -193,22 +256,26 @@ describe("an object", function()
       <object gid="1" x="10" y="30" width="16" height="24"/>
       <object gid="1" x="10" y="30" width="16" height="24" rotation="90"/>
       <object x="3" y="4" width="50" height="20"><text>Hi</text></object></objectgroup></group>]]
-    assert_both({
-      { "rect", 101, 202, 30, 10 },
-      { "rect", 91, 202, 10, 30 },
-      { "circle", 90, 190, 10, 10 },
-      { "polygon", 100, 200, 40, 10 },
-      { "circle", 105, 206, 0, 0 },
-      { "polygon", 110, 190, 5, 20 },
-      { "segment", 106, 210, 4, 3 },
-      { "rect", 110, 206, 16, 24 },
-      { "rect", 110, 230, 24, 16 },
-      { "rect", 103, 204, 50, 20 },
-    }, maps.tmx(4, 4, content), SHAPES)
-  end)
+      assert_both({
+        { "rect", 101, 202, 30, 10 },
+        { "rect", 91, 202, 10, 30 },
+        { "circle", 90, 190, 10, 10 },
+        { "polygon", 100, 200, 40, 10 },
+        { "circle", 105, 206, 0, 0 },
+        { "polygon", 110, 190, 5, 20 },
+        { "segment", 106, 210, 4, 3 },
+        { "rect", 110, 206, 16, 24 },
+        { "rect", 110, 230, 24, 16 },
+        { "rect", 103, 204, 50, 20 },
+      }, maps.tmx(4, 4, content), SHAPES)
+    end
+  )
 
   it("is a polygon when it is a box turned by any other angle", function()
-    local box = maps.ask(with_objects('<object x="10" y="20" width="8" height="4" rotation="30"/>'), "local map = level() " .. SHAPES)[1]
+    local box = maps.ask(
+      with_objects('<object x="10" y="20" width="8" height="4" rotation="30"/>'),
+      "local map = level() " .. SHAPES
+    )[1]
     assert.equal("polygon", box[1])
     for index, value in ipairs { 8, 20, 2 + 4 * 3 ^ 0.5, 4 + 2 * 3 ^ 0.5 } do
       assert.near(value, box[index + 1], 1e-12)
@@ -217,7 +284,13 @@ describe("an object", function()
 
   it("may be a capsule", function()
     local tmx = with_objects('<object x="10" y="20" width="8" height="30"><capsule/></object>')
-    assert.same({ 14, 24, 14, 46, 4 }, maps.ask(tmx, "local s = level().objects[1].shape return { s.x1, s.y1, s.x2, s.y2, s.radius }"))
+    assert.same(
+      { 14, 24, 14, 46, 4 },
+      maps.ask(
+        tmx,
+        "local s = level().objects[1].shape return { s.x1, s.y1, s.x2, s.y2, s.radius }"
+      )
+    )
   end)
 
   it("has a segment for each side of a polyline, or of a polygon that crosses itself", function()
@@ -225,30 +298,53 @@ describe("an object", function()
       <object><polygon points="0,0 10,10 10,0 0,10"/></object>]])
     assert.same(
       { { 1, 1, 5, 1, 5, 5 }, { { "segment", 1, 1, 4, 0 }, { "segment", 5, 1, 0, 4 } }, 4 },
-      maps.ask(tmx, "local o = level().objects return { o[1].points, boxes(o[1].shapes), #o[2].shapes }")
+      maps.ask(
+        tmx,
+        "local o = level().objects return { o[1].points, boxes(o[1].shapes), #o[2].shapes }"
+      )
     )
   end)
 
   it("takes its class from type or class, and is found by class, name or id", function()
-    local tmx = with_objects('<object id="4" name="a" type="coin"/><object id="5" name="b" class="coin"/><object id="6"/>')
-    assert.same({ 2, 5, "a", "", true, true }, maps.ask(tmx, [[local map = level()
+    local tmx = with_objects(
+      '<object id="4" name="a" type="coin"/><object id="5" name="b" class="coin"/><object id="6"/>'
+    )
+    assert.same(
+      { 2, 5, "a", "", true, true },
+      maps.ask(
+        tmx,
+        [[local map = level()
       return { #map:objects_of("coin"), map:object("b").id, map:object(4).name, map:object(6).class,
-        map:object("c") == nil, map.objects[1].shape.data == map.objects[1] }]]))
+        map:object("c") == nil, map.objects[1].shape.data == map.objects[1] }]]
+      )
+    )
   end)
 
   it("inherits from its template and then from its tile", function()
     local function property(name, value)
       return ('<property name="%s" value="%s"/>'):format(name, value)
     end
-    assert_both({ "hero", "knight", { a = "tile", b = "template", c = "own" }, 16, 4, "set" }, {
-      ["set.tsx"] = [[<tileset name="set" tilewidth="8" tileheight="8"><image source="tiles.png" width="32" height="32"/>
-        <tile id="2" type="knight"><properties>]] .. property("a", "tile") .. property("b", "tile") .. "</properties></tile></tileset>",
-      ["hero.tx"] = [[<template><tileset firstgid="1" source="set.tsx"/><object name="hero" gid="3" width="16" height="16">
-        <properties>]] .. property("b", "template") .. property("c", "template") .. "</properties></object></template>",
-      ["level.tmx"] = with_objects(
-        '<object template="hero.tx" x="0" y="0" width="16" height="4"><properties>' .. property("c", "own") .. "</properties></object>",
-        maps.tileset()
-      ),
-    }, "local o = map.objects[1] return { o.name, o.class, o.properties, o.width, o.height, o.tile.tileset }")
+    assert_both(
+      { "hero", "knight", { a = "tile", b = "template", c = "own" }, 16, 4, "set" },
+      {
+        ["set.tsx"] = [[<tileset name="set" tilewidth="8" tileheight="8"><image source="tiles.png" width="32" height="32"/>
+        <tile id="2" type="knight"><properties>]]
+          .. property("a", "tile")
+          .. property("b", "tile")
+          .. "</properties></tile></tileset>",
+        ["hero.tx"] = [[<template><tileset firstgid="1" source="set.tsx"/><object name="hero" gid="3" width="16" height="16">
+        <properties>]]
+          .. property("b", "template")
+          .. property("c", "template")
+          .. "</properties></object></template>",
+        ["level.tmx"] = with_objects(
+          '<object template="hero.tx" x="0" y="0" width="16" height="4"><properties>'
+            .. property("c", "own")
+            .. "</properties></object>",
+          maps.tileset()
+        ),
+      },
+      "local o = map.objects[1] return { o.name, o.class, o.properties, o.width, o.height, o.tile.tileset }"
+    )
   end)
 end)

@@ -33,30 +33,43 @@ local function assert_drawn_as_by_tiled(files, options)
   local folder = maps.folder(files)
   local frames = options.frames or 1
   local time = frames * 1000 // 60
-  maps.tiled(folder, { "tmxrasterizer", "--no-smoothing", "--advance-animations", time, "level.tmx", "theirs.png" })
+  maps.tiled(
+    folder,
+    { "tmxrasterizer", "--no-smoothing", "--advance-animations", time, "level.tmx", "theirs.png" }
+  )
   local theirs = host.read_png(folder .. "/theirs.png")
   local w, h = theirs.width, theirs.height
   local x, y = (options.left or 0) + w / 2, (options.top or 0) + h / 2
   local code = ("graze.draw.camera(%f, %f) map:draw()"):format(x, y)
-  assert.equal(0, count_differences(maps.screenshot(folder, w, h, code, "level.tmx", frames), theirs))
+  assert.equal(
+    0,
+    count_differences(maps.screenshot(folder, w, h, code, "level.tmx", frames), theirs)
+  )
   assert.is_true(count_differences(maps.screenshot(folder, w, h, "", "level.tmx"), theirs) > 20)
   if options.json then
     maps.tiled(folder, { "tiled", "--export-map", "json", "level.tmx", "level.tmj" })
-    assert.equal(0, count_differences(maps.screenshot(folder, w, h, code, "level.tmj", frames), theirs))
+    assert.equal(
+      0,
+      count_differences(maps.screenshot(folder, w, h, code, "level.tmj", frames), theirs)
+    )
   end
 end
 
 local TALL = [[<tileset firstgid="17" name="tall" tilewidth="12" tileheight="20">
   <tileoffset x="-3" y="2"/><image source="art/tall.png" width="24" height="40"/></tileset>]]
 
-local COLLECTION = [[<tileset firstgid="30" name="things" tilewidth="24" tileheight="40" columns="0" %s>
+local COLLECTION =
+  [[<tileset firstgid="30" name="things" tilewidth="24" tileheight="40" columns="0" %s>
   <tile id="0"><image source="art/small.png" width="6" height="4"/></tile>
   <tile id="7"><image source="art/tall.png" width="24" height="40"/></tile></tileset>]]
 
 describe("a map's picture equals tmxrasterizer's", function()
   it("with tiles in all eight flips", function()
     local rows = "1,2,3,4,0,6,7,16/" .. table.concat(all_flips(6), ",")
-    assert_drawn_as_by_tiled(maps.tmx(8, 2, maps.tileset() .. maps.layer("a", rows)), { json = true })
+    assert_drawn_as_by_tiled(
+      maps.tmx(8, 2, maps.tileset() .. maps.layer("a", rows)),
+      { json = true }
+    )
   end)
 
   it("with external tilesets that have a margin, spacing and a transparent colour", function()
@@ -65,8 +78,14 @@ describe("a map's picture equals tmxrasterizer's", function()
         <image source="../art/spaced.png" width="28" height="19"/></tileset>]],
       ["sets/keyed.tsx"] = [[<tileset name="keyed" tilewidth="8" tileheight="8">
         <image source="../art/keyed.png" trans="ff00ff" width="16" height="16"/></tileset>]],
-      ["level.tmx"] = maps.tmx(3, 2, [[<tileset firstgid="1" source="sets/spaced.tsx"/>
-        <tileset firstgid="7" source="sets/keyed.tsx"/>]] .. maps.layer("a", "1,2,3/4,5,6") .. maps.layer("b", "7,0,8/0,10,2")),
+      ["level.tmx"] = maps.tmx(
+        3,
+        2,
+        [[<tileset firstgid="1" source="sets/spaced.tsx"/>
+        <tileset firstgid="7" source="sets/keyed.tsx"/>]]
+          .. maps.layer("a", "1,2,3/4,5,6")
+          .. maps.layer("b", "7,0,8/0,10,2")
+      ),
     }, { json = true })
   end)
 
@@ -86,7 +105,10 @@ describe("a map's picture equals tmxrasterizer's", function()
 
   it("with a collection of images", function()
     local rows = ("30,0,0,0,0/0,0,0,0,30/0,0,0,0,0/0,0,0,0,%d/0,37,30,0,0"):format(30 | D)
-    assert_drawn_as_by_tiled(maps.tmx(5, 5, COLLECTION:format("") .. maps.layer("a", rows)), { json = true })
+    assert_drawn_as_by_tiled(
+      maps.tmx(5, 5, COLLECTION:format("") .. maps.layer("a", rows)),
+      { json = true }
+    )
   end)
 
   it("with groups, offsets, opacity, tints and hidden layers", function()
@@ -104,11 +126,15 @@ describe("a map's picture equals tmxrasterizer's", function()
 
   it("with image layers, plain and repeated", function()
     assert_drawn_as_by_tiled(
-      maps.tmx(6, 5, [[
+      maps.tmx(
+        6,
+        5,
+        [[
         <imagelayer name="sky" repeatx="1" repeaty="1"><image source="art/small.png"/></imagelayer>
         <imagelayer name="none"/>
         <imagelayer name="band" offsetx="5" offsety="9" repeatx="1"><image source="art/spaced.png"/></imagelayer>
-        <imagelayer name="sign" offsetx="20" offsety="2" opacity="0.5"><image source="art/keyed.png" trans="ff00ff"/></imagelayer>]]),
+        <imagelayer name="sign" offsetx="20" offsety="2" opacity="0.5"><image source="art/keyed.png" trans="ff00ff"/></imagelayer>]]
+      ),
       { json = true }
     )
   end)
@@ -122,8 +148,14 @@ describe("a map's picture equals tmxrasterizer's", function()
       <object id="5" gid="3" x="70" y="12"/>
       <object id="6" gid="4" x="70" y="30" visible="0"/></objectgroup>
       <objectgroup name="as listed" draworder="index">
-      <object id="7" gid="1" x="70" y="64"/><object id="8" gid="16" x="73" y="60"/></objectgroup>]]):format(6 | X, 7 | Y)
-    assert_drawn_as_by_tiled(maps.tmx(11, 11, maps.tileset() .. TALL .. COLLECTION:format("") .. objects), { json = true })
+      <object id="7" gid="1" x="70" y="64"/><object id="8" gid="16" x="73" y="60"/></objectgroup>]]):format(
+      6 | X,
+      7 | Y
+    )
+    assert_drawn_as_by_tiled(
+      maps.tmx(11, 11, maps.tileset() .. TALL .. COLLECTION:format("") .. objects),
+      { json = true }
+    )
   end)
 
   it("with object alignment, and a template whose tileset has other numbers", function()
@@ -131,10 +163,15 @@ describe("a map's picture equals tmxrasterizer's", function()
       ["things.tsx"] = COLLECTION:format('objectalignment="center"'):gsub('firstgid="30"', ""),
       ["kit/tree.tx"] = [[<template><tileset firstgid="1" source="../things.tsx"/>
         <object gid="8" width="24" height="40"/></template>]],
-      ["level.tmx"] = maps.tmx(9, 6, maps.tileset() .. [[<tileset firstgid="17" source="things.tsx"/>
+      ["level.tmx"] = maps.tmx(
+        9,
+        6,
+        maps.tileset()
+          .. [[<tileset firstgid="17" source="things.tsx"/>
         <objectgroup><object id="1" template="kit/tree.tx" x="14" y="22"/>
         <object id="2" template="kit/tree.tx" x="50" y="16" rotation="-90"/>
-        <object id="3" template="kit/tree.tx" gid="2" x="40" y="44" width="8" height="8"/></objectgroup>]]),
+        <object id="3" template="kit/tree.tx" gid="2" x="40" y="44" width="8" height="8"/></objectgroup>]]
+      ),
     }, { json = true })
   end)
 
@@ -144,19 +181,31 @@ describe("a map's picture equals tmxrasterizer's", function()
       for i = 1, 256 do
         cells[i] = (i * 7 + x + y // 16) % 17
       end
-      return ('<chunk x="%d" y="%d" width="16" height="16">%s</chunk>'):format(x, y, table.concat(cells, ","))
+      return ('<chunk x="%d" y="%d" width="16" height="16">%s</chunk>'):format(
+        x,
+        y,
+        table.concat(cells, ",")
+      )
     end
     local layer = '<layer name="a" width="4" height="4"><data encoding="csv">%s</data></layer>'
     local content = maps.tileset() .. layer:format(chunk(16, -16) .. chunk(-16, -16) .. chunk(0, 0))
-    assert_drawn_as_by_tiled(maps.tmx(4, 4, content, 'infinite="1"'), { left = -128, top = -128, json = true })
+    assert_drawn_as_by_tiled(
+      maps.tmx(4, 4, content, 'infinite="1"'),
+      { left = -128, top = -128, json = true }
+    )
   end)
 
   for _, frames in ipairs { 2, 10, 21, 26 } do
     it("with animated tiles, at frame " .. frames, function()
-      local tileset = maps.tileset([[<tile id="0"><animation><frame tileid="5" duration="100"/>
-        <frame tileid="0" duration="200"/><frame tileid="15" duration="100"/></animation></tile>]])
+      local tileset = maps.tileset(
+        [[<tile id="0"><animation><frame tileid="5" duration="100"/>
+        <frame tileid="0" duration="200"/><frame tileid="15" duration="100"/></animation></tile>]]
+      )
       local object = '<objectgroup><object gid="1" x="8" y="16"/></objectgroup>'
-      assert_drawn_as_by_tiled(maps.tmx(2, 2, tileset .. maps.layer("a", "1,6/2,0") .. object), { frames = frames })
+      assert_drawn_as_by_tiled(
+        maps.tmx(2, 2, tileset .. maps.layer("a", "1,6/2,0") .. object),
+        { frames = frames }
+      )
     end)
   end
 end)
@@ -167,52 +216,92 @@ describe("map:draw", function()
   end
 
   it("shows a large tile whose cell is outside the view", function()
-    local folder = maps.folder(maps.tmx(1, 9, COLLECTION:format("") .. maps.layer("a", "0/0/0/0/0/0/0/0/37")))
+    local folder =
+      maps.folder(maps.tmx(1, 9, COLLECTION:format("") .. maps.layer("a", "0/0/0/0/0/0/0/0/37")))
     local ours = maps.screenshot(folder, 8, 8, "graze.draw.camera(20, 36) map:draw()", "level.tmx")
     assert.equal(colors(folder, "art/tall.png"):color(16, 0), ours:color(0, 0))
   end)
 
   it("shifts a layer by its parallax, measured from the map's origin for it", function()
-    local layer = '<group parallaxx="0.5"><imagelayer parallaxx="0.5" parallaxy="0"><image source="tiles.png"/></imagelayer></group>'
+    local layer =
+      '<group parallaxx="0.5"><imagelayer parallaxx="0.5" parallaxy="0"><image source="tiles.png"/></imagelayer></group>'
     local folder = maps.folder(maps.tmx(4, 4, layer, 'parallaxoriginx="8" parallaxoriginy="8"'))
-    local ours = maps.screenshot(folder, 16, 16, "graze.draw.camera(48, 500) map:draw()", "level.tmx")
+    local ours =
+      maps.screenshot(folder, 16, 16, "graze.draw.camera(48, 500) map:draw()", "level.tmx")
     assert.equal(colors(folder, "tiles.png"):color(10, 0), ours:color(0, 0)) -- a quarter of 40
   end)
 
   it("shows a part of an image, and tiles that are fitted to the grid", function()
-    local folder = maps.folder(maps.tmx(2, 1, [[
+    local folder = maps.folder(
+      maps.tmx(
+        2,
+        1,
+        [[
       <tileset firstgid="1" name="part"><tile id="0" x="8" y="16" width="8" height="8"><image source="tiles.png"/></tile></tileset>
       <tileset firstgid="2" name="fit" tilerendersize="grid" fillmode="preserve-aspect-fit">
-      <tile id="0" x="3" y="5" width="2" height="4"><image source="tiles.png"/></tile></tileset>]] .. maps.layer("a", "1,2")))
-    local ours, tiles = maps.screenshot(folder, 16, 8, "map:draw()", "level.tmx"), colors(folder, "tiles.png")
+      <tile id="0" x="3" y="5" width="2" height="4"><image source="tiles.png"/></tile></tileset>]]
+          .. maps.layer("a", "1,2")
+      )
+    )
+    local ours, tiles =
+      maps.screenshot(folder, 16, 8, "map:draw()", "level.tmx"), colors(folder, "tiles.png")
     assert.same(
       { tiles:color(8, 16), "#000000", tiles:color(3, 5), tiles:color(4, 8), "#000000" },
-      { ours:color(0, 0), ours:color(9, 0), ours:color(10, 0), ours:color(13, 7), ours:color(14, 7) }
+      {
+        ours:color(0, 0),
+        ours:color(9, 0),
+        ours:color(10, 0),
+        ours:color(13, 7),
+        ours:color(14, 7),
+      }
     )
   end)
 
   it("follows changes to cells, layers and objects", function()
-    local objects = '<objectgroup><object name="a" gid="3" x="0" y="16"/><object name="b" gid="4" x="16" y="16"/></objectgroup>'
-    local content = maps.tileset() .. maps.layer("a", "1,1,0/0,0,0") .. maps.layer("b", "5,0,0/0,0,0") .. objects
+    local objects =
+      '<objectgroup><object name="a" gid="3" x="0" y="16"/><object name="b" gid="4" x="16" y="16"/></objectgroup>'
+    local content = maps.tileset()
+      .. maps.layer("a", "1,1,0/0,0,0")
+      .. maps.layer("b", "5,0,0/0,0,0")
+      .. objects
     local folder = maps.folder(maps.tmx(3, 2, content))
-    local ours = maps.screenshot(folder, 24, 16, [[
+    local ours = maps.screenshot(
+      folder,
+      24,
+      16,
+      [[
       map.layers.a:set(0, 0, nil) map.layers.a:set(2, 0, 2) map.layers.b.visible = false
-      map:object("a").shape.x = 8 map:object("b").visible = false map:draw()]], "level.tmx")
+      map:object("a").shape.x = 8 map:object("b").visible = false map:draw()]],
+      "level.tmx"
+    )
     local tiles = colors(folder, "tiles.png")
-    assert.same({ "#000000", tiles:color(0, 0), tiles:color(8, 0) }, { ours:color(0, 0), ours:color(8, 0), ours:color(16, 0) })
-    assert.same({ "#000000", tiles:color(16, 0), "#000000" }, { ours:color(0, 8), ours:color(8, 8), ours:color(16, 8) })
+    assert.same(
+      { "#000000", tiles:color(0, 0), tiles:color(8, 0) },
+      { ours:color(0, 0), ours:color(8, 0), ours:color(16, 0) }
+    )
+    assert.same(
+      { "#000000", tiles:color(16, 0), "#000000" },
+      { ours:color(0, 8), ours:color(8, 8), ours:color(16, 8) }
+    )
   end)
 
   it("draws one layer alone, though it is hidden", function()
-    local content = maps.tileset() .. maps.layer("a", "1,0") .. maps.layer("b", "0,2", 'visible="0"')
+    local content = maps.tileset()
+      .. maps.layer("a", "1,0")
+      .. maps.layer("b", "0,2", 'visible="0"')
     local folder = maps.folder(maps.tmx(2, 1, content))
     local ours = maps.screenshot(folder, 16, 8, "map.layers.b:draw()", "level.tmx")
-    assert.same({ "#000000", colors(folder, "tiles.png"):color(8, 0) }, { ours:color(0, 0), ours:color(8, 0) })
+    assert.same(
+      { "#000000", colors(folder, "tiles.png"):color(8, 0) },
+      { ours:color(0, 0), ours:color(8, 0) }
+    )
   end)
 
   it("sets text in its box and its colour", function()
-    local text = '<objectgroup><object x="0" y="0" width="80" height="40"><text color="#ff0000" pixelsize="20" halign="right">H</text></object></objectgroup>'
-    local ours = maps.screenshot(maps.folder(maps.tmx(10, 5, text)), 80, 40, "map:draw()", "level.tmx")
+    local text =
+      '<objectgroup><object x="0" y="0" width="80" height="40"><text color="#ff0000" pixelsize="20" halign="right">H</text></object></objectgroup>'
+    local ours =
+      maps.screenshot(maps.folder(maps.tmx(10, 5, text)), 80, 40, "map:draw()", "level.tmx")
     local leftmost
     for x = 79, 0, -1 do
       leftmost = ours:color(x, 10) == "#ff0000" and x or leftmost
@@ -226,10 +315,27 @@ describe("map:draw", function()
       r = { color = "red" }, ["/"] = { color = "blue", shape = graze.Polygon { 0, 8, 8, 8, 8, 0 } },
       i = { image = "tiles.png", frame = 6 }, o = { object = "coin", color = "lime" },
       f = { object = "flag", image = "tiles.png", frame = 2 } }, { tile_width = 8 })]]
-    local ours, tiles = maps.screenshot(folder, 24, 16, "map:draw()", load), colors(folder, "tiles.png")
+    local ours, tiles =
+      maps.screenshot(folder, 24, 16, "map:draw()", load), colors(folder, "tiles.png")
     assert.same(
-      { "#ff0000", "#000000", "#0000ff", tiles:color(8, 8), "#00ff00", "#000000", tiles:color(8, 0) },
-      { ours:color(4, 4), ours:color(9, 1), ours:color(14, 6), ours:color(16, 0), ours:color(4, 12), ours:color(12, 12), ours:color(16, 8) }
+      {
+        "#ff0000",
+        "#000000",
+        "#0000ff",
+        tiles:color(8, 8),
+        "#00ff00",
+        "#000000",
+        tiles:color(8, 0),
+      },
+      {
+        ours:color(4, 4),
+        ours:color(9, 1),
+        ours:color(14, 6),
+        ours:color(16, 0),
+        ours:color(4, 12),
+        ours:color(12, 12),
+        ours:color(16, 8),
+      }
     )
   end)
 end)
