@@ -2,6 +2,7 @@
 
 #include "bind/collide.h"
 #include "bind/shape.h"
+#include "bind/world.h"
 #include "geom/trig.h"
 
 /* graze.sin(angle) */
@@ -32,5 +33,6 @@ int luaopen_graze(lua_State *L)
     luaL_setfuncs(L, shape_constructors, 0);
     luaL_setfuncs(L, collide_functions, 0);
     luaL_setfuncs(L, trig_functions, 0);
+    register_world(L);
     return 1;
 }

@@ -1,4 +1,5 @@
 /* The userdata behind a shape, and the dispatch of its fields and methods. */
+#include "bind/body_fields.h"
 #include "bind/collide.h"
 #include "bind/shape.h"
 #include "bind/shape_fields.h"
@@ -12,7 +13,8 @@
 /* Maps each name to a method, or to the number of a field. */
 #define MEMBERS lua_upvalueindex(1)
 
-enum { FIELD_DATA = SHAPE_FIELD_COUNT, MOST_MEMBERS = 64 };
+/* Body fields are numbered after those of the geometry. */
+enum { FIRST_BODY_FIELD = SHAPE_FIELD_COUNT, MOST_MEMBERS = 64 };
 
 const char shape_tag = 0;
 
@@ -111,32 +113,55 @@ static int l_index(lua_State *L)
         lua_pushcfunction(L, l_overlaps);
         return 1;
     }
-    const Shape *shape = check_shape(L, 1);
+    const Body *body = check_body(L, 1);
+    const Shape *shape = &body->shape;
     if (length == 1 && (*key == 'x' || *key == 'y')) {
         lua_pushnumber(L, *key == 'x' ? shape->x : shape->y);
         return 1;
     }
     int field = find_member(L, shape);
-    if (field == FIELD_DATA)
-        lua_getiuservalue(L, 1, SHAPE_DATA_SLOT);
+    if (field >= FIRST_BODY_FIELD)
+        push_body_field(L, 1, body, (BodyField)(field - FIRST_BODY_FIELD));
     else if (field >= 0)
         push_shape_field(L, shape, (ShapeField)field);
     return 1;
 }
 
+/* Writes x, y, vx or vy without a look in the table. False leaves all else to the caller. */
+static bool write_motion(lua_State *L, Body *body)
+{
+    size_t length;
+    const char *key = lua_tolstring(L, 2, &length);
+    bool is_velocity = length == 2 && *key == 'v';
+    if (length != 1 && !is_velocity)
+        return false;
+    char axis = key[length - 1];
+    double value;
+    if ((axis != 'x' && axis != 'y') || !read_number(L, 3, -SHAPE_LIMIT, &value))
+        return false;
+    if (is_velocity) {
+        *(axis == 'x' ? &body->velocity.x : &body->velocity.y) = value;
+        world_body_steered(body);
+    } else {
+        *(axis == 'x' ? &body->shape.x : &body->shape.y) = value;
+        world_body_moved(body);
+    }
+    return true;
+}
+
 static int l_newindex(lua_State *L)
 {
     Body *body = check_body(L, 1);
+    if (write_motion(L, body))
+        return 0;
     int field = find_member(L, &body->shape);
     if (field < 0)
         return luaL_error(L, "'%s' is a method of %s (your own values go in .data)",
                           lua_tostring(L, 2), shape_type_name(body->shape.kind));
-    if (field == FIELD_DATA) {
-        lua_pushvalue(L, 3);
-        lua_setiuservalue(L, 1, SHAPE_DATA_SLOT);
-    } else {
+    if (field >= FIRST_BODY_FIELD)
+        write_body_field(L, 1, body, (BodyField)(field - FIRST_BODY_FIELD), 3);
+    else
         write_shape_field(L, body, (ShapeField)field, 3);
-    }
     return 0;
 }
 
@@ -146,8 +171,10 @@ void register_shape_type(lua_State *L)
         lua_pushinteger(L, field);
         lua_setfield(L, -2, shape_field_name((ShapeField)field));
     }
-    lua_pushinteger(L, FIELD_DATA);
-    lua_setfield(L, -2, "data");
+    for (int field = 0; field < BODY_FIELD_COUNT; field++) {
+        lua_pushinteger(L, FIRST_BODY_FIELD + field);
+        lua_setfield(L, -2, body_field_names[field]);
+    }
 
     static const luaL_Reg metamethods[] = {{"__index", l_index},
                                            {"__newindex", l_newindex},

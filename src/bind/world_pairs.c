@@ -1,0 +1,196 @@
+/* The loops over pairs and events. Each runs over a list of its own, made before the first turn,
+ * so its body may do anything to the world. */
+#include "bind/shape.h"
+#include "bind/world_object.h"
+
+/* The upvalues of an iterator. The list holds two shapes a turn. A third keeps the world alive. */
+#define LIST lua_upvalueindex(1)
+#define LOOP lua_upvalueindex(2)
+
+typedef struct {
+    EventKind kind;
+    Vec normal;
+} Happening;
+
+typedef struct {
+    const World *world;
+    int next, count;
+    Happening happenings[]; /* only in a loop over events */
+} Loop;
+
+static int l_nothing(lua_State *L)
+{
+    return push_nil(L);
+}
+
+static int push_empty_loop(lua_State *L, World *world)
+{
+    lua_pushcfunction(L, l_nothing);
+    return finish(L, world, 1);
+}
+
+/* Pushes the list and the iterator, with room for `count` turns. */
+static Loop *push_loop(lua_State *L, lua_CFunction turn, size_t count, size_t bytes_per_turn)
+{
+    lua_createtable(L, 2 * (int)count, 0);
+    lua_pushvalue(L, -1);
+    Loop *loop = lua_newuserdatauv(L, sizeof *loop + count * bytes_per_turn, 0);
+    loop->world = NULL;
+    loop->next = loop->count = 0;
+    lua_pushvalue(L, 1);
+    lua_pushcclosure(L, turn, 3);
+    return loop;
+}
+
+static int raise_pairs_failure(lua_State *L, const World *world)
+{
+    if (world->pairs.current && world->pairs.total > PAIR_LIMIT)
+        return luaL_error(L, "%I pairs overlap, and the limit for listing them is %d",
+                          (lua_Integer)world->pairs.total, PAIR_LIMIT);
+    return raise_no_memory(L);
+}
+
+/* world:count_pairs() -> integer */
+static int l_count_pairs(lua_State *L)
+{
+    World *world = check_world(L, 1);
+    if (!world_count_pairs(world))
+        return raise_no_memory(L);
+    lua_pushinteger(L, (lua_Integer)world->pairs.total);
+    return finish(L, world, 1);
+}
+
+static const Body *push_listed(lua_State *L, int position)
+{
+    lua_rawgeti(L, LIST, position);
+    const ShapeObject *object = lua_touserdata(L, -1);
+    return &object->body;
+}
+
+static int l_next_pair(lua_State *L)
+{
+    Loop *loop = lua_touserdata(L, LOOP);
+    while (loop->next < loop->count) {
+        int turn = loop->next++;
+        const Body *a = push_listed(L, 2 * turn + 1);
+        const Body *b = push_listed(L, 2 * turn + 2);
+        if (a->world == loop->world && b->world == loop->world)
+            return 2;
+        lua_pop(L, 2);
+    }
+    return push_nil(L);
+}
+
+static size_t list_pairs(lua_State *L)
+{
+    World *world = check_world(L, 1);
+    if (!world_list_pairs(world))
+        raise_pairs_failure(L, world);
+    return world->pairs.list.count;
+}
+
+/* for a, b in world:pairs() */
+static int l_pairs(lua_State *L)
+{
+    World *world = check_world(L, 1);
+    size_t count = list_pairs(L);
+    if (count == 0)
+        return push_empty_loop(L, world);
+    lua_settop(L, 1);
+    push_shape_table(L, 1);
+    Loop *loop = push_loop(L, l_next_pair, count, 0);
+    count = list_pairs(L); /* free, unless a finalizer has just changed the world */
+    for (size_t i = 0; i < count; i++) {
+        push_slot(L, 2, pair_first(world->pairs.list.items[i]));
+        lua_rawseti(L, 3, 2 * (lua_Integer)i + 1);
+        push_slot(L, 2, pair_second(world->pairs.list.items[i]));
+        lua_rawseti(L, 3, 2 * (lua_Integer)i + 2);
+    }
+    loop->world = world;
+    loop->count = (int)count;
+    return finish(L, world, 1);
+}
+
+static int l_next_event(lua_State *L)
+{
+    static const char *const kinds[] = {
+        [EVENT_ENTER] = "enter", [EVENT_EXIT] = "exit", [EVENT_HIT] = "hit"};
+    Loop *loop = lua_touserdata(L, LOOP);
+    if (loop->next == loop->count)
+        return push_nil(L);
+    int turn = loop->next++;
+    const Happening *happening = &loop->happenings[turn];
+    lua_pushstring(L, kinds[happening->kind]);
+    lua_rawgeti(L, LIST, 2 * turn + 1);
+    lua_rawgeti(L, LIST, 2 * turn + 2);
+    return happening->kind == EVENT_HIT ? 3 + push_vec(L, happening->normal) : 3;
+}
+
+static bool is_sensor(lua_State *L, int index)
+{
+    const ShapeObject *object = lua_touserdata(L, index);
+    return object->body.sensor;
+}
+
+/* With the world's shapes at 2, and the loop's list at 3. */
+static void copy_events(lua_State *L, const World *world, Loop *loop)
+{
+    const EventList *report = &world->events.report;
+    for (size_t i = 0; i < report->count; i++) {
+        const Event *event = &report->items[i];
+        loop->happenings[i] = (Happening){event->kind, event->normal};
+        push_slot(L, 2, event->a);
+        push_slot(L, 2, event->b);
+        if (event->kind != EVENT_HIT && is_sensor(L, -2) && !is_sensor(L, -1))
+            lua_insert(L, -2);
+        lua_rawseti(L, 3, 2 * (lua_Integer)i + 2);
+        lua_rawseti(L, 3, 2 * (lua_Integer)i + 1);
+    }
+    loop->count = (int)report->count;
+}
+
+static void release_removed_shapes(lua_State *L, const World *world)
+{
+    for (size_t i = 0; i < world->events.report.count; i++) {
+        const Event *event = &world->events.report.items[i];
+        if (!world->bodies.items[event->a])
+            release_slot(L, 2, event->a);
+        if (!world->bodies.items[event->b])
+            release_slot(L, 2, event->b);
+    }
+}
+
+static size_t report_events(lua_State *L)
+{
+    World *world = check_world(L, 1);
+    if (!world_report_events(world))
+        raise_pairs_failure(L, world);
+    return world->events.report.count;
+}
+
+/* for kind, a, b, nx, ny in world:events() */
+static int l_events(lua_State *L)
+{
+    World *world = check_world(L, 1);
+    size_t count = report_events(L);
+    if (count == 0) {
+        world_forget_events(world);
+        return push_empty_loop(L, world);
+    }
+    Loop *loop;
+    size_t room;
+    do { /* again only if a finalizer has just added events */
+        lua_settop(L, 1);
+        push_shape_table(L, 1);
+        room = count;
+        loop = push_loop(L, l_next_event, room, sizeof(Happening));
+        count = report_events(L);
+    } while (count > room);
+    copy_events(L, world, loop);
+    release_removed_shapes(L, world);
+    world_forget_events(world);
+    return finish(L, world, 1);
+}
+
+const luaL_Reg world_pair_methods[] = {
+    {"count_pairs", l_count_pairs}, {"pairs", l_pairs}, {"events", l_events}, {NULL, NULL}};

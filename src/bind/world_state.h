@@ -1,0 +1,16 @@
+/* A world as plain Lua values, for snapshots. */
+#ifndef GRAZE_BIND_WORLD_STATE_H
+#define GRAZE_BIND_WORLD_STATE_H
+
+#include "bind/world.h"
+
+/* Pushes an array of numbers and of arrays of numbers and shapes, from which world_import makes a
+ * world with the same shapes, ids and unread events. The shapes' own fields are not in it. */
+void world_export(lua_State *L, int world_index);
+
+void world_push_empty(lua_State *L);
+
+/* Fills an empty world. Raises if the table is not one that world_export could have made. */
+void world_import(lua_State *L, int world_index, int table_index);
+
+#endif
