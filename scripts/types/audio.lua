@@ -16,6 +16,10 @@
 ---@class graze.audio
 local audio = {}
 
+---Loads a sound now, so that its first `play` does not hold up a frame.
+---@param path string
+function audio.load(path) end
+
 ---Plays a sound, over any that are playing.
 ---@param path string
 ---@param options? graze.SoundOptions

@@ -11,6 +11,7 @@
 ---@field valign? "top"|"middle"|"bottom" Which part of the whole text is at y; "top" by default.
 ---@field wrap? number Lines longer than this are broken, at spaces where there are any.
 ---@field line_height? number The distance between lines, in font sizes; 1.25 by default.
+---@field angle? number Turns the text clockwise about x, y, in radians.
 
 ---Which part of an image is drawn, and how. One table can serve any number of calls.
 ---@class graze.ImageOptions
@@ -34,6 +35,7 @@
 ---@field flip_diagonal? boolean Swaps x and y before the other flips, as Tiled does.
 ---@field tint? graze.Color Multiplies every pixel.
 ---@field opacity? number From 0, unseen, to 1.
+---@field color_key? graze.Color Pixels of just this colour are left out.
 ---@field filter? "linear"|"nearest" "nearest" keeps pixel art sharp; "linear" is the default.
 
 ---What each sprite of a flat list has. "flip" is a sum: 1 for x, 2 for y, 4 for diagonal.

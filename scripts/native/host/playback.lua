@@ -1,0 +1,37 @@
+---@meta host.playback
+
+local playback = {}
+
+---Raises if the file cannot be played.
+---@param path string
+---@param as_music? boolean
+function playback.load(path, as_music) end
+
+---A loop that is playing already only takes the new volume and pan.
+---@param path string
+---@param volume number
+---@param pan number
+---@param loop boolean
+function playback.play(path, volume, pan, loop) end
+
+---Ends the loops that were not played again since the last call.
+function playback.end_other_loops() end
+
+---@param path? string
+function playback.stop(path) end
+
+---Starts afresh only for another file, version or take. With no path, stops the music.
+---@param path? string
+---@param take? integer
+---@param volume? number
+---@param loop? boolean
+---@param fade? number
+function playback.music(path, take, volume, loop, fade) end
+
+---@param volume number
+function playback.set_volume(volume) end
+
+---@param on boolean
+function playback.pause(on) end
+
+return playback

@@ -1,0 +1,128 @@
+-- What the game wants to hear. The wish is in its heap, and so is rewound; sync makes it so.
+local playback = require "host.playback"
+
+local sound_state = {}
+
+local MAX_LOOPS = 32
+
+local silent = false
+local volume = 1
+local music ---@type { path: string, volume: number, loop: boolean, fade: number }?
+local takes = 0 -- tells music that plays on from the same file started again
+local loops = {} ---@type { path: string, volume: number, pan: number }[]
+local failed_with ---@type table? the assets.loaded with which sync last failed
+
+---While silent, as in a replay, sounds are checked but not played.
+---@param on boolean
+function sound_state.set_silent(on)
+  silent = on
+end
+
+---@return boolean
+function sound_state.is_silent()
+  return silent
+end
+
+sound_state.pause = playback.pause
+
+function sound_state.reset()
+  music, loops = nil, {}
+end
+
+---@param level? number
+---@return number
+function sound_state.volume(level)
+  volume = level or volume
+  return volume
+end
+
+local function loop_of(path)
+  for i, loop in ipairs(loops) do
+    if loop.path == path then
+      return loop, i
+    end
+  end
+end
+
+---@param path string
+---@param level number
+---@param pan number
+---@param looping boolean
+function sound_state.play(path, level, pan, looping)
+  playback.load(path)
+  if looping then
+    local loop = loop_of(path)
+    if not loop then
+      if #loops == MAX_LOOPS then
+        error(("cannot loop '%s': the limit is %d sounds at once"):format(path, MAX_LOOPS), 0)
+      end
+      loop = { path = path, volume = level, pan = pan }
+      loops[#loops + 1] = loop
+    end
+    loop.volume, loop.pan = level, pan
+  elseif not silent then
+    playback.set_volume(volume)
+    playback.play(path, level, pan, false)
+  end
+end
+
+---@param path? string
+function sound_state.stop(path)
+  if path then
+    playback.load(path)
+    local _, place = loop_of(path)
+    if place then
+      table.remove(loops, place)
+    end
+  else
+    loops = {}
+  end
+  if not silent then
+    playback.stop(path)
+  end
+end
+
+---@param path string
+---@param level number
+---@param loop boolean
+---@param fade number
+function sound_state.play_music(path, level, loop, fade)
+  playback.load(path, true)
+  if not music or music.path ~= path or music.loop ~= loop then
+    music, takes = { path = path, volume = level, loop = loop, fade = fade }, takes + 1
+  end
+  music.volume = level
+end
+
+function sound_state.stop_music()
+  music = nil
+end
+
+local function match_wish()
+  playback.set_volume(volume)
+  for _, loop in ipairs(loops) do
+    playback.play(loop.path, loop.volume, loop.pan, true)
+  end
+  playback.end_other_loops()
+  if music then
+    playback.music(music.path, takes, music.volume, music.loop, music.fade)
+  else
+    playback.music()
+  end
+end
+
+---Makes the device play the music and loops that are wanted, in their newest versions.
+function sound_state.sync()
+  local loaded = require("runtime.assets").loaded
+  if loaded == failed_with then
+    return
+  end
+  -- A file saved in a bad state stops no game: say so once, and try again at the next save.
+  local ok, message = pcall(match_wish)
+  if not ok then
+    failed_with = loaded
+    io.stderr:write("graze: ", (tostring(message):gsub("^.-:%d+: ", "", 1)), "\n")
+  end
+end
+
+return sound_state

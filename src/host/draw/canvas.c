@@ -1,0 +1,328 @@
+#include "host/draw/canvas.h"
+
+#include <lauxlib.h>
+
+#include "host/asset_slots.h"
+#include "host/paint/painter.h"
+#include "host/watchdog.h"
+
+/* Painting happens where no watchdog looks, so a frame may ask for only so many pixels of it. */
+#define MAX_WORK 2e9
+
+enum { MAX_SCENE_SIDE = 16384 };
+
+static MarkList open_lists[LAYER_COUNT], shown_lists[LAYER_COUNT];
+static uint64_t version;
+
+static struct {
+    bool drawing;
+    MarkList *list; /* NULL while marks are not wanted */
+    Box scene;
+    double work;
+    Vec target, anchor; /* the camera puts this world point on that scene point */
+    double zoom;
+} canvas;
+
+const MarkList *canvas_shown(Layer layer)
+{
+    return &shown_lists[layer];
+}
+
+uint64_t canvas_version(void)
+{
+    return version;
+}
+
+bool canvas_wanted(lua_State *L)
+{
+    if (!canvas.drawing) {
+        lua_Debug call;
+        bool named = lua_getstack(L, 0, &call) && lua_getinfo(L, "n", &call) && call.name;
+        luaL_error(L, "'%s' can only be called from draw, not from load or update",
+                   named ? call.name : "graze.draw");
+    }
+    return canvas.list != NULL;
+}
+
+static Vec to_scene(Vec point)
+{
+    return vec_add(vec_scale(vec_sub(point, canvas.target), canvas.zoom), canvas.anchor);
+}
+
+static Vec to_world(Vec point)
+{
+    return vec_add(vec_scale(vec_sub(point, canvas.anchor), 1 / canvas.zoom), canvas.target);
+}
+
+Box canvas_view(void)
+{
+    Box seen = box_grow(canvas.scene, 2);
+    return (Box){to_world(seen.min), to_world(seen.max)};
+}
+
+/* The scene pixels that a mark with these bounds may touch; 0 if it is out of sight. */
+static inline double pixels_in(Box bounds)
+{
+    double width = min_of(bounds.max.x, canvas.scene.max.x) - max_of(bounds.min.x, 0) + 2;
+    double height = min_of(bounds.max.y, canvas.scene.max.y) - max_of(bounds.min.y, 0) + 2;
+    return width > 0 && height > 0 ? width * height : 0;
+}
+
+static inline void *reserve(lua_State *L, MarkKind kind, size_t size, double work)
+{
+    canvas.work += work;
+    if (canvas.work > MAX_WORK)
+        luaL_error(L, "too much drawing in one frame: the limit is %d million pixels",
+                   (int)(MAX_WORK / 1e6));
+    void *mark = mark_list_reserve(canvas.list, kind, size);
+    if (!mark)
+        luaL_error(L, "too much drawing in one frame: the limit is %d MiB of shapes and text",
+                   MARK_LIST_MAX_MIB);
+    return mark;
+}
+
+static inline void record(lua_State *L, MarkKind kind, const void *mark, size_t size, double work)
+{
+    if (work == 0)
+        return;
+    memcpy(reserve(L, kind, size, work), mark, size);
+    mark_list_keep(canvas.list);
+}
+
+void canvas_clear(lua_State *L, Pixel color)
+{
+    BoxMark box = {canvas.scene.min, canvas.scene.max, 0, color, color};
+    record(L, MARK_BOX, &box, sizeof box, pixels_in(canvas.scene));
+}
+
+void canvas_clip(lua_State *L, Box box)
+{
+    BoxMark clip = {box.min, box.max, 0, 0, 0};
+    record(L, MARK_CLIP, &clip, sizeof clip, 1000);
+}
+
+void canvas_box(lua_State *L, BoxMark box)
+{
+    if (box.min.x == box.max.x || box.min.y == box.max.y)
+        return;
+    box.min = to_scene(box.min);
+    box.max = to_scene(box.max);
+    box.outline *= canvas.zoom;
+    double work = pixels_in((Box){box.min, box.max});
+    if (box.outline > 0)
+        work = min_of(work, 2 * (box.outline + 1) * (canvas.scene.max.x + canvas.scene.max.y));
+    record(L, MARK_BOX, &box, sizeof box, work);
+}
+
+void canvas_round(lua_State *L, RoundMark round)
+{
+    round.center = to_scene(round.center);
+    round.half = vec_scale(round.half, canvas.zoom);
+    round.radius *= canvas.zoom;
+    round.outline *= canvas.zoom;
+    Vec reach = round_reach(&round);
+    double work = pixels_in((Box){vec_sub(round.center, reach), vec_add(round.center, reach)});
+    double thickness = round.outline > 0 ? round.outline : round.half.y + round.radius;
+    work = min_of(work, 2 * (thickness + 4) * (canvas.scene.max.x + canvas.scene.max.y));
+    record(L, MARK_ROUND, &round, sizeof round, work);
+}
+
+void canvas_circle(lua_State *L, Vec center, double radius, Pixel color, double outline)
+{
+    if (outline > 0) {
+        canvas_round(L, (RoundMark){center, {1, 0}, {0, 0}, radius, outline, color});
+        return;
+    }
+    center = to_scene(center);
+    radius *= canvas.zoom;
+    double work = pixels_in(box_grow((Box){center, center}, radius));
+    if (work == 0)
+        return;
+    DiscMark *disc = reserve(L, MARK_DISC, sizeof *disc, work);
+    disc->center = center;
+    disc->radius = radius;
+    disc->color = color;
+    mark_list_keep(canvas.list);
+}
+
+void canvas_capsule(lua_State *L, Vec from, Vec to, double radius, Pixel color, double outline)
+{
+    Vec half = vec_scale(vec_sub(to, from), 0.5);
+    canvas_round(
+        L, (RoundMark){
+               vec_add(from, half), vec_unit(half), {vec_length(half), 0}, radius, outline, color});
+}
+
+void canvas_polygon(lua_State *L, Vec (*corner)(const void *, int), const void *polygon, int count,
+                    Pixel color, double outline)
+{
+    if (outline > 0) {
+        for (int i = 0; i < count; i++)
+            canvas_capsule(L, corner(polygon, i), corner(polygon, (i + 1) % count), outline / 2,
+                           color, 0);
+        return;
+    }
+    PolygonMark *mark = reserve(L, MARK_POLYGON, sizeof *mark + (size_t)count * sizeof(Vec), 0);
+    *mark = (PolygonMark){count, color};
+    Vec *points = (Vec *)(mark + 1);
+    Box bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (int i = 0; i < count; i++) {
+        points[i] = to_scene(corner(polygon, i));
+        bounds = box_union(bounds, (Box){points[i], points[i]});
+    }
+    if (pixels_in(bounds) == 0)
+        return;
+    canvas.work +=
+        pixels_in(bounds) + count * min_of(bounds.max.y - bounds.min.y, canvas.scene.max.y);
+    mark_list_keep(canvas.list);
+}
+
+static Vec shape_corner(const void *shape, int index)
+{
+    return shape_point(shape, index);
+}
+
+void canvas_shape(lua_State *L, const Shape *shape, Pixel color, double outline)
+{
+    switch (shape->kind) {
+    case SHAPE_CIRCLE:
+        canvas_circle(L, shape_position(shape), shape->radius, color, outline);
+        break;
+    case SHAPE_RECT:
+        canvas_box(L,
+                   (BoxMark){shape_position(shape), rect_bounds(shape).max, outline, color, color});
+        break;
+    case SHAPE_SEGMENT:
+        canvas_capsule(L, shape_point(shape, 0), shape_point(shape, 1),
+                       outline > 0 ? outline / 2 : 0.5 / canvas.zoom, color, 0);
+        break;
+    case SHAPE_CAPSULE:
+        canvas_capsule(L, shape_point(shape, 0), shape_point(shape, 1), shape->radius, color,
+                       outline);
+        break;
+    case SHAPE_POLYGON:
+        if (box_touches(box_grow(shape_bounds(shape), outline), canvas_view()))
+            canvas_polygon(L, shape_corner, shape, shape_point_count(shape), color, outline);
+        break;
+    }
+}
+
+void canvas_sprite(lua_State *L, const SpriteMark *sprite)
+{
+    SpriteMark mark = *sprite;
+    mark.corner = to_scene(sprite->corner);
+    mark.across = to_scene(sprite->across);
+    mark.down = to_scene(sprite->down);
+    record(L, MARK_SPRITE, &mark, sizeof mark, pixels_in(sprite_bounds(&mark)));
+}
+
+void canvas_text(lua_State *L, TextMark text, const char *bytes, double width)
+{
+    text.start = to_scene(text.start);
+    text.size *= canvas.zoom;
+    Vec end = vec_add(text.start, vec_scale(text.axis, width * canvas.zoom));
+    double work = pixels_in(box_grow(box_around(text.start, end), 2 * text.size));
+    if (work == 0 || text.length == 0)
+        return;
+    work = text.length * (50 + min_of(work, text.size * text.size));
+    TextMark *mark = reserve(L, MARK_TEXT, sizeof text + (size_t)text.length, work);
+    *mark = text;
+    memcpy(mark + 1, bytes, (size_t)text.length);
+    mark_list_keep(canvas.list);
+}
+
+static MarkList *check_list(lua_State *L, int index)
+{
+    static const char *const names[] = {"scene", "overlay", NULL};
+    return lua_isnoneornil(L, index) ? NULL : &open_lists[luaL_checkoption(L, index, NULL, names)];
+}
+
+int check_scene_side(lua_State *L, int index)
+{
+    lua_Integer side = luaL_checkinteger(L, index);
+    luaL_argcheck(L, side >= 1 && side <= MAX_SCENE_SIDE, index, "must be from 1 to 16384");
+    return (int)side;
+}
+
+static void start(MarkList *list, int width, int height)
+{
+    canvas.drawing = true;
+    canvas.list = list;
+    canvas.scene = (Box){{0, 0}, {width, height}};
+    canvas.work = 0;
+    canvas.target = canvas.anchor = (Vec){0, 0};
+    canvas.zoom = 1;
+}
+
+/* begin(layer | nil, width, height) */
+static int l_begin(lua_State *L)
+{
+    MarkList *list = check_list(L, 1);
+    int width = check_scene_side(L, 2);
+    int height = check_scene_side(L, 3);
+    if (list) {
+        list->size = 0;
+        list->width = width;
+        list->height = height;
+    }
+    start(list, width, height);
+    return 0;
+}
+
+/* resume(layer) -> width, height */
+static int l_resume(lua_State *L)
+{
+    MarkList *list = check_list(L, 1);
+    luaL_argcheck(L, list && list->width > 0, 1, "was never begun");
+    start(list, list->width, list->height);
+    canvas_clip(L, canvas.scene);
+    lua_pushinteger(L, list->width);
+    lua_pushinteger(L, list->height);
+    return 2;
+}
+
+/* commit() */
+static int l_commit(lua_State *L)
+{
+    (void)L;
+    MarkList *open = canvas.list;
+    watchdog_hold();
+    canvas.drawing = false;
+    canvas.list = NULL;
+    if (open) {
+        MarkList *shown = &shown_lists[open - open_lists];
+        MarkList old = *shown;
+        *shown = *open;
+        *open = (MarkList){old.bytes, 0, old.capacity, shown->width, shown->height};
+        version += shown->size > 0 || old.size > 0;
+    }
+    watchdog_release();
+    return 0;
+}
+
+/* discarding() -> boolean */
+static int l_discarding(lua_State *L)
+{
+    lua_pushboolean(L, canvas.drawing && !canvas.list);
+    return 1;
+}
+
+/* look(world_x, world_y, scene_x, scene_y, zoom) */
+static int l_look(lua_State *L)
+{
+    canvas.target = (Vec){luaL_checknumber(L, 1), luaL_checknumber(L, 2)};
+    canvas.anchor = (Vec){luaL_checknumber(L, 3), luaL_checknumber(L, 4)};
+    canvas.zoom = luaL_checknumber(L, 5);
+    return 0;
+}
+
+int luaopen_host_canvas(lua_State *L)
+{
+    static const luaL_Reg functions[] = {
+        {"begin", l_begin},   {"resume", l_resume},
+        {"commit", l_commit}, {"discarding", l_discarding},
+        {"look", l_look},     {"set_asset_finder", l_set_asset_finder},
+        {NULL, NULL}};
+    luaL_newlib(L, functions);
+    return 1;
+}
