@@ -89,8 +89,8 @@ function Map:object(name) end
 ---@return graze.MapObject[]
 function Map:objects_of(class) end
 
----The tile with this global id.
----@param gid integer
+---The tile with this global id or, in a parsed map, of this character.
+---@param gid integer|string
 ---@return graze.MapTile?
 function Map:tile(gid) end
 
@@ -134,7 +134,7 @@ function MapLayer:get(column, row) end
 ---Puts a tile in a cell of a tile layer, or empties it. Shapes already in a world stay as they are.
 ---@param column integer
 ---@param row integer
----@param tile graze.MapTile|integer|nil A tile of this map, or its global id.
+---@param tile graze.MapTile|integer|string|nil A tile of this map, its global id, or its character in the legend.
 function MapLayer:set(column, row, tile) end
 
 ---Iterates over the filled cells of a tile layer, row by row: `for column, row, tile in layer:cells()`.

@@ -118,7 +118,7 @@ function legends.read(level, legend)
         0
       )
     end
-    entries[character] = entry
+    entries[character], level.legend[character] = entry, entry.look
   end
   return entries
 end

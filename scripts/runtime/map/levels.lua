@@ -17,6 +17,7 @@ local levels = {}
 ---@field all_layers runtime.map.Layer[] All of them, each group before its content.
 ---@field find fun(gid: integer): runtime.map.Look?, string? Makes one, or says why not.
 ---@field looks table<integer, runtime.map.Look> The tiles met so far, by gid.
+---@field legend table<string, runtime.map.Look> The tiles of ASCII art, by character.
 ---@field animated runtime.map.Look[]
 ---@field sheets table<integer, runtime.map.Sheet> By gid: what it shows now.
 ---@field frames table<integer, integer>
@@ -88,6 +89,7 @@ function levels.new(path, width, height, tile_width, tile_height)
       return nil, "which no tile has"
     end,
     looks = {},
+    legend = {},
     animated = {},
     sheets = {},
     frames = {},

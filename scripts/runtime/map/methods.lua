@@ -108,10 +108,22 @@ function Map:objects_of(class)
   return found
 end
 
----@param gid integer
+---@param level runtime.map.Level
+---@param name string
+---@param position integer
+---@param key any A gid, or a character of a legend.
+---@return runtime.map.Look?
+local function look_of(level, name, position, key)
+  if type(key) == "string" then
+    return level.legend[key]
+  end
+  return (levels.look(level, arguments.integer(name, position, key)))
+end
+
+---@param gid integer|string
 ---@return graze.MapTile?
 function Map:tile(gid)
-  local look = levels.look(level_of(self, "tile"), arguments.integer("tile", 1, gid))
+  local look = look_of(level_of(self, "tile"), "tile", 1, gid)
   return look and look.tile
 end
 
@@ -138,17 +150,19 @@ end
 ---@param tile any
 ---@return integer
 local function gid_of(level, tile)
-  local gid = arguments.integer("set", 3, type(tile) == "table" and tile.gid or tile or 0)
-  local look = gid <= grid.GID and levels.look(level, gid)
-  if gid ~= 0 and (not look or type(tile) == "table" and look.tile ~= tile) then
+  if not tile or tile == 0 then
+    return 0
+  end
+  local look = look_of(level, "set", 3, type(tile) == "table" and tile.gid or tile)
+  if not look or look.gid > grid.GID or type(tile) == "table" and look.tile ~= tile then
     arguments.refuse("set", 3, "not a tile of this map's tilesets")
   end
-  return gid
+  return assert(look).gid
 end
 
 ---@param column integer
 ---@param row integer
----@param tile graze.MapTile|integer|nil
+---@param tile graze.MapTile|integer|string|nil
 function Layer:set(column, row, tile)
   local cells, level = grid_of(self, "set")
   local far = limits.column

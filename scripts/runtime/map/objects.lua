@@ -34,12 +34,14 @@ local FRACTIONS = { center = 0.5, right = 1, bottom = 1 }
 
 ---@param node runtime.map.Node
 ---@param width number
+---@param angle number
 ---@return runtime.map.Text
-local function read_text(node, width)
+local function read_text(node, width, angle)
   local across = FRACTIONS[node:string("halign", "")] or 0
   local down = FRACTIONS[node:string("valign", "")] or 0
   local family = node:string("fontfamily", ""):lower()
   local options = {
+    angle = angle,
     size = math.max(1, math.min(node:number("pixelsize", 16), 256)),
     font = (family:find("mono") or family:find("courier")) and "mono" or "sans",
     wrap = node:boolean("wrap", false) and width > 0 and width or nil,
@@ -148,7 +150,7 @@ local function read_object(loader, layer, node)
     public.class = public.class ~= "" and public.class or look.tile.class
   elseif box.kind == "text" then
     local text = assert(node:child("text"))
-    public.text, object.text = text:string("text", ""), read_text(text, box.width)
+    public.text, object.text = text:string("text", ""), read_text(text, box.width, object.angle)
   end
   public.properties =
     properties.read(loader.properties, public.class, look and look.node, node.base, node)

@@ -1,0 +1,91 @@
+-- Clear three walls of bricks. Steer with the arrows, A and D or a gamepad; serve with Space or A.
+local graze = require "graze"
+local levels = require "levels"
+local view = require "view"
+local audio, input = graze.audio, graze.input
+
+local scene = { title = "Breakout", width = 800, height = 480, draw = view.draw }
+scene.settings = {
+  lives = 3,
+  paddle_width = 96,
+  paddle_speed = 560,
+  ball_speed = 300,
+  speed_up = 2, -- for each brick, until a ball is lost
+  gift_chance = 0.14,
+}
+
+function scene.load(state)
+  state.lives, state.score, state.outcome, state.sparks = scene.settings.lives, 0, nil, {}
+  scene.start_level(state, 1)
+end
+
+function scene.start_level(state, level)
+  local world = graze.World()
+  state.level, state.world, state.balls, state.gifts = level, world, {}, {}
+  state.map = graze.map.parse(levels[level], levels.legend, { tile_width = 50, tile_height = 22 })
+  state.map.layers.tiles.offset_x, state.map.layers.tiles.offset_y = 25, 88
+  state.map:add_to(world, { fields = { layer = "brick" } })
+  world:add(graze.Rect(0, 0, 800, 44), { layer = "wall" })
+  world:add(graze.Rect(0, 0, 25, 600), { layer = "wall" })
+  world:add(graze.Rect(775, 0, 25, 600), { layer = "wall" })
+  state.pit = world:add(graze.Rect(0, 496, 800, 100), { layer = "pit", sensor = true })
+  state.paddle = graze.Rect(0, 440, 0, 14)
+  world:add(state.paddle, { layer = "paddle", sensor = true })
+  scene.resize_paddle(state, scene.settings.paddle_width, 400)
+end
+
+function scene.resize_paddle(state, width, middle)
+  local paddle = state.paddle
+  middle = middle or paddle:center()
+  paddle.w, paddle.x = width, math.max(25, math.min(middle - width / 2, 775 - width))
+end
+
+function scene.move_paddle(state, dt)
+  local right = input.down("right", "d", "pad_right") and 1 or 0
+  local left = input.down("left", "a", "pad_left") and 1 or 0
+  local push = right ~= left and right - left or input.axis("pad_leftx")
+  local middle = state.paddle:center() + push * scene.settings.paddle_speed * dt
+  scene.resize_paddle(state, state.paddle.w, middle)
+end
+
+-- Never so flat that it would take for ever to come down.
+function scene.aim(state, ball, dx, dy)
+  dy = (dy < 0 and -1 or 1) * math.max(math.abs(dy), 0.35 * math.abs(dx), 1e-9)
+  local scale = state.speed / math.sqrt(dx * dx + dy * dy)
+  ball.vx, ball.vy = dx * scale, dy * scale
+end
+
+function scene.add_ball(state, x, y, dx)
+  local mask = { "wall", "brick", "paddle", "pit" }
+  local ball = state.world:add(graze.Circle(x, y, 6), { response = "bounce", mask = mask })
+  scene.aim(state, ball, dx, -1)
+  table.insert(state.balls, ball)
+end
+
+function scene.hit_brick(state, brick)
+  local cell, tiles = brick.data, state.map.layers.tiles
+  local tile = tiles:get(cell.column, cell.row)
+  state.score, state.speed = state.score + 10, state.speed + scene.settings.speed_up
+  view.burst(state, brick, tile.properties.spark)
+  audio.play("brick.wav", { pan = brick.x / 400 - 1 })
+  tiles:set(cell.column, cell.row, tile.properties.under and state.map:tile("-"))
+  if not tile.properties.under then
+    state.world:remove(brick)
+    if math.random() < scene.settings.gift_chance then
+      local gift = graze.Rect(brick.x + 9, brick.y, 32, 20)
+      gift.data = math.random(2) == 1 and "wide" or "split"
+      state.world:add(gift, { layer = "gift", response = "cross", sensor = true, vy = 130 })
+      table.insert(state.gifts, gift)
+    end
+  end
+end
+
+function scene.take_gift(state, kind)
+  audio.play("gift.wav")
+  if kind == "wide" then
+    scene.resize_paddle(state, math.min(state.paddle.w + 32, 224))
+  else
+    scene.add_ball(state, state.paddle:center(), 430, -0.5)
+    scene.add_ball(state, state.paddle:center(), 430, 0.5)
+  end
+end
