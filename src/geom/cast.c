@@ -2,6 +2,20 @@
 
 #include <float.h>
 
+/* The cross product over the length of `line`, though the product itself may underflow. */
+static double across(Arrow line, Arrow arrow, double cross)
+{
+    if (cross == 0 || fabs(cross) > 0x1p-900)
+        return cross / vec_length(arrow_vec(line));
+    double rough = vec_cross(vec_unit(arrow_vec(line)), arrow_vec(arrow));
+    return copysign(max_of(fabs(rough), DBL_TRUE_MIN), cross);
+}
+
+static double geometric_mean(double a, double b)
+{
+    return a * b > 0x1p-900 ? sqrt(a * b) : sqrt(max_of(a, 0)) * sqrt(max_of(b, 0));
+}
+
 double cast_time_at(const Cast *cast, Vec point)
 {
     double along = arrow_dot(cast->direction, (Arrow){cast->start, point});
@@ -21,6 +35,10 @@ bool cast_at_line(const Cast *cast, Arrow edge, Impact *out)
     double side = side_of(edge, cast->start);
     if (side > 0)
         return false;
+    if (min_of(closing, -side) <= 0x1p-900) {
+        side = across(edge, (Arrow){edge.from, cast->start}, side);
+        closing = across(edge, cast->direction, closing);
+    }
     *out = (Impact){fabs(side) / closing, edge_normal(edge.from, edge.to)};
     return true;
 }
@@ -37,8 +55,8 @@ bool cast_at_disc(const Cast *cast, Vec center, Impact *out)
 
     double radius = reach_length(cast->reach), length = vec_length(arrow_vec(cast->direction));
     Vec forward = vec_unit(arrow_vec(cast->direction));
-    double half_chord = sqrt(max_of(-miss * (2 * radius + miss), 0));
-    double aside = clamp(cast_side(cast, center) / length, -radius, radius);
+    double half_chord = geometric_mean(-miss, 2 * radius + miss);
+    double aside = across(cast->direction, to_center, cast_side(cast, center));
     out->normal = vec_unit((Vec){aside * forward.y - half_chord * forward.x + 0,
                                  -aside * forward.x - half_chord * forward.y + 0});
 
@@ -47,7 +65,7 @@ bool cast_at_disc(const Cast *cast, Vec center, Impact *out)
     if (travel < to_middle * 0x1p-10) {
         /* The same, by the tangent-secant theorem: exactly 0 from a start on the circle. */
         double gap = point_gap(cast->start, center, cast->reach);
-        travel = gap * (gap + 2 * radius) / (to_middle + half_chord);
+        travel = gap / (to_middle + half_chord) * (gap + 2 * radius);
     }
     out->t = max_of(travel, 0) / length;
     return true;
@@ -62,7 +80,7 @@ static bool cast_at_face(const Cast *cast, Arrow edge, Impact *out)
     double gap = line_gap(edge, (Arrow){edge.from, cast->start}, cast->reach);
     if (gap < 0)
         return false;
-    *out = (Impact){gap * vec_length(arrow_vec(edge)) / closing, edge_normal(edge.from, edge.to)};
+    *out = (Impact){gap / across(edge, cast->direction, closing), edge_normal(edge.from, edge.to)};
     return true;
 }
 

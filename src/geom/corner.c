@@ -10,10 +10,22 @@ static Arrow toward_neighbour(const Core *core, int index, int (*step)(const Cor
     return (Arrow){vertex, core_vertex(core, other)};
 }
 
+/* The same rounding can swap the sides of a needle, which would make it nearly a full circle. */
+static bool is_inside_out(const Core *core, int index, const Corner *corner)
+{
+    if (!core->outline || arrow_dot(corner->ahead, corner->behind) <= 0)
+        return false;
+    const Vec *given = core->outline->given;
+    Arrow ahead = {given[index], given[core_next(core, index)]};
+    return opposite_signs(corner_turn(corner), side_of(ahead, given[core_previous(core, index)]));
+}
+
 Corner corner_at_vertex(const Core *core, int index)
 {
-    return (Corner){toward_neighbour(core, index, core_next),
-                    toward_neighbour(core, index, core_previous), core_is_solid(core)};
+    Corner corner = {toward_neighbour(core, index, core_next),
+                     toward_neighbour(core, index, core_previous), core_is_solid(core)};
+    return is_inside_out(core, index, &corner) ? (Corner){corner.behind, corner.ahead, true}
+                                               : corner;
 }
 
 Corner corner_along_edge(const Core *core, Edge edge)

@@ -158,27 +158,29 @@ static void find_shortest(Search *search)
 }
 
 /* Prefers one stretch's normal; in a corner, takes the mean of two. */
-static void find_direction_away(Search *search)
+static bool find_direction_away(Search *search)
 {
     Rim *rim = &search->rim;
     rim->focus = (Vec){0, 0};
     rim->within = rim->tolerance;
     rim_gather(rim, search->mover, search->wall);
 
-    Vec normals[RIM_STRETCHES] = {{0, -1}};
+    Vec normals[RIM_STRETCHES];
     double step = rim->tolerance * 16;
     for (int i = 0; i < rim->count; i++) {
         RimPoint foot;
         rim_foot(rim, &rim->stretches[i], &foot);
         normals[i] = foot.normal;
         if (accept(search, (Escape){foot.normal, step}))
-            return;
+            return true;
     }
     for (int i = 1; i < rim->count; i++)
         for (int j = 0; j < i; j++)
             if (accept(search, (Escape){vec_unit(vec_add(normals[i], normals[j])), step}))
-                return;
-    search->best.normal = normals[0];
+                return true;
+    if (rim->count > 0 && search->best.depth == 0)
+        search->best.normal = normals[0];
+    return false;
 }
 
 Escape concave_escape(const Shape *a, const Shape *b, bool overlapping)
@@ -188,7 +190,7 @@ Escape concave_escape(const Shape *a, const Shape *b, bool overlapping)
     core_of(b, &b_core);
     /* A shape with a radius has at most two vertices, so it always comes first. */
     bool swapped = !core_comes_first(&a_core, &b_core);
-    Search search = {.a = a, .b = b, .swapped = swapped};
+    Search search = {.a = a, .b = b, .swapped = swapped, .best = {{0, -1}, 0}};
     search.mover = swapped ? &b_core : &a_core;
     search.wall = swapped ? &a_core : &b_core;
     double magnitude = box_magnitude(box_union(shape_bounds(a), shape_bounds(b)));
@@ -196,8 +198,8 @@ Escape concave_escape(const Shape *a, const Shape *b, bool overlapping)
 
     if (overlapping)
         find_shortest(&search);
-    else
-        find_direction_away(&search);
-    return (Escape){swapped ? vec_neg(search.best.normal) : search.best.normal,
-                    overlapping ? search.best.depth : 0};
+    /* The direction of a move as short as a rounding error is noise: take the surface's. */
+    if (search.best.depth <= search.rim.tolerance && find_direction_away(&search))
+        search.best.depth = 0;
+    return (Escape){swapped ? vec_neg(search.best.normal) : search.best.normal, search.best.depth};
 }

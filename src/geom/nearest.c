@@ -7,9 +7,11 @@
 
 typedef struct {
     EdgeSearch search; /* first, so that the visitor can find the rest */
-    Reach reach;
     bool vertex_is_of_b;
+    double distance;
     Nearest best;
+    Arrow edge; /* and `vertex`: the best pair */
+    Vec vertex;
 } NearestSearch;
 
 /* The point of the edge that is nearest to `point`, and the direction from there. */
@@ -32,14 +34,18 @@ static Vec foot_on_edge(Arrow edge, Vec point, Vec *normal)
 static void consider_edge(EdgeSearch *base, Edge edge)
 {
     NearestSearch *search = (NearestSearch *)base;
-    double gap = segment_gap(edge_arrow(edge), base->point, search->reach);
-    if (gap >= search->best.gap)
+    /* With the radii taken off, small distances would all round to the same gap. */
+    double distance = segment_gap(edge_arrow(edge), base->point, (Reach){0, 0});
+    if (distance >= search->distance)
         return;
+    search->distance = distance;
+    search->edge = edge_arrow(edge);
+    search->vertex = base->point;
     Vec normal;
     Vec foot = foot_on_edge(edge_arrow(edge), base->point, &normal);
-    search->best = search->vertex_is_of_b ? (Nearest){gap, foot, base->point, vec_neg(normal)}
-                                          : (Nearest){gap, base->point, foot, normal};
-    base->within = max_of(gap, 0) * 0x1p-48 + gap + reach_length(search->reach) * (1 + 0x1p-48);
+    search->best = search->vertex_is_of_b ? (Nearest){0, foot, base->point, vec_neg(normal)}
+                                          : (Nearest){0, base->point, foot, normal};
+    base->within = distance * (1 + 0x1p-48);
 }
 
 static void search_from_vertices(NearestSearch *search, const Core *own, const Core *other)
@@ -56,12 +62,12 @@ static void search_from_vertices(NearestSearch *search, const Core *own, const C
 static Nearest nearest_in_order(const Core *a, const Core *b)
 {
     NearestSearch search = {.search = {.within = INFINITY, .visit = consider_edge},
-                            .reach = cores_reach(a, b),
-                            .best = {.gap = INFINITY}};
+                            .distance = INFINITY};
     search_from_vertices(&search, a, b);
     search.vertex_is_of_b = true;
     if (a->count > 1)
         search_from_vertices(&search, b, a);
+    search.best.gap = segment_gap(search.edge, search.vertex, cores_reach(a, b));
     return search.best;
 }
 

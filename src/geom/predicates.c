@@ -50,12 +50,13 @@ static double rounded_difference(const Exact *a, const Exact *b)
     return exact_to_double(&difference);
 }
 
-/* Keeps the sign through an underflow of either operand, or of the result. */
-static double signed_quotient(double value, double divisor)
+/* Where an operand has underflowed, the rough result gives the size and `value` the sign. */
+static double signed_quotient(double value, double divisor, double rough)
 {
     if (value == 0)
         return 0;
-    double size = fabs(value) >= DBL_MIN && divisor > 0 ? fabs(value) / divisor : 0;
+    double size =
+        fabs(value) >= DBL_MIN && divisor >= DBL_MIN ? fabs(value) / divisor : fabs(rough);
     return copysign(max_of(size, DBL_TRUE_MIN), value);
 }
 
@@ -79,10 +80,11 @@ double point_gap(Vec a, Vec b, Reach reach)
     double distance = vec_length(vec_sub(a, b)), length = reach_length(reach);
     if (length == 0 || fabs(distance - length) > length * 0x1p-26 + DBL_MIN)
         return distance - length;
-    return signed_quotient(circles_clearance_exact(a, reach.a, b, reach.b), distance + length);
+    return signed_quotient(circles_clearance_exact(a, reach.a, b, reach.b), distance + length,
+                           distance - length);
 }
 
-static double line_gap_exact(const Arrow *direction, const Arrow *offset, Reach reach)
+static double line_gap_exact(const Arrow *direction, const Arrow *offset, Reach reach, double rough)
 {
     Exact cross, length_squared, reach_squared, left, right;
     set_cross(&cross, direction, offset);
@@ -92,7 +94,7 @@ static double line_gap_exact(const Arrow *direction, const Arrow *offset, Reach 
     exact_multiply(&right, &length_squared, &reach_squared);
     double length = vec_length(arrow_vec(*direction));
     double sum = fabs(exact_to_double(&cross)) + reach_length(reach) * length;
-    return signed_quotient(rounded_difference(&left, &right), sum * length);
+    return signed_quotient(rounded_difference(&left, &right), sum * length, rough);
 }
 
 double line_gap(Arrow direction, Arrow offset, Reach reach)
@@ -108,7 +110,7 @@ double line_gap(Arrow direction, Arrow offset, Reach reach)
     double gap = fabs(left - right) - reach_length(reach);
     if (is_clear_of_rounding(gap, fabs(left) + fabs(right) + reach_length(reach)))
         return gap;
-    return line_gap_exact(&direction, &offset, reach);
+    return line_gap_exact(&direction, &offset, reach, gap);
 }
 
 double segment_gap(Arrow segment, Vec point, Reach reach)

@@ -19,9 +19,10 @@ static double distance_between(Vec a, Vec b)
 
 static bool arc_faces(const Stretch *arc, Vec direction)
 {
-    return vec_cross(arc->first_normal, direction) >= 0 &&
-           vec_cross(direction, arc->last_normal) >= 0 &&
-           vec_dot(direction, vec_add(arc->first_normal, arc->last_normal)) >= 0;
+    Vec first = arc->first_normal, last = arc->last_normal;
+    /* An arc of no width would pass the first two tests on its far side too. */
+    return vec_cross(first, direction) >= 0 && vec_cross(direction, last) >= 0 &&
+           (vec_dot(first, last) < 0.5 || vec_dot(direction, first) > 0);
 }
 
 static Vec normal_toward(const Stretch *stretch, Vec point)

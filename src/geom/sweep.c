@@ -69,10 +69,10 @@ static bool overlap_at(const Shape *a, const Shape *b, double t, Impact *out)
 /* The move ends where rounding puts it, which can be just on b when the true sum is just in. */
 static bool ends_just_on(const Shape *end, Vec delta, const Shape *b, Impact impact)
 {
-    double rounding = (box_magnitude(shape_bounds(end)) + vec_length(delta)) * 0x1p-51;
+    double rounding = (box_magnitude(shape_bounds(end)) + vec_length(delta)) * 0x1p-51 + 0x1p-1070;
     double overshoot = (1 - impact.t) * -vec_dot(delta, impact.normal);
-    return overshoot <= rounding && !shape_overlaps(end, b) &&
-           shape_distance(end, b).distance <= rounding;
+    return overshoot <= 4 * rounding + box_magnitude(shape_bounds(b)) * 0x1p-49 &&
+           !shape_overlaps(end, b) && shape_distance(end, b).distance <= rounding;
 }
 
 bool shape_sweep(const Shape *a, Vec delta, const Shape *b, Impact *out)
