@@ -1,0 +1,52 @@
+---@meta host.game
+
+local game = {}
+
+---Replaces the game with a new Lua state.
+---@param services table<string, function>
+---@param limit integer Bytes.
+---@param mod_limit integer Bytes.
+---@return boolean
+function game.start(services, limit, mod_limit) end
+
+---@param seconds number 0 for no limit.
+---@param module string
+---@param name string
+---@param ... any Plain data.
+---@return boolean ok
+---@return any ... The results, or a graze.Failure.
+function game.call(seconds, module, name, ...) end
+
+---False after a jump out of the game, until it is restored or started.
+---@return boolean
+function game.alive() end
+
+---What makes a snapshot unsafe now.
+---@return "file"|"native"|nil
+function game.obstacle() end
+
+---@param reused? userdata
+---@return userdata? snapshot
+---@return integer bytes
+function game.snapshot(reused) end
+
+---@param snapshot userdata
+function game.restore(snapshot) end
+
+---@param snapshot userdata
+function game.release(snapshot) end
+
+---@param owner? integer
+---@return integer bytes
+function game.memory(owner) end
+
+---The time that an owner has taken since this was last asked.
+---@param owner integer
+---@return number
+function game.take_seconds(owner) end
+
+---Whether SIGINT or SIGTERM has come.
+---@return boolean
+function game.interrupted() end
+
+return game

@@ -1,0 +1,44 @@
+---@meta host.script
+
+local script = {}
+
+---Calls one of the shell's services. Plain data is copied both ways.
+---@param service string
+---@param ... any
+---@return any ...
+function script.ask(service, ...) end
+
+---Starts the watchdog's count anew, with this limit.
+---@param seconds number
+---@return number before
+function script.allow(seconds) end
+
+---Ends the shell's call into the game, at once.
+function script.leave() end
+
+---Says whose code runs from now on: 0 for the scene's, else a mod's id.
+---@param owner? integer
+---@return integer before
+function script.owner(owner) end
+
+---@param object? any With none, gives the newest serial.
+---@return integer serial Rises with each allocation.
+---@return integer owner
+function script.origin(object) end
+
+---Enters each Lua function that is called into the set, until called with nil.
+---@param set table<function, true>?
+function script.trace(set) end
+
+function script.note_native_code() end
+
+---@param text string
+---@param so_far? integer
+---@return integer
+function script.hash(text, so_far) end
+
+---A math library with a random stream of its own.
+---@return table
+function script.new_math() end
+
+return script

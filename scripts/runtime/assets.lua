@@ -1,0 +1,78 @@
+-- A scene's files, as the game's state reaches them. The shell finds, reads and watches them.
+local script = require "host.script"
+local path = require "runtime.path"
+
+local assets = {}
+
+---What was made from each path. It is replaced whenever a file may have changed.
+---@type table<string, any>
+assets.loaded = {}
+
+---@type graze.SceneSource
+local scene
+---@type string[]
+local mod_roots = {}
+
+---@param new_scene graze.SceneSource
+---@param new_mod_roots string[] In load order; the last wins.
+function assets.use(new_scene, new_mod_roots)
+  scene, mod_roots, assets.loaded = new_scene, new_mod_roots, {}
+end
+
+---@param file string
+---@param use "data"|"media"
+---@param confined boolean
+---@return string? key
+---@return string|boolean # Why not, or whether the file is a mod's.
+local function find(file, use, confined)
+  if type(file) ~= "string" then
+    error("a path must be a string, got " .. type(file), 0)
+  end
+  return script.ask("find_asset", file, use, scene, mod_roots, confined or script.owner() ~= 0)
+end
+
+---A key that differs for each version of each file.
+---@param file string
+---@return string? key
+---@return string? message
+function assets.locate(file)
+  local key, message = find(file, "media", false)
+  return key, not key and tostring(message) or nil
+end
+
+---@param key string
+---@return string? bytes
+---@return string? message
+function assets.bytes(key)
+  return script.ask("read_asset", key)
+end
+
+---Reads a file that the game is built from: when it changes, the scene loads again.
+---@param file string
+---@return string? bytes
+---@return string? message
+function assets.read(file)
+  local key, message = find(file, "data", false)
+  if not key then
+    return nil, tostring(message)
+  end
+  return assets.bytes(key)
+end
+
+---Resolves a path that is written inside another file.
+---@param from_file string
+---@param relative string
+---@return string
+function assets.join(from_file, relative)
+  local joined = path.tidy(path.join(path.folder(path.tidy(from_file)), path.tidy(relative)))
+  -- A mod's map is a stranger's words, even when it is the scene that opens it.
+  if #mod_roots > 0 and select(2, find(from_file, "data", false)) == true then
+    local key, message = find(joined, "media", true)
+    if not key then
+      error(from_file .. ": " .. tostring(message), 0)
+    end
+  end
+  return joined
+end
+
+return assets

@@ -1,0 +1,173 @@
+-- graze SCENE: sets a run up from its options, plays it, and gives its exit status.
+local clock = require "host.clock"
+local files = require "host.files"
+local window = require "host.window"
+local bridge = require "runtime.shell.bridge"
+local console = require "runtime.shell.console"
+local history = require "runtime.shell.history"
+local input_file = require "runtime.shell.input_file"
+local loop = require "runtime.shell.loop"
+local mod_list = require "runtime.shell.mod_list"
+local project = require "runtime.shell.project"
+local recorder = require "runtime.shell.recorder"
+local refuse = require "runtime.shell.refuse"
+local saves = require "runtime.shell.saves"
+local session = require "runtime.shell.session"
+local timeline = require "runtime.shell.timeline"
+
+---Refuses now, rather than when the run is over and lost.
+---@param what string
+---@param file string?
+local function check_writable(what, file)
+  if not file then
+    return
+  end
+  local existed = files.stat(file)
+  local handle, message = io.open(file, "ab")
+  if not handle then
+    return refuse.data(("cannot write the %s %s"):format(what, message))
+  end
+  handle:close()
+  if not existed then
+    os.remove(file)
+  end
+end
+
+---@param options graze.Options
+---@param input graze.InputFile
+---@return { key: string, text: string }[]
+local function overrides_of(options, input)
+  local overrides = {}
+  for _, assignments in ipairs { input.sets, options.set } do
+    for _, assignment in ipairs(assignments) do
+      local key, text = assignment:match "^%s*([^=]-)%s*=(.*)$"
+      overrides[#overrides + 1] = { key = key, text = text }
+    end
+  end
+  return overrides
+end
+
+---A recording's mods, where they can still be found, and then the command line's.
+---@param options graze.Options
+---@param input graze.InputFile
+---@return string[]
+local function mods_of(options, input)
+  local arguments = {}
+  for _, argument in ipairs(input.mods) do
+    if files.stat(argument) or project.bundled("mods")[argument] then
+      arguments[#arguments + 1] = argument
+    else
+      console.warn(
+        ("the recording used the mod %s, which is not there; --mod can name it"):format(argument)
+      )
+    end
+  end
+  return table.move(options.mod, 1, #options.mod, #arguments + 1, arguments)
+end
+
+---@param options graze.Options
+---@param input graze.InputFile
+local function set_up(options, input)
+  local scene, problem = project.scene(options.scene or "gallery")
+  if not scene then
+    return refuse[files.stat(options.scene or "") == "file" and "data" or "usage"](problem)
+  end
+  check_writable("screenshot", options.screenshot)
+  check_writable("recording", options.record)
+  local limits = bridge.limits
+  limits.frame, limits.load = options.time_limit or limits.frame, options.load_limit or limits.load
+  limits.memory = options.memory_limit or limits.memory
+  limits.history = options.history_limit or limits.history
+  bridge.setup = {
+    scene = scene,
+    seed = options.seed
+      or input.seed
+      or options.headless and 0
+      or math.floor(clock.now() * 1e6) ~ os.time(),
+    live = options.watch or not options.headless or input.last_tick > 0,
+    overrides = overrides_of(options, input),
+    tweaks = {},
+  }
+  if input.is_recording then
+    saves.at_start, saves.use_disk = input.saves, false
+  end
+  mod_list.start(mods_of(options, input), scene)
+  history.enabled = limits.history > 0 and (bridge.setup.live or #mod_list.all > 0)
+  timeline.reset(input.events, input.frames or input.last_frame)
+  recorder.start(options.record, input)
+end
+
+local is_open = false
+
+---Opens the window only when there is a scene or an error to show: a plain script needs none.
+---@param options graze.Options
+---@param description { title: string, width: integer, height: integer }
+local function show(options, description)
+  if is_open then
+    return window.configure(description.title, description.width, description.height)
+  end
+  if not options.headless and not window.has_display() then
+    if not options.frames then
+      refuse.usage "there is no display to open a window on; run with --headless --frames N"
+    end
+    console.say "there is no display, so this runs as with --headless"
+    options.headless = true
+  end
+  local settings = { title = description.title, headless = options.headless }
+  settings.width, settings.height = description.width, description.height
+  local opened, message = window.open(settings)
+  is_open = opened or refuse.data("cannot open a window: " .. tostring(message))
+end
+
+---@param options graze.Options
+---@return boolean # Whether there is anything to play or to wait for.
+local function begin(options)
+  function session.on_description(description)
+    if description.objection and not is_open then
+      refuse.usage(description.objection)
+    end
+    show(options, description)
+  end
+  function bridge.services.pulse()
+    if not session.description then
+      console.flush()
+    end
+    return is_open and loop.keep_answering()
+  end
+  local failure, is_plain_script = session.load(bridge.limits.load)
+  if failure then
+    session.fail(failure)
+    local can_wait = options.headless and options.watch
+      or not options.headless and window.has_display()
+    if session.quit or not can_wait then
+      return false
+    end
+    show(options, { title = bridge.setup.scene.name, width = 800, height = 480 })
+  end
+  return not is_plain_script
+end
+
+---@param options graze.Options
+---@return integer status
+return function(options)
+  local input = input_file.read(options.input)
+  set_up(options, input)
+  if begin(options) then
+    options.frames = options.frames
+      or options.headless and not options.watch and input.frames
+      or nil
+    loop.play(options, input)
+    recorder.finish()
+    if options.screenshot then
+      local saved, message = loop.screenshot(options.screenshot)
+      if not saved then
+        refuse.data("cannot write the screenshot " .. tostring(message))
+      end
+    end
+  end
+  window.close()
+  local has_failed = session.failure
+    or recorder.has_diverged
+    or options.headless and mod_list.has_failed
+  return (session.quit or 0) ~= 0 and session.quit or has_failed and 1 or 0
+end

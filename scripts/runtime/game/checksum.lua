@@ -1,0 +1,67 @@
+-- One number for a value and all that it holds. Recordings store these: a change to what is
+-- hashed, or how, needs a new version of their format.
+local hash = require("host.script").hash
+local keys = require("host.order").keys
+local objects = require "runtime.game.objects"
+
+local pack = string.pack
+
+---@param root any
+---@return integer sum
+---@return integer count How many values went into it.
+return function(root)
+  local sum, count = hash "", 0
+  local queue, numbers = {}, {}
+
+  local function add(value)
+    local kind = math.type(value) or type(value)
+    local text = kind
+    if kind == "integer" then
+      text = pack("<c1i8", "i", value)
+    elseif kind == "float" then
+      -- NaN's sign differs between processors.
+      text = value == value and pack("<c1d", "f", value) or "nan"
+    elseif kind == "string" then
+      text = pack("<c1s4", "s", value)
+    elseif kind == "boolean" then
+      text = tostring(value)
+    elseif kind == "table" or kind == "userdata" then
+      if not numbers[value] then
+        queue[#queue + 1] = value
+        numbers[value] = #queue
+      end
+      text = pack("<c1i8", "o", numbers[value])
+    end
+    sum, count = hash(text, sum), count + 1
+  end
+
+  local function add_shape(shape)
+    local format = "<dddddddddzBB"
+    local x, y, w, h = shape:bounds()
+    local sensor, one_way = shape.sensor and 1 or 0, shape.one_way and 1 or 0
+    local cx, cy = shape:center()
+    local vx, vy, layer, response = shape.vx, shape.vy, shape.layer, shape.response
+    add(pack(format, x, y, w, h, cx, cy, shape:area(), vx, vy, response, sensor, one_way))
+    add(layer)
+    add(shape.mask and table.concat(shape.mask, "\0"))
+    add(shape.data)
+  end
+
+  add(root)
+  for _, object in ipairs(queue) do
+    add(type(object))
+    if type(object) == "table" then
+      for _, key in ipairs(keys(object)) do
+        add(key)
+        add(rawget(object, key))
+      end
+    elseif objects.is_shape(object) then
+      add_shape(object)
+    elseif objects.is_world(object) then
+      for _, shape in ipairs(object:shapes()) do
+        add(shape)
+      end
+    end
+  end
+  return sum, count
+end

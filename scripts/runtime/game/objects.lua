@@ -1,0 +1,30 @@
+-- Tells the core's userdata apart.
+local graze = require "graze"
+
+local objects = {}
+
+local shape_metatables = {}
+for _, sample in ipairs {
+  graze.Circle(0, 0, 0),
+  graze.Rect(0, 0, 0, 0),
+  graze.Segment(0, 0, 0, 0),
+  graze.Capsule(0, 0, 0, 0, 0),
+  graze.Polygon { 0, 0, 1, 0, 0, 1 },
+} do
+  shape_metatables[debug.getmetatable(sample)] = true
+end
+
+---@param value any
+---@return boolean
+function objects.is_shape(value)
+  return type(value) == "userdata" and shape_metatables[debug.getmetatable(value)] == true
+end
+
+---@param value any
+---@return boolean
+function objects.is_world(value)
+  local metatable = type(value) == "userdata" and debug.getmetatable(value)
+  return metatable and rawget(metatable, "__name") == "graze.World" or false
+end
+
+return objects

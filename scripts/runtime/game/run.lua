@@ -1,0 +1,26 @@
+-- What the parts of the game's runtime share about the run. It is in the heap, so it rewinds.
+
+---@class graze.SceneEntry
+---@field source graze.SceneSource
+---@field data string? A snapshot of `{ data }`, for a scene that was switched to.
+---@field seed integer?
+---@field frame integer?
+
+---@class graze.Run
+---@field config graze.Config
+---@field entry graze.SceneEntry How the present scene was entered.
+---@field source graze.SceneSource
+---@field program graze.Program
+---@field scene table
+---@field defaults table The scene's own settings.
+---@field state table
+---@field id string? Names the game's saves.
+---@field frame integer
+---@field frame_time number
+---@field in_frame boolean
+---@field frame_serial integer? What was made after this is new in this frame.
+---@field quit integer?
+---@field next graze.SceneEntry?
+local run = { frame = 0, frame_time = 0, in_frame = false }
+
+return run

@@ -1,0 +1,208 @@
+-- The scene's life in the game's state: open, load, each frame, a switch. The shell calls these.
+local script = require "host.script"
+local assets = require "runtime.assets"
+local camera_state = require "runtime.camera_state"
+local canvas = require "runtime.canvas"
+local input_state = require "runtime.input_state"
+local sound_state = require "runtime.sound_state"
+local check_scene = require "runtime.game.scene"
+local checksum = require "runtime.game.checksum"
+local library = require "runtime.game.library"
+local modules = require "runtime.game.modules"
+local random = require "runtime.game.random"
+local run = require "runtime.game.run"
+local settings = require "runtime.game.settings"
+local mods = require "runtime.mods.active"
+local Image = require "runtime.reload.image"
+
+local stage = {}
+
+local STEP = 1 / 60
+local DEFAULT_WIDTH, DEFAULT_HEIGHT = 800, 480
+
+require("runtime.game.standard").install()
+modules.install()
+package.loaded.graze = library
+
+---@return integer width
+---@return integer height
+local function size()
+  return run.scene.width or DEFAULT_WIDTH, run.scene.height or DEFAULT_HEIGHT
+end
+
+---@class graze.Description
+---@field title string
+---@field width integer
+---@field height integer
+---@field settings table
+---@field mods graze.ModStatus[]
+---@field objection string? What is wrong with a --set.
+
+---@param objection? string
+---@return graze.Description
+local function describe(objection)
+  local width, height = size()
+  return {
+    title = run.scene.title or run.source.name,
+    width = math.tointeger(width),
+    height = math.tointeger(height),
+    settings = run.scene.settings or {},
+    mods = mods.statuses(),
+    objection = objection,
+  }
+end
+
+---Makes this table the scene, with no mods or settings on it yet.
+---@param scene any
+function stage.adopt(scene)
+  run.scene = check_scene(scene, run.source)
+  run.defaults = Image.shallow_copy(scene.settings or {})
+end
+
+---Gives the scene the settings and assets that the active mods and the config ask for.
+---@return graze.Description
+function stage.dress()
+  local values, objection = settings.resolve(run.defaults, mods.list, run.config)
+  for key, value in pairs(values) do
+    run.scene.settings[key] = value
+  end
+  if run.program.image then
+    run.program.image:accept(run.scene.settings)
+  end
+  assets.use(run.source, mods.roots())
+  camera_state.set_size(size())
+  return describe(objection)
+end
+
+---@return any
+local function run_scene_file()
+  if not run.program or run.program.root ~= run.source.root then
+    run.program = modules.start_program(run.source.root, run.config.live)
+  end
+  assets.use(run.source, mods.roots())
+  return run.program:run_main(run.source.file)
+end
+
+---Runs the scene's file and the mods'.
+---@param config graze.Config
+---@return graze.Description? # nil for a plain script.
+function stage.open(config)
+  run.config, run.source = config, config.scene
+  run.entry = { source = config.scene, seed = config.seed, frame = 0 }
+  random.use_game_stream(config.seed)
+  local scene = run_scene_file()
+  if scene == nil then
+    return nil
+  end
+  stage.adopt(scene)
+  run.id = scene.id or run.source.name
+  mods.activate(mods.choose {})
+  return stage.dress()
+end
+
+---Runs the scene's `load` and then each mod's, on a new state.
+---@param after_scene? fun()
+function stage.load(after_scene)
+  run.state = {}
+  local data = run.entry.data and library.restore(run.entry.data)[1]
+  if run.scene.load then
+    run.scene.load(run.state, data)
+  end
+  if after_scene then
+    after_scene()
+  end
+  mods.load_each(mods.list)
+end
+
+function stage.begin()
+  if run.config.live then
+    require("runtime.reload.load_watch").observe(stage.load)
+  else
+    stage.load()
+  end
+end
+
+---@param entry graze.SceneEntry
+---@return graze.Description
+local function switch(entry)
+  local frame_limit = script.allow(run.config.load_limit)
+  entry.seed, entry.frame = math.random(0), run.frame
+  run.entry, run.source, run.next = entry, entry.source, nil
+  camera_state.reset()
+  random.use_game_stream(entry.seed)
+  stage.adopt(run_scene_file())
+  mods.activate(mods.choose(mods.list))
+  local description = stage.dress()
+  stage.begin()
+  script.allow(frame_limit)
+  return description
+end
+
+---@param shown boolean
+function stage.draw(shown)
+  random.use_side_stream(run.config.seed, run.frame)
+  canvas.begin(shown and "scene" or nil, size())
+  if run.scene.draw then
+    run.scene.draw(run.state)
+  end
+  mods.call_each("draw", run.state)
+  canvas.commit()
+  random.use_game_stream()
+end
+
+---@param events table[]?
+---@param manner "shown"|"unseen"|"silent"
+---@param frame_time? number
+---@return integer? quit The exit status, if the scene asked to end.
+---@return graze.Description? description If the scene has changed.
+function stage.frame(events, manner, frame_time)
+  -- Still `in_frame` means that this frame failed and could not be rolled back.
+  run.frame = run.in_frame and run.frame or run.frame + 1
+  run.frame_time, run.in_frame = frame_time or 0, true
+  run.frame_serial = script.origin()
+  sound_state.set_silent(manner == "silent")
+  input_state.advance(events or {})
+  if run.scene.update then
+    run.scene.update(run.state, STEP)
+  end
+  mods.call_each("update", run.state, STEP)
+  local description = run.next and switch(run.next)
+  stage.draw(manner == "shown" or run.quit ~= nil)
+  if manner ~= "silent" then
+    sound_state.sync()
+  end
+  local quit = run.quit
+  run.in_frame, run.quit = false, nil
+  return quit, description
+end
+
+---@return table
+function stage.state()
+  return run.state
+end
+
+---@return integer sum
+---@return integer count
+function stage.checksum()
+  return checksum(run.state)
+end
+
+---@return graze.Description
+function stage.describe()
+  return describe()
+end
+
+---Makes the speakers agree with this moment of the game.
+---@param paused boolean
+function stage.settle_sound(paused)
+  sound_state.set_silent(false)
+  sound_state.sync()
+  sound_state.pause(paused)
+end
+
+---Closes the files that the scene has merely dropped.
+function stage.collect()
+  collectgarbage()
+end
+
+return stage

@@ -1,0 +1,76 @@
+-- Fits Lua's standard library to a run that is repeatable, and that can be replayed in silence.
+local order = require "host.order"
+local script = require "host.script"
+
+local standard = {}
+
+---@param ... any
+function standard.print(...)
+  local words = table.pack(...)
+  for i = 1, words.n do
+    words[i] = tostring(words[i])
+  end
+  script.ask("write", "stdout", table.concat(words, "\t", 1, words.n) .. "\n")
+end
+
+---@param ... any
+---@return boolean
+local function is_writable(...)
+  local values = table.pack(...)
+  for i = 1, values.n do
+    if type(values[i]) ~= "string" and type(values[i]) ~= "number" then
+      return false
+    end
+  end
+  return true
+end
+
+---@param library table The scene's io.
+local function route_output(library)
+  local names = { [library.stdout] = "stdout", [library.stderr] = "stderr" }
+  local methods = getmetatable(library.stdout).__index
+  local write, output = methods.write, library.output
+  function methods.write(file, ...)
+    if not (names[file] and is_writable(...)) then
+      return write(file, ...)
+    end
+    script.ask("write", names[file], ...)
+    return file
+  end
+  function library.write(...)
+    return methods.write(output(), ...)
+  end
+end
+
+---A C module's memory is outside the heap, so no snapshot holds it.
+---@param library table The scene's package.
+local function notice_native_code(library)
+  local function noticing(search, is_found)
+    return function(...)
+      local results = table.pack(search(...))
+      if is_found(results[1]) then
+        script.note_native_code()
+      end
+      return table.unpack(results, 1, results.n)
+    end
+  end
+  for i = 3, 4 do
+    library.searchers[i] = noticing(library.searchers[i], function(loader)
+      return type(loader) == "function"
+    end)
+  end
+  library.loadlib = noticing(library.loadlib, function(result)
+    return result
+  end)
+end
+
+function standard.install()
+  rawset(_G, "pairs", order.pairs)
+  rawset(_G, "next", order.next)
+  rawset(_G, "print", standard.print)
+  rawset(_G.table, "sort", order.sort)
+  route_output(_G.io)
+  notice_native_code(_G.package)
+end
+
+return standard

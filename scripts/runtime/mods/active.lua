@@ -1,0 +1,204 @@
+-- The mods that are on, and their hold on the scene.
+local script = require "host.script"
+local run = require "runtime.game.run"
+local settings = require "runtime.game.settings"
+local sandbox = require "runtime.mods.sandbox"
+local wording = require "runtime.wording"
+
+local active = {}
+
+---In load order.
+---@type graze.Mod[]
+active.list = {}
+
+---@class graze.ModStatus
+---@field id integer
+---@field name string
+---@field version string
+---@field rank integer? Its place in the load order, if it is on.
+---@field problem string? Why it cannot run.
+
+---@type graze.ModStatus[]
+local statuses = {}
+
+---The scene's own function under each wrap, and the wrap that stands in its place.
+---@type table<string, { scene: table, original: function, outermost: function }>
+local wrapped = {}
+
+---@type table<function, string>
+local wrap_names = setmetatable({}, { __mode = "k" })
+
+---@param mod graze.Mod
+---@return string?
+local function misfit(mod)
+  for key, value in pairs(mod.settings) do
+    local objection = settings.objection(run.defaults, key, value)
+    if objection then
+      return objection
+    end
+  end
+  for name in pairs(mod.wrap) do
+    if type(run.scene[name]) ~= "function" then
+      local text = "it wraps '%s', but the scene has no such function%s"
+      return text:format(name, wording.suggestion(name, run.scene))
+    end
+  end
+end
+
+---The mods that can run on this scene, in order.
+---@param kept graze.Mod[] These need not run their files again.
+---@return graze.Mod[]
+function active.choose(kept)
+  local sources, absent, problems, fitting = {}, {}, {}, {}
+  statuses = {}
+  if #run.config.mods == 0 then
+    return {}
+  end
+  for _, source in ipairs(run.config.mods) do
+    if source.off then
+      absent[source.known_name or source.name] = "switched off"
+    else
+      sources[#sources + 1] = source
+    end
+  end
+  local mods = require("runtime.mods.loader").load(sources, kept, active.list)
+  for _, mod in ipairs(mods) do
+    local is_idle = mod.scenes and not mod.scenes[run.source.name]
+    -- A game's later scenes need not have all that its first has.
+    problems[mod.id] = not is_idle and not run.entry.data and misfit(mod) or nil
+    if is_idle or problems[mod.id] then
+      absent[mod.name] = is_idle and "not for this scene" or "switched off"
+    else
+      fitting[#fitting + 1] = mod
+    end
+  end
+  local ordered, ranks = require "runtime.mods.order"(fitting, absent, problems), {}
+  for rank, mod in ipairs(ordered) do
+    ranks[mod] = rank
+  end
+  for i, mod in ipairs(mods) do
+    statuses[i] = { id = mod.id, name = mod.name, version = mod.version, rank = ranks[mod] }
+    statuses[i].problem = problems[mod.id]
+  end
+  -- Sent now, so that a mod which fails in its `load` is known by its name.
+  script.ask("name_mods", statuses)
+  return ordered
+end
+
+---@param mod graze.Mod
+---@param wrap function
+---@param inner function
+---@return function
+local function wrap_around(mod, wrap, inner)
+  local function original(...)
+    return sandbox.call_as(0, inner, ...)
+  end
+  return function(...)
+    return sandbox.call_as(mod.id, wrap, original, ...)
+  end
+end
+
+---Makes these the mods that are on, in place of those before.
+---@param mods graze.Mod[]
+function active.activate(mods)
+  for name, wrap in pairs(wrapped) do
+    if wrap.scene[name] == wrap.outermost then
+      wrap.scene[name] = wrap.original
+    end
+  end
+  active.list, wrapped = mods, {}
+  local scene = run.scene
+  for _, mod in ipairs(mods) do
+    for name, wrap in pairs(mod.wrap) do
+      if type(scene[name]) == "function" then
+        wrapped[name] = wrapped[name] or { scene = scene, original = scene[name] }
+        scene[name] = wrap_around(mod, wrap, scene[name])
+        wrapped[name].outermost, wrap_names[scene[name]] = scene[name], name
+      end
+    end
+  end
+end
+
+---For a wrap that the game has kept somewhere: what stands under its name now.
+---@param closure function
+---@return function?
+function active.successor_of_wrap(closure)
+  local successor = wrap_names[closure] and run.scene[wrap_names[closure]]
+  return successor ~= closure and successor or nil
+end
+
+---@param before graze.Mod[]
+---@param after graze.Mod[]
+---@return graze.Mod[] added
+---@return graze.Mod[] gone Last first.
+---@return table<graze.Mod, graze.Mod> kept Each as it was, to itself as it is.
+function active.difference(before, after)
+  local by_id, added, gone, kept = {}, {}, {}, {}
+  for _, mod in ipairs(before) do
+    by_id[mod.id] = mod
+  end
+  for _, mod in ipairs(after) do
+    if by_id[mod.id] then
+      kept[by_id[mod.id]] = mod
+    else
+      added[#added + 1] = mod
+    end
+  end
+  for i = #before, 1, -1 do
+    gone[#gone + 1] = not kept[before[i]] and before[i] or nil
+  end
+  return added, gone, kept
+end
+
+---@param hook "update"|"draw"|"reload"
+---@param ... any
+function active.call_each(hook, ...)
+  for _, mod in ipairs(active.list) do
+    if mod.hooks[hook] then
+      sandbox.call_as(mod.id, mod.hooks[hook], ...)
+    end
+  end
+end
+
+---@param mod graze.Mod
+---@param hook "load"|"unload"
+local function call_slow(mod, hook)
+  if mod.hooks[hook] then
+    local limit = script.allow(run.config.mod_load_limit)
+    sandbox.call_as(mod.id, mod.hooks[hook], run.state)
+    script.allow(limit)
+  end
+end
+
+---@param mods graze.Mod[]
+function active.load_each(mods)
+  for _, mod in ipairs(mods) do
+    call_slow(mod, "load")
+  end
+end
+
+---@param mods graze.Mod[]
+function active.unload_each(mods)
+  for _, mod in ipairs(mods) do
+    if not run.config.skip_unload[mod.id] then
+      call_slow(mod, "unload")
+    end
+  end
+end
+
+---The folders whose files replace the scene's, in load order.
+---@return string[]
+function active.roots()
+  local roots = {}
+  for _, mod in ipairs(active.list) do
+    roots[#roots + 1] = mod.source.root
+  end
+  return roots
+end
+
+---@return graze.ModStatus[]
+function active.statuses()
+  return statuses
+end
+
+return active

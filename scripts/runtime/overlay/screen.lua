@@ -1,0 +1,141 @@
+-- All that the host draws over a scene: the error screen, notices, and the F1 overlay.
+local game = require "host.game"
+local camera_state = require "runtime.camera_state"
+local canvas = require "runtime.canvas"
+local draw = require "runtime.api.draw"
+local panel = require "runtime.overlay.panel"
+local style = require "runtime.overlay.style"
+local bridge = require "runtime.shell.bridge"
+local console = require "runtime.shell.console"
+local controls = require "runtime.shell.controls"
+local report = require "runtime.shell.report"
+local session = require "runtime.shell.session"
+local timeline = require "runtime.shell.timeline"
+
+local screen = {}
+
+-- The overlay is laid out for this size, and scaled to the scene's.
+local LAYOUT_WIDTH, LAYOUT_HEIGHT = 800, 480
+local MARGIN, MAX_SUMMARY_BYTES = 24, 500
+
+---@param text string
+---@param y number
+---@param color string
+---@param options graze.TextOptions
+---@return number # The y below it.
+local function paragraph(text, y, color, options)
+  draw.text(text, MARGIN, y, color, options)
+  return y + select(2, draw.text_size(text, options))
+end
+
+---@param failure graze.Failure
+---@param width number
+---@param height number
+local function draw_failure(failure, width, height)
+  local wrap = width - 2 * MARGIN
+  draw.rect(0, 0, width, height, style.backdrop)
+  local title = session.is_loaded and "Paused after frame " .. session.frame or "Not running"
+  local y = paragraph(title, MARGIN, style.bad, { size = 22 }) + 8
+  local summary = failure.summary:sub(1, MAX_SUMMARY_BYTES)
+  y = paragraph(summary, y, style.text, style.font { size = 15, wrap = wrap }) + 14
+  for _, line in ipairs(report.excerpt(failure, 3)) do
+    local is_culprit = line.number == failure.line
+    if is_culprit then
+      draw.rect(MARGIN - 6, y, wrap + 12, style.LINE, style.bad_panel)
+    end
+    local text = ("%4d  %s"):format(line.number, line.text)
+    draw.text(text, MARGIN, y, is_culprit and style.text or style.faint, style.font())
+    y = y + style.LINE
+  end
+  paragraph(failure.traceback:gsub("\t", "  "), y + 14, style.faint, style.font { wrap = wrap })
+  draw.rect(0, height - 40, width, 40, style.button)
+  local advice = "Save a fix to carry on.   F3 step back   F5 restart   F6 replay   Esc quit"
+  paragraph(advice, height - 28, style.text, style.font())
+end
+
+---@param text string
+---@param bottom number
+---@param width number
+---@param color string
+---@return number # Its top.
+local function banner(text, bottom, width, color)
+  local font = style.font { wrap = width - 32 }
+  text = text:sub(1, MAX_SUMMARY_BYTES)
+  local w, h = draw.text_size(text, font)
+  draw.rounded_rect(8, bottom - h - 14, w + 16, h + 10, 5, color)
+  draw.text(text, 16, bottom - h - 9, style.text, font)
+  return bottom - h - 14
+end
+
+---@return string?
+local function status()
+  if session.replay_to and not session.failure then
+    return ("Replaying: frame %d of %d"):format(session.frame, session.replay_to)
+  elseif controls.paused and not session.failure then
+    local text = "Paused at frame %d of %d   F2 play   F3 back   F4 forward"
+    return text:format(session.frame, math.max(session.frame, timeline.length()))
+  end
+end
+
+---@param width number
+---@param bottom number
+local function draw_banners(width, bottom)
+  if status() then
+    bottom = banner(assert(status()), bottom, width, style.button)
+  end
+  local rejected = session.rejected
+  if rejected then
+    local line = report.excerpt(rejected, 0)[1]
+    local text = rejected.summary .. (line and ("\n%4d  %s"):format(line.number, line.text) or "")
+    bottom = banner(
+      "The save was not taken; the old code goes on.\n" .. text,
+      bottom,
+      width,
+      style.bad_panel
+    )
+  end
+  local notices = console.notices()
+  for i = #notices, 1, -1 do
+    bottom = banner(notices[i].text, bottom, width, style.panel)
+  end
+end
+
+---@return graze.Inspection
+local function inspect()
+  if session.is_loaded then
+    local pointer = controls.pointer
+    local ok, inspection =
+      console.muted(bridge.call, 0, "runtime.overlay.worlds", "draw", pointer.x, pointer.y)
+    if ok then
+      return inspection
+    end
+    console.warn("the overlay cannot show the worlds: " .. inspection.summary)
+    session.is_loaded = game.alive()
+  end
+  return { layers = {}, shapes = 0 }
+end
+
+function screen.draw()
+  local scene = session.description or { width = LAYOUT_WIDTH, height = LAYOUT_HEIGHT }
+  local scale = math.min(scene.width / LAYOUT_WIDTH, scene.height / LAYOUT_HEIGHT) ^ 0.8
+  local width, height = scene.width / scale, scene.height / scale
+  panel.scale = scale
+  camera_state.set_size(scene.width, scene.height)
+  canvas.begin("overlay", scene.width, scene.height)
+  local inspection = controls.shows_overlay and inspect()
+  draw.camera(width / 2, height / 2, scale)
+  -- With the overlay on, the last good frame matters more than the whole report.
+  if session.failure and not inspection then
+    draw_failure(session.failure, width, height)
+    height = height - 40
+  elseif session.failure then
+    height = banner(session.failure.summary, height - 4, width, style.bad_panel) + 4
+  end
+  draw_banners(width, height - 4)
+  if inspection then
+    panel.draw(inspection, width, scene.height / scale)
+  end
+  canvas.commit()
+end
+
+return screen

@@ -1,0 +1,185 @@
+-- The part of the overlay that is drawn in the game's state: shapes, contacts, normals and rays.
+local graze = require "graze"
+local camera_state = require "runtime.camera_state"
+local canvas = require "runtime.canvas"
+local draw = require "runtime.api.draw"
+local objects = require "runtime.game.objects"
+local run = require "runtime.game.run"
+local style = require "runtime.overlay.style"
+
+local worlds = {}
+
+local MAX_CONTACTS, MAX_STATE_VALUES, MAX_DATA_FIELDS = 2000, 2000, 6
+local LAYER_COLORS = { "#4cc9f0", "#b5e48c", "#f78fe3", "#ffb35c", "#b8a1ff", "#5ef0d0", "#fff07a" }
+local CONTACT_COLOR, RAY_COLOR = "#ff5d5d", "#ffd166c0"
+
+local GEOMETRY_FIELDS = { "x", "y", "w", "h", "radius", "x1", "y1", "x2", "y2", "angle" }
+local BODY_FIELDS = { "id", "layer", "mask", "sensor", "one_way", "vx", "vy", "response" }
+
+local inspection = debug.getregistry()["graze.inspection"]
+
+---The shapes near the top of `state`, since a small scene keeps its shapes in no world.
+---@return graze.Shape[]
+local function loose_shapes()
+  local shapes, queue, seen, budget = {}, { run.state }, {}, MAX_STATE_VALUES
+  for _, holder in ipairs(queue) do
+    for _, value in next, holder do
+      budget = budget - 1
+      if budget < 0 then
+        return shapes
+      elseif type(value) == "table" and not seen[value] then
+        queue[#queue + 1], seen[value] = value, true
+      elseif objects.is_shape(value) and not value.id then
+        shapes[#shapes + 1] = value
+      end
+    end
+  end
+  return shapes
+end
+
+---@param pixel number The size of a scene pixel in the world.
+---@param x number
+---@param y number
+---@param nx number
+---@param ny number
+local function draw_normal(pixel, x, y, nx, ny)
+  draw.circle(x, y, 2.5 * pixel, CONTACT_COLOR)
+  draw.line(x, y, x + nx * 16 * pixel, y + ny * 16 * pixel, CONTACT_COLOR, 1.5 * pixel)
+end
+
+---@param pixel number
+---@param a graze.Shape
+---@param b graze.Shape
+local function draw_contact(pixel, a, b)
+  local depth, nx, ny, x, y = a:contact(b)
+  if depth then
+    draw_normal(pixel, x, y, nx, ny)
+  end
+end
+
+---A body at rest on another touches it without overlapping, so `pairs` would not give it.
+---@param world graze.World
+---@param visible graze.Shape[]
+---@param pixel number
+local function draw_contacts(world, visible, pixel)
+  for i = 1, math.min(#visible, MAX_CONTACTS) do
+    local a = visible[i]
+    local x, y, w, h = a:bounds()
+    local ok, around = pcall(graze.Rect, x - pixel, y - pixel, w + 2 * pixel, h + 2 * pixel)
+    for _, b in ipairs(ok and world:query(around, a.mask) or {}) do
+      -- Neighbouring tiles touch too, and would bury the rest.
+      if a.id > b.id and (a.layer ~= b.layer or a.kind ~= b.kind or a:overlaps(b)) then
+        draw_contact(pixel, a, b)
+      end
+    end
+  end
+end
+
+---@type table<graze.World, { frame: integer, rays: number[] }>
+local last_rays = setmetatable({}, { __mode = "k" })
+
+---@param world graze.World
+---@param pixel number
+local function draw_rays(world, pixel)
+  if not last_rays[world] or last_rays[world].frame ~= run.frame then
+    last_rays[world] = { frame = run.frame, rays = inspection.take_rays(world) }
+  end
+  local rays = last_rays[world].rays
+  for i = 1, #rays, 7 do
+    local x1, y1, x2, y2, t, nx, ny = table.unpack(rays, i, i + 6)
+    local x, y = x1 + (x2 - x1) * t, y1 + (y2 - y1) * t
+    draw.line(x1, y1, x, y, RAY_COLOR, pixel)
+    if nx ~= 0 or ny ~= 0 then
+      draw_normal(pixel, x, y, nx, ny)
+    end
+  end
+end
+
+---@param shape graze.Shape
+---@return string[]
+local function fields_of(shape)
+  local lines = { shape.kind }
+  for _, names in ipairs { GEOMETRY_FIELDS, shape.id and BODY_FIELDS or {} } do
+    for _, name in ipairs(names) do
+      local has_field, value = pcall(function()
+        return shape[name]
+      end)
+      if has_field and value then
+        local shown = name == "mask" and table.concat(value, " ") or style.show(value)
+        lines[#lines + 1] = ("%-9s%s"):format(name, shown)
+      end
+    end
+  end
+  local data, limit = shape.data, #lines + MAX_DATA_FIELDS
+  for key, value in next, type(data) == "table" and data or { [""] = data } do
+    if #lines < limit then
+      local name = key == "" and "data" or "data." .. style.show(key)
+      lines[#lines + 1] = ("%-8s %s"):format(name, style.show(value)):sub(1, 40)
+    end
+  end
+  return lines
+end
+
+---@class graze.Inspection
+---@field layers { name: string, color: string, count: integer }[] Of the shapes in view.
+---@field shapes integer In all worlds.
+---@field fields string[]? Of the shape under the pointer.
+
+---@param visible graze.Shape[]
+---@param found graze.Inspection
+---@param colors table<string, string>
+local function count_layers(visible, found, colors)
+  local by_name = {}
+  for _, layer in ipairs(found.layers) do
+    by_name[layer.name] = layer
+  end
+  for _, shape in ipairs(visible) do
+    local name = shape.layer
+    if not by_name[name] then
+      colors[name] = LAYER_COLORS[#found.layers % #LAYER_COLORS + 1]
+      by_name[name] = { name = name, color = colors[name], count = 0 }
+      found.layers[#found.layers + 1] = by_name[name]
+    end
+    by_name[name].count = by_name[name].count + 1
+  end
+end
+
+---@param pointer_x number In scene pixels.
+---@param pointer_y number
+---@return graze.Inspection
+function worlds.draw(pointer_x, pointer_y)
+  canvas.resume "overlay"
+  camera_state.resume()
+  local pixel, view = 1 / camera_state.zoom(), graze.Rect(camera_state.view())
+  local x, y = camera_state.to_world(pointer_x, pointer_y)
+  local tip = graze.Circle(x, y, 2 * pixel)
+  local found, colors, candidates = { layers = {}, shapes = 0 }, {}, loose_shapes()
+  for i, shape in ipairs(candidates) do
+    draw.outline(shape, LAYER_COLORS[1], pixel)
+    for j = 1, i <= 100 and i - 1 or 0 do
+      draw_contact(pixel, shape, candidates[j])
+    end
+  end
+  for _, world in pairs(inspection.worlds) do
+    local visible = world:query(view)
+    found.shapes = found.shapes + #world
+    count_layers(visible, found, colors)
+    draw.world(world, { outline = pixel, colors = colors })
+    draw_contacts(world, visible, pixel)
+    draw_rays(world, pixel)
+    local under = world:query(tip)
+    table.move(under, 1, #under, #candidates + 1, candidates)
+  end
+  local chosen
+  for _, shape in ipairs(candidates) do
+    chosen = shape:touches(tip) and (not chosen or shape:area() < chosen:area()) and shape or chosen
+  end
+  if chosen then
+    draw.outline(chosen, "white", 2 * pixel)
+    found.fields = fields_of(chosen)
+  end
+  camera_state.finish()
+  return found
+end
+
+return worlds

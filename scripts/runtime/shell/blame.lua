@@ -1,0 +1,104 @@
+-- Decides whose fault a failure is. Where the stack does not say, the game is tried without mods.
+local clock = require "host.clock"
+local game = require "host.game"
+local bridge = require "runtime.shell.bridge"
+local console = require "runtime.shell.console"
+local history = require "runtime.shell.history"
+local lookup = require "runtime.shell.lookup"
+local mod_list = require "runtime.shell.mod_list"
+local timeline = require "runtime.shell.timeline"
+
+local blame = {}
+
+-- A mod may merely have hurried the scene towards its own mistake, so a trial plays on a little.
+local EXTRA_FRAMES, EXTRA_SECONDS = 600, 0.25
+
+---The mod whose code failed, if it was a mod's.
+---@param failure graze.Failure
+---@return graze.ModSource?
+function blame.by_stack(failure)
+  local script = lookup.scripts[failure.stack[1] and failure.stack[1].source or failure.file]
+  return mod_list.by_id(script and script.owner ~= 0 and script.owner or failure.owner)
+end
+
+---@param first integer
+---@param failed integer The frame that failed.
+---@param failure graze.Failure
+---@return boolean
+local function plays_through(first, failed, failure)
+  local deadline = math.huge
+  for frame = first, failed + (failure.kind == "error" and EXTRA_FRAMES or 0) do
+    local ok, other = bridge.stage("frame", timeline.logged(frame), "silent")
+    if not ok then
+      return frame > failed and other.summary ~= failure.summary
+    end
+    deadline = frame == failed and clock.now() + EXTRA_SECONDS or deadline
+    if clock.now() > deadline then
+      break
+    end
+  end
+  return true
+end
+
+---@param passes fun(without: table<graze.ModSource, true>): boolean
+---@return graze.ModSource?
+local function search(passes)
+  local suspects, without = {}, {}
+  for _, mod in ipairs(mod_list.sources()) do
+    if not mod.off then
+      suspects[#suspects + 1], without[mod] = mod, true
+    end
+  end
+  table.sort(suspects, function(a, b)
+    return (a.rank or 0) > (b.rank or 0)
+  end)
+  if #suspects == 0 or not console.muted(passes, without) then
+    return nil
+  end
+  -- Bring them back in load order; the one that brings the failure back is to blame.
+  for i = #suspects, 2, -1 do
+    without[suspects[i]] = nil
+    if not console.muted(passes, without) then
+      return suspects[i]
+    end
+  end
+  return suspects[1]
+end
+
+---Tries the whole run without mods. This replaces the game.
+---@param failure graze.Failure
+---@param frame integer The one that failed; 0 for `load`.
+---@return graze.ModSource?
+function blame.by_restart(failure, frame)
+  return search(function(without)
+    return bridge.open(bridge.limits.load, without) and plays_through(1, frame, failure)
+  end)
+end
+
+---Tries the failed frame without mods. The game must be just before it, and is left there.
+---@param failure graze.Failure
+---@param frame integer
+---@param may_restart boolean
+---@return graze.ModSource?
+---@return boolean needs_restart The harm was done in an earlier frame.
+function blame.by_trial(failure, frame, may_restart)
+  local before = #mod_list.running() > 0 and history.capture()
+  if not before then
+    return nil, false
+  end
+  local mod = search(function(without)
+    game.restore(before)
+    local config = bridge.config(without)
+    return bridge.call(bridge.limits.frame, "runtime.reload.edit", "apply", config, false)
+      and plays_through(frame, frame, failure)
+  end)
+  local earlier = not mod
+    and may_restart
+    and failure.kind == "error"
+    and blame.by_restart(failure, frame)
+  game.restore(before)
+  history.recycle(before)
+  return mod or earlier or nil, earlier and true or false
+end
+
+return blame

@@ -1,0 +1,139 @@
+-- Calls into the game's state, and answers what it asks.
+local game = require "host.game"
+local console = require "runtime.shell.console"
+local lookup = require "runtime.shell.lookup"
+local mod_list = require "runtime.shell.mod_list"
+local project = require "runtime.shell.project"
+local refuse = require "runtime.shell.refuse"
+local report = require "runtime.shell.report"
+local saves = require "runtime.shell.saves"
+
+local bridge = {}
+
+---@class graze.Limits
+---@field frame number Seconds.
+---@field load number Seconds.
+---@field memory integer MiB.
+---@field history integer MiB.
+bridge.limits = { frame = 1.5, load = 30, memory = 512, history = 256 }
+
+---@class graze.Config
+---@field scene graze.SceneSource
+---@field seed integer
+---@field live boolean Whether the run can reload.
+---@field overrides { key: string, text: string }[] From --set.
+---@field tweaks table From the overlay.
+---@field mods graze.ModSource[]
+---@field skip_unload table<integer, true>
+---@field load_limit number
+---@field mod_load_limit number
+
+---What the run is made of, but for its mods.
+---@type { scene: graze.SceneSource, seed: integer, live: boolean, overrides: table, tweaks: table }
+bridge.setup = nil
+
+---The status that a script asked for outside a frame.
+---@type integer?
+bridge.quit_status = nil
+
+---@type string?
+local blamed_file
+
+---What the game's state may ask with `host.script.ask`.
+---@type table<string, function>
+bridge.services = {
+  write = console.write,
+  warn = console.warn,
+  read_script = lookup.read_script,
+  find_module = lookup.find_module,
+  find_asset = lookup.find_asset,
+  read_asset = lookup.read_asset,
+  find_scene = project.next_scene,
+  read_save = saves.read,
+  write_save = saves.write,
+  name_mods = mod_list.learn_names,
+  mod_awaits = function(id)
+    mod_list.by_id(id).awaits = true
+  end,
+  blame_file = function(file)
+    blamed_file = file
+  end,
+  quit = function(status)
+    bridge.quit_status = status
+  end,
+  -- Called a few times a second during a long call; true ends the run.
+  pulse = function() end,
+}
+
+---@param without? table<graze.ModSource, true>
+---@return graze.Config
+function bridge.config(without)
+  local config = { mods = mod_list.sources(without), skip_unload = mod_list.skip_unload }
+  for key, value in pairs(bridge.setup) do
+    config[key] = value
+  end
+  config.load_limit, config.mod_load_limit = bridge.limits.load, bridge.limits.frame
+  return config
+end
+
+---Replaces the game with an empty Lua state.
+function bridge.start()
+  local bytes = bridge.limits.memory << 20
+  if not game.start(bridge.services, bytes, bytes // 4) then
+    refuse.data(("cannot set aside memory for a limit of %d MiB"):format(bridge.limits.memory))
+  end
+end
+
+---@param memory_before integer
+---@param ok boolean
+---@param ... any
+---@return boolean, any, any
+local function finish(memory_before, ok, ...)
+  if ok then
+    return true, ...
+  end
+  return false,
+    report.complete(..., bridge.limits, math.max(0, game.memory() - memory_before), blamed_file)
+end
+
+---Calls a function of a runtime module in the game's state.
+---@param seconds number
+---@param module string
+---@param name string
+---@param ... any Plain data.
+---@return boolean ok
+---@return any ... A copy of the results, or a graze.Failure.
+function bridge.call(seconds, module, name, ...)
+  blamed_file = nil
+  return finish(game.memory(), game.call(seconds, module, name, ...))
+end
+
+---Calls a function of runtime.game.stage, with a frame's time limit.
+---@param name string
+---@param ... any
+---@return boolean ok
+---@return any ...
+function bridge.stage(name, ...)
+  return bridge.call(bridge.limits.frame, "runtime.game.stage", name, ...)
+end
+
+---Starts a new game and runs its files, and then its `load`.
+---@param seconds number
+---@param without? table<graze.ModSource, true>
+---@param before_load? fun(description: graze.Description)
+---@return boolean ok
+---@return any # A graze.Description, nil for a plain script, or a graze.Failure.
+function bridge.open(seconds, without, before_load)
+  bridge.start()
+  local ok, description = bridge.call(seconds, "runtime.game.stage", "open", bridge.config(without))
+  if not (ok and description) then
+    return ok, description
+  end
+  if before_load then
+    before_load(description)
+  end
+  local loaded, failure = bridge.call(seconds, "runtime.game.stage", "begin")
+  return loaded, loaded and description or failure
+end
+
+return bridge

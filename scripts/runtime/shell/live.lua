@@ -1,0 +1,159 @@
+-- What the user does to a running game: saving a file, restarting, switching a mod, a setting.
+local game = require "host.game"
+local bridge = require "runtime.shell.bridge"
+local console = require "runtime.shell.console"
+local history = require "runtime.shell.history"
+local mod_list = require "runtime.shell.mod_list"
+local report = require "runtime.shell.report"
+local session = require "runtime.shell.session"
+local timeline = require "runtime.shell.timeline"
+
+local live = {}
+
+---A map or the like has changed, and no replay has yet taken that in.
+local is_data_changed = false
+
+---@param failure graze.Failure
+local function reject(failure)
+  if failure.kind == "quit" or not session.is_loaded then
+    session.rejected = nil
+    session.fail(failure)
+  else
+    console.flush()
+    console.log(report.whole(failure))
+    session.rejected = failure
+  end
+end
+
+---Loads the scene anew, to catch up with a frame. If that fails, the game goes back to `before`.
+---@param frame integer
+---@param seconds number
+---@param before userdata?
+---@return boolean
+local function reload_whole(frame, seconds, before)
+  local failure, is_plain_script = session.load(seconds)
+  if is_plain_script then
+    session.quit = not session.description and 0 or nil
+    local message = bridge.setup.scene.label .. ": a scene's file must end by returning its table"
+    failure =
+      { kind = "error", summary = message, traceback = "", stack = {}, owner = 0, seconds = 0 }
+  end
+  if not failure then
+    session.replay_to, is_data_changed = frame, false
+    timeline.detach()
+    return true
+  end
+  session.is_loaded = before ~= nil
+  if before then
+    game.restore(before)
+    session.describe(select(2, bridge.stage "describe"))
+  end
+  if not session.quit then
+    reject(failure)
+  end
+  return false
+end
+
+---@return integer
+local function present_frame()
+  return math.max(session.frame, session.replay_to or 0)
+end
+
+---@param frame integer
+---@return boolean
+local function start_over(frame)
+  local before = session.is_loaded and history.capture() or nil
+  local done = reload_whole(frame, bridge.limits.load, before)
+  history.recycle(before)
+  return done
+end
+
+---@return boolean
+function live.restart()
+  return start_over(0)
+end
+
+function live.replay()
+  start_over(present_frame())
+end
+
+---@param effect "load"|"code"|"data"|nil
+---@return boolean
+local function would_load_differ(effect)
+  if effect == nil or effect == "load" then
+    return effect ~= nil
+  end
+  local before = history.capture()
+  if not before then
+    return effect == "code"
+  end
+  local ok, is_same =
+    console.muted(bridge.call, session.edit_limit(), "runtime.reload.edit", "rehearse")
+  game.restore(before)
+  history.recycle(before)
+  return not (ok and is_same)
+end
+
+---One transaction: the game takes the change, and loads again if need be, or stays as it was.
+---@param rerun boolean
+---@param least_effect "data"|nil
+---@return boolean
+local function change(rerun, least_effect)
+  if not session.is_loaded then
+    return reload_whole(present_frame(), bridge.limits.load, nil)
+  end
+  local before, version = history.capture(), session.version
+  local failure, effect = session.apply(rerun, before)
+  local done = not failure
+  session.next_version(rerun)
+  if failure then
+    reject(failure)
+  elseif not (rerun and is_data_changed or would_load_differ(effect or least_effect)) then
+    history.mark(session.frame, session.version)
+  elseif session.is_replay_quick() then
+    done = reload_whole(present_frame(), session.edit_limit(), before)
+    if done then
+      console.say(("load has changed: replaying %d frames"):format(session.replay_to))
+    end
+  else
+    local text = "load has changed, but a replay would take about %.0f s: F5 restarts, F6 replays"
+    console.say(text:format(session.played_seconds))
+    history.mark(session.frame, session.version)
+    is_data_changed = false
+  end
+  history.recycle(before)
+  if done then
+    session.failure, session.rejected = nil, not rerun and session.rejected or nil
+  else
+    session.version = version
+  end
+  return done
+end
+
+---@param changes graze.Changes
+function live.take_in(changes)
+  local uses = changes.uses
+  mod_list.forgive(changes.owners)
+  local are_mods_changed = mod_list.scan()
+  is_data_changed = is_data_changed or uses.data or false
+  local rerun = uses.code or uses.data or session.rejected ~= nil
+  if (uses.code or uses.data or uses.media or are_mods_changed) and change(rerun) then
+    console.say "reloaded"
+  end
+end
+
+---@param mod graze.ModSource
+function live.toggle(mod)
+  mod.unwanted = mod.rank ~= nil or nil
+  mod_list.forgive { [mod.id] = mod.rank == nil or nil }
+  change(false)
+end
+
+---@param key any
+---@param value any
+function live.tweak(key, value)
+  bridge.setup.tweaks[key] = value
+  change(false, "data")
+end
+
+return live

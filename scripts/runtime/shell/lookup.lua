@@ -1,0 +1,106 @@
+-- Finds and reads the scripts and assets that the game asks for, and keeps mods within bounds.
+local path = require "runtime.path"
+local places = require "runtime.shell.places"
+local text = require "runtime.shell.text"
+local watcher = require "runtime.shell.watcher"
+
+local lookup = {}
+
+---Each script that was read, by its label: for errors to quote, and to say whose it is.
+---@type table<string, { source: string, owner: integer }>
+lookup.scripts = {}
+
+---@param place string
+---@param owner integer
+---@return string? source
+---@return string label_or_message
+function lookup.read_script(place, owner)
+  watcher.watch(place, "code", owner)
+  local bytes, message = places.read(place)
+  if not bytes then
+    return nil, tostring(message)
+  end
+  local label = places.label(place)
+  if bytes:sub(1, 1) == "\27" then
+    return nil, label .. ": this is compiled Lua; graze runs only source"
+  end
+  local source = text.decode(bytes):gsub("^#[^\n]*", "")
+  lookup.scripts[label] = { source = source, owner = owner }
+  return source, label
+end
+
+---@param root string
+---@param file string
+---@param confined boolean
+---@return string? place
+local function find_file(root, file, confined)
+  if confined and path.leaves(file) then
+    return nil
+  end
+  local place = places.find(root, file)
+  local is_allowed = place and (not confined or places.is_inside(place, root))
+  return is_allowed and places.kind(place) == "file" and place or nil
+end
+
+---@param root string?
+---@param name string
+---@param owner integer
+---@param templates? string[]
+---@return string? source
+---@return string label_or_message
+function lookup.find_module(root, name, owner, templates)
+  local tried = {}
+  local is_usable = root and #name < 1024 and not name:find "\0"
+  for _, template in
+    ipairs(is_usable and { "?.lua", "?/init.lua", table.unpack(templates or {}) } or {})
+  do
+    local file = path.tidy((template:gsub("%?", { ["?"] = name:gsub("%.", "/") })))
+    local place = find_file(root, file, owner ~= 0)
+      or (owner == 0 and #tried > 1 and find_file(".", file, false))
+    if place then
+      return lookup.read_script(place, owner)
+    end
+    if owner == 0 or not path.leaves(file) then
+      watcher.watch(path.join(root, file), "code", owner)
+    end
+    tried[#tried + 1] = ("no file '%s'"):format(places.label(path.join(root, file)))
+  end
+  return nil, table.concat(tried, "\n\t")
+end
+
+---@param file string
+---@param use graze.FileUse
+---@param scene graze.SceneSource
+---@param mod_roots string[]
+---@param confined boolean Whether a mod is asking.
+---@return string? key
+---@return string|boolean # Why not, or whether the file is a mod's.
+function lookup.find_asset(file, use, scene, mod_roots, confined)
+  if #file > 4096 or file:find "\0" then
+    return nil, "a path must have no zero byte, and at most 4096 bytes"
+  end
+  local relative = path.tidy(file)
+  if confined and path.leaves(relative) then
+    return nil, ("cannot open %s: a mod reaches only its own files and the scene's"):format(file)
+  end
+  local roots = { scene.shared_assets or scene.root, scene.root, table.unpack(mod_roots) }
+  for i = path.leaves(relative) and 2 or #roots, 1, -1 do
+    local is_mods = i > 2
+    local place = find_file(roots[i], relative, confined or is_mods)
+    -- A file that is missing now is watched too, in case it comes.
+    watcher.watch(place or path.join(roots[i], relative), use)
+    if place then
+      return place .. "\0" .. places.stamp(place), is_mods
+    end
+  end
+  return nil, ("cannot open %s: no such file beside %s"):format(file, scene.label)
+end
+
+---@param key string
+---@return string? bytes
+---@return string? message
+function lookup.read_asset(key)
+  return places.read(key:match "^(.*)\0")
+end
+
+return lookup

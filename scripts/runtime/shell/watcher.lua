@@ -1,0 +1,67 @@
+-- Notices saves, by polling the files that the game has asked for.
+local clock = require "host.clock"
+local places = require "runtime.shell.places"
+
+local watcher = {}
+
+-- An editor may empty or remove a file before it writes it.
+local EMPTY_FILE_PATIENCE = 0.5
+
+---@alias graze.FileUse "code"|"data"|"media"|"mods"
+
+---@class graze.WatchedFile
+---@field stamp string As the game last saw it.
+---@field seen string As the last poll saw it.
+---@field seen_at number
+---@field uses table<graze.FileUse, true>
+---@field owners table<integer, true>
+
+---@type table<string, graze.WatchedFile>
+local watched = {}
+
+---Call before reading the file, so that a save during the read is not lost.
+---@param place string It need not exist.
+---@param use graze.FileUse
+---@param owner? integer
+function watcher.watch(place, use, owner)
+  if not watched[place] then
+    local stamp = places.stamp(place)
+    watched[place] = { stamp = stamp, seen = stamp, seen_at = 0, uses = {}, owners = {} }
+  end
+  watched[place].uses[use], watched[place].owners[owner or 0] = true, true
+end
+
+---@class graze.Changes
+---@field uses table<graze.FileUse, true>
+---@field owners table<integer, true>
+
+---What has changed, once two polls agree on every file: files saved together arrive together.
+---@return graze.Changes?
+function watcher.poll()
+  local changed, is_settled, now = nil, true, clock.now()
+  for place, file in next, watched do
+    local stamp, is_empty = places.stamp(place)
+    if stamp ~= file.seen then
+      file.seen, file.seen_at, is_settled = stamp, now, false
+    elseif stamp ~= file.stamp then
+      is_settled = is_settled and not (is_empty and now - file.seen_at < EMPTY_FILE_PATIENCE)
+      changed = changed or {}
+      changed[#changed + 1] = file
+    end
+  end
+  if not (changed and is_settled) then
+    return nil
+  end
+  local changes = { uses = {}, owners = {} }
+  for _, file in ipairs(changed) do
+    file.stamp = file.seen
+    for _, set in ipairs { "uses", "owners" } do
+      for member in next, file[set] do
+        changes[set][member] = true
+      end
+    end
+  end
+  return changes
+end
+
+return watcher

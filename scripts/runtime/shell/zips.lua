@@ -1,0 +1,76 @@
+-- What each zip holds. A zip is opened anew for each read, so a changed one is never stale.
+local files = require "host.files"
+local zip = require "host.zip"
+
+local zips = {}
+
+local MAX_MIB, MAX_ENTRIES, MAX_DEPTH = 256, 65535, 64
+
+---@class graze.ZipEntry
+---@field size integer? Of a file.
+---@field names string[]? Of a folder.
+
+---@type table<string, { stamp: string?, entries: table<string, graze.ZipEntry>?, problem: string? }>
+local indexes = {}
+
+---@return table<string, graze.ZipEntry>?
+---@return string? problem
+local function read_index()
+  local entries, folders, count, total = {}, { "" }, 0, 0
+  for _, folder in ipairs(folders) do
+    entries[folder] = { names = zip.list(folder) or {} }
+    for _, name in ipairs(entries[folder].names) do
+      local entry = folder == "" and name or folder .. "/" .. name
+      local kind, size = zip.stat(entry)
+      count = count + 1
+      if count > MAX_ENTRIES or select(2, entry:gsub("/", "")) > MAX_DEPTH then
+        local text = "it holds more than the limit of %d files, or %d levels of folders"
+        return nil, text:format(MAX_ENTRIES, MAX_DEPTH)
+      elseif kind == "folder" then
+        folders[#folders + 1] = entry
+      elseif kind then
+        if size < 0 or size > (MAX_MIB << 20) - total then
+          return nil, ("it unpacks to more than the limit of %d MiB"):format(MAX_MIB)
+        end
+        entries[entry], total = { size = size }, total + size
+      end
+    end
+  end
+  return entries
+end
+
+---@param file string
+---@return table<string, graze.ZipEntry>? # By path; the root is "".
+---@return string? problem
+function zips.entries(file)
+  local stamp = select(3, files.stat(file))
+  if not indexes[file] or indexes[file].stamp ~= stamp then
+    local index = { stamp = stamp }
+    local opened, reason = zip.open(file)
+    if opened then
+      index.entries, index.problem = read_index()
+    else
+      index.problem = ("it is not a zip that can be read (%s)"):format(reason)
+    end
+    zip.close()
+    indexes[file] = index
+  end
+  return indexes[file].entries, indexes[file].problem
+end
+
+---@param file string
+---@param entry string
+---@param size integer
+---@return string? bytes
+---@return string? problem
+function zips.read(file, entry, size)
+  local bytes, problem
+  local opened, reason = zip.open(file)
+  if opened then
+    bytes, problem = zip.read(entry, size)
+  end
+  zip.close()
+  return bytes, problem or reason
+end
+
+return zips

@@ -1,0 +1,15 @@
+/* Makes the game's io and os libraries safe for a heap that can be restored or abandoned. */
+#ifndef GRAZE_HOST_STREAMS_H
+#define GRAZE_HOST_STREAMS_H
+
+#include <lua.h>
+
+void streams_install(lua_State *L);
+
+/* How many files the game holds open. A heap that holds one must not be saved. */
+int streams_open_count(void);
+
+/* Closes them, as the heap that holds them is about to be replaced. */
+void streams_close_all(void);
+
+#endif
