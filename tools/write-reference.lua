@@ -17,7 +17,7 @@ local function short(type)
 end
 
 local function anchor(class)
-  return (class.name:lower():gsub("%.", ""))
+  return (short(class.name):lower():gsub("%.", ""))
 end
 
 -- The classes that have a capital letter are types of values; the others are modules.
@@ -67,11 +67,11 @@ local function write_fields(class)
 end
 
 local function write_class(class)
-  say("\n## %s", class.name)
+  say("\n## %s", short(class.name))
   local text = class.text
   for _, parent in ipairs(class.parents) do
     if classes[parent] then
-      text = ("%s Has all of [%s](#%s)."):format(text, parent, anchor(classes[parent]))
+      text = ("%s Has all of [%s](#%s)."):format(text, short(parent), anchor(classes[parent]))
     end
   end
   if text ~= "" then
@@ -112,7 +112,7 @@ say("# API reference\n")
 say("`make docs` writes this page from the annotations in `scripts/types/`. `?` marks what may be nil.\n")
 for _, class in ipairs(classes) do
   if has_functions(class) then
-    say("- [%s](#%s)", class.name, anchor(class))
+    say("- [%s](#%s)", short(class.name), anchor(class))
   end
 end
 for _, class in ipairs(classes) do
