@@ -60,7 +60,7 @@ local function attempt(run, ...)
   return ok and result
 end
 
-return function(input)
+local function try(input)
   files = {}
   for file in (input .. "\f"):gmatch("([^\f]*)\f") do
     files[#files + 1] = file
@@ -70,3 +70,25 @@ return function(input)
     attempt(use, level)
   end
 end
+
+local VALUES = { "0", "-1", "1", "2", "0.5", "17", "1e-300", "1e12", "-1e12", "1e308", "2147483649" }
+table.move({ "-9223372036854775808", "999999", "[]", "{}", "[[]]", "[1]", "true", "null" }, 1, 8, 12, VALUES)
+
+local function pick(input, pattern)
+  local found = {}
+  for from, text, to in input:gmatch(pattern) do
+    found[#found + 1] = { from = from, text = text, to = to }
+  end
+  return found[math.random(#found + 1)] or { from = 1, text = "", to = 1 }
+end
+
+-- Changes that keep the syntax whole, which changes of single bytes seldom do.
+local function mutate(input, seed)
+  math.randomseed(seed)
+  local pattern = ({ '="()([^"]*)()', ":()([^,{}]*)()", "()(%a+)()", "()(<[^<]*/>)()", ":()(%b[])()" })[math.random(5)]
+  local place, donor = pick(input, pattern), pick(input, pattern)
+  local text = ({ donor.text, donor.text .. place.text, VALUES[math.random(#VALUES)] })[math.min(math.random(4), 3)]
+  return input:sub(1, place.from - 1) .. text .. input:sub(place.to)
+end
+
+return try, mutate

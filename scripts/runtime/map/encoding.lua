@@ -51,7 +51,7 @@ function encoding.to_utf8(bytes)
   if utf8.len(bytes) then
     return bytes
   end
-  local declared = bytes:sub(1, 200):lower():match("encoding=[\"']([%w_-]+)") or "utf-8"
+  local declared = bytes:sub(1, 200):lower():match("<%?xml[^>]*encoding=[\"']([%w_-]+)") or "utf-8"
   if not (declared == "utf-8" or declared:find("1252$") or declared:find("8859%-1$")) then
     return nil, ("the encoding %s is not supported; save the file as UTF-8"):format(declared)
   end

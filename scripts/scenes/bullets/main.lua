@@ -1,0 +1,161 @@
+-- Take every gem from a vault full of bullets. Walls stop them, and hide you from the turrets.
+-- Move with the arrows, WASD or a gamepad; dash through bullets with Space or A.
+local graze = require "graze"
+local level = require "level"
+local view = require "view"
+local audio, input = graze.audio, graze.input
+
+local scene = { title = "Bullets", width = 800, height = 480, draw = view.draw }
+local HARMFUL = { "bullet", "dart" }
+scene.settings = {
+  bullets = 20000,
+  bullet_speed = 42,
+  wave_frames = 20, -- between one turret's wave and the next turret's
+  shields = 5,
+  speed = 150,
+  dash_speed = 430,
+  dash_seconds = 0.2,
+  dash_rest = 0.55,
+  sight = 300,
+  aim_seconds = 1.1,
+}
+
+function scene.load(state)
+  local world, map = graze.World(), graze.map.parse(level.art, level.legend, { tile_width = 32 })
+  map:add_to(world, { merge = true, fields = { mask = { "player", "bullet", "dart" } } })
+  local function place(object, radius, fields)
+    local x, y = object.shape:center()
+    return world:add(graze.Circle(x, y, radius), fields)
+  end
+  state.world, state.map, state.outcome, state.frame = world, map, nil, 0
+  state.player = place(map:objects_of("start")[1], 4, { layer = "player" })
+  state.player.mask = { "wall", "turret" }
+  state.shields, state.gems, state.turrets, state.spent = scene.settings.shields, 0, {}, {}
+  state.dash, state.rest, state.safe, state.dx, state.dy = 0, 0, 0, 0, -1
+  for index, object in ipairs(map:objects_of("turret")) do
+    state.turrets[index] = { body = place(object, 13, { layer = "turret" }), aim = 0 }
+  end
+  for index, object in ipairs(map:objects_of("gem")) do
+    place(object, 16, { layer = "gem", sensor = true })
+    state.gems = index
+  end
+  local spent = { layer = "spent", mask = { "wall" }, response = "cross" }
+  for index = 1, scene.settings.bullets do
+    state.spent[index] = world:add(graze.Circle(0, 0, 1.5), spent)
+  end
+  for wave = 1, 100 do -- as if the turrets had been firing for a while
+    scene.fire_wave(state, -wave, scene.settings.bullets // 24, wave * scene.settings.wave_frames / 60)
+  end
+end
+
+-- The same bullets fly again and again: one that has met a wall waits for the next shot.
+function scene.shoot(state, from, angle, speed, layer, age)
+  local vx, vy = math.cos(angle) * speed, math.sin(angle) * speed
+  local x, y = from.x + vx * age, from.y + vy * age
+  if state.spent[1] and not state.world:raycast(from.x, from.y, x, y, "wall") then
+    local bullet = table.remove(state.spent)
+    bullet.x, bullet.y, bullet.vx, bullet.vy, bullet.layer = x, y, vx, vy, layer
+  end
+end
+
+-- A ring of arcs, with gaps to slip through.
+function scene.fire_wave(state, wave, count, age)
+  local from = state.turrets[wave % #state.turrets + 1].body
+  local arcs, turn = math.random(4, 7), math.random() * 2 * math.pi
+  for index = 1, count do
+    local along, spread = index / count - 0.5, math.random() - math.random()
+    local speed = scene.settings.bullet_speed * (1 - along * along * 0.5 + spread * 0.035)
+    local angle = turn + (index % arcs + along * 0.55) * 2 * math.pi / arcs
+    scene.shoot(state, from, angle, speed, "bullet", age)
+  end
+end
+
+function scene.sees(state, turret)
+  local eye, player = turret.body, state.player
+  return eye:center_distance(player) < scene.settings.sight
+    and not state.world:raycast(eye.x, eye.y, player.x, player.y, "wall")
+end
+
+function scene.watch(state, turret, dt)
+  local eye, player = turret.body, state.player
+  if not scene.sees(state, turret) then
+    turret.aim = 0
+    return
+  elseif turret.aim == 0 then
+    audio.play("seen.wav")
+  end
+  turret.aim, turret.angle = turret.aim + dt, math.atan(player.y - eye.y, player.x - eye.x)
+  if turret.aim > scene.settings.aim_seconds then
+    turret.aim = dt
+    audio.play("shot.wav")
+    for dart = -4, 4 do
+      scene.shoot(state, eye, turret.angle + dart / 150, 210 - 6 * math.abs(dart), "dart", 0)
+    end
+  end
+end
+
+function scene.move_player(state, dt)
+  local function axis(stick, less, more)
+    local push = (input.down(table.unpack(more)) and 1 or 0) - (input.down(table.unpack(less)) and 1 or 0)
+    return push + input.axis(stick)
+  end
+  local settings = scene.settings
+  local dx = axis("pad_leftx", { "left", "a", "pad_left" }, { "right", "d", "pad_right" })
+  local dy = axis("pad_lefty", { "up", "w", "pad_up" }, { "down", "s", "pad_down" })
+  local push = math.sqrt(dx * dx + dy * dy)
+  if push > 0 and state.dash <= 0 then
+    state.dx, state.dy = dx / push, dy / push
+  end
+  if input.pressed("space", "pad_a") and state.rest <= 0 then
+    state.dash, state.rest = settings.dash_seconds, settings.dash_seconds + settings.dash_rest
+    audio.play("dash.wav")
+  end
+  local speed = state.dash > 0 and settings.dash_speed or settings.speed * math.min(push, 1)
+  state.world:move(state.player, state.dx * speed * dt, state.dy * speed * dt)
+end
+
+function scene.hurt(state)
+  state.shields, state.safe = state.shields - 1, 1.5
+  state.outcome = state.shields <= 0 and "lost" or nil
+  audio.play(state.outcome and "lose.wav" or "hurt.wav")
+end
+
+function scene.take_gem(state, gem)
+  state.world:remove(gem)
+  state.gems, state.shields = state.gems - 1, math.min(state.shields + 1, scene.settings.shields)
+  state.outcome = state.gems == 0 and "won" or nil
+  audio.play(state.outcome and "win.wav" or "gem.wav")
+end
+
+function scene.update(state, dt)
+  local world = state.world
+  if state.outcome then
+    return input.pressed("enter", "pad_start") and scene.load(state)
+  end
+  state.frame = state.frame + 1
+  state.dash, state.rest, state.safe = state.dash - dt, state.rest - dt, state.safe - dt
+  scene.move_player(state, dt)
+  world:step(dt)
+  for a, b in world:pairs() do
+    local bullet = a.layer == "wall" and b or a
+    if bullet.response == "cross" and bullet.layer ~= "spent" then
+      bullet.layer, bullet.vx, bullet.vy = "spent", 0, 0
+      table.insert(state.spent, bullet)
+    end
+  end
+  for _, turret in ipairs(state.turrets) do
+    scene.watch(state, turret, dt)
+  end
+  if state.frame % scene.settings.wave_frames == 0 then -- a few are kept back for darts
+    scene.fire_wave(state, state.frame // scene.settings.wave_frames, #state.spent - 18, 0)
+  end
+  if state.dash <= 0 and state.safe <= 0 and world:query(state.player, HARMFUL)[1] then
+    scene.hurt(state)
+  end
+  local gem = world:query(state.player, "gem")[1]
+  if gem and not state.outcome then
+    scene.take_gem(state, gem)
+  end
+end
+
+return scene
