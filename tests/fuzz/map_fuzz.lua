@@ -37,9 +37,7 @@ package.loaded["runtime.api.draw"] = {
     assert(type(text) == "string")
   end,
 }
-function graze.frame()
-  return 7
-end
+package.loaded["runtime.game.run"] = { frame = 7 }
 
 local map = require "runtime.map"
 

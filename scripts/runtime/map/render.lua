@@ -2,9 +2,9 @@
 local canvas = require "runtime.canvas"
 local cells = require "host.cells"
 local draw = require "runtime.api.draw"
-local graze = require "graze"
 local grid = require "runtime.map.grid"
 local placement = require "runtime.map.placement"
+local run = require "runtime.game.run"
 local transform = require "runtime.map.transform"
 
 local render = {}
@@ -235,7 +235,7 @@ end
 ---Time is the frame's number, so animations rewind and replay with the game.
 ---@param level runtime.map.Level
 local function advance_animations(level)
-  local now = graze.frame() * 1000 // 60
+  local now = run.frame * 1000 // 60
   for _, look in ipairs(level.animated) do
     local frames, index = assert(look.animation), 1
     local time = now % math.max(frames[#frames].ends, 1)

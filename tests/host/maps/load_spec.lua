@@ -114,7 +114,7 @@ describe("a map", function()
     local properties = [[<properties>
       <property name="count" type="int" value="-3"/><property name="speed" type="float" value="2"/>
       <property name="dark" type="bool" value="false"/><property name="digits" value="007"/>
-      <property name="fog" type="color" value="#80ff0000"/><property name="unset" type="color" value=""/>
+      <property name="fog" type="color" value="#80ff0000"/>
       <property name="music" type="file" value="sounds/../tune.ogg"/>
       <property name="story">Über &amp; 100%s
 out</property>
@@ -135,6 +135,12 @@ out</property>
       maps.tmx(1, 1, properties),
       "local p = map.properties p.boss, p.types = p.boss.name, math.type(p.count) .. ' ' .. math.type(p.speed) return p"
     )
+  end)
+
+  it("has no value for a colour or a file that is unset", function()
+    local unset = [[<property name="a" type="color" value=""/><property name="b" type="file"/>]]
+    local tmx = maps.tmx(1, 1, "<properties>" .. unset .. "</properties>")
+    assert.same({}, maps.ask(tmx, "return level().properties"))
   end)
 
   it("has class and list properties, over the defaults of a project", function()
