@@ -26,6 +26,7 @@ void world_clear(World *world)
     index_clear(&world->index, memory);
     crowd_clear(&world->crowd, memory);
     pairs_clear(&world->pairs, memory);
+    movement_clear(&world->movement, memory);
     events_clear(&world->events, memory);
     world_init(world, memory->reallocate, memory->context);
 }

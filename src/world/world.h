@@ -8,6 +8,7 @@
 #include "world/events.h"
 #include "world/index.h"
 #include "world/memory.h"
+#include "world/movement.h"
 #include "world/pairs.h"
 #include "world/sightings.h"
 #include "world/slots.h"
@@ -28,6 +29,7 @@ struct World {
     Crowd crowd;
     Pairs pairs;
     Events events;
+    Movement movement;
     BodyList found; /* the result of the last search */
     Sightings sightings;
     ARRAY(uint64_t) keys;

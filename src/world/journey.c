@@ -1,0 +1,252 @@
+#include "world/journey.h"
+
+#include "world/search.h"
+
+static bool alarm_before(const Alarm *a, const Alarm *b)
+{
+    return a->time < b->time || (a->time == b->time && a->journey < b->journey);
+}
+
+static void set_alarm(Traffic *traffic, Alarm alarm)
+{
+    Movement *movement = &traffic->world->movement;
+    if (!ARRAY_PUSH(&traffic->world->memory, &movement->alarms, alarm)) {
+        traffic->failed = true;
+        return;
+    }
+    Alarm *heap = movement->alarms.items;
+    size_t place = movement->alarms.count - 1;
+    for (; place > 0 && alarm_before(&alarm, &heap[(place - 1) / 2]); place = (place - 1) / 2)
+        heap[place] = heap[(place - 1) / 2];
+    heap[place] = alarm;
+}
+
+static Alarm take_alarm(Movement *movement)
+{
+    Alarm *heap = movement->alarms.items;
+    size_t count = --movement->alarms.count, place = 0;
+    Alarm first = heap[0], last = heap[count];
+    for (size_t child = 1; child < count; child = 2 * place + 1) {
+        child += child + 1 < count && alarm_before(&heap[child + 1], &heap[child]);
+        if (!alarm_before(&heap[child], &last))
+            break;
+        heap[place] = heap[child];
+        place = child;
+    }
+    heap[place] = last;
+    return first;
+}
+
+void journey_mover(const Traffic *traffic, const Journey *journey, double reach, Mover *mover)
+{
+    mover_begin(mover, traffic->world, journey->body, INFINITY);
+    mover->position = journey->position;
+    mover->set_aside = traffic->world->movement.marks.items;
+    mover->stuck = journey->stuck;
+    mover->under_way = journey->version > 0;
+    Shape shape = mover_shape(mover, journey->position);
+    mover_look_round(mover, shape_bounds(&shape), reach);
+}
+
+static Vec travel_between(const Traffic *traffic, Vec velocity, double from, double to)
+{
+    return vec_scale(velocity, traffic->dt * (to - from));
+}
+
+static Vec position_at(const Traffic *traffic, const Journey *journey, double time)
+{
+    Vec place =
+        vec_add(journey->position, travel_between(traffic, journey->velocity, journey->time, time));
+    return position_allowed(place) ? place : journey->position;
+}
+
+/* A search for the first other journey that one runs into, from `now` on. */
+typedef struct {
+    const Mover *mover;
+    Journey *journey;
+    double now;
+    Shape shape;
+    Alarm alarm;
+} Lookout;
+
+static void look_at(Traffic *traffic, Lookout *lookout, uint32_t number)
+{
+    Journey *journey = lookout->journey, *other = &traffic->journeys[number];
+    if (other == journey || other->body->sensor || !bodies_meet(journey->body, other->body))
+        return;
+    Shape obstacle = shape_at(&other->body->shape, position_at(traffic, other, lookout->now));
+    Vec closing = vec_sub(journey->velocity, other->velocity);
+    Vec delta = travel_between(traffic, closing, lookout->now, 1);
+    Box way = box_on_way(shape_bounds(&lookout->shape), delta);
+    double margin = 8 * (journey->tolerance.depth + other->tolerance.depth);
+    if (!box_touches(box_grow(way, margin), shape_bounds(&obstacle)))
+        return;
+    journey->in_company = other->in_company = true;
+    Strike strike;
+    if (vec_is_zero(delta) ||
+        !mover_strikes(lookout->mover, &lookout->shape, delta, other->body, &obstacle, &strike))
+        return;
+    double time = min_of(lookout->now + strike_time(&strike) * (1 - lookout->now), 1);
+    Alarm *alarm = &lookout->alarm;
+    if (time < alarm->time ||
+        (time == alarm->time && alarm->partner != NO_JOURNEY && number < alarm->partner)) {
+        alarm->time = time;
+        alarm->partner = number;
+        alarm->partner_version = other->version;
+        alarm->normal = strike.face.normal;
+    }
+}
+
+static void look_ahead(Traffic *traffic, Lookout *lookout)
+{
+    World *world = traffic->world;
+    const Journey *journey = lookout->journey;
+    for (uint32_t i = 0; i < traffic->fast_count; i++)
+        look_at(traffic, lookout, traffic->fast[i]);
+    if (traffic->count == traffic->fast_count)
+        return;
+    double margin = traffic->usual_reach + MOVER_FEEL * journey->tolerance.depth;
+    Vec delta = travel_between(traffic, journey->velocity, lookout->now, lookout->alarm.time);
+    Box bounds = box_grow(shape_bounds(&lookout->shape), margin);
+    if (!world_gather_along(world, bounds, delta, journey->body->mask)) {
+        traffic->failed = true;
+        return;
+    }
+    for (size_t i = 0; i < world->found.count; i++) {
+        uint32_t mark = world->movement.marks.items[world->found.items[i]->slot];
+        if (mark && !traffic->journeys[mark - 1].fast)
+            look_at(traffic, lookout, mark - 1);
+    }
+}
+
+static double leg_end_time(const Journey *journey)
+{
+    return journey->leg.other ? min_of(journey->time + journey->leg.t * (1 - journey->time), 1) : 1;
+}
+
+/* Sets the alarm for the end of its leg, or for an earlier meeting. A free run needs none. */
+static void watch(Traffic *traffic, const Mover *mover, Journey *journey, double now)
+{
+    Lookout lookout = {mover, journey, now, mover_shape(mover, position_at(traffic, journey, now)),
+                       (Alarm){.time = leg_end_time(journey),
+                               .journey = (uint32_t)(journey - traffic->journeys),
+                               .version = journey->version,
+                               .partner = NO_JOURNEY}};
+    if (!journey->body->sensor)
+        look_ahead(traffic, &lookout);
+    if (journey->leg.other || lookout.alarm.partner != NO_JOURNEY)
+        set_alarm(traffic, lookout.alarm);
+}
+
+static void set_out(Traffic *traffic, Journey *journey)
+{
+    Vec delta = travel_between(traffic, journey->velocity, journey->time, 1);
+    Mover mover;
+    journey_mover(traffic, journey, max_of(fabs(delta.x), fabs(delta.y)), &mover);
+    journey->leg = mover_plan(&mover, journey->position, delta);
+    traffic->failed |= mover.failed;
+    if (!journey->leg.other && vec_equal(journey->leg.end, journey->position))
+        journey->velocity = (Vec){0, 0};
+    watch(traffic, &mover, journey, journey->time);
+}
+
+/* Goes along its leg to `end`. */
+static void advance(Traffic *traffic, Journey *journey, Vec end, double time)
+{
+    if (journey->leg.crosses) {
+        Mover mover;
+        journey_mover(traffic, journey, INFINITY, &mover);
+        mover_follow(&mover, &(Leg){.end = end, .crosses = true}, 0);
+        traffic->failed |= mover.failed;
+    }
+    journey->position = end;
+    journey->time = time;
+    journey->version++;
+}
+
+static void turn(Traffic *traffic, Journey *journey, Body *other, Vec normal, Vec velocity)
+{
+    World *world = traffic->world;
+    Hit hit = {journey->body, other, journey->time, normal, journey->body->response};
+    traffic->failed |= !ARRAY_PUSH(&world->memory, &world->movement.hits, hit);
+    journey->body->velocity =
+        (Vec){clamp(velocity.x, -SHAPE_LIMIT, SHAPE_LIMIT), clamp(velocity.y, -SHAPE_LIMIT, SHAPE_LIMIT)};
+    world_body_steered(journey->body);
+    journey->velocity = ++journey->hits < COURSE_HIT_LIMIT ? journey->body->velocity : (Vec){0, 0};
+}
+
+static void end_leg(Traffic *traffic, Journey *journey, double time)
+{
+    Leg leg = journey->leg;
+    advance(traffic, journey, leg.end, time);
+    Response response = (Response)journey->body->response;
+    turn(traffic, journey, leg.other, leg.normal,
+         course_deflect(&journey->course, journey->velocity, leg.normal, response));
+    set_out(traffic, journey);
+}
+
+/* Only a body that is heading into the other responds. One that slides keeps the pace of a body
+ * that it has caught up with. */
+static void give_way(Traffic *traffic, Journey *journey, Body *other, Vec normal, Vec other_velocity)
+{
+    Vec velocity = journey->velocity;
+    if (vec_dot(velocity, normal) >= 0)
+        return;
+    Response response = (Response)journey->body->response;
+    if (response == RESPONSE_BOUNCE) {
+        velocity = bounce_off(velocity, normal);
+    } else if (response == RESPONSE_SLIDE) {
+        double pace = clamp(vec_dot(other_velocity, normal), vec_dot(velocity, normal), 0);
+        velocity = vec_add(slide_along(velocity, normal), vec_scale(normal, pace));
+    } else {
+        velocity = (Vec){0, 0};
+    }
+    journey->course = (Course){.wish = velocity};
+    turn(traffic, journey, other, normal, velocity);
+}
+
+static void meet(Traffic *traffic, const Alarm *alarm)
+{
+    Journey *a = &traffic->journeys[alarm->journey], *b = &traffic->journeys[alarm->partner];
+    advance(traffic, a, position_at(traffic, a, alarm->time), alarm->time);
+    advance(traffic, b, position_at(traffic, b, alarm->time), alarm->time);
+    Vec a_velocity = a->velocity, b_velocity = b->velocity;
+    uint32_t hits = a->hits + b->hits;
+    give_way(traffic, a, b->body, alarm->normal, b_velocity);
+    give_way(traffic, b, a->body, vec_neg(alarm->normal), a_velocity);
+    /* Rounding could leave neither heading in, and the same alarm would ring for ever. */
+    if (a->hits + b->hits == hits)
+        a->velocity = b->velocity = (Vec){0, 0};
+    set_out(traffic, a);
+    set_out(traffic, b);
+}
+
+static void ring(Traffic *traffic, const Alarm *alarm)
+{
+    Journey *journey = &traffic->journeys[alarm->journey];
+    if (alarm->version != journey->version)
+        return;
+    if (alarm->partner == NO_JOURNEY) {
+        end_leg(traffic, journey, alarm->time);
+    } else if (alarm->partner_version == traffic->journeys[alarm->partner].version) {
+        meet(traffic, alarm);
+    } else {
+        Mover mover;
+        journey_mover(traffic, journey, INFINITY, &mover);
+        watch(traffic, &mover, journey, alarm->time);
+    }
+}
+
+void traffic_run(Traffic *traffic)
+{
+    Movement *movement = &traffic->world->movement;
+    movement->alarms.count = 0;
+    for (uint32_t i = 0; i < traffic->count; i++)
+        set_out(traffic, &traffic->journeys[i]);
+    while (movement->alarms.count > 0 && !traffic->failed) {
+        Alarm alarm = take_alarm(movement);
+        ring(traffic, &alarm);
+    }
+    for (uint32_t i = 0; i < traffic->count && !traffic->failed; i++)
+        advance(traffic, &traffic->journeys[i], traffic->journeys[i].leg.end, 1);
+}

@@ -1,0 +1,57 @@
+/* The motion of the solid bodies in one step. All travel at once: each has a clock of its own, and
+ * a queue of alarms takes their hits in the order of time. The bodies themselves stay where they
+ * were, and so does the index, until every journey is over. */
+#ifndef GRAZE_WORLD_JOURNEY_H
+#define GRAZE_WORLD_JOURNEY_H
+
+#include "world/mover.h"
+
+enum { FAST_JOURNEY_COUNT = 16 };
+
+#define NO_JOURNEY UINT32_MAX
+
+struct Journey {
+    Body *body;
+    Tolerance tolerance;
+    Vec start;
+    Vec position; /* at `time` */
+    double time;  /* the part of the step */
+    Vec velocity; /* zero once it has arrived, or has had too many hits */
+    Course course;
+    double reach; /* the furthest it can get from its start: no hit makes a body faster */
+    Leg leg;      /* up to the next still body */
+    uint32_t version; /* counts its changes of course */
+    uint32_t hits;
+    bool stuck;
+    bool fast;
+    bool in_company; /* it came near another journey */
+    bool recalled;   /* it went back to its start */
+};
+
+/* The next thing that happens to a journey, unless it or its partner changes course before. */
+struct Alarm {
+    double time;
+    uint32_t journey, version;
+    uint32_t partner, partner_version; /* NO_JOURNEY for the end of its leg */
+    Vec normal;                        /* out of the partner */
+};
+
+typedef struct {
+    World *world;
+    Journey *journeys;
+    uint32_t count;
+    double dt;
+    /* The fastest few are looked at one by one, so that they do not widen every search. */
+    uint32_t fast[FAST_JOURNEY_COUNT];
+    uint32_t fast_count;
+    double usual_reach; /* the greatest of the others */
+    bool failed;
+} Traffic;
+
+/* A mover for a journey, which takes no notice of bodies that are marked as travelling. */
+void journey_mover(const Traffic *traffic, const Journey *journey, double reach, Mover *mover);
+
+/* Takes every journey to the end of the step. */
+void traffic_run(Traffic *traffic);
+
+#endif

@@ -1,0 +1,88 @@
+/* Moves bodies among one another. A body that starts free ends free, by the exact shape_overlaps,
+ * passes through nothing at any speed, and does not catch on the seam between two tiles.
+ * A function that returns false has run out of memory. */
+#ifndef GRAZE_WORLD_MOVEMENT_H
+#define GRAZE_WORLD_MOVEMENT_H
+
+#include "world/body.h"
+#include "world/memory.h"
+#include "world/sightings.h"
+
+/* A ruling is a Response, or one of these. */
+enum { RULING_IGNORE = RESPONSE_COUNT, RULING_UNKNOWN };
+
+typedef struct {
+    uint64_t id;
+    int ruling;
+} Ruling;
+
+/* What a filter has said so far, in the order of id. A move passes through any other body and
+ * lists it as RULING_UNKNOWN, so that the caller can ask about it and plan the move again. */
+typedef struct {
+    const Ruling *items;
+    size_t count;
+} Rulings;
+
+typedef struct {
+    Body *body, *other;
+    double t;   /* the part of the whole move that was used up */
+    Vec normal; /* out of `other` */
+    int ruling;
+} Hit;
+
+/* A body that a push moves. */
+typedef struct {
+    Body *body;
+    size_t pusher; /* the load that carries or shoves it; the platform is load 0 */
+    Vec start;
+    Vec normal;   /* out of the pusher */
+    double share; /* the part of the platform's move that it is to make */
+    bool crushed;
+} Load;
+
+typedef struct Journey Journey;
+typedef struct Alarm Alarm;
+
+/* A world's buffers for movement. Each call overwrites them. */
+typedef struct {
+    ARRAY(Hit) hits; /* of the last move, in order of time */
+    ARRAY(Body *) near;
+    Sightings sorted;
+    ARRAY(uint32_t) marks; /* by slot; all zero between calls */
+    ARRAY(Load) loads;
+    ARRAY(Journey) journeys;
+    ARRAY(Alarm) alarms;
+    ARRAY(uint32_t) pending;
+} Movement;
+
+void movement_clear(Movement *movement, Memory *memory);
+
+/* Finds where a move would end, and lists its hits. Without `rulings` the body's response holds. */
+bool world_plan_move(World *world, Body *body, Vec delta, const Rulings *rulings, Vec *end);
+
+/* Makes the move that was just planned, and notes its events. */
+bool world_commit_move(World *world, Body *body, Vec end);
+
+typedef struct {
+    double max_slope;   /* radians, below a quarter turn */
+    double step_height; /* the highest ledge that it walks on to */
+    double snap;        /* how far it follows the ground down; below 0, as far as slopes require */
+    bool drop;          /* it falls through one-way bodies */
+} WalkOptions;
+
+typedef struct {
+    Body *ground, *wall, *ceiling; /* or NULL */
+    Vec ground_normal;
+} Footing;
+
+bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options, Footing *out);
+
+/* Moves a platform the whole way, with the bodies that ride on it or stand in its way. Lists in
+ * `sorted`, by id, those that had nowhere to go. If `loose` is given, only bodies on its layers
+ * are moved, and they carry and shove one another in turn. */
+bool world_push(World *world, Body *platform, Vec delta, const Mask *loose);
+
+/* Moves a body out of all that blocks it, by the shortest way found within `limit`. */
+bool world_separate(World *world, Body *body, double limit, bool *freed);
+
+#endif

@@ -1,0 +1,232 @@
+/* A character's move. It goes across and then down, or up and then across: so gravity never drags
+ * it along a slope that it can stand on, and running never lifts it up one that it cannot. */
+#include "geom/trig.h"
+#include "world/mover.h"
+
+typedef struct {
+    Mover mover;
+    const WalkOptions *options;
+    Vec slope; /* the cosine and sine of the steepest ground */
+    Footing *footing;
+} Walker;
+
+static bool is_gentle(const Walker *walker, double upward)
+{
+    return upward > 0 && upward >= walker->slope.x - 0x1p-30;
+}
+
+static double feet_at(const Walker *walker, Vec position)
+{
+    Shape shape = shape_at(&walker->mover.body->shape, position);
+    return shape_bounds(&shape).max.y;
+}
+
+/* The point of the obstacle on which a leg ends. */
+static Vec point_of(const Walker *walker, const Leg *leg)
+{
+    Shape shape = shape_at(&walker->mover.body->shape, leg->end);
+    return shape_distance(&shape, &leg->other->shape).on_b;
+}
+
+/* Drops a speck just past `point`, to learn whether that is the edge of something to stand on. */
+static bool has_tread(Walker *walker, Vec point, double inward)
+{
+    Mover *mover = &walker->mover;
+    double size = 8 * mover->tolerance.depth;
+    double rise = 4 * size * (1 + walker->slope.y / walker->slope.x);
+    Shape speck = shape_circle(point.x + inward * 4 * size, point.y - rise, size);
+    Tolerance tolerance = tolerance_of(&speck);
+    Vec fall = {0, 2 * rise};
+    mover_look(mover, box_on_way(shape_bounds(&speck), fall));
+    const Movement *movement = &mover->world->movement;
+    bool tread = false;
+    for (size_t i = 0; i < movement->near.count; i++) {
+        const Body *other = movement->near.items[i];
+        Strike strike;
+        if (!ruling_blocks(mover_ruling(mover, other)))
+            continue;
+        if (!other->one_way && shape_overlaps(&speck, &other->shape))
+            return false;
+        tread |= strike_shape(&speck, fall, &other->shape, &tolerance, &strike) &&
+                 is_gentle(walker, -strike.face.normal.y);
+    }
+    return tread;
+}
+
+/* A body with a round or pointed foot meets the edge of a step at a steep angle, yet stands on it. */
+static bool is_ground(Walker *walker, const Leg *leg)
+{
+    if (!leg->other || leg->normal.y >= 0)
+        return false;
+    if (is_gentle(walker, -leg->normal.y))
+        return true;
+    if (walker->options->step_height == 0 || walker->mover.body->shape.kind == SHAPE_RECT)
+        return false;
+    Vec point = point_of(walker, leg);
+    double height = feet_at(walker, leg->end) - point.y;
+    return height <= walker->options->step_height + walker->mover.tolerance.depth &&
+           has_tread(walker, point, leg->normal.x > 0 ? -1 : 1);
+}
+
+static void take(Walker *walker, const Leg *leg)
+{
+    mover_follow(&walker->mover, leg, 0);
+    if (leg->other)
+        mover_record(&walker->mover, leg->other, 0, leg->normal, RESPONSE_SLIDE);
+}
+
+static void stand_on(Walker *walker, const Leg *leg)
+{
+    walker->footing->ground = leg->other;
+    walker->footing->ground_normal = leg->normal;
+}
+
+static bool can_step_to(Walker *walker, const Leg *down)
+{
+    const Mover *mover = &walker->mover;
+    if (!down->other)
+        return true;
+    double height = feet_at(walker, mover->position) - point_of(walker, down).y;
+    return height <= walker->options->step_height + 2 * mover->tolerance.depth &&
+           is_ground(walker, down);
+}
+
+/* Goes up, across and down, if that gets further and ends on ground. It first goes only as far as
+ * the body is wide, so that a long stride takes a stair one step at a time. */
+static bool try_step(Walker *walker, double *across)
+{
+    Mover *mover = &walker->mover;
+    Vec from = mover->position;
+    Box bounds = shape_bounds(&mover->body->shape);
+    double most = max_of(bounds.max.x - bounds.min.x, walker->options->step_height);
+    double stride = clamp(*across, -most, most);
+    Leg up = mover_plan(mover, from, (Vec){0, -walker->options->step_height});
+    Leg over = mover_plan(mover, up.end, (Vec){stride, 0});
+    if (over.other && fabs(over.end.x - from.x) <= MOVER_FEEL * mover->tolerance.depth)
+        return false;
+    Leg down = mover_plan(mover, over.end, (Vec){0, from.y - over.end.y});
+    /* A round body may have come to rest on the next step of a stair. */
+    for (int tries = 0; !can_step_to(walker, &down); tries++) {
+        if (tries == 3)
+            return false;
+        stride *= over.t / 2;
+        over = mover_plan(mover, up.end, (Vec){stride, 0});
+        down = mover_plan(mover, over.end, (Vec){0, from.y - over.end.y});
+        if (!down.other || down.end.y >= from.y - MOVER_FEEL * mover->tolerance.depth)
+            return false;
+    }
+    mover_follow(mover, &up, 0);
+    mover_follow(mover, &over, 0);
+    mover_follow(mover, &down, 0);
+    *across -= stride * over.t;
+    return true;
+}
+
+/* Follows gentle floors and ceilings at full speed across. */
+static void go_across(Walker *walker, double across, bool grounded)
+{
+    Mover *mover = &walker->mover;
+    Course course = {.wish = {across, 0}};
+    double rise = 0;
+    for (int hits = 0; hits < COURSE_HIT_LIMIT && across != 0; hits++) {
+        /* Past the end of a slope it goes on level, from where the slope has ended. */
+        Box bounds = shape_bounds(&mover->body->shape);
+        double most = max_of(bounds.max.x - bounds.min.x, fabs(course.wish.x) / 16);
+        double stride = rise == 0 ? across : clamp(across, -most, most);
+        Leg leg = mover_plan(mover, mover->position, (Vec){stride, stride * rise});
+        take(walker, &leg);
+        across -= stride * leg.t;
+        if (!leg.other) {
+            if (leg.t < 1)
+                return;
+            course.surface = (Vec){0, 0};
+            rise = 0;
+        } else if (is_gentle(walker, fabs(leg.normal.y)) && course.surface.y * leg.normal.y >= 0) {
+            course.surface = leg.normal;
+            rise = -leg.normal.x / leg.normal.y;
+            grounded |= leg.normal.y < 0;
+            if (leg.normal.y > 0)
+                walker->footing->ceiling = leg.other;
+        } else if (grounded && walker->options->step_height > 0 && try_step(walker, &across)) {
+            course.surface = (Vec){0, 0};
+            rise = 0;
+        } else {
+            walker->footing->wall = leg.other;
+            return;
+        }
+    }
+}
+
+/* Stops at a floor or a ceiling, and slides along what is steeper. */
+static void go_upright(Walker *walker, double fall)
+{
+    Mover *mover = &walker->mover;
+    Vec delta = {0, fall};
+    Course course = {.wish = delta};
+    for (int hits = 0; hits < COURSE_HIT_LIMIT && !vec_is_zero(delta); hits++) {
+        Leg leg = mover_plan(mover, mover->position, delta);
+        take(walker, &leg);
+        if (!leg.other)
+            return;
+        bool flat = fall > 0 ? is_ground(walker, &leg) : is_gentle(walker, leg.normal.y);
+        Vec rest = vec_scale(delta, 1 - leg.t);
+        delta = course_deflect(&course, rest, leg.normal, flat ? RESPONSE_STOP : RESPONSE_SLIDE);
+        /* Two steep walls that hold it between them serve as a floor, or as a ceiling. */
+        if (!vec_is_zero(delta))
+            walker->footing->wall = leg.other;
+        else if (fall > 0)
+            stand_on(walker, &leg);
+        else
+            walker->footing->ceiling = leg.other;
+    }
+}
+
+static bool feel_down(Walker *walker, double distance, Leg *leg)
+{
+    Mover *mover = &walker->mover;
+    *leg = mover_plan(mover, mover->position, (Vec){0, distance + MOVER_FEEL * mover->tolerance.depth});
+    return is_ground(walker, leg);
+}
+
+static double snap_distance(const Walker *walker, Vec start)
+{
+    if (walker->options->snap >= 0)
+        return walker->options->snap;
+    Vec gone = vec_sub(walker->mover.position, start);
+    double steepness = walker->slope.y / walker->slope.x;
+    return max_of(fabs(gone.x) * steepness + walker->options->step_height - gone.y, 0);
+}
+
+static void walk_by(Walker *walker, Vec delta)
+{
+    Mover *mover = &walker->mover;
+    Vec start = mover->position;
+    Leg leg;
+    mover_follow(mover, &(Leg){.end = start, .crosses = true}, 0);
+    if (delta.y < 0) {
+        go_upright(walker, delta.y);
+        go_across(walker, delta.x, false);
+        return;
+    }
+    bool grounded = feel_down(walker, 0, &leg);
+    go_across(walker, delta.x, grounded);
+    go_upright(walker, delta.y);
+    if (!walker->footing->ground &&
+        feel_down(walker, grounded ? snap_distance(walker, start) : 0, &leg)) {
+        mover_follow(mover, &leg, 0);
+        stand_on(walker, &leg);
+    }
+}
+
+bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options, Footing *out)
+{
+    Walker walker = {.options = options, .slope = unit_at_angle(options->max_slope), .footing = out};
+    walker.slope.x = max_of(walker.slope.x, 0x1p-10);
+    *out = (Footing){.ground = NULL};
+    world->movement.hits.count = 0;
+    mover_begin(&walker.mover, world, body, 2 * fabs(delta.x) + fabs(delta.y) + options->step_height);
+    walker.mover.response = RESPONSE_SLIDE;
+    walker.mover.drops = options->drop;
+    walk_by(&walker, mover_recover(&walker.mover, delta));
+    return mover_commit(&walker.mover);
+}
