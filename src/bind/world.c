@@ -1,6 +1,7 @@
 /* graze.World, and the methods that put shapes in it and take them out. */
 #include "bind/body_fields.h"
 #include "bind/layers.h"
+#include "bind/movement.h"
 #include "bind/world_object.h"
 #include "world/step.h"
 
@@ -135,6 +136,7 @@ void register_world(lua_State *L)
     luaL_setfuncs(L, methods, 0);
     luaL_setfuncs(L, world_query_methods, 0);
     luaL_setfuncs(L, world_pair_methods, 0);
+    register_movement(L);
     register_world_type(L);
     lua_pushcfunction(L, l_world);
     lua_setfield(L, -2, "World");

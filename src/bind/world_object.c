@@ -80,7 +80,7 @@ void charge_collector_now(lua_State *L, WorldObject *object)
 
 World *push_new_world(lua_State *L)
 {
-    WorldObject *object = lua_newuserdatauv(L, sizeof *object, 1);
+    WorldObject *object = lua_newuserdatauv(L, sizeof *object, WORLD_EMPTY_LIST_SLOT);
     *object = (WorldObject){.tag = &world_tag};
     void *context;
     lua_Alloc reallocate = lua_getallocf(L, &context);

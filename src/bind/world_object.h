@@ -8,6 +8,9 @@
  * shape stays for as long as an event may name it. */
 enum { WORLD_SHAPES_SLOT = 1 };
 
+/* The user value that holds the list which a move returns when it hits nothing. */
+enum { WORLD_EMPTY_LIST_SLOT = 2 };
+
 typedef struct {
     Vec from, to;
     Impact impact; /* t is 1 and the normal zero for a miss */

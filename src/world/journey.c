@@ -169,8 +169,8 @@ static void turn(Traffic *traffic, Journey *journey, Body *other, Vec normal, Ve
     World *world = traffic->world;
     Hit hit = {journey->body, other, journey->time, normal, journey->body->response};
     traffic->failed |= !ARRAY_PUSH(&world->memory, &world->movement.hits, hit);
-    journey->body->velocity =
-        (Vec){clamp(velocity.x, -SHAPE_LIMIT, SHAPE_LIMIT), clamp(velocity.y, -SHAPE_LIMIT, SHAPE_LIMIT)};
+    journey->body->velocity = (Vec){clamp(velocity.x, -SHAPE_LIMIT, SHAPE_LIMIT),
+                                    clamp(velocity.y, -SHAPE_LIMIT, SHAPE_LIMIT)};
     world_body_steered(journey->body);
     journey->velocity = ++journey->hits < COURSE_HIT_LIMIT ? journey->body->velocity : (Vec){0, 0};
 }
@@ -187,7 +187,8 @@ static void end_leg(Traffic *traffic, Journey *journey, double time)
 
 /* Only a body that is heading into the other responds. One that slides keeps the pace of a body
  * that it has caught up with. */
-static void give_way(Traffic *traffic, Journey *journey, Body *other, Vec normal, Vec other_velocity)
+static void give_way(Traffic *traffic, Journey *journey, Body *other, Vec normal,
+                     Vec other_velocity)
 {
     Vec velocity = journey->velocity;
     if (vec_dot(velocity, normal) >= 0)

@@ -18,10 +18,11 @@ struct Journey {
     double time;  /* the part of the step */
     Vec velocity; /* zero once it has arrived, or has had too many hits */
     Course course;
-    double reach; /* the furthest it can get from its start: no hit makes a body faster */
-    Leg leg;      /* up to the next still body */
+    double reach;     /* the furthest it can get from its start: no hit makes a body faster */
+    Leg leg;          /* up to the next still body */
     uint32_t version; /* counts its changes of course */
     uint32_t hits;
+    uint32_t nudges; /* since it arrived */
     bool stuck;
     bool fast;
     bool in_company; /* it came near another journey */
@@ -53,5 +54,8 @@ void journey_mover(const Traffic *traffic, const Journey *journey, double reach,
 
 /* Takes every journey to the end of the step. */
 void traffic_run(Traffic *traffic);
+
+/* Puts the bodies where their journeys ended, so that none overlaps another. */
+void traffic_arrive(Traffic *traffic);
 
 #endif

@@ -17,7 +17,8 @@ typedef struct {
 } Search;
 
 /* `up` is the part of the normal that points from the platform's top to its rider, and `fall` is
- * the rider's motion. A corner holds only what comes down on it, so that it never acts as a wall. */
+ * the rider's motion. A corner holds only what comes down on it, so that it never acts as a wall.
+ */
 static bool lands_on(const Strike *strike, double up, Vec fall, bool on_side, double depth)
 {
     if (up <= 0x1p-20)
@@ -32,10 +33,10 @@ static bool one_way_holds(const Mover *mover, const Shape *shape, Vec delta, con
 {
     const Face *face = &strike->face;
     double depth = max_of(mover->tolerance.depth, strike->noise);
-    bool holds = other->one_way
-                     ? !mover->drops &&
-                           lands_on(strike, -face->normal.y, delta, face->obstacle_side, depth)
-                     : lands_on(strike, face->normal.y, vec_neg(delta), !face->obstacle_side, depth);
+    bool holds =
+        other->one_way
+            ? !mover->drops && lands_on(strike, -face->normal.y, delta, face->obstacle_side, depth)
+            : lands_on(strike, face->normal.y, vec_neg(delta), !face->obstacle_side, depth);
     Contact contact;
     return holds && !(shape_contact(shape, obstacle, &contact) && contact.depth > 2 * depth);
 }
@@ -119,23 +120,50 @@ bool mover_has_way(Mover *mover, Vec from, Vec delta)
     return !search.other;
 }
 
-/* True if the face runs straight into another body, as the side of a tile in a floor does. */
-static bool is_buried(Mover *mover, Vec from, Vec delta, const Face *face, const Face *beside)
+/* Feels a short way along a face from where the move meets it. `probe` finds something if the face
+ * runs straight into another body, as the side of a tile in a floor does. */
+static bool is_buried(const Search *search, Vec from, const Face *face, Vec toward, Search *probe)
 {
-    Vec corner = vec_add(from, vec_scale(delta, clamp(face->gap / face->rate, 0, 1)));
-    Vec along = tangent_toward(face->normal, vec_neg(beside->normal));
-    Search search;
-    search_way(&search, mover, corner, vec_scale(along, PROBE_LENGTH * mover->tolerance.depth),
+    Mover *mover = search->mover;
+    Vec corner = vec_add(from, vec_scale(search->delta, clamp(face->gap / face->rate, 0, 1)));
+    Vec along = tangent_toward(face->normal, toward);
+    search_way(probe, mover, corner, vec_scale(along, PROBE_LENGTH * mover->tolerance.depth),
                false);
-    return search.other;
+    return probe->other;
 }
 
-/* A corner that lands just on a seam meets both the top of a tile and its hidden side. */
-static void choose_face(Mover *mover, Vec from, Vec delta, Strike *strike)
+/* The face that a probe has struck, as the move itself would meet it. False if it would not. */
+static bool face_from_probe(const Search *search, const Search *probe, Face *out)
 {
-    if (is_buried(mover, from, delta, &strike->face, &strike->other_face) &&
-        !is_buried(mover, from, delta, &strike->other_face, &strike->face))
-        strike->face = strike->other_face;
+    const Strike *strike = &probe->strike;
+    *out = strike->cornered && !strike->face.obstacle_side ? strike->other_face : strike->face;
+    if (out->gap > 2 * search->mover->tolerance.depth)
+        return false;
+    Vec from = shape_position(&search->shape), corner = shape_position(&probe->shape);
+    out->mine = vec_add(vec_sub(out->mine, corner), from);
+    out->gap += vec_dot(vec_sub(from, corner), out->normal);
+    out->rate = -vec_dot(search->delta, out->normal);
+    return out->rate > search->mover->tolerance.depth;
+}
+
+/* A corner that lands just on a seam meets the hidden sides of the tiles there as well as their
+ * tops. Goes round from face to face until one lies open. */
+static void choose_face(Search *search, Vec from)
+{
+    Search probe;
+    Body *other = search->other;
+    Face face = search->strike.other_face;
+    if (!is_buried(search, from, &search->strike.face, vec_neg(face.normal), &probe))
+        return;
+    Vec toward = vec_neg(search->strike.face.normal);
+    for (int turns = 0; is_buried(search, from, &face, toward, &probe); turns++) {
+        if (turns == 3 || !face_from_probe(search, &probe, &face))
+            return;
+        toward = probe.delta;
+        other = probe.other;
+    }
+    search->other = other;
+    search->strike.face = face;
 }
 
 static void end_at_strike(const Search *search, Vec from, Leg *leg)
@@ -176,7 +204,7 @@ Leg mover_plan(Mover *mover, Vec from, Vec delta)
     Leg leg = {.end = vec_add(from, delta), .t = 1, .crosses = search.crosses};
     if (search.other) {
         if (search.strike.cornered)
-            choose_face(mover, from, delta, &search.strike);
+            choose_face(&search, from);
         end_at_strike(&search, from, &leg);
     }
     if (!position_allowed(leg.end))

@@ -23,6 +23,8 @@ typedef struct {
     size_t count;
 } Rulings;
 
+int rulings_find(const Rulings *rulings, const Body *other);
+
 typedef struct {
     Body *body, *other;
     double t;   /* the part of the whole move that was used up */

@@ -83,7 +83,7 @@ void mover_begin(Mover *mover, World *world, Body *body, double reach)
     mover_look_round(mover, shape_bounds(&body->shape), reach);
 }
 
-int mover_ask(const Rulings *rulings, const Body *other)
+int rulings_find(const Rulings *rulings, const Body *other)
 {
     size_t low = 0, high = rulings->count;
     while (low < high) {

@@ -4,8 +4,8 @@
 #define GRAZE_WORLD_MOVER_H
 
 #include "geom/collide.h"
-#include "world/strike.h"
 #include "world/course.h"
+#include "world/strike.h"
 #include "world/world.h"
 
 /* In tolerances: how far below its feet a body still feels the ground. */
@@ -17,14 +17,14 @@ typedef struct {
     Vec position;
     Tolerance tolerance;
     Response response;
-    const Rulings *rulings;  /* or NULL */
+    const Rulings *rulings;    /* or NULL */
     const uint32_t *set_aside; /* by slot, or NULL: bodies marked here are the caller's business */
-    const Body *ignored; /* or NULL */
-    Box covered;             /* the world's `near` has all that the body meets in here */
-    bool drops;              /* one-way bodies do not hold it */
-    bool stuck;              /* it overlaps something, and found no way out */
-    bool under_way;          /* what it overlapped at the start has been listed */
-    bool failed;             /* memory ran out */
+    const Body *ignored;       /* or NULL */
+    Box covered;               /* the world's `near` has all that the body meets in here */
+    bool drops;                /* one-way bodies do not hold it */
+    bool stuck;                /* it overlaps something, and found no way out */
+    bool under_way;            /* what it overlapped at the start has been listed */
+    bool failed;               /* memory ran out */
 } Mover;
 
 /* A straight part of a move. */
@@ -49,8 +49,6 @@ void mover_look_along(Mover *mover, Box box, Vec delta);
 /* The same for all within `reach` of `bounds`, unless that is too much to be worth it. */
 void mover_look_round(Mover *mover, Box bounds, double reach);
 
-int mover_ask(const Rulings *rulings, const Body *other);
-
 static inline bool ruling_blocks(int ruling)
 {
     return ruling < RESPONSE_CROSS;
@@ -60,7 +58,7 @@ static inline int mover_ruling(const Mover *mover, const Body *other)
 {
     if (other == mover->ignored || (mover->set_aside && mover->set_aside[other->slot]))
         return RULING_IGNORE;
-    int ruling = mover->rulings ? mover_ask(mover->rulings, other) : (int)mover->response;
+    int ruling = mover->rulings ? rulings_find(mover->rulings, other) : (int)mover->response;
     return ruling_blocks(ruling) && (other->sensor || mover->body->sensor) ? RESPONSE_CROSS
                                                                            : ruling;
 }

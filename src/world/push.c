@@ -27,10 +27,8 @@ static Vec shift_of(const Push *push, const Load *load)
 static bool strikes_load(const Push *push, Body *body, Vec from, Vec motion, const Load *load,
                          Strike *out)
 {
-    Mover mover = {.world = push->world,
-                   .body = body,
-                   .tolerance = tolerance_of(&body->shape),
-                   .stuck = true};
+    Mover mover = {
+        .world = push->world, .body = body, .tolerance = tolerance_of(&body->shape), .stuck = true};
     Shape shape = mover_shape(&mover, from);
     Shape pusher = shape_at(&load->body->shape, load->start);
     return !vec_is_zero(motion) && mover_strikes(&mover, &shape, motion, load->body, &pusher, out);
@@ -74,8 +72,12 @@ static void append_met(Push *push, size_t number)
     sightings_sort(met);
     for (size_t i = 0; i < met->count; i++) {
         const Sighting *seen = &met->items[i];
-        Load next = {seen->body, number, shape_position(&seen->body->shape), seen->impact.normal,
-                     load.share * (1 - max_of(seen->impact.t, 0)), false};
+        Load next = {seen->body,
+                     number,
+                     shape_position(&seen->body->shape),
+                     seen->impact.normal,
+                     load.share * (1 - max_of(seen->impact.t, 0)),
+                     false};
         push->failed |= !ARRAY_PUSH(&world->memory, &push->movement->loads, next);
     }
 }
@@ -140,7 +142,8 @@ static bool seat(Mover *mover, const Load *load, const Body *pusher)
     mover->ignored = NULL;
     if (!mover_settle(mover, &mover->position))
         return false;
-    Leg leg = mover_plan(mover, mover->position, vec_scale(load->normal, -4 * mover->tolerance.depth));
+    Leg leg =
+        mover_plan(mover, mover->position, vec_scale(load->normal, -4 * mover->tolerance.depth));
     if (leg.other == pusher)
         mover->position = leg.end;
     return true;
@@ -161,8 +164,8 @@ static void move_load(Push *push, Load *load)
     bool squeezed = vec_length(gained) > mover.tolerance.depth &&
                     strikes_load(push, load->body, load->start, gained, pusher, &strike);
     if (!squeezed && load->pusher == 0)
-        squeezed = !seat(&mover, load, pusher->body) && !mover.stuck &&
-                   vec_dot(shift, load->normal) > 0;
+        squeezed =
+            !seat(&mover, load, pusher->body) && !mover.stuck && vec_dot(shift, load->normal) > 0;
     load->crushed = squeezed && !pusher->body->one_way;
     body_place(load->body, mover.position);
     push->failed |= mover.failed;
@@ -186,7 +189,8 @@ static bool order_loads(Push *push)
     sightings_sort(&movement->sorted);
     movement->pending.count = movement->sorted.count;
     for (size_t i = 0; i < movement->sorted.count; i++)
-        movement->pending.items[i] = movement->marks.items[movement->sorted.items[i].body->slot] - 1;
+        movement->pending.items[i] =
+            movement->marks.items[movement->sorted.items[i].body->slot] - 1;
     return true;
 }
 

@@ -66,7 +66,8 @@ static void march(Escape *escape, Vec heading)
         double out =
             distance_to_leave(&shape, &other->shape, heading, escape->limit - gone, 4 * depth);
         /* Stop just inside, from where settling puts the body flush with the surface. */
-        gone += max_of(out - depth / 2, 4 * depth);
+        double inside = min_of(2 * mover->tolerance.noise + (gone + out) * 0x1p-48, depth / 2);
+        gone += max_of(out - inside, 4 * depth);
     }
 }
 

@@ -50,5 +50,6 @@ bool world_step(World *world, double dt)
         world->pairs.current = false;
         fly_batch(world, &scan, dt);
     }
-    return true;
+    return world->solids.count == 0 ||
+           world_respond(world, world->solids.items, world->solids.count, dt);
 }

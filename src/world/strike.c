@@ -108,7 +108,7 @@ static bool strike_any(const Shape *shape, const Shape *obstacle, Approach *appr
 }
 
 bool strike_shape(const Shape *shape, Vec delta, const Shape *obstacle, const Tolerance *tolerance,
-                Strike *out)
+                  Strike *out)
 {
     out->noise = max_of(tolerance->noise, obstacle_noise(obstacle, shape_position(shape)));
     double depth = max_of(tolerance->depth, out->noise);

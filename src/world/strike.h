@@ -38,7 +38,7 @@ double obstacle_noise(const Shape *obstacle, Vec position);
 
 /* `shape` has its skin on, and starts no deeper in the obstacle than the tolerance. */
 bool strike_shape(const Shape *shape, Vec delta, const Shape *obstacle, const Tolerance *tolerance,
-                Strike *out);
+                  Strike *out);
 
 /* The part of the move, in 0..1, that brings the shape to the struck face. */
 double strike_time(const Strike *strike);

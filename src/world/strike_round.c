@@ -93,7 +93,8 @@ static void try_obstacle_edge(const Rounded *round, const Edge *theirs)
             try_edge(approach, face, theirs, mine.from, approach->delta);
         }
         if (!vec_equal(mine.from, mine.to)) {
-            Face face = approach_face(approach, edge_normal(mine.to, mine.from), mine.from, theirs->from);
+            Face face =
+                approach_face(approach, edge_normal(mine.to, mine.from), mine.from, theirs->from);
             try_edge(approach, face, &mine, theirs->from, back);
         }
         try_vertices(round, &mine, theirs);

@@ -53,7 +53,8 @@ static bool has_tread(Walker *walker, Vec point, double inward)
     return tread;
 }
 
-/* A body with a round or pointed foot meets the edge of a step at a steep angle, yet stands on it. */
+/* A body with a round or pointed foot meets the edge of a step at a steep angle, yet stands on it.
+ */
 static bool is_ground(Walker *walker, const Leg *leg)
 {
     if (!leg->other || leg->normal.y >= 0)
@@ -184,7 +185,8 @@ static void go_upright(Walker *walker, double fall)
 static bool feel_down(Walker *walker, double distance, Leg *leg)
 {
     Mover *mover = &walker->mover;
-    *leg = mover_plan(mover, mover->position, (Vec){0, distance + MOVER_FEEL * mover->tolerance.depth});
+    *leg = mover_plan(mover, mover->position,
+                      (Vec){0, distance + MOVER_FEEL * mover->tolerance.depth});
     return is_ground(walker, leg);
 }
 
@@ -220,11 +222,13 @@ static void walk_by(Walker *walker, Vec delta)
 
 bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options, Footing *out)
 {
-    Walker walker = {.options = options, .slope = unit_at_angle(options->max_slope), .footing = out};
+    Walker walker = {
+        .options = options, .slope = unit_at_angle(options->max_slope), .footing = out};
     walker.slope.x = max_of(walker.slope.x, 0x1p-10);
     *out = (Footing){.ground = NULL};
     world->movement.hits.count = 0;
-    mover_begin(&walker.mover, world, body, 2 * fabs(delta.x) + fabs(delta.y) + options->step_height);
+    mover_begin(&walker.mover, world, body,
+                2 * fabs(delta.x) + fabs(delta.y) + options->step_height);
     walker.mover.response = RESPONSE_SLIDE;
     walker.mover.drops = options->drop;
     walk_by(&walker, mover_recover(&walker.mover, delta));

@@ -1,0 +1,190 @@
+local graze = require "graze"
+local movement = require "tests.support.movement"
+local Rect, Polygon = graze.Rect, graze.Polygon
+local feet = movement.feet
+
+-- A slope of separate triangles and the tiles under them, from (x, 0) upward to the right.
+local function add_slope(world, x, count, rise)
+  for i = 0, count - 1 do
+    local left, low = x + 16 * i, -rise * i
+    world:add(Polygon { left, low, left + 16, low - rise, left + 16, low })
+    world:add(Rect(left + 16, low - rise, 16 * (count - i), rise))
+  end
+end
+
+for _, kind in ipairs(movement.kinds) do
+  describe("world:walk with a " .. kind.name, function()
+    local world, hero
+    before_each(function()
+      world = graze.World()
+      movement.add_tiles(world, -160, 0, 40, 1)
+      hero = world:add(kind.make(0, 0))
+    end)
+
+    local function run(frames, dx, options, dy)
+      local footing
+      for frame = 1, frames do
+        footing = world:walk(hero, dx, dy or 0.3, options)
+        assert(footing.grounded, "in the air in frame " .. frame)
+        assert(movement.is_free(world, hero), "inside something in frame " .. frame)
+      end
+      return footing
+    end
+
+    it("runs along tiles at full speed", function()
+      local x, y = hero.x, hero.y
+      local footing = run(100, 2)
+      assert.same({ x + 200, y, 0, -1 }, { footing.x, footing.y, footing.nx, footing.ny })
+      assert.is_nil(footing.wall or footing.ceiling)
+      assert.equal(0, footing.ground.y)
+    end)
+
+    it("is grounded without any gravity, and not when it jumps", function()
+      assert.is_true(world:walk(hero, 0, 0).grounded)
+      assert.is_false(world:walk(hero, 0, -1).grounded)
+      assert.is_false(world:walk(hero, 0, 0.5).grounded)
+    end)
+
+    for _, rise in ipairs { 16, 8, 5.3 } do
+      it("runs up and down a slope of " .. rise .. " in 16, and stands still on it", function()
+        add_slope(world, 32, 8, rise)
+        local start = hero.x
+        run(50, 2)
+        local x, y = hero.x, hero.y
+        run(200, 0, nil, 5)
+        assert.same({ x, y }, { hero.x, hero.y })
+        run(24, 3)
+        assert.near(-8 * rise, feet(hero), 1e-9)
+        run(43, -4)
+        assert.near(0, feet(hero), 1e-9)
+        assert.near(start, hero.x, 1e-6)
+      end)
+    end
+
+    it("stops at a slope over max_slope, and slides down it", function()
+      add_slope(world, 32, 8, 16)
+      local options = { max_slope = math.rad(40), step_height = 4 }
+      assert.equal("polygon", run(60, 2, options).wall.kind)
+      assert.near(0, feet(hero), 1e-9)
+      hero:translate(60, -100)
+      assert.is_false(world:walk(hero, 0, 60, options).grounded)
+      for _ = 1, 60 do
+        world:walk(hero, 0, 5, options)
+      end
+      assert.near(0, feet(hero), 1e-9)
+    end)
+
+    it("climbs a slope of just max_slope", function()
+      add_slope(world, 32, 8, 16)
+      run(50, 2, { max_slope = math.pi / 4 })
+      assert.is_true(feet(hero) < -60)
+    end)
+
+    for _, speed in ipairs { 0.2, 2, 25 } do
+      it("climbs stairs of just step_height and comes down them, at " .. speed, function()
+        for i = 1, 5 do
+          world:add(Rect(20 * i, -6 * i, 200, 6))
+        end
+        local start, frames = hero.x, math.floor(150 / speed + 0.5)
+        run(frames, speed, { step_height = 6 })
+        assert.near(-30, feet(hero), 1e-9)
+        assert.near(start + 150, hero.x, 1e-6)
+        run(frames, -speed, { step_height = 6 })
+        assert.near(0, feet(hero), 1e-9)
+      end)
+
+      it("stops at a step over step_height, at " .. speed, function()
+        local step = world:add(Rect(20, -6.1, 200, 6.1))
+        assert.equal(step, run(200, speed, { step_height = 6 }).wall)
+        assert.near(0, feet(hero), 1e-9)
+      end)
+    end
+
+    it("does not step up where there is no head room", function()
+      world:add(Rect(20, -6, 200, 6))
+      world:add(Rect(-50, -30, 200, 12))
+      assert.is_not_nil(run(50, 2, { step_height = 6 }).wall)
+      assert.is_true(hero:center() < 25)
+    end)
+
+    it("reports the ceiling", function()
+      local roof = world:add(Rect(-50, -40, 100, 10))
+      assert.equal(roof, world:walk(hero, 0, -100).ceiling)
+      assert.near(-30, select(2, hero:bounds()), 1e-12)
+    end)
+
+    it("follows the ground down by snap, and no further", function()
+      world:add(Rect(-50, -10, 40, 10))
+      for snap, grounded in pairs { [0] = false, [9] = false, [10] = true } do
+        hero:translate(-30 - hero:center(), -10 - feet(hero))
+        assert.equal(grounded, world:walk(hero, 40, 0, { snap = snap }).grounded)
+      end
+    end)
+
+    for name, make in pairs {
+      rect = function(y)
+        return Rect(-40, y, 80, 4)
+      end,
+      segment = function(y)
+        return graze.Segment(-40, y, 40, y)
+      end,
+      slope = function(y)
+        return graze.Segment(-40, y + 5, 40, y - 5)
+      end,
+    } do
+      it("jumps up through a one-way " .. name .. ", lands on it and drops, every time", function()
+        local random = require("tests.support.bench").generator()
+        for _ = 1, 100 do
+          local platform = world:add(make(-20 - 20 * random()), { one_way = true })
+          local vy, footing = -7 - 20 * random()
+          repeat
+            vy = vy + 0.37
+            footing = world:walk(hero, random() - 0.5 - hero:center() / 50, vy)
+            assert.is_nil(footing.ceiling or footing.wall)
+          until footing.grounded
+          assert.equal(platform, footing.ground)
+          assert.equal(platform, run(5, random() - 0.5).ground)
+          assert.is_false(world:walk(hero, 0, 0.37, { drop = true }).grounded)
+          for _ = 1, 20 do
+            world:walk(hero, 0, 3)
+          end
+          assert.near(0, feet(hero), 1e-9)
+          world:remove(platform)
+        end
+      end)
+    end
+
+    it("tells of a sensor that it runs through", function()
+      hero.data = "hero"
+      world:add(Rect(50, -20, 1, 19), { sensor = true, data = "coin" })
+      world:walk(hero, 100, 0)
+      assert.same({ "enter hero coin", "exit hero coin" }, movement.events(world))
+    end)
+  end)
+end
+
+describe("world:walk", function()
+  it("names a bad option", function()
+    local world = graze.World()
+    local hero = world:add(Rect(0, 0, 1, 1))
+    for pattern, options in pairs {
+      ["did you mean 'step_height'"] = { stepheight = 1 },
+      ["no option '1'"] = { 4 },
+      ["max_slope is in radians"] = { max_slope = 45 },
+      ["snap must be 0 or more"] = { snap = -1 },
+      ["drop must be true or false"] = { drop = 1 },
+      ["table expected"] = 4,
+    } do
+      assert.error_matches(function()
+        world:walk(hero, 1, 1, options)
+      end, pattern)
+    end
+    assert.equal(0, hero.x)
+  end)
+
+  it("stands in a notch between two steep walls", function()
+    local world = graze.World()
+    world:add(Polygon { -30, -100, 0, 0, 30, -100, 30, 10, -30, 10 })
+    assert.is_true(world:walk(world:add(graze.Circle(3, -90, 5)), 0, 300).grounded)
+  end)
+end)
