@@ -62,7 +62,7 @@ local function set_options(sheet, width, height, opacity)
   options.source, options.spacing, options.color_key = sheet.source, sheet.spacing, sheet.color_key
   options.frame_width, options.frame_height = sheet.frame_width, sheet.frame_height
   options.width, options.height, options.tint = width, height, tinted(sheet.color, opacity)
-  options.filter, options.fields, options.angle = "nearest", FIELDS, 0
+  options.filter, options.fields, options.angle, options.scale = "nearest", FIELDS, 0, 1
   options.x, options.y, options.origin_x, options.origin_y = 0, 0, 0, 0
 end
 
@@ -87,6 +87,9 @@ local function flush(level, sheet)
     local width, height = placement.cell_size(level, sheet)
     local x, y, w, h = placement.box(sheet, width, height)
     set_options(sheet, w, h, 1)
+    if sheet.fit or not sheet.grid_sized then -- with no size given, a diagonal flip swaps the sides
+      options.width, options.height, options.scale = nil, nil, w / sheet.natural_width
+    end
     if sheet.fit then
       options.x, options.y, options.origin_x, options.origin_y =
         x + w / 2, y + h / 2 - height, 0.5, 0.5
@@ -157,7 +160,12 @@ local function draw_tile_object(level, object, dx, dy)
     paint(sheet, box.place[5] + dx, box.place[6] + dy, object.public.opacity)
   elseif sheet.path then
     local x, y, w, h = placement.box(sheet, box.width, box.height)
-    x, y = transform.apply(box.place, x + w / 2, y + h / 2)
+    x, y = x + w / 2, y + h / 2
+    if cell & grid.FLIP_DIAGONAL ~= 0 then
+      local shift = (box.height - box.width) / 2
+      x, y, w, h = x + shift, y + shift, h, w
+    end
+    x, y = transform.apply(box.place, x, y)
     set_options(sheet, math.abs(w), math.abs(h), object.public.opacity)
     options.origin_x, options.origin_y, options.angle = 0.5, 0.5, object.angle
     local flip_x, flip_y =

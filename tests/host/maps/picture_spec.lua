@@ -27,15 +27,20 @@ local function count_differences(ours, theirs)
   return count
 end
 
--- Options: left and top, where Tiled's picture starts; frames; json, to try Tiled's export too.
+-- Options: left and top, where Tiled's picture starts; frames; templates; json, to try an export.
 local function assert_drawn_as_by_tiled(files, options)
   options = options or {}
   local folder = maps.folder(files)
   local frames = options.frames or 1
   local time = frames * 1000 // 60
+  -- tmxrasterizer does not read templates.
+  local plain = options.templates and "plain.tmx" or "level.tmx"
+  if options.templates then
+    maps.tiled(folder, { "tiled", "--detach-templates", "--export-map", "tmx", "level.tmx", plain })
+  end
   maps.tiled(
     folder,
-    { "tmxrasterizer", "--no-smoothing", "--advance-animations", time, "level.tmx", "theirs.png" }
+    { "tmxrasterizer", "--no-smoothing", "--advance-animations", time, plain, "theirs.png" }
   )
   local theirs = host.read_png(folder .. "/theirs.png")
   local w, h = theirs.width, theirs.height
@@ -146,6 +151,7 @@ describe("a map's picture equals tmxrasterizer's", function()
       <object id="3" gid="%d" x="40" y="8" width="24" height="16" rotation="90"/>
       <object id="4" gid="18" x="60" y="40" width="24" height="40" rotation="180"/>
       <object id="5" gid="3" x="70" y="12"/>
+      <object id="9" gid="536870930" x="30" y="84" width="12" height="20"/>
       <object id="6" gid="4" x="70" y="30" visible="0"/></objectgroup>
       <objectgroup name="as listed" draworder="index">
       <object id="7" gid="1" x="70" y="64"/><object id="8" gid="16" x="73" y="60"/></objectgroup>]]):format(
@@ -172,7 +178,7 @@ describe("a map's picture equals tmxrasterizer's", function()
         <object id="2" template="kit/tree.tx" x="50" y="16" rotation="-90"/>
         <object id="3" template="kit/tree.tx" gid="2" x="40" y="44" width="8" height="8"/></objectgroup>]]
       ),
-    }, { json = true })
+    }, { json = true, templates = true })
   end)
 
   it("with an infinite map that reaches into negative cells", function()
