@@ -2,6 +2,7 @@
 
 #include "bind/collide.h"
 #include "bind/shape.h"
+#include "bind/snapshot.h"
 #include "bind/world.h"
 #include "geom/trig.h"
 
@@ -21,7 +22,11 @@ static int l_cos(lua_State *L)
 
 int luaopen_graze(lua_State *L)
 {
-    static const luaL_Reg trig_functions[] = {{"sin", l_sin}, {"cos", l_cos}, {NULL, NULL}};
+    static const luaL_Reg other_functions[] = {{"sin", l_sin},
+                                               {"cos", l_cos},
+                                               {"snapshot", l_snapshot},
+                                               {"restore", l_restore},
+                                               {NULL, NULL}};
     luaL_checkversion(L);
 
     lua_newtable(L);
@@ -32,7 +37,7 @@ int luaopen_graze(lua_State *L)
     lua_newtable(L);
     luaL_setfuncs(L, shape_constructors, 0);
     luaL_setfuncs(L, collide_functions, 0);
-    luaL_setfuncs(L, trig_functions, 0);
+    luaL_setfuncs(L, other_functions, 0);
     register_world(L);
     return 1;
 }
