@@ -8,7 +8,7 @@ local files
 
 package.loaded["runtime.assets"] = {
   read = function(path)
-    return files[path == "file:level" and 1 or PARTS[path:match("[^.]*$")]], "no such file"
+    return files[path == "file:level" and 1 or PARTS[path:match("[^.]*$")]], path .. ": no such file"
   end,
   join = function(_, relative)
     return "file:" .. relative
@@ -52,7 +52,7 @@ end
 
 local function attempt(run, ...)
   local ok, result = xpcall(run, function(message)
-    return message:find("^file:") or message:find("^cannot load") or debug.traceback(message)
+    return message:find("^file:") or debug.traceback(message)
   end, ...)
   assert(ok or type(result) ~= "string", result)
   return ok and result

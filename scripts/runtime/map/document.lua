@@ -38,9 +38,9 @@ end
 function document.open(path, kind, user)
   local bytes, why = assets.read(path)
   if not bytes and user then
-    user:fail("needs the %s %s: %s", kind, path, why)
+    user:miss(kind, path, why)
   elseif not bytes then
-    error(("cannot load the %s %s: %s"):format(kind, path, why), 0)
+    error(why, 0)
   elseif #bytes > limits.file_bytes then
     fail(path, ("the file is larger than the limit of %d MiB"):format(limits.file_bytes >> 20))
   end

@@ -37,6 +37,15 @@ function Node:fail(format, ...)
   error(("%s: %s %s"):format(place, self.what, format:format(...)), 0)
 end
 
+---Says that a file which this record names cannot be had.
+---@param kind string
+---@param path string
+---@param why any A message, which may name the file too.
+function Node:miss(kind, path, why)
+  local cause = tostring(why):gsub("^.*" .. path:gsub("%W", "%%%0") .. "'?: ", "")
+  self:fail("needs the %s %s: %s", kind, path, cause)
+end
+
 ---@param key string|integer
 ---@param expected string
 function Node:refuse(key, expected)

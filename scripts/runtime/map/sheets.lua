@@ -25,7 +25,7 @@ function sheets.read(node)
   end
   local found, width, height = pcall(draw.image_size, path)
   if not found then
-    node:fail("needs the image %s: %s", path, width)
+    node:miss("image", path, width)
   end
   local sheet = sheets.new(path, width, height)
   sheet.color_key = node:color("transparentcolor")

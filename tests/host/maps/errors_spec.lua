@@ -27,14 +27,14 @@ describe("a map that cannot be used names the file and the cause", function()
       changed("orthogonal", "staggered"),
       "level.tmx:2: the map is staggered isometric",
     },
-    ["missing map"] = { {}, "cannot load the map level.tmx" },
+    ["missing map"] = { {}, "cannot open level.tmx: no such file" },
     ["missing tileset"] = {
       maps.tmx(1, 1, '<tileset firstgid="1" source="gone.tsx"/>'),
       "level.tmx:3: the map needs the tileset gone.tsx",
     },
     ["missing image"] = {
       changed("tiles.png", "gone%%s.png"),
-      "level.tmx:3: tileset 'tiles' needs the image gone%s.png",
+      "level.tmx:3: tileset 'tiles' needs the image gone%s.png: no such file",
     },
     ["missing template"] = {
       maps.tmx(1, 1, '<objectgroup><object id="4" template="gone.tx"/></objectgroup>'),
