@@ -2,3 +2,11 @@
 HOST_PKGS += libpng freetype2
 HOST_APT += libpng-dev libfreetype-dev libsdl2-mixer-dev libsdl2-image-dev
 BENCH_APT += love
+TEST_APT += imagemagick
+
+# A scene loads this to plug in gamepads and touch the screen.
+$(BUILD)/tests/support/virtual_devices.so: tests/support/virtual_devices.c
+	@mkdir -p $(@D)
+	$(call show,CC) $(CC) $(ALL_CFLAGS) $(HOST_FLAGS) -shared -o $@ $< $(HOST_LIBS)
+
+test-programs run/tests/host/devices/window_spec.lua: $(BUILD)/tests/support/virtual_devices.so

@@ -1,4 +1,5 @@
 -- The camera. It lives in the game's heap, so it is rewound with everything else.
+local input_state = require "runtime.input_state"
 local native = require "host.canvas"
 
 local camera_state = {}
@@ -10,6 +11,7 @@ local x, y, zoom = 0, 0, 1
 local placed = false
 local standing = false -- set outside draw, so that each frame starts with it
 local drawing, in_force, in_overlay = false, false, false
+local start_frame, start_x, start_y ---@type integer?, number?, number?
 -- An overlay borrows the camera, and must leave it as the game had it.
 local kept_x, kept_y, kept_zoom, kept_placed = 0, 0, 1, false
 
@@ -24,7 +26,7 @@ local function enforce(on)
 end
 
 function camera_state.reset()
-  x, y, zoom, placed, standing = 0, 0, 1, false, false
+  x, y, zoom, placed, standing, start_frame = 0, 0, 1, false, false, nil
 end
 
 ---@param scene_width integer
@@ -73,6 +75,15 @@ function camera_state.place(at_x, at_y, at_zoom)
   end
 end
 
+---Like place, and following goes on from here.
+---@param at_x number
+---@param at_y number
+---@param at_zoom number
+function camera_state.jump(at_x, at_y, at_zoom)
+  start_frame = nil
+  camera_state.place(at_x, at_y, at_zoom)
+end
+
 ---Back to scene pixels: in draw for the rest of the frame, elsewhere for good.
 function camera_state.lift()
   if drawing then
@@ -87,12 +98,14 @@ function camera_state.resume()
   enforce(true)
 end
 
+---Where the camera was when this frame began, so that drawing a frame again does not move it on.
 ---@return number? x
 ---@return number? y
-function camera_state.position()
-  if placed then
-    return x, y
+function camera_state.frame_start()
+  if start_frame ~= input_state.frame then
+    start_frame, start_x, start_y = input_state.frame, placed and x or nil, placed and y or nil
   end
+  return start_x, start_y
 end
 
 ---@return number

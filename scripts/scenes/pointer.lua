@@ -1,4 +1,4 @@
--- The five classic tests, live. A shape follows the mouse or a finger; Tab or the button changes it.
+-- The five classic tests, live. A shape follows the mouse or a finger; Tab or a button changes it.
 local graze = require "graze"
 local draw, input = graze.draw, graze.input
 

@@ -17,7 +17,7 @@ function camera.camera(x, y, zoom)
     return
   end
   x, y = check.number("camera", "x", x), check.number("camera", "y", y)
-  camera_state.place(x, y, check_zoom("camera", zoom))
+  camera_state.jump(x, y, check_zoom("camera", zoom))
 end
 
 local function target_point(target)
@@ -70,7 +70,7 @@ function camera.follow(target, options)
   local zoom = check_zoom("follow", options.zoom)
   -- Not math.exp, whose last bit differs between C libraries.
   local share = 1 / (1 + check.number("follow", "lag", options.lag or 0, 0) * FRAMES_PER_SECOND)
-  local x, y = camera_state.position()
+  local x, y = camera_state.frame_start()
   x = approach(x, to_x, check.number("follow", "slack_x", options.slack_x or 0, 0), share)
   y = approach(y, to_y, check.number("follow", "slack_y", options.slack_y or 0, 0), share)
   if options.bounds ~= nil then
