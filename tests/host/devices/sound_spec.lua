@@ -1,0 +1,132 @@
+-- SDL's disk driver writes what a speaker would play, in real time: 16-bit stereo at 48 kHz.
+local host = require "tests.support.host"
+local screen = require "tests.support.screen"
+
+local RATE = 48000
+
+-- A WAV file that holds one level throughout, so that any sample tells what is playing.
+local function wav(level, seconds, rate)
+  rate = rate or RATE
+  local data = ("<i2"):pack(level):rep(math.floor(seconds * rate))
+  local format = ("<I2I2I4I4I2I2"):pack(1, 1, rate, rate * 2, 2, 16)
+  return "RIFF" .. ("<s4"):pack("WAVEfmt " .. ("<s4"):pack(format) .. "data" .. ("<s4"):pack(data))
+end
+
+local FILES = { ["blip.wav"] = wav(8000, 0.1), ["one.wav"] = wav(1000, 0.1), ["two.wav"] = wav(2000, 0.1) }
+
+local Speaker = {}
+Speaker.__index = Speaker
+
+local function play(parts)
+  local folder = host.folder(FILES)
+  host.write(folder .. "/main.lua", screen.source(parts))
+  local env = { SDL_AUDIODRIVER = "disk", SDL_DISKAUDIOFILE = folder .. "/heard.raw" }
+  local process = host.start({ folder, "--headless", "--watch" }, { env = env })
+  return setmetatable({ folder = folder, process = process, at = 1 }, Speaker)
+end
+
+function Speaker:__close()
+  self.process:stop()
+end
+
+function Speaker:heard()
+  return host.exists(self.folder .. "/heard.raw") and host.read(self.folder .. "/heard.raw") or ""
+end
+
+-- Waits for a stretch at these levels, later than the last one waited for.
+function Speaker:expect(left, right, seconds)
+  local stretch = ("<i2i2"):pack(left, right or left):rep(math.floor((seconds or 0.05) * RATE))
+  local last = host.poll(function()
+    return select(2, self:heard():find(stretch, self.at, true))
+  end)
+  assert(last, ("never heard %d, %d\n%s"):format(left, right or left, self.process:stderr()))
+  self.at = last + 1
+end
+
+describe("sound", function()
+  it("plays once, at its volume and on its side", function()
+    local speaker <close> = play { load = "audio.play('blip.wav', { volume = 0.5, pan = -1 })" }
+    speaker:expect(4000, 0, 0.1)
+    speaker:expect(0, 0, 0.1)
+  end)
+
+  it("mixes sounds, under the volume of everything", function()
+    local speaker <close> = play {
+      load = "audio.volume(0.25) audio.play('blip.wav', { loop = true }) audio.music 'two.wav'",
+    }
+    speaker:expect(2500)
+  end)
+
+  it("loops once however often it is asked, until it is stopped", function()
+    local speaker <close> = play {
+      update = [[if graze.frame() < 40 then audio.play("blip.wav", { loop = true })
+        else audio.stop "blip.wav" end]],
+    }
+    speaker:expect(8000, 8000, 0.25)
+    speaker:expect(0)
+  end)
+
+  it("changes and stops the music", function()
+    local speaker <close> = play {
+      update = "audio.music(({ 'one.wav', 'two.wav' })[graze.frame() // 30 + 1])",
+    }
+    speaker:expect(1000, 1000, 0.2)
+    speaker:expect(2000, 2000, 0.2)
+    speaker:expect(0)
+  end)
+
+  it("does not start music again that is asked for in every frame", function()
+    local speaker <close> = play { update = "audio.music('one.wav', { loop = false })" }
+    speaker:expect(1000)
+    speaker:expect(0, 0, 0.2)
+  end)
+
+  it("plays the new version of a saved file, and outlives a damaged one", function()
+    local speaker <close> = play { load = "audio.music 'one.wav'" }
+    speaker:expect(1000)
+    host.write(speaker.folder .. "/one.wav", "oops")
+    speaker.process:wait_for("cannot load music 'one.wav'", "stderr")
+    host.write(speaker.folder .. "/one.wav", wav(3000, 0.1))
+    speaker:expect(3000)
+  end)
+
+  it("keeps quiet while a changed load replays the past", function()
+    local update = "if graze.frame() == 2 then audio.play 'blip.wav' end"
+    local speaker <close> = play { update = update }
+    speaker:expect(8000, 8000, 0.1)
+    speaker:expect(0)
+    local after = speaker.at
+    host.write(speaker.folder .. "/main.lua", screen.source { update = update, load = "audio.music 'one.wav'" })
+    speaker:expect(1000, 1000, 0.2)
+    for _, level in ipairs { 8000, 9000 } do
+      assert.is_nil(speaker:heard():find(("<i2"):pack(level):rep(20), after, true))
+    end
+  end)
+
+  it("goes on in silence with no device", function()
+    local output = screen.output {
+      load = "audio.play 'blip.wav' audio.music 'one.wav' print(audio.volume(0.5), audio.volume())",
+      files = FILES,
+      env = { SDL_AUDIODRIVER = "none-such" },
+    }
+    assert.are.equal("0.5 0.5\n", output)
+  end)
+
+  it("names the file and the cause, even when nobody listens", function()
+    screen.assert_refused({
+      { "audio.play 'none.wav'", "none.wav" },
+      { "audio.play 'text.wav'", "'text.wav': it is not a WAV" },
+      { "audio.load 'cut.wav'", "'cut.wav': the file is damaged" },
+      { "audio.music 'cut.ogg'", "'cut.ogg': the file is damaged" },
+      { "audio.play 'long.wav'", "longer than the limit of 10 minutes" },
+      { "audio.play('cut.wav', { pitch = 2 })", "no option 'pitch'" },
+      { "audio.play('cut.wav', { volume = 0 / 0 })", "got NaN" },
+      { "audio.play()", "bad path" },
+    }, {
+      ["text.wav"] = "hello",
+      ["cut.wav"] = wav(1, 1):sub(1, 30),
+      ["cut.ogg"] = "OggS\0\2\0\0",
+      ["long.wav"] = wav(1, 3600, 10),
+    })
+  end)
+end)
