@@ -1,0 +1,28 @@
+local screen = require "tests.support.screen"
+
+-- Draws with every mix of absurd numbers, under absurd cameras, and all of it inside a clip.
+local ABSURD = [[
+  local sizes = { 0, 1e-300, 1e-7, 0.5, 1, 7.3, 64, 99.5, 4e4, 3e9, 1e15 }
+  local function size() return sizes[math.random(#sizes)] end
+  local function n() return size() * (math.random(2) * 2 - 3) end
+  local function maybe(value) return math.random(2) == 1 and value or nil end
+  draw.clip(40, 40, 21, 20)
+  for _ = 1, 1500 do
+    draw.camera(maybe(n()) or 0, maybe(n()) or 0, ({ 1, 1, 1e-9, 0.3, 1e6 })[math.random(5)])
+    draw.circle(n(), n(), size(), "#ff000010", maybe(size()))
+    draw.rect(n(), n(), n(), n(), "red", maybe(size()))
+    draw.rounded_rect(n(), n(), n(), n(), size(), "red", maybe(size()))
+    draw.gradient(n(), n(), n(), n(), "red", "blue")
+    draw.line(n(), n(), n(), n(), "red", size())
+    draw.polygon({ n(), n(), n(), n(), n(), n(), n(), n() }, "red", maybe(size()))
+    draw.text("a b", n(), n(), "red", { size = size(), angle = maybe(n()), wrap = maybe(size()) })
+    draw.image("circle.png", n(), n(), {
+      scale = maybe(n()), scale_x = maybe(n()), height = maybe(size()), angle = maybe(n()),
+      origin_x = maybe(n()), flip_diagonal = maybe(true), filter = maybe "nearest",
+      source = maybe { 61, 63, 3, 1 },
+    })
+  end]]
+
+it("paints only inside the clip, whatever the numbers", function()
+  assert.are.same({ 40, 40, 60, 59 }, { screen.ink(screen.picture(ABSURD)) })
+end)
