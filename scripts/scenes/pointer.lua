@@ -22,7 +22,7 @@ function scene.load(state)
   state.circle = graze.Circle(560, 220, 50)
   state.button = graze.Rect(620, 16, 164, 36)
   state.kind = 1
-  state.follower = scene.follower(KINDS[1], 0, 0)
+  state.follower = scene.follower(KINDS[1], 420, 110)
 end
 
 function scene.follower(kind, x, y)
@@ -45,6 +45,9 @@ function scene.update(state)
     graze.quit()
   end
   local x, y = input.pointer()
+  if x == 0 and y == 0 then -- it has not moved yet
+    x, y = 420, 110
+  end
   local clicked = input.pressed("mouse1") and state.button:contains(x, y)
   if clicked or input.pressed("tab", "mouse2") then
     state.kind = state.kind % #KINDS + 1

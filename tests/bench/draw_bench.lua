@@ -10,7 +10,10 @@ local display = server and server.env.DISPLAY or os.getenv("DISPLAY")
 
 local folder = host.folder()
 for _, name in ipairs { "conf", "main", "scene", "workload" } do
-  host.write(("%s/%s.lua"):format(folder, name), host.read(("tests/bench/draw/%s.lua"):format(name)))
+  host.write(
+    ("%s/%s.lua"):format(folder, name),
+    host.read(("tests/bench/draw/%s.lua"):format(name))
+  )
 end
 
 local function write_sprite(side)

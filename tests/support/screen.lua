@@ -4,6 +4,8 @@ local host = require "tests.support.host"
 
 local screen = {}
 
+local CIRCLE = host.read(host.root .. "/assets/circle.png")
+
 local SCENE = [[
 local graze = require "graze" local draw, input, audio = graze.draw, graze.input, graze.audio
 local scene = { title = "under test", width = %d, height = %d }
@@ -19,6 +21,15 @@ function screen.source(parts)
   return SCENE:format(width, height, parts.load or "", parts.update or "", parts.draw or "")
 end
 
+-- The files beside the scene: circle.png, and any that the parts give.
+function screen.files(parts)
+  local files = { ["circle.png"] = CIRCLE }
+  for name, bytes in pairs(parts.files or {}) do
+    files[name] = bytes
+  end
+  return files
+end
+
 -- The parts may also give frames, files, env and input, the text of an input file.
 function screen.run(parts)
   parts = type(parts) == "string" and { draw = parts } or parts
@@ -26,7 +37,11 @@ function screen.run(parts)
   if parts.input then
     table.move({ "--input", host.file("input.txt", parts.input) }, 1, 2, #args + 1, args)
   end
-  return host.run_scene(screen.source(parts), args, { files = parts.files, env = parts.env })
+  return host.run_scene(
+    screen.source(parts),
+    args,
+    { files = screen.files(parts), env = parts.env }
+  )
 end
 
 local function succeed(parts)
@@ -50,7 +65,8 @@ function screen.assert_refused(cases, files)
   for i, case in ipairs(cases) do
     calls[i] = ("print(select(2, pcall(function() %s end)))"):format(case[1])
   end
-  local next_line = screen.output({ draw = table.concat(calls, "\n"), files = files }):gmatch("(.-)\n")
+  local next_line =
+    screen.output({ draw = table.concat(calls, "\n"), files = files }):gmatch("(.-)\n")
   for _, case in ipairs(cases) do
     assert.matches(case[2], next_line(), 1, true, case[1])
   end

@@ -71,9 +71,8 @@ static int l_is_fullscreen(lua_State *L)
 int luaopen_virtual_devices(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"plug", l_plug},     {"unplug", l_unplug},
-        {"button", l_button}, {"axis", l_axis},
-        {"finger", l_finger}, {"is_fullscreen", l_is_fullscreen},
+        {"plug", l_plug}, {"unplug", l_unplug}, {"button", l_button},
+        {"axis", l_axis}, {"finger", l_finger}, {"is_fullscreen", l_is_fullscreen},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

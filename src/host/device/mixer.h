@@ -21,9 +21,11 @@ extern const AssetKind sound_asset, music_asset;
 
 #define MIXER_FUNCTIONS(X)                                                                         \
     X(OpenAudioDevice)                                                                             \
-    X(CloseAudio) X(AllocateChannels) X(LoadWAV_RW) X(LoadMUS_RW) X(FreeChunk) X(FreeMusic)        \
-        X(PlayChannelTimed) X(Playing) X(HaltChannel) X(Volume) X(SetPanning) X(Pause) X(Resume)   \
-            X(FadeInMusic) X(HaltMusic) X(VolumeMusic) X(PauseMusic) X(ResumeMusic)
+    X(CloseAudio)                                                                                  \
+    X(AllocateChannels)                                                                            \
+    X(LoadWAV_RW) X(LoadMUS_RW) X(FreeChunk) X(FreeMusic) X(PlayChannelTimed) X(Playing)           \
+        X(HaltChannel) X(Volume) X(SetPanning) X(Pause) X(Resume) X(FadeInMusic) X(HaltMusic)      \
+            X(VolumeMusic) X(PauseMusic) X(ResumeMusic)
 
 /* SDL_mixer's functions, less their prefix. */
 typedef struct {

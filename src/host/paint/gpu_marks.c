@@ -133,12 +133,19 @@ static double share_along(Vec point, Vec from, Vec to)
                           : (point.y - from.y) / (to.y - from.y);
 }
 
-/* Keeps the outermost pixel's sample from reaching into the next frame of the sheet. */
-static double texel_at(double share, int low, int high, double length, bool nearest)
+/* The source along one side of a sprite that is `length` pixels long, in a picture of `size`. */
+typedef struct {
+    int low, high, size;
+    double length;
+} Stretch;
+
+/* Keeps the outermost pixel's sample from reaching into the next frame of a sheet. */
+static double texel_at(Stretch side, double share, bool nearest)
 {
-    double half_pixel = (high - low) / length / 2;
-    double inset = max_of((nearest ? 0.01 : 0.5) - half_pixel, 0);
-    return clamp(low + share * (high - low), low + inset, high - inset);
+    double reach = nearest ? 0.01 : 0.5;
+    double inset = (side.high - side.low) / side.length / 2 < reach ? reach : 0;
+    return clamp(side.low + share * (side.high - side.low), side.low > 0 ? side.low + inset : 0,
+                 side.high < side.size ? side.high - inset : side.size);
 }
 
 void gpu_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Area area)
@@ -147,8 +154,10 @@ void gpu_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Ar
     Area source = sprite->source;
     bool square_on = sprite_is_square_on(sprite);
     Vec turned[4] = {sprite->corner, sprite->across, sprite_far_corner(sprite), sprite->down};
-    double width = square_on ? vec_length(vec_sub(sprite->across, sprite->corner)) : INFINITY;
-    double height = square_on ? vec_length(vec_sub(sprite->down, sprite->corner)) : INFINITY;
+    Stretch across = {source.left, source.right, picture->width,
+                      square_on ? vec_length(vec_sub(sprite->across, sprite->corner)) : INFINITY};
+    Stretch down = {source.top, source.bottom, picture->height,
+                    square_on ? vec_length(vec_sub(sprite->down, sprite->corner)) : INFINITY};
     Corner corners[4];
     for (int i = 0; i < 4; i++) {
         Vec at = turned[i];
@@ -158,11 +167,10 @@ void gpu_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Ar
             share = (Vec){share_along(at, sprite->corner, sprite->across),
                           share_along(at, sprite->corner, sprite->down)};
         }
-        corners[i] =
-            (Corner){at,
-                     {texel_at(share.x, source.left, source.right, width, sprite->nearest),
-                      texel_at(share.y, source.top, source.bottom, height, sprite->nearest)},
-                     sprite->tint};
+        corners[i] = (Corner){
+            at,
+            {texel_at(across, share.x, sprite->nearest), texel_at(down, share.y, sprite->nearest)},
+            sprite->tint};
     }
     gpu_quad(picture, sprite->nearest, corners);
 }

@@ -20,7 +20,10 @@ describe("the camera", function()
 
   it("tells what is visible", function()
     local code = PRINT_VIEW .. " draw.camera(200, 300, 4)" .. PRINT_VIEW .. " draw.camera()"
-    assert.are.equal("0 0 100 100\n187.5 287.5 25 25\n0 0 100 100\n", screen.output(code .. PRINT_VIEW))
+    assert.are.equal(
+      "0 0 100 100\n187.5 287.5 25 25\n0 0 100 100\n",
+      screen.output(code .. PRINT_VIEW)
+    )
   end)
 
   it("gives the pointer in the world, even after a score was drawn", function()
@@ -38,7 +41,10 @@ describe("the camera", function()
       return screen.output(code .. PRINT_VIEW)
     end
     local bounds = "{ bounds = graze.Rect(0, 0, 400, 60) }"
-    assert.are.equal("150 -20 100 100\n", view("draw.follow(graze.Rect(190, 0, 20, 9), " .. bounds .. ")"))
+    assert.are.equal(
+      "150 -20 100 100\n",
+      view("draw.follow(graze.Rect(190, 0, 20, 9), " .. bounds .. ")")
+    )
     assert.are.equal("300 -20 100 100\n", view("draw.follow({ x = 999, y = 0 }, " .. bounds .. ")"))
     assert.are.equal(
       "0 10 50 50\n",

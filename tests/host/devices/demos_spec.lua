@@ -84,7 +84,8 @@ end)
 
 for _, scene in ipairs { "circles", "boxes", "pointer" } do
   it(scene .. " quits at Escape", function()
-    local result = host.run { scene, "--headless", "--input", host.file("keys.txt", "5 down escape") }
+    local result =
+      host.run { scene, "--headless", "--input", host.file("keys.txt", "5 down escape") }
     assert.are.equal(0, result.status)
   end)
 end

@@ -194,7 +194,10 @@ describe("drawing images", function()
         state.width = width]],
     }
     local function save(width)
-      host.execute({ "convert", "-size", width .. "x" .. side, "xc:red", "big.png" }, { cwd = folder })
+      host.execute(
+        { "convert", "-size", width .. "x" .. side, "xc:red", "big.png" },
+        { cwd = folder }
+      )
     end
     save(side)
     local env = { ASAN_OPTIONS = "quarantine_size_mb=1:exitcode=99" }

@@ -2,7 +2,8 @@ local screen = require "tests.support.screen"
 
 -- What an expression gives in each frame, under an input file.
 local function watch(expression, input, frames)
-  local output = screen.output { update = "print(" .. expression .. ")", input = input, frames = frames }
+  local output =
+    screen.output { update = "print(" .. expression .. ")", input = input, frames = frames }
   return (output:gsub("true", "T"):gsub("false", "F"):gsub("\n$", ""):gsub("\n", ", "))
 end
 
@@ -10,7 +11,10 @@ local ALL = "input.down 'd', input.pressed 'd', input.released 'd'"
 
 describe("input", function()
   it("tells held from just pressed and just released", function()
-    assert.are.equal("F F F, T T F, T F F, F F T, F F F", watch(ALL, "2 down d\n3 down d\n4 up d", 5))
+    assert.are.equal(
+      "F F F, T T F, T F F, F F T, F F F",
+      watch(ALL, "2 down d\n3 down d\n4 up d", 5)
+    )
   end)
 
   it("does not lose a tap that is shorter than a frame", function()
@@ -18,7 +22,8 @@ describe("input", function()
   end)
 
   it("takes any letter case, other names, either side, and several names", function()
-    local expression = "input.down 'Enter', input.down 'shift', input.down('a', 'LEFT'), input.down '/'"
+    local expression =
+      "input.down 'Enter', input.down 'shift', input.down('a', 'LEFT'), input.down '/'"
     local input = "1 DOWN Return\n1 down rshift\n1 down left\n1 down slash"
     assert.are.equal("T T T T", watch(expression, input, 1))
   end)
@@ -31,7 +36,8 @@ describe("input", function()
 
   it("makes the first finger the pointer", function()
     local input = "1 touch 1 10 20\n2 touch 2 30 40\n3 lift 1\n4 lift 2"
-    local expression = "#input.touches(), (input.touches()[1] or {}).x, input.down 'mouse1', input.pointer()"
+    local expression =
+      "#input.touches(), (input.touches()[1] or {}).x, input.down 'mouse1', input.pointer()"
     assert.are.equal(
       "1 10 T 10 20, 2 10 T 10 20, 1 30 F 10 20, 0 nil F 10 20",
       watch(expression, input, 4)

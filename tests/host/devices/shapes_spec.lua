@@ -165,10 +165,14 @@ describe("drawing shapes", function()
       state.world:add(graze.Rect(3, 0, 1, 1), { layer = "coin" })
       state.world:add(graze.Rect(4, 0, 1, 1))]]
     local function row(options)
-      local picture = screen.picture { load = load, draw = "draw.world(state.world, " .. options .. ")" }
+      local picture =
+        screen.picture { load = load, draw = "draw.world(state.world, " .. options .. ")" }
       return screen.letters(picture, 0, 0, 6, 1), picture
     end
-    assert.are.equal("rr.yb.", (row "{ color = 'blue', colors = { wall = 'red', coin = 'yellow' } }"))
+    assert.are.equal(
+      "rr.yb.",
+      (row "{ color = 'blue', colors = { wall = 'red', coin = 'yellow' } }")
+    )
     assert.are.equal("...w..", (row "{ color = 'white', mask = 'coin' }"))
     local letters, picture = row "nil"
     assert.are.equal("??.??.", letters)

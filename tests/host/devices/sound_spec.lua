@@ -12,7 +12,8 @@ local function wav(level, seconds, rate)
   return "RIFF" .. ("<s4"):pack("WAVEfmt " .. ("<s4"):pack(format) .. "data" .. ("<s4"):pack(data))
 end
 
-local FILES = { ["blip.wav"] = wav(8000, 0.1), ["one.wav"] = wav(1000, 0.1), ["two.wav"] = wav(2000, 0.1) }
+local FILES =
+  { ["blip.wav"] = wav(8000, 0.1), ["one.wav"] = wav(1000, 0.1), ["two.wav"] = wav(2000, 0.1) }
 
 local Speaker = {}
 Speaker.__index = Speaker
@@ -96,7 +97,10 @@ describe("sound", function()
     speaker:expect(8000, 8000, 0.1)
     speaker:expect(0)
     local after = speaker.at
-    host.write(speaker.folder .. "/main.lua", screen.source { update = update, load = "audio.music 'one.wav'" })
+    host.write(
+      speaker.folder .. "/main.lua",
+      screen.source { update = update, load = "audio.music 'one.wav'" }
+    )
     speaker:expect(1000, 1000, 0.2)
     for _, level in ipairs { 8000, 9000 } do
       assert.is_nil(speaker:heard():find(("<i2"):pack(level):rep(20), after, true))

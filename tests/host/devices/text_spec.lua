@@ -5,7 +5,10 @@ local MONO = host.read(host.root .. "/assets/fonts/Go-Mono.ttf")
 local ADVANCE = 1229 / 2048 -- of every Go Mono glyph, in font sizes
 
 local function size(text, options)
-  local code = ("print(draw.text_size(%q, { font = 'mono', size = 20, %s }))"):format(text, options or "")
+  local code = ("print(draw.text_size(%q, { font = 'mono', size = 20, %s }))"):format(
+    text,
+    options or ""
+  )
   local width, height = screen.output({ load = code }):match("(%S+) (%S+)")
   return { math.floor(width / (20 * ADVANCE) + 0.5), height / 25 }
 end
@@ -48,7 +51,8 @@ describe("text", function()
       ink "draw.text('HOH', 50, 50, nil, { align = 'center', valign = 'middle', size = 30 })"
     assert.near(50, (left + right + 1) / 2, 1)
     assert.near(50, (top + bottom + 1) / 2, 1)
-    right, bottom = select(3, ink "draw.text(88, 60, 70, nil, { align = 'right', valign = 'bottom' })")
+    right, bottom =
+      select(3, ink "draw.text(88, 60, 70, nil, { align = 'right', valign = 'bottom' })")
     assert.near(59, right, 1)
     assert.near(65, bottom, 1)
   end)
@@ -59,7 +63,8 @@ describe("text", function()
   end)
 
   it("is rendered afresh, not enlarged, under a zoom", function()
-    local zoomed = screen.picture "draw.camera(12.5, 12.5, 4) draw.text('a', 0, 0, nil, { size = 20 })"
+    local zoomed =
+      screen.picture "draw.camera(12.5, 12.5, 4) draw.text('a', 0, 0, nil, { size = 20 })"
     assert.is_true(zoomed.bytes == screen.picture("draw.text('a', 0, 0, nil, { size = 80 })").bytes)
   end)
 
@@ -72,7 +77,8 @@ describe("text", function()
 
   it("takes a font from a file", function()
     local code = "draw.text('Wil', 5, 5, nil, { font = '%s' })"
-    local own = screen.picture { draw = code:format "my font.ttf", files = { ["my font.ttf"] = MONO } }
+    local own =
+      screen.picture { draw = code:format "my font.ttf", files = { ["my font.ttf"] = MONO } }
     assert.is_true(own.bytes == screen.picture(code:format "mono").bytes)
     assert.is_false(own.bytes == screen.picture(code:format "sans").bytes)
   end)

@@ -24,8 +24,8 @@ local function open(args, title, env)
 end
 
 local function open_scene(parts, env, ...)
-  local folder = host.folder(parts.files)
-  return open({ host.write(folder .. "/main.lua", screen.source(parts)) or folder, ... }, "under test", env)
+  local folder = host.folder(screen.files(parts))
+  return open({ host.write(folder .. "/main.lua", screen.source(parts)), ... }, "under test", env)
 end
 
 local function capture(graze)
@@ -181,7 +181,10 @@ describe("a window", function()
     assert.are.equal(expected, output)
 
     host.write(path, (host.read(path):gsub("if step then step%(%) end", "")))
-    assert.are.equal(expected, host.run({ path, "--headless", "--frames", 39, "--input", recording }).stdout)
+    assert.are.equal(
+      expected,
+      host.run({ path, "--headless", "--frames", 39, "--input", recording }).stdout
+    )
   end)
 
   it("gives fingers small numbers and scene pixels", function()
