@@ -12,7 +12,7 @@ HOST_PKGS := sdl2 physfs
 HOST_APT := libsdl2-dev libphysfs-dev
 MODULE_APT := gcc libc6-dev pkg-config liblua5.4-dev
 TEST_APT := lua5.4 lua-busted lua-filesystem lua-system libcmocka-dev libgmp-dev libpng-dev \
-	xvfb xdotool
+	xvfb xdotool unzip
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

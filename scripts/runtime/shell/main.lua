@@ -2,6 +2,7 @@
 local bundle = require "host.bundle"
 local options = require "runtime.shell.options"
 local project = require "runtime.shell.project"
+local refuse = require "runtime.shell.refuse"
 
 local COMMANDS = { list = true, new = true, test = true, pack = true }
 
@@ -9,13 +10,19 @@ local COMMANDS = { list = true, new = true, test = true, pack = true }
 ---@return integer
 local function dispatch(arguments)
   project.locate(arguments[0])
-  if COMMANDS[arguments[1]] then
+  if not project.packed_name and COMMANDS[arguments[1]] then
     return require("runtime.commands." .. arguments[1]) { table.unpack(arguments, 2) }
   end
   local parsed = options.parse(arguments)
   if parsed.help or parsed.version then
     print(parsed.help and options.HELP or "graze " .. bundle.version)
     return 0
+  end
+  if project.packed_name then
+    if parsed.scene then
+      refuse.usage(("a packed game takes only options, but got '%s'"):format(parsed.scene))
+    end
+    parsed.scene = project.executable
   end
   return require "runtime.commands.run"(parsed)
 end

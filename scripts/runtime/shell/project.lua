@@ -1,5 +1,6 @@
 -- Finds a scene by its path or its bundled name.
 local files = require "host.files"
+local packed = require "runtime.shell.packed"
 local path = require "runtime.path"
 local places = require "runtime.shell.places"
 local wording = require "runtime.wording"
@@ -22,10 +23,15 @@ local bundle_root = places.BUILT_IN
 ---@type string?
 project.executable = nil
 
+---The name of the game that is packed into the running program, if one is.
+---@type string?
+project.packed_name = nil
+
 ---In a checkout, bundled files are read from disk, so that editing them reloads.
 ---@param invoked_as string
 function project.locate(invoked_as)
   project.executable = files.real_path "/proc/self/exe" or files.real_path(invoked_as)
+  project.packed_name = project.executable and packed.name_in(project.executable)
   local folder = path.folder(project.executable or ".")
   for _ = 1, project.executable and 3 or 0 do
     folder = path.folder(folder)
@@ -109,7 +115,7 @@ end
 ---@param name string
 ---@return graze.SceneSource?
 ---@return string? problem
-local function bundled_scene(name)
+function project.bundled_scene(name)
   local scenes = project.bundled "scenes"
   local scene = scenes[name:lower()] and project.scene_at(scenes[name:lower()])
   if not scene then
@@ -124,12 +130,19 @@ end
 ---@return graze.SceneSource?
 ---@return string? problem
 function project.scene(argument)
+  if project.packed_name and argument == project.executable then
+    local scene, problem = project.scene_at(argument, true)
+    if scene then
+      scene.name = project.packed_name
+    end
+    return scene, problem
+  end
   local place = argument:gsub("(.)/+$", "%1")
   local kind = files.stat(place)
   -- A folder that merely shares a bundled scene's name does not hide it.
   local is_unrelated = kind == "folder" and not places.find(place, "main.lua")
   if not kind or (is_unrelated and project.bundled("scenes")[argument]) then
-    return bundled_scene(argument)
+    return project.bundled_scene(argument)
   end
   return project.scene_at(place)
 end
@@ -146,10 +159,10 @@ function project.next_scene(name, from)
       local scene = { file = file, label = places.label(file), name = path.stem(name) }
       scene.root, scene.shared_assets, scene.mod_folders = from.root, from.shared_assets, {}
       local is_bundled = project.bundled("scenes")[name]
-      return from.shared_assets and is_bundled and bundled_scene(name) or scene
+      return from.shared_assets and is_bundled and project.bundled_scene(name) or scene
     end
   end
-  return bundled_scene(name)
+  return project.bundled_scene(name)
 end
 
 return project

@@ -2,7 +2,7 @@
 local files = require "host.files"
 local graze = require "graze"
 local console = require "runtime.shell.console"
-local path = require "runtime.path"
+local disk = require "runtime.shell.disk"
 local places = require "runtime.shell.places"
 
 local saves = {}
@@ -64,34 +64,6 @@ function saves.read(id, name)
   return saves.at_start[key], problems[key]
 end
 
----@param folder string
-local function make_folders(folder)
-  if not files.stat(folder) then
-    make_folders(path.folder(folder))
-    files.make_folder(folder)
-  end
-end
-
----Writes beside the file and renames, so that a failure leaves the old save whole.
----@param file string
----@param bytes string
----@return boolean?
----@return string? message
-local function replace(file, bytes)
-  make_folders(path.folder(file))
-  local handle, message = io.open(file .. ".new", "wb")
-  if not handle then
-    return nil, message
-  end
-  local written, write_problem = handle:write(bytes)
-  local closed, close_problem = handle:close()
-  if not (written and closed) then
-    os.remove(file .. ".new")
-    return nil, write_problem or close_problem
-  end
-  return os.rename(file .. ".new", file)
-end
-
 ---@param id string
 ---@param name string
 ---@param bytes string|false False removes it.
@@ -112,7 +84,7 @@ function saves.write(id, name, bytes)
     os.remove(file)
     return true
   end
-  local done, message = replace(file, bytes)
+  local done, message = disk.replace(file, bytes)
   if not done then
     console.warn("cannot save: " .. tostring(message))
   end

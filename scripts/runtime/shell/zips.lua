@@ -13,26 +13,38 @@ local MAX_MIB, MAX_ENTRIES, MAX_DEPTH = 256, 65535, 64
 ---@type table<string, { stamp: string?, entries: table<string, graze.ZipEntry>?, problem: string? }>
 local indexes = {}
 
+---Why a zip with this much in it is refused, if it is.
+---@param count integer Of files and folders.
+---@param depth integer
+---@param bytes number
+---@return string?
+function zips.excess(count, depth, bytes)
+  if count > MAX_ENTRIES or depth > MAX_DEPTH then
+    local text = "it holds more than the limit of %d files, or %d levels of folders"
+    return text:format(MAX_ENTRIES, MAX_DEPTH)
+  elseif bytes > MAX_MIB << 20 then
+    return ("it unpacks to more than the limit of %d MiB"):format(MAX_MIB)
+  end
+end
+
 ---@return table<string, graze.ZipEntry>?
 ---@return string? problem
 local function read_index()
-  local entries, folders, count, total = {}, { "" }, 0, 0
+  local entries, folders, count, total = {}, { "" }, 0, 0.0
   for _, folder in ipairs(folders) do
     entries[folder] = { names = zip.list(folder) or {} }
     for _, name in ipairs(entries[folder].names) do
       local entry = folder == "" and name or folder .. "/" .. name
       local kind, size = zip.stat(entry)
-      count = count + 1
-      if count > MAX_ENTRIES or select(2, entry:gsub("/", "")) > MAX_DEPTH then
-        local text = "it holds more than the limit of %d files, or %d levels of folders"
-        return nil, text:format(MAX_ENTRIES, MAX_DEPTH)
+      local bytes = kind == "file" and (size < 0 and math.huge or size) or 0
+      count, total = count + 1, total + bytes
+      local excess = zips.excess(count, select(2, entry:gsub("/", "")), total)
+      if excess then
+        return nil, excess
       elseif kind == "folder" then
         folders[#folders + 1] = entry
       elseif kind then
-        if size < 0 or size > (MAX_MIB << 20) - total then
-          return nil, ("it unpacks to more than the limit of %d MiB"):format(MAX_MIB)
-        end
-        entries[entry], total = { size = size }, total + size
+        entries[entry] = { size = size }
       end
     end
   end

@@ -1,0 +1,117 @@
+-- What a test in the game's state may ask of the shell.
+local files = require "host.files"
+local path = require "runtime.path"
+local bridge = require "runtime.shell.bridge"
+local input_file = require "runtime.shell.input_file"
+local mod_list = require "runtime.shell.mod_list"
+local places = require "runtime.shell.places"
+local project = require "runtime.shell.project"
+local refuse = require "runtime.shell.refuse"
+local saves = require "runtime.shell.saves"
+local pictures = require "runtime.testing.pictures"
+
+local services = {}
+
+local answers = {}
+
+---@type string, string?, boolean
+local test_folder, game_folder, may_update
+
+---@param relative string
+---@return string
+local function beside_test(relative)
+  local file = path.tidy(path.join(test_folder, relative))
+  return file == "" and "." or file
+end
+
+---@param folder string
+---@return string? # This folder or the nearest above it that has a main.lua.
+local function game_around(folder)
+  while not places.find(folder, "main.lua") do
+    local above = path.join(folder, "..")
+    if files.real_path(above) == files.real_path(folder) then
+      return nil
+    end
+    folder = path.tidy(above) == "" and "." or path.tidy(above)
+  end
+  return folder
+end
+
+---@param name string?
+---@return graze.SceneSource?
+---@return string? problem
+local function find_scene(name)
+  if not name then
+    local problem = "there is no main.lua beside this test or above it; give test.load a scene"
+    return game_folder and project.scene_at(game_folder), problem
+  end
+  local place = beside_test(name)
+  local kind = files.stat(place)
+  if kind == "file" or kind == "folder" and places.find(place, "main.lua") then
+    return project.scene_at(place)
+  end
+  return project.bundled_scene(name)
+end
+
+---@param name string?
+---@param mods string[]
+---@param seed integer
+---@return graze.Config
+function answers.test_config(name, mods, seed)
+  local scene, problem = find_scene(name)
+  if not scene then
+    refuse.data(tostring(problem))
+  end
+  ---@cast scene -?
+  for i, mod in ipairs(mods) do
+    local is_bundled = not files.stat(beside_test(mod)) and project.bundled("mods")[mod]
+    mods[i] = is_bundled and mod or beside_test(mod)
+  end
+  scene.mod_folders = {}
+  bridge.setup = { scene = scene, seed = seed, live = false, overrides = {}, tweaks = {} }
+  mod_list.start(mods, scene)
+  for _, mod in ipairs(mod_list.all) do
+    if mod.failure then
+      refuse.data(mod.failure)
+    end
+  end
+  return bridge.config()
+end
+
+function answers.test_input(file)
+  return input_file.read(beside_test(file))
+end
+
+answers.test_pixel = pictures.pixel
+
+function answers.test_compare(frame, file, options)
+  pictures.compare(frame, beside_test(file), options, may_update)
+  return true
+end
+
+function answers.test_screenshot(frame, file)
+  pictures.save(frame, beside_test(file))
+  return true
+end
+
+-- A refusal fails the one test, not the whole run.
+for name, answer in pairs(answers) do
+  bridge.services[name] = function(...)
+    local ok, result = pcall(answer, ...)
+    return ok and result, not ok and (type(result) == "table" and result.message or result)
+  end
+end
+
+---Makes ready for one test of this file: no saved progress, and nothing left of the last test.
+---@param file string
+---@param update boolean Whether reference pictures are written.
+---@return string root Where the test's modules and assets are.
+function services.prepare(file, update)
+  test_folder, may_update = path.folder(file), update
+  game_folder = game_around(test_folder)
+  saves.at_start, saves.use_disk = {}, false
+  pictures.forget()
+  return game_folder or test_folder
+end
+
+return services
