@@ -2,7 +2,8 @@
 local classes, aliases = require("tools.annotations").read("scripts/types")
 
 -- The order of the files in scripts/types. Any other comes last.
-local AREAS = { "graze", "shapes", "world", "mover", "scene", "host", "input", "draw", "audio", "map" }
+local AREAS =
+  { "graze", "shapes", "world", "mover", "scene", "host", "input", "draw", "audio", "map" }
 
 local function say(format, ...)
   io.write(format:format(...), "\n")
@@ -109,7 +110,9 @@ table.sort(classes, function(a, b)
 end)
 
 say("# API reference\n")
-say("`make docs` writes this page from the annotations in `scripts/types/`. `?` marks what may be nil.\n")
+say(
+  "`make docs` writes this page from the annotations in `scripts/types/`. `?` marks what may be nil.\n"
+)
 for _, class in ipairs(classes) do
   if has_functions(class) then
     say("- [%s](#%s)", short(class.name), anchor(class))

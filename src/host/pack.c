@@ -26,8 +26,8 @@ static int l_make_executable(lua_State *L)
 {
     const char *path = luaL_checkstring(L, 1);
     struct stat status;
-    int done = stat(path, &status) == 0 &&
-               chmod(path, status.st_mode | (status.st_mode & 0444) >> 2) == 0;
+    int done =
+        stat(path, &status) == 0 && chmod(path, status.st_mode | (status.st_mode & 0444) >> 2) == 0;
     return luaL_fileresult(L, done, path);
 }
 

@@ -12,7 +12,10 @@ describe("graze new", function()
   it("writes a game that draws, in folders that it makes, with a test that passes", function()
     local folder, name = host.folder(), "jeux/mon café"
     assert.equal(0, graze(folder, "new", name).status)
-    assert.equal(0, graze(folder, name, "--headless", "--frames", 1, "--screenshot", "a.png").status)
+    assert.equal(
+      0,
+      graze(folder, name, "--headless", "--frames", 1, "--screenshot", "a.png").status
+    )
     assert.equal("#00bfff", host.read_png(folder .. "/a.png"):color(100, 240)) -- deepskyblue
     assert.matches("1 passed, 0 failed", graze(folder, "test", name).stdout)
   end)
@@ -32,7 +35,10 @@ describe("graze new", function()
     graze(folder, "new", ".")
     assert.equal(0, graze(folder, "new", "--mod", "mods/slow").status)
     assert.matches("2 passed, 0 failed", graze(folder, "test").stdout)
-    assert.same({ status = 0, stdout = "", stderr = "" }, graze(folder, ".", "--headless", "--frames", 2))
+    assert.same(
+      { status = 0, stdout = "", stderr = "" },
+      graze(folder, ".", "--headless", "--frames", 2)
+    )
   end)
 
   it("writes nothing where a file of the game exists, in any letter case", function()
@@ -57,7 +63,10 @@ describe("graze new", function()
   it("refuses a file for a folder, a folder that it cannot make, and wrong usage", function()
     local folder = host.folder({ file = "mine" })
     assert.equal(1, graze(folder, "new", "file").status)
-    assert.matches("^graze: cannot write file/game/main.lua: [^\n]+\n$", graze(folder, "new", "file/game").stderr)
+    assert.matches(
+      "^graze: cannot write file/game/main.lua: [^\n]+\n$",
+      graze(folder, "new", "file/game").stderr
+    )
     for _, words in ipairs({ {}, { "" }, { "a", "b" }, { "--mods", "a" } }) do
       assert.equal(2, graze(folder, "new", table.unpack(words)).status)
     end

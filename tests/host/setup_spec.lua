@@ -36,7 +36,10 @@ describe("the set-up", function()
     local programs = debian(1000)
     programs.sudo = RECORD
     local result = need({ "libsdl2-dev" }, programs)
-    assert.matches("through sudo: libsdl2%-dev\n.*\nsudo [^\n]* install libsdl2%-dev", result.stdout)
+    assert.matches(
+      "through sudo: libsdl2%-dev\n.*\nsudo [^\n]* install libsdl2%-dev",
+      result.stdout
+    )
   end)
 
   it("gives the command for root where there is no sudo", function()
@@ -46,7 +49,10 @@ describe("the set-up", function()
   end)
 
   it("names the packages on another system", function()
-    local result = need({ "libsdl2-dev", "libphysfs-dev" }, { ["pkg-config"] = '[ "$2" = physfs ]' })
+    local result = need(
+      { "libsdl2-dev", "libphysfs-dev" },
+      { ["pkg-config"] = '[ "$2" = physfs ]' }
+    )
     assert.equal(1, result.status)
     assert.matches("Fedora: SDL2-devel\n", result.stderr, 1, true)
   end)

@@ -142,7 +142,8 @@ describe("graze test", function()
   end)
 
   it("does not pass for want of tests", function()
-    local folder = project({ ["empty/a_test.lua"] = "", ["b/b_test.lua"] = tests(""), ["c/c"] = "" })
+    local folder =
+      project({ ["empty/a_test.lua"] = "", ["b/b_test.lua"] = tests(""), ["c/c"] = "" })
     assert.equal(1, graze_test(folder, "empty").status)
     assert.equal(1, graze_test(folder, "c").status)
     assert.equal(1, graze_test(folder, "b", "--filter", "other").status)

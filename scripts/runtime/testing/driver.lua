@@ -41,7 +41,10 @@ local function check_options(caller, options, types)
       local hint = wording.suggestion(tostring(key), types)
       error(("%s has no option %s%s"):format(caller, wording.value(key), hint), 0)
     elseif type(value) ~= types[key] then
-      error(("the option '%s' must be a %s, got %s"):format(key, types[key], wording.value(value)), 0)
+      error(
+        ("the option '%s' must be a %s, got %s"):format(key, types[key], wording.value(value)),
+        0
+      )
     end
   end
   return options or {}
