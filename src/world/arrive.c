@@ -36,7 +36,7 @@ static void ask_for_room(Traffic *traffic, Mover *mover, uint32_t asker)
     for (size_t i = 0; i < movement->near.count; i++) {
         Sighting seen = {.body = movement->near.items[i]};
         Contact contact;
-        if (mover_held_by(mover, &shape, seen.body, &contact))
+        if (mover_held_by(mover, mover->position, seen.body, &contact))
             traffic->failed |= !ARRAY_PUSH(memory, &movement->sorted, seen);
     }
     sightings_sort(&movement->sorted);

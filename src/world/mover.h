@@ -124,8 +124,8 @@ Leg mover_plan(Mover *mover, Vec from, Vec delta);
 
 /* settle.c */
 
-/* True if `other` blocks the mover and overlaps it as `shape`. */
-bool mover_held_by(const Mover *mover, const Shape *shape, const Body *other, Contact *out);
+/* True if `other` blocks the mover and overlaps it at `position`. */
+bool mover_held_by(const Mover *mover, Vec position, const Body *other, Contact *out);
 
 /* What it would overlap most deeply at `position`, or NULL. */
 Body *mover_deepest(Mover *mover, Vec position, Contact *out);

@@ -3,25 +3,32 @@
 
 enum { PUSH_LIMIT = 12 };
 
-static double noise_against(const Mover *mover, const Shape *shape, const Body *other)
+static double noise_against(const Mover *mover, Vec position, const Body *other)
 {
-    return max_of(mover->tolerance.depth, obstacle_noise(&other->shape, shape_position(shape)));
+    return max_of(mover->tolerance.depth, obstacle_noise(&other->shape, position));
 }
 
-bool mover_held_by(const Mover *mover, const Shape *shape, const Body *other, Contact *out)
+/* A body that is stuck is not held by what it overlapped at the start. If only its skin did, then
+ * the body itself must still stay out. */
+static bool was_stuck_in(const Mover *mover, Vec position, const Body *other)
 {
-    if (!ruling_blocks(mover_ruling(mover, other)) || !shape_overlaps(shape, &other->shape))
+    const Shape *bare = &mover->body->shape;
+    Shape start = mover_shape(mover, shape_position(bare)), now = shape_at(bare, position);
+    return shape_overlaps(&start, &other->shape) &&
+           (shape_overlaps(bare, &other->shape) || !shape_overlaps(&now, &other->shape));
+}
+
+bool mover_held_by(const Mover *mover, Vec position, const Body *other, Contact *out)
+{
+    Shape shape = mover_shape(mover, position);
+    if (!ruling_blocks(mover_ruling(mover, other)) || !shape_overlaps(&shape, &other->shape) ||
+        (mover->stuck && was_stuck_in(mover, position, other)))
         return false;
-    if (mover->stuck) {
-        Shape start = mover_shape(mover, shape_position(&mover->body->shape));
-        if (shape_overlaps(&start, &other->shape))
-            return false;
-    }
-    shape_contact(shape, &other->shape, out);
+    shape_contact(&shape, &other->shape, out);
     if (!other->one_way && !mover->body->one_way)
         return true;
     double up = other->one_way ? -out->normal.y : out->normal.y;
-    return up > 0x1p-20 && !mover->drops && out->depth <= 2 * noise_against(mover, shape, other);
+    return up > 0x1p-20 && !mover->drops && out->depth <= 2 * noise_against(mover, position, other);
 }
 
 Body *mover_deepest(Mover *mover, Vec position, Contact *out)
@@ -35,7 +42,7 @@ Body *mover_deepest(Mover *mover, Vec position, Contact *out)
         Body *other = movement->near.items[i];
         Contact contact;
         if (!box_touches(bounds, shape_bounds(&other->shape)) ||
-            !mover_held_by(mover, &shape, other, &contact))
+            !mover_held_by(mover, position, other, &contact))
             continue;
         if (!deepest || contact.depth > out->depth ||
             (contact.depth == out->depth && other->id < deepest->id)) {
@@ -98,9 +105,8 @@ static bool push_out(Mover *mover, Vec *position, double limit, bool within_tole
             *position = place;
             return true;
         }
-        Shape shape = mover_shape(mover, place);
         double noise = max_of(mover->tolerance.noise, obstacle_noise(&other->shape, place));
-        double tolerance = noise_against(mover, &shape, other);
+        double tolerance = noise_against(mover, place, other);
         if (within_tolerance && contact.depth > 4 * tolerance)
             return false;
         double extra = noise * (1 << pushes) / 16;

@@ -30,18 +30,13 @@ static double thickness_of(const Shape *shape, Box bounds)
     return span > 0 ? shape_area(shape) / span : 0;
 }
 
-static double skin_for(double thickness, double depth)
-{
-    return thickness < 4 * depth ? 2 * depth : 0;
-}
-
 Tolerance tolerance_of(const Shape *shape)
 {
     Box bounds = shape_bounds(shape);
     double thickness = thickness_of(shape, bounds);
     double noise = shape_noise(shape, bounds);
     double depth = max_of(noise, clamp(thickness / 8, LEAST_DEPTH, USUAL_DEPTH));
-    double skin = skin_for(thickness, depth);
+    double skin = thickness < 4 * depth ? 2 * depth : 0;
     return (Tolerance){depth, skin, thickness + 2 * skin, noise};
 }
 
@@ -69,6 +64,18 @@ static inline Span span_of(double ahead, double behind, double rate, double dept
     return (Span){(ahead + depth) / rate, (behind - depth) / rate, ahead};
 }
 
+static Face box_face(Box a, Vec delta, Box b, bool across, double gap)
+{
+    double speed = across ? delta.x : delta.y;
+    double sign = speed > 0 ? -1 : 1;
+    return (Face){.normal = across ? (Vec){sign, 0} : (Vec){0, sign},
+                  .gap = gap,
+                  .rate = fabs(speed),
+                  .mine = speed > 0 ? a.max : a.min,
+                  .theirs = speed > 0 ? b.min : b.max,
+                  .obstacle_side = true};
+}
+
 static bool strike_boxes(Box a, Vec delta, Box b, double depth, Strike *out)
 {
     Span x = delta.x >= 0 ? span_of(b.min.x - a.max.x, b.max.x - a.min.x, delta.x, depth)
@@ -79,16 +86,12 @@ static bool strike_boxes(Box a, Vec delta, Box b, double depth, Strike *out)
     if (enter >= min_of(leave, 1) || leave <= 0 || enter == -INFINITY)
         return false;
     bool across = x.enter > y.enter;
-    double speed = across ? delta.x : delta.y;
-    double sign = speed > 0 ? -1 : 1;
+    double other_gap = across ? y.gap : x.gap, other_rate = fabs(across ? delta.y : delta.x);
     out->order = enter;
-    out->cornered = false;
-    out->face = (Face){.normal = across ? (Vec){sign, 0} : (Vec){0, sign},
-                       .gap = across ? x.gap : y.gap,
-                       .rate = fabs(speed),
-                       .mine = speed > 0 ? a.max : a.min,
-                       .theirs = speed > 0 ? b.min : b.max,
-                       .obstacle_side = true};
+    out->face = box_face(a, delta, b, across, across ? x.gap : y.gap);
+    out->cornered = other_rate > 0 && other_gap - enter * other_rate > -2 * depth;
+    if (out->cornered)
+        out->other_face = box_face(a, delta, b, !across, other_gap);
     return true;
 }
 
@@ -113,7 +116,7 @@ bool strike_shape(const Shape *shape, Vec delta, const Shape *obstacle, const To
     out->noise = max_of(tolerance->noise, obstacle_noise(obstacle, shape_position(shape)));
     double depth = max_of(tolerance->depth, out->noise);
     /* A far obstacle can be too coarse for a shape that was thick enough where it set out. */
-    double skin = depth > tolerance->depth ? skin_for(tolerance->thickness, depth) : 0;
+    double skin = tolerance->thickness < 3 * depth ? 2 * depth : 0;
     if (shape->kind == SHAPE_RECT && obstacle->kind == SHAPE_RECT && skin == 0)
         return strike_boxes(rect_bounds(shape), delta, rect_bounds(obstacle), depth, out);
     Approach approach = {.delta = delta, .radius = skin, .depth = depth, .best = out};

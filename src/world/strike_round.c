@@ -15,24 +15,52 @@ static void keep(const Approach *approach, double order, Face face)
     approach->best->cornered = false;
 }
 
-/* `from` is the end of the edge that the face was made with, and `point` moves by `delta`. */
-static void try_edge(const Approach *approach, Face face, const Edge *edge, Vec point, Vec delta)
+/* Keeps the face of an edge if `point`, moving by `delta`, meets it between its ends. */
+static bool try_edge(const Approach *approach, Face face, const Edge *edge, Vec point, Vec delta)
 {
     if (!approach_closes(approach, face.rate) || face.gap < -approach->radius)
-        return;
+        return false;
     double order = (face.gap + approach->depth) / face.rate;
     if (order >= approach->best->order)
-        return;
+        return false;
     Vec travel = vec_scale(delta, max_of(order, 0));
     Vec along = vec_sub(edge->to, edge->from);
-    if (vec_dot(vec_add(vec_sub(point, edge->from), travel), along) >= 0 &&
-        vec_dot(vec_add(vec_sub(point, edge->to), travel), along) <= 0)
-        keep(approach, order, face);
+    if (vec_dot(vec_add(vec_sub(point, edge->from), travel), along) < 0 ||
+        vec_dot(vec_add(vec_sub(point, edge->to), travel), along) > 0)
+        return false;
+    keep(approach, order, face);
+    return true;
 }
+
+/* A leaning capsule may touch a corner with its side, so near its end that it is as good as lying on
+ * the obstacle's side. Then that stands for the corner. */
+static void lay_end(const Rounded *round, const Edge *mine, int vertex, Face *face)
+{
+    const Approach *approach = round->approach;
+    const Core *core = round->obstacle;
+    double t = max_of(face->gap / face->rate, 0);
+    int starts[2] = {core_previous(core, vertex), vertex};
+    for (int i = 0; i < 2 && core->count > 1; i++) {
+        Vec normal = edge_normal(core_vertex(core, starts[i]), core_vertex(core, core_next(core, starts[i])));
+        Vec lower = vec_dot(vec_sub(mine->to, mine->from), normal) < 0 ? mine->to : mine->from;
+        Face side = approach_face(approach, normal, lower, face->theirs);
+        side.obstacle_side = true;
+        if (approach_closes(approach, side.rate) && side.gap - t * side.rate >= -approach->depth / 2) {
+            *face = side;
+            return;
+        }
+    }
+}
+
+/* A corner's curve, by its normals where the shapes touch and where the tolerance is used up. */
+typedef struct {
+    Vec touching, sunk;
+    double best_agreement;
+} Curve;
 
 /* Where a curve is within the tolerance of the side that it leads into, the side stands for it.
  * That is what keeps a ball from being turned by the corner of the next tile. */
-static void flatten(const Rounded *round, const Core *core, int vertex, Vec curve, Face *face)
+static void flatten(const Rounded *round, const Core *core, int vertex, Curve *curve, Face *face)
 {
     const Approach *approach = round->approach;
     bool theirs = core == round->obstacle;
@@ -40,16 +68,26 @@ static void flatten(const Rounded *round, const Core *core, int vertex, Vec curv
     for (int i = 0; i < 2 && core->count > 1; i++) {
         Vec from = core_vertex(core, starts[i]), to = core_vertex(core, core_next(core, starts[i]));
         Vec normal = theirs ? edge_normal(from, to) : edge_normal(to, from);
-        double agreement = vec_dot(normal, curve);
-        bool is_curve = vec_equal(face->normal, curve) && !face->obstacle_side;
-        if (vec_equal(from, to) || approach->radius * (1 - agreement) > approach->depth ||
-            (!is_curve && agreement <= vec_dot(face->normal, curve)))
+        double agreement = vec_dot(normal, curve->sunk);
+        double bend = 1 - max_of(agreement, vec_dot(normal, curve->touching));
+        if (vec_equal(from, to) || approach->radius * bend > approach->depth ||
+            agreement <= curve->best_agreement)
             continue;
         Face side = approach_face(approach, normal, face->mine, face->theirs);
         side.obstacle_side = theirs;
-        if (approach_closes(approach, side.rate))
+        if (approach_closes(approach, side.rate)) {
             *face = side;
+            curve->best_agreement = agreement;
+        }
     }
+}
+
+/* Adding zero turns -0 into 0. */
+static Vec normal_at(const Rounded *round, double aside, double back)
+{
+    Vec across = {-round->heading.y, round->heading.x};
+    Vec normal = vec_unit(vec_sub(vec_scale(across, aside), vec_scale(round->heading, back)));
+    return vec_add(normal, (Vec){0, 0});
 }
 
 /* Works from the distance by which the line misses: the quadratic formula cancels on long casts. */
@@ -62,19 +100,18 @@ static void try_vertices(const Rounded *round, const Edge *mine, const Edge *the
     double inner = approach->radius - approach->depth;
     if (ahead <= 0 || fabs(aside) >= inner)
         return;
-    double order = (ahead - sqrt((inner - aside) * (inner + aside))) / approach->length;
+    double sunk_back = sqrt((inner - aside) * (inner + aside));
+    double order = (ahead - sunk_back) / approach->length;
     if (order >= approach->best->order)
         return;
     double back = min_of(ahead, sqrt((approach->radius - aside) * (approach->radius + aside)));
-    Vec across = {-round->heading.y, round->heading.x};
-    Vec normal = vec_unit(vec_sub(vec_scale(across, aside), vec_scale(round->heading, back)));
-    normal = vec_add(normal, (Vec){0, 0}); /* -0 becomes 0 */
-    Face face = approach_face(approach, normal, mine->from, theirs->from);
+    Curve curve = {normal_at(round, aside, back), normal_at(round, aside, sunk_back), 0};
+    Face face = approach_face(approach, curve.touching, mine->from, theirs->from);
     if (!approach_closes(approach, face.rate))
         return;
     face.gap = (ahead - back) / approach->length * face.rate;
-    flatten(round, round->obstacle, theirs->index, normal, &face);
-    flatten(round, round->mover, mine->index, normal, &face);
+    flatten(round, round->obstacle, theirs->index, &curve, &face);
+    flatten(round, round->mover, mine->index, &curve, &face);
     keep(approach, order, face);
 }
 
@@ -95,7 +132,8 @@ static void try_obstacle_edge(const Rounded *round, const Edge *theirs)
         if (!vec_equal(mine.from, mine.to)) {
             Face face =
                 approach_face(approach, edge_normal(mine.to, mine.from), mine.from, theirs->from);
-            try_edge(approach, face, &mine, theirs->from, back);
+            if (try_edge(approach, face, &mine, theirs->from, back) && round->mover->count == 2)
+                lay_end(round, &mine, theirs->index, &approach->best->face);
         }
         try_vertices(round, &mine, theirs);
     }

@@ -1,0 +1,324 @@
+/* The mover's promise under random moves. The path is rebuilt here from the reported hits, and
+ * judged by geom's exact tests against every body. */
+#include "geom/trig.h"
+#include "support/arena.h"
+#include "support/shape_oracle.h"
+#include "support/shape_trials.h"
+#include "world/step.h"
+
+static const double offsets[] = {0, 1e6, -1e9};
+
+/* Far above the tolerance and the nudges in a wedge, and far below the size of any body. */
+#define SLACK 0.02
+
+static Vec random_move(ShapeMaker *maker)
+{
+    static const double lengths[] = {1e-5, 1, 4, 16, 16, 100, 1e3, 1e6};
+    double length = lengths[maker_below(maker, 8)];
+    if (maker_below(maker, 4) == 0) {
+        double x = maker_below(maker, 3) - 1;
+        return vec_scale((Vec){x, maker_below(maker, 3) - 1}, length);
+    }
+    length *= maker_fraction(maker);
+    return vec_scale(unit_at_angle(2 * PI * maker_fraction(maker)), length);
+}
+
+static void require_move(bool holds, const char *promise, const Body *body, Vec from, Vec delta)
+{
+    if (holds)
+        return;
+    show_shape(&body->shape);
+    const Movement *movement = &body->world->movement;
+    for (size_t i = 0; i < movement->hits.count && i < 6; i++) {
+        const Hit *hit = &movement->hits.items[i];
+        (void)fprintf(stderr, "hit at %.17g, normal %g, %g: ", hit->t, hit->normal.x, hit->normal.y);
+        show_shape(&hit->other->shape);
+    }
+    fail_msg("%s: from %.17g, %.17g by %.17g, %.17g, response %d", promise, from.x, from.y, delta.x,
+             delta.y, body->response);
+}
+
+static void check_path(const Arena *arena, const Body *body, Vec from, Vec delta)
+{
+    const Movement *movement = &arena->world.movement;
+    Vec place = from, velocity = delta, end = shape_position(&body->shape);
+    double time = 0;
+    for (size_t i = 0; i < movement->hits.count; i++) {
+        const Hit *hit = &movement->hits.items[i];
+        Vec next = vec_add(place, vec_scale(velocity, hit->t - time));
+        Shape there = shape_at(&body->shape, next);
+        require_move(arena_depth_on_way(arena, body, place, next) < SLACK, "passed through", body, from, delta);
+        require_move(shape_distance(&there, &hit->other->shape).distance < SLACK, "hit thin air", body, from, delta);
+        double across = vec_dot(velocity, hit->normal) * (body->response == RESPONSE_BOUNCE ? 2 : 1);
+        velocity = vec_sub(velocity, vec_scale(hit->normal, across));
+        place = next;
+        time = hit->t;
+    }
+    require_move(arena_depth_on_way(arena, body, place, end) < SLACK, "passed through", body, from, delta);
+    Vec goal = vec_add(place, vec_scale(velocity, 1 - time));
+    bool stopped = movement->hits.count > 0 && vec_length(vec_sub(end, place)) < SLACK;
+    require_move(stopped || vec_length(vec_sub(end, goal)) < SLACK, "went astray", body, from, delta);
+}
+
+static void move_and_check(Arena *arena, Body *body, Vec delta, bool whole_path)
+{
+    Vec from = shape_position(&body->shape), end;
+    assert_true(world_plan_move(&arena->world, body, delta, NULL, &end));
+    assert_true(world_commit_move(&arena->world, body, end));
+    require_move(!arena_overlapped(arena, body), "ended inside", body, from, delta);
+    if (whole_path)
+        check_path(arena, body, from, delta);
+}
+
+/* A new maze for every 2,000 moves, and a new start for every 100. */
+static void roam(WalkerKind kind, double offset, int moves)
+{
+    ShapeMaker maker = {.state = (uint64_t)kind * 1000 + (uint64_t)fabs(offset)};
+    for (int done = 0; done < moves;) {
+        Arena *arena = arena_new((Vec){offset, offset});
+        arena_maze(arena, &maker);
+        Body *body = arena_walker(arena, kind, (Vec){0, 0});
+        for (int i = 0; i < 2000; i++, done++) {
+            if (i % 100 == 0)
+                arena_drop(arena, &maker, body);
+            int choice = maker_below(&maker, 16);
+            body->response = choice == 0 ? RESPONSE_BOUNCE : choice < 4 ? RESPONSE_STOP : RESPONSE_SLIDE;
+            Vec from = shape_position(&body->shape), delta = random_move(&maker);
+            move_and_check(arena, body, delta, true);
+            require_move(arena_in_maze(arena, body), "left the maze", body, from, delta);
+        }
+        arena_free(arena);
+    }
+}
+
+static void random_moves_end_free_and_pass_through_nothing(void **state)
+{
+    (void)state;
+    for (int kind = 0; kind < WALKER_KIND_COUNT; kind++) {
+        for (size_t i = 0; i < 3; i++)
+            roam((WalkerKind)kind, offsets[i], trial_count(kind <= WALKER_POLYGON ? 34000 : 8000));
+    }
+}
+
+/* Thin bodies cannot sink deep into anything, so for them the test is that they cross no line. */
+static void a_point_never_crosses_an_obstacle(void **state)
+{
+    (void)state;
+    ShapeMaker maker = {.state = 5};
+    for (int round = trial_count(12); round > 0; round--) {
+        Arena *arena = arena_new((Vec){offsets[round % 3], 0});
+        arena_maze(arena, &maker);
+        Body *body = arena_walker(arena, WALKER_POINT, (Vec){0, 0});
+        body->response = RESPONSE_STOP;
+        arena_drop(arena, &maker, body);
+        for (int i = 0; i < 2000; i++) {
+            Vec from = shape_position(&body->shape), delta = random_move(&maker);
+            move_and_check(arena, body, delta, false);
+            Impact impact;
+            for (int k = 0; k < arena->count - 1; k++) {
+                const Shape *obstacle = &arena->bodies[k].shape;
+                require_move(!shape_raycast(obstacle, from, shape_position(&body->shape), &impact), "crossed", body, from, delta);
+            }
+        }
+        arena_free(arena);
+    }
+}
+
+/* On a coarse grid corners meet corners, and edges run along edges, all the time. */
+static void clutter(void (*choose_grid)(ShapeMaker *), int rounds, bool whole_path)
+{
+    ShapeMaker maker = {.state = (uint64_t)rounds};
+    for (int round = trial_count(rounds); round > 0; round--) {
+        Arena *arena = arena_new((Vec){0, 0});
+        choose_grid(&maker);
+        for (int i = 0; i < 4; i++) {
+            make_shape(&maker, (ShapeKind)maker_below(&maker, SHAPE_KIND_COUNT), &arena->made[i]);
+            Body *made = arena_add_made(arena);
+            shape_translate(&made->shape, maker_move(&maker));
+            made->response = (uint8_t)maker_below(&maker, RESPONSE_CROSS);
+        }
+        Body *body = &arena->bodies[0];
+        for (int i = 0; i < 8 && !arena_overlapped(arena, body); i++) {
+            move_and_check(arena, body, maker_move(&maker), whole_path && shape_area(&body->shape) > 0);
+            if (i == 7)
+                assert_false(oracle_compare(&body->shape, &arena->bodies[1].shape).overlaps);
+        }
+        arena_free(arena);
+    }
+}
+
+static void choose_whole_numbers(ShapeMaker *maker)
+{
+    maker->unit = 1;
+    maker->origin = (Vec){0, 0};
+}
+
+static void shapes_of_all_kinds_on_a_grid_pass_through_nothing(void **state)
+{
+    (void)state;
+    clutter(choose_whole_numbers, 10000, true);
+}
+
+static void shapes_of_any_size_and_place_end_free(void **state)
+{
+    (void)state;
+    clutter(maker_choose_any_grid, 4000, false);
+}
+
+static void random_walks_end_free_and_stay_in_the_maze(void **state)
+{
+    (void)state;
+    ShapeMaker maker = {.state = 7};
+    for (int round = trial_count(3 * WALKER_KIND_COUNT); round > 0; round--) {
+        Arena *arena = arena_new((Vec){offsets[round % 3], offsets[round % 3]});
+        arena_maze(arena, &maker);
+        Body *body = arena_walker(arena, (WalkerKind)(round % WALKER_KIND_COUNT), (Vec){0, 0});
+        for (int i = 0; i < 2000; i++) {
+            if (i % 50 == 0)
+                arena_drop(arena, &maker, body);
+            WalkOptions options = {PI / 2 * maker_fraction(&maker), 4 * maker_below(&maker, 3), -1, false};
+            Vec from = shape_position(&body->shape), delta = random_move(&maker);
+            Footing footing;
+            assert_true(world_walk(&arena->world, body, delta, &options, &footing));
+            require_move(!arena_overlapped(arena, body), "ended inside", body, from, delta);
+            require_move(arena_in_maze(arena, body), "left the maze", body, from, delta);
+            require_move(!footing.ground || shape_distance(&body->shape, &footing.ground->shape).distance < SLACK, "stands on air", body, from, delta);
+        }
+        arena_free(arena);
+    }
+}
+
+static void a_body_dropped_anywhere_is_separated(void **state)
+{
+    (void)state;
+    ShapeMaker maker = {.state = 9};
+    for (int round = trial_count(3 * WALKER_KIND_COUNT); round > 0; round--) {
+        Arena *arena = arena_new((Vec){offsets[round % 3], 0});
+        arena_maze(arena, &maker);
+        Body *body = arena_walker(arena, (WalkerKind)(round % WALKER_KIND_COUNT), (Vec){0, 0});
+        for (int i = 0; i < 200; i++) {
+            Vec from = {arena->origin.x + maker_below(&maker, MAZE_SIDE), maker_below(&maker, MAZE_SIDE)};
+            body->shape = shape_at(&body->shape, from);
+            world_body_moved(body);
+            bool freed;
+            assert_true(world_separate(&arena->world, body, SHAPE_LIMIT, &freed));
+            require_move(freed && !arena_overlapped(arena, body), "not freed", body, from, (Vec){0, 0});
+        }
+        arena_free(arena);
+    }
+}
+
+static void fill_with_crowd(Arena *arena, ShapeMaker *maker, int count)
+{
+    for (int i = 0; i < count; i++) {
+        Body *body = arena_walker(arena, (WalkerKind)(i % WALKER_KIND_COUNT), (Vec){0, 0});
+        body->response = (uint8_t)maker_below(maker, RESPONSE_CROSS);
+        arena_drop(arena, maker, body);
+    }
+}
+
+static void a_crowd_in_step_stays_free_and_in_the_maze(void **state)
+{
+    (void)state;
+    ShapeMaker maker = {.state = 11};
+    for (int round = trial_count(6); round > 0; round--) {
+        Arena *arena = arena_new((Vec){0, offsets[round % 3]});
+        arena_maze(arena, &maker);
+        int first = arena->count;
+        fill_with_crowd(arena, &maker, 49);
+        for (int frame = 0; frame < 60; frame++) {
+            for (int i = first; i < arena->count; i++) {
+                Vec *velocity = &arena->bodies[i].velocity;
+                *velocity = round % 2 ? vec_add(*velocity, (Vec){0, 0.5}) : random_move(&maker);
+                world_body_steered(&arena->bodies[i]);
+            }
+            assert_true(world_step(&arena->world, 1));
+            for (int i = first; i < arena->count; i++) {
+                assert_null(arena_overlapped(arena, &arena->bodies[i]));
+                assert_true(arena_in_maze(arena, &arena->bodies[i]));
+            }
+        }
+        arena_free(arena);
+    }
+}
+
+/* In a pipe the order of the bodies can change only if two pass through each other. */
+static void fast_bodies_in_a_pipe_keep_their_order(void **state)
+{
+    (void)state;
+    ShapeMaker maker = {.state = 13};
+    Arena *arena = arena_new((Vec){0, 0});
+    arena_capsule(arena, (Vec){-100, -20}, (Vec){-100, 20}, 0);
+    arena_capsule(arena, (Vec){2000, -20}, (Vec){2000, 20}, 0);
+    for (int i = 0; i < 40; i++) {
+        Body *body = i % 3 ? arena_circle(arena, 40 * i, 0, i % 4) : arena_rect(arena, 40 * i, -5, 3, 10);
+        body->response = (uint8_t)maker_below(&maker, RESPONSE_CROSS);
+    }
+    for (int frame = trial_count(500); frame > 0; frame--) {
+        for (int i = 2; i < arena->count; i++) {
+            arena->bodies[i].velocity = (Vec){random_move(&maker).x, 0};
+            world_body_steered(&arena->bodies[i]);
+        }
+        assert_true(world_step(&arena->world, 1));
+        for (int i = 3; i < arena->count; i++) {
+            const Shape *left = &arena->bodies[i - 1].shape, *right = &arena->bodies[i].shape;
+            assert_true(shape_bounds(left).max.x <= shape_bounds(right).min.x);
+        }
+    }
+    arena_free(arena);
+}
+
+static bool do_everything(Arena *arena, Body *body)
+{
+    World *world = &arena->world;
+    Footing footing;
+    Vec end;
+    bool freed;
+    return world_plan_move(world, body, (Vec){300, 200}, NULL, &end) &&
+           world_commit_move(world, body, end) &&
+           world_walk(world, body, (Vec){-30, 40}, &(WalkOptions){1, 4, -1, false}, &footing) &&
+           world_step(world, 1) && world_separate(world, body, 100, &freed) &&
+           world_push(world, arena->bodies, (Vec){0, 30}, NULL);
+}
+
+static void a_failed_allocation_leaves_every_body_free(void **state)
+{
+    (void)state;
+    bool done = false;
+    for (long allowed = 0; !done; allowed++) {
+        ShapeMaker maker = {.state = 15};
+        Arena *arena = arena_new((Vec){0, 0});
+        arena_rect(arena, -500, 0, 20, 5);
+        arena_rect(arena, -500, -5, 5, 5);
+        arena_maze(arena, &maker);
+        int first = arena->count;
+        fill_with_crowd(arena, &maker, 21);
+        for (int i = first; i < arena->count; i++) {
+            arena->bodies[i].velocity = (Vec){90 - i % 7 * 30, 50};
+            world_body_steered(&arena->bodies[i]);
+        }
+        arena->allocations_left = allowed;
+        done = do_everything(arena, &arena->bodies[first]);
+        for (int i = first; i < arena->count; i++)
+            assert_null(arena_overlapped(arena, &arena->bodies[i]));
+        arena->allocations_left = -1;
+        assert_true(do_everything(arena, &arena->bodies[first]));
+        arena_free(arena);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_moves_end_free_and_pass_through_nothing),
+        cmocka_unit_test(a_point_never_crosses_an_obstacle),
+        cmocka_unit_test(shapes_of_all_kinds_on_a_grid_pass_through_nothing),
+        cmocka_unit_test(shapes_of_any_size_and_place_end_free),
+        cmocka_unit_test(random_walks_end_free_and_stay_in_the_maze),
+        cmocka_unit_test(a_body_dropped_anywhere_is_separated),
+        cmocka_unit_test(a_crowd_in_step_stays_free_and_in_the_maze),
+        cmocka_unit_test(fast_bodies_in_a_pipe_keep_their_order),
+        cmocka_unit_test(a_failed_allocation_leaves_every_body_free),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
