@@ -52,6 +52,8 @@ function map.parse(text, legend, options) end
 ---@field properties graze.Properties The map's custom properties.
 ---@field layers table<integer|string, graze.MapLayer> Every layer but groups, from back to front; and layers and groups by name or by "group/name".
 ---@field objects graze.MapObject[] The objects of all layers, in the file's order.
+---@field tilesets graze.MapTileset[] Its tilesets, in the file's order.
+---@field filter "nearest"|"linear" How its pictures are scaled: "nearest", the default, keeps pixel art sharp.
 local Map = {}
 
 ---Draws the visible layers, as far as the camera sees them.
@@ -60,6 +62,7 @@ function Map:draw() end
 ---Adds the map's solids to a world: tiles that have collision shapes, and tiles, objects and whole
 ---layers that are marked solid. The properties `one_way`, `sensor` and `layer` become body fields.
 ---A shape's `data` is its object, or a `graze.MapCells` for tiles.
+---A solid object whose shapes are in a world already is given new ones.
 ---@param world graze.World
 ---@param options? graze.MapAddOptions
 ---@return graze.Shape[] shapes What was added.
@@ -140,6 +143,13 @@ function MapLayer:set(column, row, tile) end
 ---Iterates over the filled cells of a tile layer, row by row: `for column, row, tile in layer:cells()`.
 ---@return fun(): integer, integer, graze.MapTile
 function MapLayer:cells() end
+
+---A tileset of a map.
+---@class graze.MapTileset
+---@field name string Its name.
+---@field class string Its class, or "".
+---@field first_gid integer The global id of its first tile.
+---@field properties graze.Properties Its custom properties.
 
 ---A tile of a tileset, shared by every cell that shows it.
 ---@class graze.MapTile

@@ -8,7 +8,8 @@ local files
 
 package.loaded["runtime.assets"] = {
   read = function(path)
-    return files[path == "file:level" and 1 or PARTS[path:match("[^.]*$")]], path .. ": no such file"
+    return files[path == "file:level" and 1 or PARTS[path:match("[^.]*$")]],
+      path .. ": no such file"
   end,
   join = function(_, relative)
     return "file:" .. relative
@@ -69,8 +70,15 @@ local function try(input)
   end
 end
 
-local VALUES = { "0", "-1", "1", "2", "0.5", "17", "1e-300", "1e12", "-1e12", "1e308", "2147483649" }
-table.move({ "-9223372036854775808", "999999", "[]", "{}", "[[]]", "[1]", "true", "null" }, 1, 8, 12, VALUES)
+local VALUES =
+  { "0", "-1", "1", "2", "0.5", "17", "1e-300", "1e12", "-1e12", "1e308", "2147483649" }
+table.move(
+  { "-9223372036854775808", "999999", "[]", "{}", "[[]]", "[1]", "true", "null" },
+  1,
+  8,
+  12,
+  VALUES
+)
 
 local function pick(input, pattern)
   local found = {}
@@ -83,9 +91,18 @@ end
 -- Changes that keep the syntax whole, which changes of single bytes seldom do.
 local function mutate(input, seed)
   math.randomseed(seed)
-  local pattern = ({ '="()([^"]*)()', ":()([^,{}]*)()", "()(%a+)()", "()(<[^<]*/>)()", ":()(%b[])()" })[math.random(5)]
+  local pattern = ({
+    '="()([^"]*)()',
+    ":()([^,{}]*)()",
+    "()(%a+)()",
+    "()(<[^<]*/>)()",
+    ":()(%b[])()",
+  })[math.random(5)]
   local place, donor = pick(input, pattern), pick(input, pattern)
-  local text = ({ donor.text, donor.text .. place.text, VALUES[math.random(#VALUES)] })[math.min(math.random(4), 3)]
+  local text = ({ donor.text, donor.text .. place.text, VALUES[math.random(#VALUES)] })[math.min(
+    math.random(4),
+    3
+  )]
   return input:sub(1, place.from - 1) .. text .. input:sub(place.to)
 end
 

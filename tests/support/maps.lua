@@ -39,7 +39,8 @@ function maps.tileset(content, attributes)
 end
 
 function maps.tmx(width, height, content, attributes)
-  local form = '<?xml version="1.0" encoding="UTF-8"?>\n<map version="1.8" orientation="orthogonal" '
+  local form = '<?xml version="1.0" encoding="UTF-8"?>\n<map version="1.8" '
+    .. 'orientation="orthogonal" '
     .. 'width="%d" height="%d" tilewidth="8" tileheight="8" %s>\n%s\n</map>\n'
   return form:format(width, height, attributes or "", content)
 end

@@ -67,7 +67,8 @@ function builders.rectangle(outline, t)
   local w, h = outline.width, outline.height
   if (t[2] == 0 and t[3] == 0) or (t[1] == 0 and t[4] == 0) then
     local dx, dy = t[1] * w + t[3] * h, t[2] * w + t[4] * h
-    return { graze.Rect(t[5] + math.min(dx, 0), t[6] + math.min(dy, 0), math.abs(dx), math.abs(dy)) }
+    local x, y = t[5] + math.min(dx, 0), t[6] + math.min(dy, 0)
+    return { graze.Rect(x, y, math.abs(dx), math.abs(dy)) }
   elseif w == 0 or h == 0 then
     return segments(figure.transformed(t, { 0, 0, w, h }), false)
   end

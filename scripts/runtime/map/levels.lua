@@ -73,6 +73,7 @@ local levels = {}
 function levels.new(path, width, height, tile_width, tile_height)
   local map = { width = width, height = height, tile_width = tile_width, tile_height = tile_height }
   map.class, map.properties, map.layers, map.objects = "", {}, {}, {}
+  map.tilesets, map.filter = {}, "nearest"
   return {
     map = map,
     path = path,

@@ -104,10 +104,9 @@ local function tile_shapes(object)
   return shapes
 end
 
----Gives an object its shapes, and puts it in its layer and its map.
----@param layer runtime.map.Layer
----@param object runtime.map.Object|table With `public`, `box` and `angle`, and what it shows.
-function objects.add(layer, object)
+---Gives an object new shapes, where the map has it.
+---@param object runtime.map.Object
+function objects.make_shapes(object)
   local public, box = object.public, object.box
   public.shapes = object.outline and figure.shapes(object.outline, box.place) or figure.shapes(box)
   object.figures = {}
@@ -119,11 +118,19 @@ function objects.add(layer, object)
   for _, shape in ipairs(public.shapes) do
     shape.data = public
   end
+  object.shape, object.shape_x, object.shape_y = public.shape, public.shape.x, public.shape.y
+end
+
+---Gives an object its shapes, and puts it in its layer and its map.
+---@param layer runtime.map.Layer
+---@param object runtime.map.Object|table With `public`, `box` and `angle`, and what it shows.
+function objects.add(layer, object)
+  local public, box = object.public, object.box
+  objects.make_shapes(object)
   public.kind, public.width, public.height = box.kind, box.width, box.height
   public.angle, public.layer = object.angle, layer.public
   public.points = box.points and figure.transformed(box.place, box.points)
   public.tile = object.look and object.look.tile
-  object.shape, object.shape_x, object.shape_y = public.shape, public.shape.x, public.shape.y
   table.insert(layer.objects, object)
   table.insert(layer.public.objects, public)
   table.insert(layer.level.map.objects, public)

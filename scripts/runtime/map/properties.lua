@@ -19,7 +19,8 @@ local MAX_VALUES = 5000000 -- classes that hold classes multiply
 function properties.reader(project)
   local classes = {}
   if project then
-    for _, class in ipairs(document.open(project, "project"):children("propertyTypes", "a class")) do
+    local root = document.open(project, "project")
+    for _, class in ipairs(root:children("propertyTypes", "a class")) do
       classes[class:string("name")] = class:children("members")
     end
   end

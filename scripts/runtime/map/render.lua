@@ -39,6 +39,7 @@ local function begin_pass(layer)
   pass.y = y + (1 - down) * (top + height / 2 - layer.level.parallax_y)
   pass.left, pass.top, pass.right, pass.bottom = left, top, left + width, top + height
   pass.r, pass.g, pass.b, pass.a = r, g, b, a
+  pass.filter = layer.level.map.filter
 end
 
 ---@param color graze.Color?
@@ -62,7 +63,7 @@ local function set_options(sheet, width, height, opacity)
   options.source, options.spacing, options.color_key = sheet.source, sheet.spacing, sheet.color_key
   options.frame_width, options.frame_height = sheet.frame_width, sheet.frame_height
   options.width, options.height, options.tint = width, height, tinted(sheet.color, opacity)
-  options.filter, options.fields, options.angle, options.scale = "nearest", FIELDS, 0, 1
+  options.filter, options.fields, options.angle, options.scale = pass.filter, FIELDS, 0, 1
   options.x, options.y, options.origin_x, options.origin_y = 0, 0, 0, 0
 end
 

@@ -6,6 +6,7 @@ local levels = require "runtime.map.levels"
 local limits = require "runtime.map.limits"
 local marks = require "runtime.map.marks"
 local merge = require "runtime.map.merge"
+local objects = require "runtime.map.objects"
 local placement = require "runtime.map.placement"
 
 local solids = {}
@@ -188,11 +189,18 @@ local function find_objects(job, layer, inherited)
   for _, object in ipairs(layer.objects) do
     local public = object.public
     local said, wanted, extra = marks.read(public, inherited), ask_filter(job, public, layer)
-    for _, shape in ipairs(public.shapes) do
-      local fields = body_fields(job, said, object.figures[shape], wanted, extra)
-      if fields then
+    local fields, taken = {}, false
+    for index, shape in ipairs(public.shapes) do
+      fields[index] = body_fields(job, said, object.figures[shape], wanted, extra)
+      taken = taken or fields[index] ~= nil and shape.id ~= nil
+    end
+    if taken then -- a shape can be in one world only
+      objects.make_shapes(object)
+    end
+    for index, shape in ipairs(public.shapes) do
+      if fields[index] then
         table.insert(job.shapes, shape)
-        table.insert(job.fields, fields)
+        table.insert(job.fields, fields[index])
       end
     end
   end

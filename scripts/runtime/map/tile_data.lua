@@ -109,7 +109,8 @@ end
 function tile_data.read(level, layer)
   local rows, data = {}, layer:get("data")
   local blank = data == nil or type(data) == "string" and data:find("^%s*$")
-  if layer:get("chunks") or level.infinite and blank then
+  local no_elements = data == "" and not layer:get("encoding") -- <data/>
+  if layer:get("chunks") or level.infinite and blank or no_elements then
     for _, chunk in ipairs(layer:children("chunks", "a chunk of " .. layer.what)) do
       read_block(level, layer, chunk, rows)
     end

@@ -33,7 +33,7 @@ local ANCHORS = {
 ---@field sheet? runtime.map.Sheet
 ---@field count? integer The frames of that sheet.
 
----JSON before Tiled 1.2 keeps tiles, their properties and their types in three records keyed by id.
+---JSON before Tiled 1.2 keeps tiles, their properties and the types in three records, by id.
 ---@param node runtime.map.Node
 ---@return table<integer, runtime.map.Node>
 local function tiles_by_id(node)
@@ -96,7 +96,7 @@ local function load_atlas(tileset)
 end
 
 ---@param tileset runtime.map.Tileset
----@param node runtime.map.Node A tile of a collection, which may show just a part of its image.
+---@param node runtime.map.Node A tile of a collection. It may show a part of its image.
 ---@return runtime.map.Sheet?
 local function own_sheet(tileset, node)
   local sheet = sheets.read(node)
@@ -116,8 +116,10 @@ end
 ---@return runtime.map.Figure[]
 local function collision_figures(loader, tile)
   local group, figures = tile and tile:child("objectgroup"), {}
-  for index, node in ipairs(group and group:children("objects", "a shape of " .. group.what) or {}) do
-    ---@cast group -nil
+  if not group then
+    return figures
+  end
+  for index, node in ipairs(group:children("objects", "a shape of " .. group.what)) do
     templates.apply(loader, node)
     local outline = figure.read(node, group:number("offsetx", 0), group:number("offsety", 0))
     outline.class = node:class()
@@ -209,7 +211,15 @@ end
 ---@param root runtime.map.Node
 function tilesets.read(loader, root)
   for index, node in ipairs(root:children("tilesets", "the map")) do
-    loader.tilesets[index] = open(node, node:integer("firstgid", 1, 1, grid.GID))
+    local tileset = open(node, node:integer("firstgid", 1, 1, grid.GID))
+    local class = tileset.node:string("class", "")
+    loader.tilesets[index] = tileset
+    loader.level.map.tilesets[index] = {
+      name = tileset.name,
+      class = class,
+      first_gid = tileset.first_gid,
+      properties = properties.read(loader.properties, class, tileset.node),
+    }
   end
   function loader.level.find(gid)
     local owner

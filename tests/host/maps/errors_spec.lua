@@ -93,7 +93,8 @@ describe("a map that cannot be used names the file and the cause", function()
     },
     ["gid out of range"] = {
       with_data('encoding="csv">1,2,3,4,5,17'),
-      "level.tmx:3: layer 'a' has gid 17 in column 2, row 1, which is out of range: tileset 'tiles' starts at gid 1 and has 16 tiles",
+      "level.tmx:3: layer 'a' has gid 17 in column 2, row 1,"
+        .. " which is out of range: tileset 'tiles' starts at gid 1 and has 16 tiles",
     },
     ["gid with no tileset"] = {
       maps.tmx(1, 1, '<objectgroup><object id="2" gid="5"/></objectgroup>'),
@@ -112,7 +113,8 @@ describe("a map that cannot be used names the file and the cause", function()
     },
     ["too wide"] = {
       maps.tmx(2000000000, 1, ""),
-      "the map has width '2000000000', which should be a whole number from 0 to the limit of 1000000",
+      "the map has width '2000000000', which should be a whole number from 0 to the limit of "
+        .. "1000000",
     },
     ["tiles of no size"] = {
       changed('tilewidth="8"', 'tilewidth="0"'),
@@ -154,24 +156,48 @@ describe("a map that cannot be used names the file and the cause", function()
 end)
 
 describe("a wrong call says what is wrong", function()
-  for code, message in pairs {
-    ["graze.map.load()"] = "bad argument #1 to 'load' (string expected, got nil)",
-    ["level().draw()"] = "write map:draw(...)",
-    ["level():add_to({})"] = "bad argument #1 to 'add_to' (World expected, got table)",
-    ["level():add_to(graze.World(), { marge = true })"] = "'add_to' has no option 'marge' (it has fields, filter, layers, merge)",
-    ["level():add_to(graze.World(), { layers = 'b' })"] = "level.tmx has no layer 'b' (it has: a, things)",
-    ["level().layers.a:get(0.5, 0)"] = "bad argument #1 to 'get' (a whole number expected, got 0.5)",
-    ["level().layers.a:set(2, 0, 1)"] = "column 2, row 0 is outside the map",
-    ["level().layers.a:set(0, 0, 17)"] = "bad argument #3 to 'set' (not a tile of this map's tilesets)",
-    ["level().layers.things:get(0, 0)"] = "'get' needs a tile layer, and 'things' is not one",
-    ["graze.map.parse('..\\n.?', {})"] = "the legend has no entry for '?', in column 1, row 1",
-    ["graze.map.parse('#', { wall = '#' })"] = "a key of the legend must be one character, got 'wall'",
-    ["graze.map.parse('#', { ['#'] = { shape = 3 } })"] = "entry for '#' is wrong: shape must be a shape, got number",
-    ["graze.map.parse('#', { ['#'] = { image = 'tiles.png', frame = 5 } })"] = "tiles.png has frames 1 to 4, not 5",
-    ["graze.map.parse('', {}, { tile_width = 0 })"] = "tile_width must be a whole number from 1 to 16384, got 0",
+  for _, case in ipairs {
+    { "graze.map.load()", "bad argument #1 to 'load' (string expected, got nil)" },
+    { "level().draw()", "write map:draw(...)" },
+    { "level():add_to({})", "bad argument #1 to 'add_to' (World expected, got table)" },
+    {
+      "level():add_to(graze.World(), { marge = true })",
+      "'add_to' has no option 'marge' (it has fields, filter, layers, merge)",
+    },
+    {
+      "level():add_to(graze.World(), { layers = 'b' })",
+      "level.tmx has no layer 'b' (it has: a, things)",
+    },
+    {
+      "level().layers.a:get(0.5, 0)",
+      "bad argument #1 to 'get' (a whole number expected, got 0.5)",
+    },
+    { "level().layers.a:set(2, 0, 1)", "column 2, row 0 is outside the map" },
+    {
+      "level().layers.a:set(0, 0, 17)",
+      "bad argument #3 to 'set' (not a tile of this map's tilesets)",
+    },
+    { "level().layers.things:get(0, 0)", "'get' needs a tile layer, and 'things' is not one" },
+    { "graze.map.parse('..\\n.?', {})", "the legend has no entry for '?', in column 1, row 1" },
+    {
+      "graze.map.parse('#', { wall = '#' })",
+      "a key of the legend must be one character, got 'wall'",
+    },
+    {
+      "graze.map.parse('#', { ['#'] = { shape = 3 } })",
+      "entry for '#' is wrong: shape must be a shape, got number",
+    },
+    {
+      "graze.map.parse('#', { ['#'] = { image = 'tiles.png', frame = 5 } })",
+      "tiles.png has frames 1 to 4, not 5",
+    },
+    {
+      "graze.map.parse('', {}, { tile_width = 0 })",
+      "tile_width must be a whole number from 1 to 16384, got 0",
+    },
   } do
-    it(code, function()
-      assert.matches(message, maps.failure(GOOD, code), 1, true)
+    it(case[1], function()
+      assert.matches(case[2], maps.failure(GOOD, case[1]), 1, true)
     end)
   end
 end)

@@ -30,12 +30,16 @@ describe("tile data", function()
   for name, data in pairs {
     csv = 'encoding="csv">\n1,2,0,\n2147483651,1073741828,3758096385\n',
     ["csv with signed numbers"] = 'encoding="csv">1, 2, 0, -2147483645, 1073741828, -536870911,',
-    ["csv with the hexagonal flag"] = 'encoding="csv">268435457,2,268435456,2147483651,1073741828,3758096385',
-    xml = '><tile gid="1"/><tile gid="2"/><tile/>\n<tile gid="2147483651"/><tile gid="1073741828"/><tile gid="3758096385"/>',
+    ["csv with the hexagonal flag"] = 'encoding="csv">268435457,2,268435456,2147483651,'
+      .. "1073741828,3758096385",
+    xml = '><tile gid="1"/><tile gid="2"/><tile/>\n<tile gid="2147483651"/>'
+      .. '<tile gid="1073741828"/><tile gid="3758096385"/>',
     base64 = 'encoding="base64">\n   AQAAAAIAAAAAAAAA\r\nAwAAgAQAAEABAADg\n  ',
     zlib = 'encoding="base64" compression="zlib">eJxjZGBgYGKAAGYGhgYWBgYHRgaGBwAHQAGs',
-    gzip = 'encoding="base64" compression="gzip">H4sIAAAAAAAA/2NkYGBgYoAAZgaGBhYGBgdGBoYHAJrY7j0YAAAA',
-    zstd = 'encoding="base64" compression="zstd">KLUv/SQYwQAAAQAAAAIAAAAAAAAAAwAAgAQAAEABAADg9/BXeA==',
+    gzip = 'encoding="base64" '
+      .. 'compression="gzip">H4sIAAAAAAAA/2NkYGBgYoAAZgaGBhYGBgdGBoYHAJrY7j0YAAAA',
+    zstd = 'encoding="base64" '
+      .. 'compression="zstd">KLUv/SQYwQAAAQAAAAIAAAAAAAAAAwAAgAQAAEABAADg9/BXeA==',
   } do
     it("is read from " .. name, function()
       local layer = '<layer name="a" width="3" height="2"><data ' .. data .. "</data></layer>"
@@ -74,7 +78,8 @@ describe("tile data", function()
       local map, found = level(), {}
       local layer = map.layers.a
       layer:set(0, 0, 2) layer:set(4, 0, map:tile(3)) layer:set(2, 0, nil) layer:set(1, 1, 16)
-      for column, row, tile in layer:cells() do found[#found + 1] = column .. "," .. row .. ":" .. tile.gid end
+      for column, row, tile in layer:cells() do found[#found + 1] = column .. "," .. row .. ":"
+      .. tile.gid end
       return found]]
       )
     )
@@ -105,7 +110,8 @@ describe("a map", function()
       [[local layers, names = map.layers, {}
       for i, layer in ipairs(layers) do names[i] = layer.name .. ":" .. layer.kind end
       return { map.width, map.height, map.tile_width, map.tile_height, map.background, names,
-        layers.ground.kind, layers["town/ground"].kind, layers.sign.parent.name, #layers.town.layers,
+        layers.ground.kind, layers["town/ground"].kind, layers.sign.parent.name,
+        #layers.town.layers,
         map:cell_at(-0.5, 16) }]]
     )
   end)
@@ -118,7 +124,8 @@ describe("a map", function()
       <property name="music" type="file" value="sounds/../tune.ogg"/>
       <property name="story">Über &amp; 100%s
 out</property>
-      <property name="boss" type="object" value="9"/><property name="nobody" type="object" value="0"/>
+      <property name="boss" type="object" value="9"/>
+      <property name="nobody" type="object" value="0"/>
       </properties><objectgroup><object id="9" name="ogre"/></objectgroup>]]
     assert_both(
       {
@@ -133,7 +140,8 @@ out</property>
         types = "integer float",
       },
       maps.tmx(1, 1, properties),
-      "local p = map.properties p.boss, p.types = p.boss.name, math.type(p.count) .. ' ' .. math.type(p.speed) return p"
+      "local p = map.properties p.boss, p.types = p.boss.name,"
+        .. " math.type(p.count) .. ' ' .. math.type(p.speed) return p"
     )
   end)
 
@@ -145,18 +153,26 @@ out</property>
 
   it("has class and list properties, over the defaults of a project", function()
     local files = {
-      ["game.tiled-project"] = [[{"propertyTypes": [{"name": "Mood", "type": "enum", "values": ["calm"]},
+      ["game.tiled-project"] = [[{"propertyTypes": [{"name": "Mood", "type": "enum",
+        "values": ["calm"]},
         {"name": "Stats", "type": "class", "members": [{"name": "hp", "type": "int", "value": 10},
-          {"name": "glow", "type": "color", "value": "#ff00ff00"}, {"name": "armour", "type": "int", "value": 1}]},
-        {"name": "Ogre", "type": "class", "members": [{"name": "angry", "type": "bool", "value": true},
+          {"name": "glow", "type": "color", "value": "#ff00ff00"}, {"name": "armour",
+          "type": "int", "value": 1}]},
+        {"name": "Ogre", "type": "class", "members": [{"name": "angry", "type": "bool",
+        "value": true},
           {"name": "stats", "type": "class", "propertyType": "Stats", "value": {"armour": 5}}]}]}]],
       ["level.tmx"] = with_objects([[<object class="Ogre"><properties>
-        <property name="stats" type="class" propertytype="Stats"><properties><property name="hp" type="int" value="99"/></properties></property>
-        <property name="loot" type="list"><item value="key"/><item type="list"><item type="int" value="4"/></item></property>
+        <property name="stats" type="class" propertytype="Stats"><properties>
+        <property name="hp" type="int" value="99"/></properties></property>
+        <property name="loot" type="list"><item value="key"/><item type="list">
+        <item type="int" value="4"/></item></property>
         </properties></object>]]),
-      ["level.tmj"] = [[{"width": 1, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": [{"type": "objectgroup",
-        "objects": [{"type": "Ogre", "properties": [{"name": "stats", "type": "class", "propertytype": "Stats", "value": {"hp": 99}},
-        {"name": "loot", "type": "list", "value": [{"type": "string", "value": "key"}, {"type": "list", "value": [{"type": "int", "value": 4}]}]}]}]}]}]],
+      ["level.tmj"] = [[{"width": 1, "height": 1, "tilewidth": 8, "tileheight": 8,
+        "layers": [{"type": "objectgroup",
+        "objects": [{"type": "Ogre", "properties": [{"name": "stats", "type": "class",
+        "propertytype": "Stats", "value": {"hp": 99}},
+        {"name": "loot", "type": "list", "value": [{"type": "string", "value": "key"},
+        {"type": "list", "value": [{"type": "int", "value": 4}]}]}]}]}]}]],
     }
     local loot = { "key", { 4 } }
     for _, file in ipairs { "level.tmx", "level.tmj" } do
@@ -179,10 +195,14 @@ out</property>
 
   it("may be JSON from before Tiled 1.2", function()
     local json = [[{"width": 2, "height": 1, "tilewidth": 8, "tileheight": 8, "version": 1,
-      "properties": {"fog": "#ff102030", "title": "old"}, "propertytypes": {"fog": "color", "title": "string"},
-      "tilesets": [{"firstgid": 1, "name": "t", "image": "art\\..\/tiles.png", "tilewidth": 8, "tileheight": 8,
-        "tiles": {"1": {"type": "ice"}}, "tileproperties": {"1": {"slip": 0.5}}, "tilepropertytypes": {"1": {"slip": "float"}} }],
-      "layers": [{"type": "tilelayer", "name": "a", "x": 0, "y": 0, "width": 2, "height": 1, "data": [1, 2], "properties": null}]}]]
+      "properties": {"fog": "#ff102030", "title": "old"}, "propertytypes": {"fog": "color",
+      "title": "string"},
+      "tilesets": [{"firstgid": 1, "name": "t", "image": "art\\..\/tiles.png", "tilewidth": 8,
+      "tileheight": 8,
+        "tiles": {"1": {"type": "ice"}}, "tileproperties": {"1": {"slip": 0.5}},
+        "tilepropertytypes": {"1": {"slip": "float"}} }],
+      "layers": [{"type": "tilelayer", "name": "a", "x": 0, "y": 0, "width": 2, "height": 1,
+      "data": [1, 2], "properties": null}]}]]
     assert.same(
       {
         { fog = "#102030ff", title = "old" },
@@ -204,9 +224,20 @@ out</property>
           1,
           [[<tileset firstgid="1" source="..\sets\far.tsj"/>]] .. maps.layer("a", "1")
         ),
-        ["sets/far.tsj"] = [[{"type": "tileset", "name": "far", "image": "..\\tiles.png", "tilewidth": 8, "tileheight": 8}]],
+        ["sets/far.tsj"] = [[{"type": "tileset", "name": "far", "image": "..\\tiles.png",
+          "tilewidth": 8, "tileheight": 8}]],
       }, "return graze.map.load('levels/one.tmx').layers.a:get(0, 0).tileset")
     )
+  end)
+
+  it("lists its tilesets with their properties", function()
+    local expected = { { name = "tiles", class = "", first_gid = 1, properties = { wet = true } } }
+    assert_both(expected, maps.tmx(1, 1, maps.tileset(maps.flag("wet"))), "return map.tilesets")
+  end)
+
+  it("takes data with no elements as an empty layer", function()
+    local tmx = maps.tmx(2, 2, [[<layer name="a" width="2" height="2"><data/></layer>]])
+    assert.same({}, maps.ask(tmx, "local map = level() " .. CELLS))
   end)
 
   it("needs no image for tiles that it does not use", function()
@@ -244,8 +275,9 @@ out</property>
 end)
 
 describe("an object", function()
-  local SHAPES =
-    "local shapes = {} for i, o in ipairs(map.objects) do shapes[i] = o.shape end return boxes(shapes)"
+  local SHAPES = [[local shapes = {}
+    for i, object in ipairs(map.objects) do shapes[i] = object.shape end
+    return boxes(shapes)]]
 
   it(
     "has a shape of its kind, turned clockwise about its anchor and moved by its layers",
@@ -333,12 +365,14 @@ describe("an object", function()
     assert_both(
       { "hero", "knight", { a = "tile", b = "template", c = "own" }, 16, 4, "set" },
       {
-        ["set.tsx"] = [[<tileset name="set" tilewidth="8" tileheight="8"><image source="tiles.png" width="32" height="32"/>
-        <tile id="2" type="knight"><properties>]]
-          .. property("a", "tile")
-          .. property("b", "tile")
-          .. "</properties></tile></tileset>",
-        ["hero.tx"] = [[<template><tileset firstgid="1" source="set.tsx"/><object name="hero" gid="3" width="16" height="16">
+        ["set.tsx"] = [[<tileset name="set" tilewidth="8" tileheight="8">
+          <image source="tiles.png" width="32" height="32"/>
+        <tile id="2" type="knight"><properties>]] .. property("a", "tile") .. property(
+          "b",
+          "tile"
+        ) .. "</properties></tile></tileset>",
+        ["hero.tx"] = [[<template><tileset firstgid="1" source="set.tsx"/>
+          <object name="hero" gid="3" width="16" height="16">
         <properties>]]
           .. property("b", "template")
           .. property("c", "template")
@@ -350,7 +384,8 @@ describe("an object", function()
           maps.tileset()
         ),
       },
-      "local o = map.objects[1] return { o.name, o.class, o.properties, o.width, o.height, o.tile.tileset }"
+      "local o = map.objects[1] return { o.name, o.class, o.properties, o.width, o.height,"
+        .. " o.tile.tileset }"
     )
   end)
 end)

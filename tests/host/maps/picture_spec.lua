@@ -79,7 +79,8 @@ describe("a map's picture equals tmxrasterizer's", function()
 
   it("with external tilesets that have a margin, spacing and a transparent colour", function()
     assert_drawn_as_by_tiled({
-      ["sets/spaced.tsx"] = [[<tileset name="spaced" tilewidth="8" tileheight="8" margin="2" spacing="1">
+      ["sets/spaced.tsx"] = [[<tileset name="spaced" tilewidth="8" tileheight="8" margin="2"
+        spacing="1">
         <image source="../art/spaced.png" width="28" height="19"/></tileset>]],
       ["sets/keyed.tsx"] = [[<tileset name="keyed" tilewidth="8" tileheight="8">
         <image source="../art/keyed.png" trans="ff00ff" width="16" height="16"/></tileset>]],
@@ -137,8 +138,10 @@ describe("a map's picture equals tmxrasterizer's", function()
         [[
         <imagelayer name="sky" repeatx="1" repeaty="1"><image source="art/small.png"/></imagelayer>
         <imagelayer name="none"/>
-        <imagelayer name="band" offsetx="5" offsety="9" repeatx="1"><image source="art/spaced.png"/></imagelayer>
-        <imagelayer name="sign" offsetx="20" offsety="2" opacity="0.5"><image source="art/keyed.png" trans="ff00ff"/></imagelayer>]]
+        <imagelayer name="band" offsetx="5" offsety="9" repeatx="1">
+        <image source="art/spaced.png"/></imagelayer>
+        <imagelayer name="sign" offsetx="20" offsety="2" opacity="0.5">
+        <image source="art/keyed.png" trans="ff00ff"/></imagelayer>]]
       ),
       { json = true }
     )
@@ -154,10 +157,8 @@ describe("a map's picture equals tmxrasterizer's", function()
       <object id="9" gid="536870930" x="30" y="84" width="12" height="20"/>
       <object id="6" gid="4" x="70" y="30" visible="0"/></objectgroup>
       <objectgroup name="as listed" draworder="index">
-      <object id="7" gid="1" x="70" y="64"/><object id="8" gid="16" x="73" y="60"/></objectgroup>]]):format(
-      6 | X,
-      7 | Y
-    )
+      <object id="7" gid="1" x="70" y="64"/><object id="8" gid="16" x="73" y="60"/>
+      </objectgroup>]]):format(6 | X, 7 | Y)
     assert_drawn_as_by_tiled(
       maps.tmx(11, 11, maps.tileset() .. TALL .. COLLECTION:format("") .. objects),
       { json = true }
@@ -176,7 +177,8 @@ describe("a map's picture equals tmxrasterizer's", function()
           .. [[<tileset firstgid="17" source="things.tsx"/>
         <objectgroup><object id="1" template="kit/tree.tx" x="14" y="22"/>
         <object id="2" template="kit/tree.tx" x="50" y="16" rotation="-90"/>
-        <object id="3" template="kit/tree.tx" gid="2" x="40" y="44" width="8" height="8"/></objectgroup>]]
+        <object id="3" template="kit/tree.tx" gid="2" x="40" y="44" width="8" height="8"/>
+        </objectgroup>]]
       ),
     }, { json = true, templates = true })
   end)
@@ -229,8 +231,8 @@ describe("map:draw", function()
   end)
 
   it("shifts a layer by its parallax, measured from the map's origin for it", function()
-    local layer =
-      '<group parallaxx="0.5"><imagelayer parallaxx="0.5" parallaxy="0"><image source="tiles.png"/></imagelayer></group>'
+    local layer = '<group parallaxx="0.5"><imagelayer parallaxx="0.5" parallaxy="0">'
+      .. '<image source="tiles.png"/></imagelayer></group>'
     local folder = maps.folder(maps.tmx(4, 4, layer, 'parallaxoriginx="8" parallaxoriginy="8"'))
     local ours =
       maps.screenshot(folder, 16, 16, "graze.draw.camera(48, 500) map:draw()", "level.tmx")
@@ -243,7 +245,8 @@ describe("map:draw", function()
         2,
         1,
         [[
-      <tileset firstgid="1" name="part"><tile id="0" x="8" y="16" width="8" height="8"><image source="tiles.png"/></tile></tileset>
+      <tileset firstgid="1" name="part"><tile id="0" x="8" y="16" width="8" height="8">
+      <image source="tiles.png"/></tile></tileset>
       <tileset firstgid="2" name="fit" tilerendersize="grid" fillmode="preserve-aspect-fit">
       <tile id="0" x="3" y="5" width="2" height="4"><image source="tiles.png"/></tile></tileset>]]
           .. maps.layer("a", "1,2")
@@ -264,8 +267,8 @@ describe("map:draw", function()
   end)
 
   it("follows changes to cells, layers and objects", function()
-    local objects =
-      '<objectgroup><object name="a" gid="3" x="0" y="16"/><object name="b" gid="4" x="16" y="16"/></objectgroup>'
+    local objects = '<objectgroup><object name="a" gid="3" x="0" y="16"/>'
+      .. '<object name="b" gid="4" x="16" y="16"/></objectgroup>'
     local content = maps.tileset()
       .. maps.layer("a", "1,1,0/0,0,0")
       .. maps.layer("b", "5,0,0/0,0,0")
@@ -304,8 +307,8 @@ describe("map:draw", function()
   end)
 
   it("sets text in its box and its colour", function()
-    local text =
-      '<objectgroup><object x="0" y="0" width="80" height="40"><text color="#ff0000" pixelsize="20" halign="right">H</text></object></objectgroup>'
+    local text = '<objectgroup><object x="0" y="0" width="80" height="40">'
+      .. '<text color="#ff0000" pixelsize="20" halign="right">H</text></object></objectgroup>'
     local ours =
       maps.screenshot(maps.folder(maps.tmx(10, 5, text)), 80, 40, "map:draw()", "level.tmx")
     local leftmost
@@ -323,25 +326,22 @@ describe("map:draw", function()
       f = { object = "flag", image = "tiles.png", frame = 2 } }, { tile_width = 8 })]]
     local ours, tiles =
       maps.screenshot(folder, 24, 16, "map:draw()", load), colors(folder, "tiles.png")
-    assert.same(
-      {
-        "#ff0000",
-        "#000000",
-        "#0000ff",
-        tiles:color(8, 8),
-        "#00ff00",
-        "#000000",
-        tiles:color(8, 0),
-      },
-      {
-        ours:color(4, 4),
-        ours:color(9, 1),
-        ours:color(14, 6),
-        ours:color(16, 0),
-        ours:color(4, 12),
-        ours:color(12, 12),
-        ours:color(16, 8),
-      }
-    )
+    assert.same({
+      "#ff0000",
+      "#000000",
+      "#0000ff",
+      tiles:color(8, 8),
+      "#00ff00",
+      "#000000",
+      tiles:color(8, 0),
+    }, {
+      ours:color(4, 4),
+      ours:color(9, 1),
+      ours:color(14, 6),
+      ours:color(16, 0),
+      ours:color(4, 12),
+      ours:color(12, 12),
+      ours:color(16, 8),
+    })
   end)
 end)

@@ -1,8 +1,8 @@
 local maps = require "tests.support.maps"
 
 local function added(tmx, options, answer)
-  local form =
-    "local map, world = level(), graze.World() local shapes = map:add_to(world, %s) assert(#world == #shapes) return %s"
+  local form = "local map, world = level(), graze.World() local shapes = map:add_to(world,"
+    .. " %s) assert(#world == #shapes) return %s"
   return maps.ask(tmx, form:format(options or "nil", answer or "boxes(shapes)"))
 end
 
@@ -33,17 +33,16 @@ describe("map:add_to", function()
         .. maps.layer("b", "0,0,3,1")
         .. "</group>"
         .. maps.layer("walls", "1,0,0,0", "", maps.flag("solid", false))
-        .. [[<objectgroup><object type="Wall" x="40" width="1" height="1"/><object type="coin" x="50"/>
-        <object x="60" width="2" height="2"><properties><property name="collidable" value="true"/></properties></object></objectgroup>]]
-      assert.same(
-        {
-          { "rect", 8, 0, 8, 8 },
-          { "rect", 24, 0, 8, 8 },
-          { "rect", 40, 0, 1, 1 },
-          { "rect", 60, 0, 2, 2 },
-        },
-        added(maps.tmx(4, 1, content))
-      )
+        .. [[<objectgroup><object type="Wall" x="40" width="1" height="1"/>
+          <object type="coin" x="50"/>
+        <object x="60" width="2" height="2"><properties>
+        <property name="collidable" value="true"/></properties></object></objectgroup>]]
+      assert.same({
+        { "rect", 8, 0, 8, 8 },
+        { "rect", 24, 0, 8, 8 },
+        { "rect", 40, 0, 1, 1 },
+        { "rect", 60, 0, 2, 2 },
+      }, added(maps.tmx(4, 1, content)))
     end
   )
 
@@ -66,7 +65,8 @@ describe("map:add_to", function()
   end)
 
   it("puts the shapes of a large, offset tile where its picture is", function()
-    local tileset = '<tileset firstgid="1" name="t" tilewidth="12" tileheight="20"><tileoffset x="-3" y="2"/><image source="art/tall.png"/>'
+    local tileset = '<tileset firstgid="1" name="t" tilewidth="12" tileheight="20">'
+      .. '<tileoffset x="-3" y="2"/><image source="art/tall.png"/>'
       .. shaped(0, '<object x="0" y="0" width="4" height="4"><ellipse/></object>')
       .. "</tileset>"
     assert.same(
@@ -77,8 +77,8 @@ describe("map:add_to", function()
 
   it("stretches, flips and turns the collision shapes of a tile object", function()
     local tileset = maps.tileset(shaped(0, '<object><polygon points="0,0 4,0 0,2"/></object>'))
-    local object =
-      '<objectgroup><object gid="2147483649" x="100" y="100" width="16" height="32" rotation="90"/></objectgroup>'
+    local object = '<objectgroup><object gid="2147483649" x="100" y="100" width="16" height="32" '
+      .. 'rotation="90"/></objectgroup>'
     assert.same({ { "polygon", 124, 108, 8, 8 } }, added(maps.tmx(1, 1, tileset .. object)))
   end)
 
@@ -88,7 +88,9 @@ describe("map:add_to", function()
       .. "</tile>"
       .. shaped(
         1,
-        '<object type="spike" width="8" height="2"><properties><property name="sensor" type="bool" value="true"/><property name="layer" value="hurt"/></properties></object>'
+        '<object type="spike" width="8" height="2"><properties>'
+          .. '<property name="sensor" type="bool" value="true"/>'
+          .. '<property name="layer" value="hurt"/></properties></object>'
       )
     assert.same(
       { { true, false, "ground", "ledge", 0, "a" }, { false, true, "hurt", "spike", 1, "a" } },
@@ -96,7 +98,8 @@ describe("map:add_to", function()
         maps.tmx(2, 1, maps.tileset(tiles) .. maps.layer("a", "1,2")),
         '{ fields = { layer = "ground" } }',
         [[(function()
-        for i, s in ipairs(shapes) do shapes[i] = { s.one_way, s.sensor, s.layer, s.data.class, s.data.column, s.data.layer.name } end
+        for i, s in ipairs(shapes) do shapes[i] = { s.one_way, s.sensor, s.layer, s.data.class,
+        s.data.column, s.data.layer.name } end
         return shapes end)()]]
       )
     )
@@ -115,6 +118,15 @@ describe("map:add_to", function()
       added(tmx, '{ layers = { "c", "g" } }')
     )
     assert.same({ { "rect", 8, 0, 8, 8 } }, added(tmx, '{ layers = "g/b" }'))
+  end)
+
+  it("can fill a second world, with objects back where the map has them", function()
+    local objects = [[<objectgroup name="walls"><object x="5" width="1" height="1"/></objectgroup>]]
+    local code = [[local map, first, second = level(), graze.World(), graze.World()
+      map:add_to(first)[1].x = 50
+      local shapes = map:add_to(second)
+      return { #first, boxes(shapes), second:has(map.objects[1].shape) }]]
+    assert.same({ 1, { { "rect", 5, 0, 1, 1 } }, true }, maps.ask(maps.tmx(1, 1, objects), code))
   end)
 
   it("lets a filter overrule the map", function()
@@ -195,14 +207,16 @@ describe("graze.map.parse", function()
       maps.ask(
         nil,
         ART
-          .. "local s = map:add_to(graze.World()) return { boxes(s), s[2].one_way, s[2].data.properties.bounce }"
+          .. "local s = map:add_to(graze.World()) return { boxes(s), s[2].one_way,"
+          .. " s[2].data.properties.bounce }"
       )
     )
   end)
 
   it("makes objects", function()
+    local shapes = { { "rect", 30, 0, 10, 20 }, { "circle", 22, 47, 6, 6 } }
     assert.same(
-      { { { "rect", 30, 0, 10, 20 }, { "circle", 22, 47, 6, 6 } }, "player", "coin", { worth = 5 } },
+      { shapes, "player", "coin", { worth = 5 } },
       maps.ask(
         nil,
         ART
