@@ -126,22 +126,24 @@ static int l_filled(lua_State *L)
     return 2;
 }
 
-/* cells.find_unknown(cells, from, known) -> position, gid | nothing */
-static int l_find_unknown(lua_State *L)
+/* cells.next_run(cells, from, skipped) -> position, cell, count | nothing */
+static int l_next_run(lua_State *L)
 {
     Cells cells = check_cells(L, 1);
-    lua_Integer from = check_position(L, 2, cells);
+    lua_Integer from = luaL_checkinteger(L, 2);
+    luaL_argcheck(L, from >= 0, 2, "outside the cells");
     luaL_checktype(L, 3, LUA_TTABLE);
-    uint32_t previous = 0;
-    for (lua_Integer i = from; i < cells.count; i++) {
-        uint32_t gid = cell_at(cells, i) & GID_MASK;
-        if (gid == 0 || gid == previous)
+    for (lua_Integer first = from, end; first < cells.count; first = end) {
+        uint32_t cell = cell_at(cells, first), gid = cell & GID_MASK;
+        for (end = first + 1; end < cells.count && cell_at(cells, end) == cell;)
+            end++;
+        if (gid == 0)
             continue;
-        previous = gid;
         if (lua_rawgeti(L, 3, gid) == LUA_TNIL) {
-            lua_pushinteger(L, i);
-            lua_pushinteger(L, gid);
-            return 2;
+            lua_pushinteger(L, first);
+            lua_pushinteger(L, cell);
+            lua_pushinteger(L, end - first);
+            return 3;
         }
         lua_pop(L, 1);
     }
@@ -206,7 +208,7 @@ int luaopen_host_cells(lua_State *L)
         {"from_csv", l_from_csv},
         {"from_array", l_from_array},
         {"filled", l_filled},
-        {"find_unknown", l_find_unknown},
+        {"next_run", l_next_run},
         {"gather", l_gather},
         {"clear", l_clear},
         {NULL, NULL},

@@ -23,13 +23,14 @@ function cells.from_array(numbers) end
 ---@return integer last
 function cells.filled(packed, from, to) end
 
----The next filled cell whose gid is not a key of `known`.
+---The next run of equal, filled cells whose gid is not a key of `skipped`.
 ---@param packed string
 ---@param from integer
----@param known table<integer, any>
+---@param skipped table<integer, any>
 ---@return integer? position
----@return integer gid
-function cells.find_unknown(packed, from, known) end
+---@return integer cell
+---@return integer count
+function cells.next_run(packed, from, skipped) end
 
 ---Appends `x + position * width, y, frames[gid], flip` to `list` for each filled cell of a range, in
 ---either direction. Stops at the first cell for which `sheets[gid]` is not `sheet`, and returns it.

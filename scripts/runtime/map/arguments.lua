@@ -1,12 +1,7 @@
 -- Checks what scripts pass to the map functions.
-local arguments = {}
+local wording = require "runtime.wording"
 
----@param name string
----@param position integer
----@param problem string
-function arguments.refuse(name, position, problem)
-  error(("bad argument #%d to '%s' (%s)"):format(position, name, problem), 0)
-end
+local arguments = {}
 
 ---@param name string
 ---@param position integer
@@ -14,7 +9,7 @@ end
 ---@param expected string
 function arguments.check(name, position, value, expected)
   if type(value) ~= expected then
-    arguments.refuse(name, position, ("%s expected, got %s"):format(expected, type(value)))
+    wording.bad_argument(position, name, expected, value)
   end
 end
 
@@ -26,7 +21,7 @@ function arguments.integer(name, position, value)
   arguments.check(name, position, value, "number")
   local integer = math.tointeger(value)
   if not integer then
-    arguments.refuse(name, position, ("a whole number expected, got %s"):format(value))
+    wording.bad_argument(position, name, "a whole number", value)
   end
   return integer --[[@as integer]]
 end

@@ -103,7 +103,9 @@ function builders.capsule(outline, t)
   local r = math.min(math.abs(w), math.abs(h)) / 2
   local dx, dy = math.abs(w) / 2 - r, math.abs(h) / 2 - r
   local axis = { w / 2 - dx, h / 2 - dy, w / 2 + dx, h / 2 + dy }
-  return builders.stadium({ points = axis, radius = r } --[[@as runtime.map.Figure]], t)
+  local stadium = figure.box(0, 0, w, h)
+  stadium.points, stadium.radius = axis, r
+  return builders.stadium(stadium, t)
 end
 
 function builders.point(_, t)

@@ -83,24 +83,26 @@ function grid.set(self, column, row, cell)
   end
 end
 
----Iterates over column, row and cell, for the filled cells.
+---Iterates over the runs of equal, filled cells: column, row, cell and count.
 ---@param self runtime.map.Grid
----@return fun(): integer?, integer, integer
-function grid.filled(self)
+---@param skipped table<integer, any> The gids to pass over; it may grow meanwhile.
+---@return fun(): integer?, integer, integer, integer
+function grid.runs(self, skipped)
   local row, column = self.top, math.mininteger
   return function()
     while row <= self.bottom do
       local span = self.rows[row]
-      for at = span and math.max(column, span.first) or 1, span and span.last or 0 do
-        local cell = string.unpack("<I4", span.cells, 4 * (at - span.first) + 1)
-        if cell & grid.GID ~= 0 then
-          column = at + 1
-          return at, row, cell
+      if span then
+        local from = math.max(column, span.first) - span.first
+        local at, cell, count = cells.next_run(span.cells, from, skipped)
+        if at then
+          column = span.first + at + count
+          return span.first + at, row, cell, count
         end
       end
       row, column = row + 1, math.mininteger
     end
-    return nil, 0, 0
+    return nil, 0, 0, 0
   end
 end
 

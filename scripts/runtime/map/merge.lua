@@ -41,23 +41,22 @@ end
 ---@param part runtime.map.Part
 ---@param column integer
 ---@param row integer
----@return boolean started Whether it joined nothing.
-function merge.add(self, part, column, row)
+---@param count integer More than 1 only for a part that spans its cell.
+function merge.add(self, part, column, row, count)
   if row ~= self.row then
     end_row(self)
     self.row = row
   end
   local run = self.open[part.key]
   if run and part.across and run.column + run.columns == column then
-    run.columns = run.columns + 1
-    return false
+    run.columns = run.columns + count
+    return
   end
-  run = { part = part, column = column, row = row, columns = 1, rows = 1 }
+  run = { part = part, column = column, row = row, columns = count, rows = 1 }
   if part.key then
     self.open[part.key] = run
   end
   table.insert(part.key and self.runs or self.done, run)
-  return true
 end
 
 ---@param self runtime.map.Merger

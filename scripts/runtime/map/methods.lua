@@ -1,10 +1,12 @@
 -- The methods of maps and layers.
 local arguments = require "runtime.map.arguments"
+local graze = require "graze"
 local grid = require "runtime.map.grid"
 local levels = require "runtime.map.levels"
 local limits = require "runtime.map.limits"
 local render = require "runtime.map.render"
 local solids = require "runtime.map.solids"
+local wording = require "runtime.wording"
 
 local methods = {}
 
@@ -53,10 +55,8 @@ end
 ---@return graze.Shape[]
 function Map:add_to(world, options)
   local level = level_of(self, "add_to")
-  if type(world) ~= "userdata" or not pcall(function()
-    return assert(world.add)
-  end) then
-    arguments.refuse("add_to", 1, "World expected, got " .. type(world))
+  if not pcall(graze.World().has, world, graze.Rect(0, 0, 0, 0)) then
+    wording.bad_argument(1, "add_to", "World", world)
   end
   return solids.add(level, world, arguments.options("add_to", options, ADD_OPTIONS))
 end
@@ -155,7 +155,7 @@ local function gid_of(level, tile)
   end
   local look = look_of(level, "set", 3, type(tile) == "table" and tile.gid or tile)
   if not look or look.gid > grid.GID or type(tile) == "table" and look.tile ~= tile then
-    arguments.refuse("set", 3, "not a tile of this map's tilesets")
+    wording.bad_argument(3, "set", "a tile of this map", tile)
   end
   return assert(look).gid
 end
@@ -180,12 +180,18 @@ end
 ---@return fun(): integer?, integer?, graze.MapTile?
 function Layer:cells()
   local cells, level = grid_of(self, "cells")
-  local step = grid.filled(cells)
+  local next_run, column, row, cell, left = grid.runs(cells, {}), 0, 0, 0, 0
   return function()
-    local column, row, cell = step()
-    if column then
-      return column, row, level.looks[cell & grid.GID].tile
+    if left == 0 then
+      local first
+      first, row, cell, left = next_run()
+      if not first then
+        return nil
+      end
+      column = first - 1
     end
+    column, left = column + 1, left - 1
+    return column, row, level.looks[cell & grid.GID].tile
   end
 end
 

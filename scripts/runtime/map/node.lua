@@ -1,6 +1,7 @@
 -- One record of a Tiled file, read field by field. Every complaint names the file and the record.
 local assets = require "runtime.assets"
 local limits = require "runtime.map.limits"
+local wording = require "runtime.wording"
 
 ---@class runtime.map.Node
 ---@field raw table Laid out as Tiled's JSON. From XML, numbers are strings and [0] is the line.
@@ -16,10 +17,7 @@ local BOOLEANS = { ["true"] = true, ["1"] = true, ["false"] = false, ["0"] = fal
 ---@param value any
 ---@return string
 local function show(value)
-  if type(value) == "table" then
-    return "a list or a record"
-  end
-  return ("'%s'"):format(tostring(value):sub(1, 40))
+  return type(value) == "table" and "a list or a record" or wording.value(tostring(value))
 end
 
 ---@param raw table
@@ -117,7 +115,7 @@ function Node:boolean(key, default)
   if boolean == nil then
     self:refuse(key, "true or false")
   end
-  return boolean
+  return boolean == true
 end
 
 ---Tiled writes alpha first, and leaves out the "#" in places.

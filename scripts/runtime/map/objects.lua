@@ -123,7 +123,7 @@ end
 
 ---Gives an object its shapes, and puts it in its layer and its map.
 ---@param layer runtime.map.Layer
----@param object runtime.map.Object|table With `public`, `box` and `angle`, and what it shows.
+---@param object table With `public`, `box` and `angle`, and what it shows.
 function objects.add(layer, object)
   local public, box = object.public, object.box
   objects.make_shapes(object)

@@ -149,20 +149,30 @@ end
 ---@param job runtime.map.Job
 ---@param layer runtime.map.Layer
 ---@param inherited runtime.map.Marks
-local function find_tiles(job, layer, inherited)
-  local parts, blocks = {}, merge.new()
-  for column, row, cell in grid.filled(layer.grid) do
-    local own = parts[cell] or parts_of(job, layer, inherited, cell)
-    parts[cell] = own
-    for index = 1, #own do
-      if merge.add(blocks, own[index], column, row) then
-        check_count(job, #blocks.done)
+---@return runtime.map.Block[]
+local function solid_blocks(job, layer, inherited)
+  local parts_by_cell, scenery, blocks = {}, {}, merge.new()
+  for column, row, cell, count in grid.runs(layer.grid, scenery) do
+    local parts = parts_by_cell[cell] or parts_of(job, layer, inherited, cell)
+    parts_by_cell[cell], scenery[cell & grid.GID] = parts, not parts[1] or nil
+    local stride = #parts == 1 and parts[1].across and count or 1
+    for at = column, column + count - 1, stride do
+      for index = 1, #parts do
+        merge.add(blocks, parts[index], at, row, stride)
       end
+      check_count(job, #blocks.done)
     end
   end
+  return merge.finish(blocks)
+end
+
+---@param job runtime.map.Job
+---@param layer runtime.map.Layer
+---@param inherited runtime.map.Marks
+local function find_tiles(job, layer, inherited)
   local x, y = levels.offset(layer)
   local width, height = job.level.tile_width, job.level.tile_height
-  for _, block in ipairs(merge.finish(blocks)) do
+  for _, block in ipairs(solid_blocks(job, layer, inherited)) do
     local part, column, row = block.part, block.column, block.row
     local shape = part.shape:copy()
     shape:translate(x + column * width, y + row * height)

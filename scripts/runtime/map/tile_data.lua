@@ -77,14 +77,15 @@ local function read_block(level, layer, block, rows)
   end
   charge(level, block, width * height)
   local packed = decode(layer, block, width, height)
-  local at, gid = cells.find_unknown(packed, 0, level.looks)
+  local at, cell = cells.next_run(packed, 0, level.looks)
   while at do
+    local gid = cell & grid.GID
     local look, why = levels.look(level, gid)
     if not look then
       local column, row = x + at % width, y + at // width
       block:fail("has gid %d in column %d, row %d, %s", gid, column, row, why)
     end
-    at, gid = cells.find_unknown(packed, at, level.looks)
+    at, cell = cells.next_run(packed, at, level.looks)
   end
   levels.cover(level, x, y, width, height)
   for row = y, y + height - 1 do

@@ -187,11 +187,11 @@ end
 ---@return runtime.map.Look?
 ---@return string? why
 local function look_in(loader, tileset, id)
-  local look = loader.level.looks[tileset.first_gid + id]
-  if look then
-    return look
+  local known = loader.level.looks[tileset.first_gid + id]
+  if known then
+    return known
   end
-  look = still_look(loader, tileset, id)
+  local look = still_look(loader, tileset, id)
   if not look then
     local has = tileset.count and ("%d tiles"):format(tileset.count) or ("no tile %d"):format(id)
     return nil,

@@ -159,7 +159,7 @@ describe("a wrong call says what is wrong", function()
   for _, case in ipairs {
     { "graze.map.load()", "bad argument #1 to 'load' (string expected, got nil)" },
     { "level().draw()", "write map:draw(...)" },
-    { "level():add_to({})", "bad argument #1 to 'add_to' (World expected, got table)" },
+    { "level():add_to({})", "bad argument #1 to 'add_to' (World expected, got a table)" },
     {
       "level():add_to(graze.World(), { marge = true })",
       "'add_to' has no option 'marge' (it has fields, filter, layers, merge)",
@@ -175,7 +175,7 @@ describe("a wrong call says what is wrong", function()
     { "level().layers.a:set(2, 0, 1)", "column 2, row 0 is outside the map" },
     {
       "level().layers.a:set(0, 0, 17)",
-      "bad argument #3 to 'set' (not a tile of this map's tilesets)",
+      "bad argument #3 to 'set' (a tile of this map expected, got 17)",
     },
     { "level().layers.things:get(0, 0)", "'get' needs a tile layer, and 'things' is not one" },
     { "graze.map.parse('..\\n.?', {})", "the legend has no entry for '?', in column 1, row 1" },
