@@ -1,6 +1,6 @@
 # The long runs, which are not part of `make test`: fuzzers, the soak and benchmarks.
 
-.PHONY: fuzz run-fuzzers soak run-soak bench run-benchmarks
+.PHONY: fuzz run-fuzzers soak bench run-benchmarks
 
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(call chosen,$(wildcard tests/fuzz/*_fuzz.c)))
 BENCHMARKS := $(call chosen,$(wildcard tests/bench/*_bench.lua))
@@ -35,3 +35,14 @@ run-benchmarks: $(if $(wildcard src/host/main.c),all,module) $(BENCH_PROGRAMS) $
 	@status=0; for bench in $(BENCHMARKS); do \
 		$(TEST_ENV) $(TEST_LUA) $$bench $(ARGS) || status=1; \
 	done; exit $$status
+
+SCENES := $(call chosen,$(basename $(notdir $(wildcard scripts/scenes/*))))
+
+soak: ## play each bundled scene at random under the sanitizers (T=scene FRAMES=100000)
+	$(if $(SCENES),,$(error no scene has "$(T)" in its name))
+	@$(MAKE) -k $(PARALLEL) $(addprefix soak/,$(SCENES)) SANITIZE=1
+
+# ASan holds freed memory back, by default so much of it that the process would seem to grow.
+soak/%: all FORCE
+	@$(TEST_ENV) ASAN_OPTIONS=quarantine_size_mb=1 SCENE=$* FRAMES=$(FRAMES) \
+		$(BUILD)/graze test tests/soak/soak.lua --time-limit 30

@@ -36,7 +36,8 @@ with_version() {
 is_present() {
     echo "$installed" | grep -qxF "installed $1" && return
     sign=$(column "$1" 2)
-    if [ -n "$sign" ]; then shows_sign "$sign"; else ! has apt-get; fi
+    [ -z "$sign" ] || { shows_sign "$sign"; return; }
+    ! has apt-get
 }
 
 # Prints the names from one column of the table, or Debian's own where that has none.
