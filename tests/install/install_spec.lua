@@ -111,7 +111,13 @@ describe("a clone, installed with DESTDIR and PREFIX", function()
   end)
 
   it("runs every bundled mod", function()
-    pending("x")
+    for _, mod in ipairs(names_in("scripts/mods")) do
+      local source = host.read(("scripts/mods/%s.lua"):format(mod))
+        or host.read(("scripts/mods/%s/mod.lua"):format(mod))
+      local scene = source:match('scenes = { "(.-)"') or "circles"
+      local result = host.run({ scene, "--headless", "--frames", 5, "--mod", mod }, { binary = binary })
+      assert.same({ 0, "" }, { result.status, result.stderr }, mod)
+    end
   end)
 
   it("packs a new game into a file that runs alone", function()
