@@ -85,8 +85,9 @@ static int l_resume(lua_State *L)
 {
     int results = resume(L, check_thread(L), lua_gettop(L) - 1);
     lua_pushboolean(L, results >= 0);
-    lua_replace(L, 1);
-    return lua_gettop(L);
+    int count = results >= 0 ? results + 1 : 2;
+    lua_insert(L, -count);
+    return count;
 }
 
 static int l_close(lua_State *L)

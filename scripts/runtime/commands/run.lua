@@ -144,6 +144,9 @@ local function begin(options)
     end
     show(options, { title = bridge.setup.scene.name, width = 800, height = 480 })
   end
+  if is_plain_script and (options.screenshot or options.record) then
+    console.say "the file returned no scene, so it ran as a plain script: there are no frames to save"
+  end
   return not is_plain_script
 end
 

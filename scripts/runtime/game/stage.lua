@@ -131,6 +131,8 @@ local function switch(entry)
   camera_state.reset()
   random.use_game_stream(entry.seed)
   stage.adopt(run_scene_file())
+  -- A bundled scene is a game of its own, whichever scene led to it.
+  run.id = run.source.is_bundled and (run.scene.id or run.source.name) or run.id
   mods.activate(mods.choose(mods.list))
   local description = stage.dress()
   stage.begin()

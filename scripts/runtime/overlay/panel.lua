@@ -138,7 +138,7 @@ local function rows_for(inspection)
     rows[#rows + 1] = { label = layer.name, color = layer.color, value = tostring(layer.count) }
   end
   local settings = session.description and session.description.settings or {}
-  section("Settings", next(settings))
+  section("Settings", next(settings) ~= nil)
   for key, value in pairs(settings) do
     rows[#rows + 1] = setting_row(key, value)
   end

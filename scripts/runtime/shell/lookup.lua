@@ -58,7 +58,8 @@ function lookup.find_module(root, name, owner, templates)
     local place = find_file(root, file, owner ~= 0)
       or (owner == 0 and #tried > 1 and find_file(".", file, false))
     if place then
-      return lookup.read_script(place, owner)
+      local source, label = lookup.read_script(place, owner)
+      return source or error(label, 0), label
     end
     if owner == 0 or not path.leaves(file) then
       watcher.watch(path.join(root, file), "code", owner)
@@ -83,7 +84,7 @@ function lookup.find_asset(file, use, scene, mod_roots, confined)
   if confined and path.leaves(relative) then
     return nil, ("cannot open %s: a mod reaches only its own files and the scene's"):format(file)
   end
-  local roots = { scene.shared_assets or scene.root, scene.root, table.unpack(mod_roots) }
+  local roots = { scene.shared_assets, scene.root, table.unpack(mod_roots) }
   for i = path.leaves(relative) and 2 or #roots, 1, -1 do
     local is_mods = i > 2
     local place = find_file(roots[i], relative, confined or is_mods)

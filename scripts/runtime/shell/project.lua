@@ -13,7 +13,8 @@ local project = {}
 ---@field file string The place of its main file.
 ---@field label string That place, as messages show it.
 ---@field root string Where its modules and assets are.
----@field shared_assets string? A second place for a bundled scene's assets.
+---@field shared_assets string The built-in assets, so that a copy of a bundled scene runs anywhere.
+---@field is_bundled boolean?
 ---@field mod_folders string[] Where its mods are found with no flag.
 
 ---The place that holds scripts/ and assets/.
@@ -106,6 +107,7 @@ function project.scene_at(place, is_zip)
   end
   local is_main = path.name(file):lower() == "main.lua"
   local scene = { file = file, root = root, label = places.label(file) }
+  scene.shared_assets = path.join(bundle_root, "assets")
   scene.name = path.stem(is_main and not is_zip and (files.real_path(root) or root) or place)
   scene.mod_folders =
     { path.join(root, "mods"), is_zip and path.join(path.folder(place), "mods") or nil }
@@ -122,7 +124,7 @@ function project.bundled_scene(name)
     local text = "no such scene: '%s' is not a file, a folder or a bundled name%s"
     return nil, text:format(name, wording.suggestion(name, scenes))
   end
-  scene.shared_assets = path.join(bundle_root, "assets")
+  scene.is_bundled = true
   return scene
 end
 
@@ -159,7 +161,8 @@ function project.next_scene(name, from)
       local scene = { file = file, label = places.label(file), name = path.stem(name) }
       scene.root, scene.shared_assets, scene.mod_folders = from.root, from.shared_assets, {}
       local is_bundled = project.bundled("scenes")[name]
-      return from.shared_assets and is_bundled and project.bundled_scene(name) or scene
+      scene.is_bundled = from.is_bundled
+      return from.is_bundled and is_bundled and project.bundled_scene(name) or scene
     end
   end
   return project.bundled_scene(name)

@@ -1,0 +1,100 @@
+-- Switching scenes, and saved progress.
+local host = require "tests.support.host"
+local live = require "tests.support.live"
+
+local TITLE = live.scene {
+  update = "if state.n == 2 then graze.switch('levels/one', { lives = 3 }) end",
+  show = "'title', state.n",
+}
+
+local function level(label, load)
+  return ([[
+    local graze = require "graze"
+    return {
+      width = 64, height = 32,
+      load = function(state, data) state.lives, state.n = data.lives, 0; %s end,
+      update = function(state) state.n = state.n + 1; print(%q, state.lives, state.n > 2 or state.n) end,
+    }]]):format(load or "", label)
+end
+
+describe("graze.switch", function()
+  local files = { ["levels/one.lua"] = level "level" }
+
+  it("starts the next scene with a new state, its data and its own size", function()
+    local result = host.run_scene(
+      TITLE,
+      { "--frames", 3, "--screenshot", "s.png" },
+      { files = files }
+    )
+    assert.equal("title\t1\ntitle\t2\nlevel\t3\t1\n", result.stdout)
+    assert.equal(64, host.read_png(result.folder .. "/s.png").width)
+  end)
+
+  it("can be rewound", function()
+    local input = host.file("in.txt", "4 down f3\n5 down f3\n5 up f3\n6 down f2\n")
+    local result = host.run_scene(TITLE, { "--frames", 5, "--input", input }, { files = files })
+    assert.equal("title\t1\ntitle\t2\nlevel\t3\t1\ntitle\t2\nlevel\t3\t1\n", result.stdout)
+  end)
+
+  it("leaves the next scene open to edits, of its load too", function()
+    local game <close> = live.start { ["main.lua"] = TITLE, ["levels/one.lua"] = level "old" }
+    game:prints("^old\t3\ttrue")
+    assert.equal("new 3 true", game:save { ["levels/one.lua"] = level "new" })
+    assert.equal("new 9 true", game:save { ["levels/one.lua"] = level("new", "state.lives = 9") })
+  end)
+
+  it("names a scene that is not there", function()
+    assert.matches(
+      "^main.lua:4: no such scene: 'levels/one'",
+      host.run_scene(TITLE, { "--frames", 3 }).stderr
+    )
+  end)
+end)
+
+describe("graze.storage", function()
+  local COUNT_RUNS = live.scene {
+    rules = "scene.id = 'my game'",
+    load = "state.saved, state.problem = graze.storage.read('progress');"
+      .. "graze.storage.write('progress', { runs = (state.saved and state.saved.runs or 0) + 1 })",
+    show = "graze.storage.read('progress').runs, state.problem",
+  }
+  local home
+
+  local function run(args)
+    return host.run_scene(
+      COUNT_RUNS,
+      { "--frames", 1, table.unpack(args or {}) },
+      { env = { XDG_DATA_HOME = home } }
+    )
+  end
+
+  before_each(function()
+    home = host.folder {} .. "/new"
+  end)
+
+  it("keeps a value from one run to the next", function()
+    assert.equal("1\tnil\n", run().stdout)
+    assert.equal("2\tnil\n", run().stdout)
+  end)
+
+  it("is replayed from a recording, which leaves the real save alone", function()
+    local recording = host.file("run.txt", "")
+    run()
+    assert.equal("2\tnil\n", run({ "--record", recording }).stdout)
+    run()
+    assert.equal("2\tnil\n", run({ "--input", recording }).stdout)
+    assert.equal("4\tnil\n", run().stdout)
+  end)
+
+  it("reports a damaged save, and keeps its bytes", function()
+    local file = home .. "/graze/my%20game/progress.save"
+    host.write(file, "damaged")
+    assert.matches("^1\tcannot read .*progress.save", run().stdout)
+    assert.equal("damaged", host.read(file .. ".unreadable"))
+  end)
+
+  it("refuses a name that is a path", function()
+    local result = host.run_scene(live.scene { load = "graze.storage.write('../x', 1)" })
+    assert.matches("^main.lua:3: bad argument #1 to 'write'", result.stderr)
+  end)
+end)

@@ -1,0 +1,292 @@
+local host = require "tests.support.host"
+local live = require "tests.support.live"
+
+local scene = live.scene
+
+-- `state.mark` records the code that ran frame 1, so it tells a kept state from a replayed one.
+local function marked(mark, parts)
+  parts.update = ("state.mark = state.mark or '%s'; %s"):format(mark, parts.update or "")
+  parts.show = "state.mark, " .. parts.show
+  return scene(parts)
+end
+
+local function util(body)
+  return "local util = {}\n" .. body .. "\nreturn util"
+end
+
+local function returning(value)
+  return util(("function util.f() return %q end"):format(value))
+end
+
+local USES_UTIL = 'local util = require "util"'
+
+describe("a save", function()
+  it("takes in a function, a constant and a setting, and keeps state with its world", function()
+    local function version(n)
+      return marked("v" .. n, {
+        top = "local K = " .. n,
+        settings = "speed = " .. n * 10,
+        load = "state.world = graze.World(); state.ball = state.world:add(graze.Circle(0, 0, 1))",
+        update = "if state.n == 1 then state.ball.x = 50 + K end",
+        show = "K, scene.settings.speed, state.world:at(51, 0)[1] == state.ball, state.ball.x",
+      })
+    end
+    local game <close> = live.start { ["main.lua"] = version(1) }
+    assert.equal("v1 1 10 true 51.0", game:line())
+    assert.equal("v1 2 20 true 51.0", game:save { ["main.lua"] = version(2) })
+  end)
+
+  it("keeps --set above the scene's new default", function()
+    local function version(n)
+      return scene {
+        settings = "a = " .. n .. ", b = " .. n,
+        show = "scene.settings.a, scene.settings.b",
+      }
+    end
+    local game <close> = live.start({ ["main.lua"] = version(1) }, { "--set", "a=7" })
+    assert.equal("7 1", game:line())
+    assert.equal("7 2", game:save { ["main.lua"] = version(2) })
+  end)
+
+  it("updates a local copy of a module's function, and one that is kept in state", function()
+    local game <close> = live.start {
+      ["util.lua"] = returning "old",
+      ["main.lua"] = marked("kept", {
+        top = USES_UTIL .. "; local f = util.f",
+        load = "state.f = util.f; state.by = { [util.f] = 'key' }; state.util = util;"
+          .. "state.ball = graze.Circle(0, 0, 1); state.ball.data = { f = util.f }",
+        show = "f(), state.f(), state.by[f], state.util == util, state.ball.data.f()",
+      }),
+    }
+    assert.equal("kept old old key true old", game:line())
+    assert.equal("kept new new key true new", game:save { ["util.lua"] = returning "new" })
+    assert.equal(0, game:count_said "old code")
+    assert.equal(0, game:count_said "replaying")
+  end)
+
+  it("drops what was deleted, and lets a name change its type and back", function()
+    local game <close> = live.start {
+      ["util.lua"] = util "function util.f() end; function helper() end; util.list = { 1, 2, 3 }",
+      ["main.lua"] = scene { top = USES_UTIL, show = "type(util.f), type(helper), #util.list" },
+    }
+    assert.equal("function function 3", game:line())
+    assert.equal("table nil 1", game:save { ["util.lua"] = util "util.f, util.list = {}, { 1 }" })
+    assert.equal("function nil 0", game:save { ["util.lua"] = util "util.f, util.list = type, {}" })
+    assert.equal("nil nil 0", game:save { ["util.lua"] = util "util.list = {}" })
+  end)
+
+  it("gives objects their class's new methods, on the first reload and the tenth", function()
+    local function files(n)
+      return {
+        ["base.lua"] = ("local B = {}; B.__index = B; function B.base() return %d end; return B"):format(
+          n
+        ),
+        ["main.lua"] = marked("v" .. n, {
+          top = "local Own = setmetatable({ made = 0 }, require 'base'); Own.__index = Own;"
+            .. ("function Own.own() return %d end"):format(n),
+          load = "state.first = setmetatable({}, Own)",
+          update = "state.late = state.late or setmetatable({}, { __index = Own }); Own.made = 1",
+          show = "state.first.own(), state.first.base(), state.late.own()",
+        }),
+      }
+    end
+    local game <close> = live.start(files(0))
+    assert.equal("v0 0 0 0", game:line())
+    for n = 1, 10 do
+      game:save(files(n))
+      game:prints(("^v0\t%d\t%d\t%d$"):format(n, n, n))
+    end
+  end)
+
+  it("follows a function by its own name when an alias moves", function()
+    local function version(alias)
+      return util(
+        "function util.y() return 'y' end\nfunction util.z() return 'z' end\nutil.a = util."
+          .. alias
+      )
+    end
+    local game <close> = live.start {
+      ["util.lua"] = version "y",
+      ["main.lua"] = scene {
+        top = USES_UTIL,
+        update = "state.f = state.f or util.y",
+        show = "state.f(), util.a()",
+      },
+    }
+    assert.equal("y y", game:line())
+    assert.equal("y z", game:save { ["util.lua"] = version "z" })
+  end)
+
+  it("updates a module's table in state, unless the game has altered it", function()
+    local function version(n)
+      return util(
+        ("util.sword, util.hero = { damage = %d }, { stats = { health = %d } }"):format(n, n)
+      )
+    end
+    local game <close> = live.start {
+      ["util.lua"] = version(1),
+      ["main.lua"] = scene {
+        top = USES_UTIL,
+        update = "if state.n == 1 then state.sword, state.hero = util.sword, util.hero; state.hero.stats.health = 9 end",
+        show = "state.sword == util.sword, state.sword.damage, state.hero.stats.health",
+      },
+    }
+    assert.equal("true 1 9", game:line())
+    assert.equal("true 2 9", game:save { ["util.lua"] = version(2) })
+  end)
+
+  it("keeps what load put in the file's own locals", function()
+    local function version(n)
+      return marked("v" .. n, {
+        top = "local ball; local list = {}; local world = graze.World()",
+        load = "ball = world:add(graze.Circle(0, 0, 1)); list[1] = 'x'; scene.extra = 5",
+        update = "if state.n == 1 then ball.x = " .. n .. " end",
+        show = n .. ", ball.x, #list, #world, scene.extra",
+      })
+    end
+    local game <close> = live.start { ["main.lua"] = version(1) }
+    assert.equal("v1 1 1.0 1 1 5", game:line())
+    assert.equal("v1 2 1.0 1 1 5", game:save { ["main.lua"] = version(2) })
+    assert.equal("v1 3 1.0 1 1 5", game:save { ["main.lua"] = version(3) })
+  end)
+
+  it("adds and drops modules, and never runs a file that was not required", function()
+    local game <close> =
+      live.start { ["main.lua"] = scene { show = "'alone'" }, ["stray.lua"] = "" }
+    assert.equal("alone", game:line())
+    game:write("stray.lua", "io.stderr:write('stray ran')")
+    game:write("lib/init.lua", "io.stderr:write('lib ran\\n'); return 'with lib'")
+    assert.equal(
+      "with lib",
+      game:save { ["main.lua"] = scene { top = "local lib = require 'lib'", show = "lib" } }
+    )
+    assert.equal("nil", game:save { ["main.lua"] = scene { show = "package.loaded.lib" } })
+    assert.equal(1, game:count_said "lib ran")
+    assert.equal(0, game:count_said "stray ran")
+  end)
+
+  it("takes in a module that is required late, or by the scene's own package.path", function()
+    local game <close> = live.start {
+      ["util.lua"] = returning "a",
+      ["vendor/extra.lua"] = "return 1",
+      ["main.lua"] = scene {
+        top = "package.path = package.path .. ';vendor/?.lua'; local extra = require 'extra'",
+        update = "state.f = state.f or require('util').f",
+        show = "state.f(), extra",
+      },
+    }
+    assert.equal("a 1", game:line())
+    assert.equal("b 1", game:save { ["util.lua"] = returning "b" })
+    assert.equal("b 2", game:save { ["vendor/extra.lua"] = "return 2" })
+  end)
+
+  it("waits for a module that is required before it is written", function()
+    local game <close> = live.start { ["main.lua"] = scene { show = "'before'" } }
+    game:line()
+    game:write("main.lua", scene { top = USES_UTIL, show = "util.f()" })
+    game:says("^main.lua:1: module 'util' not found")
+    assert.equal("there", game:save { ["util.lua"] = returning "there" })
+  end)
+
+  it("calls scene.reload", function()
+    local source =
+      scene { rules = "function scene.reload(s) s.hooked = true end", show = "state.hooked" }
+    local game <close> = live.start { ["main.lua"] = source }
+    assert.equal("nil", game:line())
+    assert.equal("true", game:save { ["main.lua"] = source })
+  end)
+
+  it("reports once, by file and line, a closure and a coroutine that it cannot update", function()
+    local function version(n)
+      return scene {
+        load = "state.f = function() end",
+        update = "state.co = state.co or coroutine.wrap(function() while true do coroutine.yield() end end); state.co()",
+        show = n,
+      }
+    end
+    local game <close> = live.start { ["main.lua"] = version(1) }
+    game:line()
+    game:save { ["main.lua"] = version(2) }
+    assert.equal("3", game:save { ["main.lua"] = version(3) })
+    assert.equal(1, game:count_said "main.lua:3: this closure")
+    assert.equal(1, game:count_said "main.lua:4: this coroutine")
+    assert.equal(2, game:count_said "F6")
+  end)
+
+  it(
+    "arrives by rename, by a slow rewrite, twice in 50 ms, and in several files at once",
+    function()
+      local game <close> = live.start {
+        ["util.lua"] = returning "start",
+        ["main.lua"] = scene { top = USES_UTIL, show = "util.f()" },
+      }
+      game:line()
+      local file = game.folder .. "/util.lua"
+      game:write("util.tmp", returning "renamed")
+      assert(os.rename(game.folder .. "/util.tmp", file))
+      game:prints("^renamed$")
+
+      game:write("util.lua", "")
+      host.sleep(0.1)
+      game:write("util.lua", returning "rewritten")
+      game:prints("^rewritten$")
+
+      game:write("util.lua", returning "one")
+      host.sleep(0.04)
+      game:write("util.lua", returning "two")
+      game:prints("^two$")
+
+      game:write("util.lua", util "function util.g() return 'together' end")
+      game:write("main.lua", scene { top = USES_UTIL, show = "util.g()" })
+      game:prints("^together$")
+    end
+  )
+
+  for name, broken in pairs {
+    ["a syntax error"] = "local = 1",
+    ["an error while loading"] = "error('no')",
+  } do
+    for kind, opening in pairs {
+      ["with history"] = "",
+      ["with history off"] = "LOG = LOG or io.tmpfile();",
+    } do
+      it("with " .. name .. " changes nothing, " .. kind, function()
+        local function main(n)
+          return scene {
+            top = ("G = %d; "):format(n) .. USES_UTIL,
+            load = opening,
+            show = "G, require('util').f()",
+          }
+        end
+        local game <close> = live.start { ["util.lua"] = returning "old", ["main.lua"] = main(1) }
+        game:line()
+        game:write("util.lua", "\n" .. broken)
+        game:write("main.lua", main(2))
+        game:says("^util.lua:2: ")
+        assert.equal("1 old", game:line())
+        game:write("util.lua", returning "new")
+        game:prints("^2\tnew$")
+      end)
+    end
+  end
+
+  it("shows a changed image", function()
+    local folder_files = {
+      ["main.lua"] = scene {
+        draw = "graze.draw.image('a.png', 0, 0)",
+        show = "graze.draw.image_size('a.png')",
+      },
+    }
+    local function square(side)
+      return host.read(host.write_png(host.file("a.png", ""), side, side, function()
+        return side, 0, 0
+      end))
+    end
+    folder_files["a.png"] = square(10)
+    local game <close> = live.start(folder_files, { "--screenshot", "shot.png" })
+    assert.equal("10 10", game:line())
+    assert.equal("20 20", game:save { ["a.png"] = square(20) })
+    game.process:stop()
+    assert.equal("#140000", host.read_png(game.folder .. "/shot.png"):color(15, 15))
+  end)
+end)

@@ -1,0 +1,88 @@
+local live = require "tests.support.live"
+
+-- D is held for frames 1 to 10, so the player walks 10 from the start, or as far as the wall.
+local INPUT = "1 down d\n11 up d\n"
+
+local function level(parts)
+  return live.scene {
+    top = parts.top,
+    settings = parts.settings,
+    load = "state.x = 0; " .. parts.load,
+    update = "if graze.input.down('d') then state.x = math.min(state.x + 1, state.wall) end",
+    show = "state.n > 12 and state.n == graze.frame() and 'at ' .. state.x",
+  }
+end
+
+local function start(files)
+  files["input.txt"] = INPUT
+  local game = live.start(files, { "--input", "input.txt" })
+  game:prints("^at 4$")
+  return game
+end
+
+describe("a save that changes what load builds", function()
+  it("runs load again and replays the input, without printing it again", function()
+    local game <close> = start { ["main.lua"] = level { load = "state.wall = 4" } }
+    assert.equal("at 7", game:save { ["main.lua"] = level { load = "state.wall = 7" } })
+    assert.equal(12, select(2, game.process:stdout():gsub("false", "")))
+  end)
+
+  it("is seen through a constant, a setting and a helper in a module", function()
+    local function main(constant, setting)
+      return level {
+        top = "local K = " .. constant .. "; local build = require 'build'",
+        settings = "extra = " .. setting,
+        load = "state.wall = K + scene.settings.extra + build.more()",
+      }
+    end
+    local game <close> = start {
+      ["main.lua"] = main(4, 0),
+      ["build.lua"] = "return { more = function() return 0 end }",
+    }
+    assert.equal("at 5", game:save { ["main.lua"] = main(5, 0) })
+    assert.equal("at 6", game:save { ["main.lua"] = main(5, 1) })
+    assert.equal("at 8", game:save { ["build.lua"] = "return { more = function() return 2 end }" })
+  end)
+
+  it("is seen through a map", function()
+    local function map(width)
+      return ('<map orientation="orthogonal" width="%d" height="1" tilewidth="8" tileheight="8"/>'):format(
+        width
+      )
+    end
+    local game <close> = start {
+      ["main.lua"] = level { load = "state.wall = graze.map.load('level.tmx').width" },
+      ["level.tmx"] = map(4),
+    }
+    assert.equal("at 9", game:save { ["level.tmx"] = map(9) })
+  end)
+
+  it("is not seen in lines that merely move load down the file", function()
+    local load = "state.wall = 4; io.open('loads.txt', 'a'):write('x'):close()"
+    local game <close> = start { ["main.lua"] = level { load = load } }
+    game:save { ["main.lua"] = level { top = "local a, b\n\n-- moved\n", load = load } }
+    assert.equal("x", require("tests.support.host").read(game.folder .. "/loads.txt"))
+  end)
+
+  it("changes nothing if the new load fails", function()
+    local game <close> = start { ["main.lua"] = level { load = "state.wall = 4" } }
+    game:write("main.lua", level { load = "state.wall = 7; error('bad level')" })
+    game:says("^main.lua:3: bad level")
+    assert.equal("at 4", game:line())
+    assert.equal("at 6", game:save { ["main.lua"] = level { load = "state.wall = 6" } })
+  end)
+
+  it("offers a restart where the replay would be slow", function()
+    local function slow(wall)
+      return live.scene {
+        load = "state.wall = " .. wall,
+        update = "if state.n == 1 then os.execute('sleep 3.1') end",
+        show = "state.wall",
+      }
+    end
+    local game <close> = live.start { ["main.lua"] = slow(1) }
+    game:line()
+    assert.equal("1", game:save { ["main.lua"] = slow(2) })
+    assert.equal(1, game:count_said "F5 restarts")
+  end)
+end)

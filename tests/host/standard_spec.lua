@@ -1,0 +1,81 @@
+-- The host replaces pairs, next, table.sort, the coroutine functions and io's.
+local host = require "tests.support.host"
+
+local function output(source)
+  local result = host.run_scene(source)
+  assert.equal("", result.stderr)
+  return result.stdout
+end
+
+describe("in the host", function()
+  it("pairs and next give numbers, strings, booleans, then objects by age", function()
+    local source = [[
+      local graze = require "graze"
+      local first, second, third = {}, graze.Circle(0, 0, 1), function() end
+      local t = { [third] = "j", [second] = "i", [first] = "h", [true] = "g", b = "f", ab = "e", a = "d",
+        [10] = "c", [2.5] = "b", [-1] = "a" }
+      for _, v in pairs(t) do io.write(v) end
+      for _, v in next, t do io.write(v) end]]
+    assert.equal("abcdefghijabcdefghij", output(source))
+  end)
+
+  it("a walk may clear keys, and may hold another walk of the same table", function()
+    local source = [[
+      for _, walk in ipairs { pairs, function(t) return next, t end } do
+        local t = { a = 1, b = 2, c = 3, d = 4 }
+        for k in walk(t) do
+          t[k], t.c = nil, nil
+          io.write(k, ":")
+          for inner in walk(t) do io.write(inner) end
+          io.write(" ")
+        end
+      end]]
+    assert.equal(("a:bd b:d d: "):rep(2), output(source))
+  end)
+
+  it("next sees keys that were added since a walk was left", function()
+    assert.equal(
+      "b\t2\n",
+      output "local t = { a = 1, c = 3, d = 4 }; next(t, 'a'); t.b = 2; print(next(t, (next(t))))"
+    )
+  end)
+
+  it("table.sort keeps ties in their order", function()
+    local source = [[
+      local list = {}
+      for i = 1, 5000 do list[i] = { key = i * 7919 % 10, place = i } end
+      table.sort(list, function(a, b) return a.key < b.key end)
+      local wrong = 0
+      for i = 2, #list do
+        local a, b = list[i - 1], list[i]
+        wrong = wrong + ((a.key < b.key or a.key == b.key and a.place < b.place) and 0 or 1)
+      end
+      print(#list, wrong)]]
+    assert.equal("5000\t0\n", output(source))
+  end)
+
+  it("all else behaves as in stock Lua", function()
+    local source = [[
+      local co = coroutine.create(function(a, b) print(coroutine.yield(a + b, nil)); error({}) end)
+      print(coroutine.resume(co, 1, 2))
+      print((coroutine.resume(co, "x", nil)), coroutine.status(co), (coroutine.close(co)))
+      print(coroutine.resume(co))
+      print(coroutine.resume(coroutine.running()))
+      print(coroutine.close(coroutine.create(print)))
+      print(pcall(coroutine.close, coroutine.running()))
+      local wrapped = coroutine.wrap(function(...)
+        local _ <close> = setmetatable({}, { __close = function() print("closed") end })
+        error(coroutine.yield(select("#", ...)), 0)
+      end)
+      print(wrapped(nil, nil), pcall(wrapped, "why"))
+      for k, v in pairs(setmetatable({}, { __pairs = function() return ipairs { "own" } end })) do print(k, v) end
+      print(pcall(table.sort, { 1, "a" }) == false, next({}), pcall(pairs) == false)
+      local words = { "b", "c", "a" }; table.sort(words); print(table.concat(words))
+      local file = io.tmpfile()
+      print(file:write(1.5, " two\nthree") == file, file:seek("set"), file:read("n", "l"))
+      for line in file:lines() do print(line) end
+      print(file:close(), io.type(file), (pcall(file.read, file)))
+      print(io.write(1, 2.0, "\n") == io.stdout, io.popen("exit 3"):close())]]
+    assert.equal(host.execute({ "lua5.4", host.file("stock.lua", source) }).stdout, output(source))
+  end)
+end)

@@ -1,0 +1,74 @@
+-- The host's keys, pressed by an input file. There they count ticks, which go on in a pause.
+local host = require "tests.support.host"
+local live = require "tests.support.live"
+
+local function walker(step, load)
+  return live.scene {
+    load = "state.x = 0; state.dice = coroutine.wrap(function() while true do coroutine.yield(math.random(1e6)) end end);"
+      .. (load or ""),
+    update = "state.x = state.x + (graze.input.down('d') and " .. step .. " or 0)",
+    show = "state.n .. ' ' .. state.x .. ' ' .. state.dice()",
+  }
+end
+
+local function taps(key, first, count)
+  local lines = {}
+  for tick = first, first + count - 1 do
+    lines[#lines + 1] = ("%d down %s\n%d up %s\n"):format(tick, key, tick, key)
+  end
+  return table.concat(lines)
+end
+
+local function lines_of(source, input, frames)
+  local args = { "--input", host.file("in.txt", "3 down d\n8 up d\n" .. input), "--frames", frames }
+  local result, lines = host.run_scene(source, args), {}
+  assert.same({ 0, "" }, { result.status, result.stderr })
+  for line in result.stdout:gmatch("[^\n]+") do
+    lines[#lines + 1] = line
+  end
+  return lines
+end
+
+describe("time travel", function()
+  it("pauses, and steps a frame at a time", function()
+    assert.equal(6, #lines_of(walker(1), taps("f2", 5, 1) .. taps("f4", 20, 2), 100))
+  end)
+
+  it("steps back, and plays the same input, coroutines and random numbers again", function()
+    local lines = lines_of(walker(1), taps("f3", 11, 6) .. taps("f2", 20, 1), 16)
+    assert.matches("^5 3 ", lines[5])
+    assert.same({ table.unpack(lines, 5, 10) }, { table.unpack(lines, 11, 16) })
+  end)
+
+  for name, load in pairs { small = "", large = "state.big = ('x'):rep(4e7)" } do
+    it("rewinds ten seconds of a " .. name .. " game", function()
+      local lines =
+        lines_of(walker(1, load), "3001 down f3\n3214 up f3\n" .. taps("f4", 3300, 1), 3001)
+      local frame = tonumber(lines[3001]:match("%d+"))
+      assert.is_true(frame <= 2400, "went back only to " .. frame)
+      assert.equal(lines[frame], lines[3001])
+    end)
+  end
+
+  it("restarts, and replays to the same frame", function()
+    local lines = lines_of(walker(1), taps("f5", 11, 1), 20)
+    assert.same({ table.unpack(lines, 1, 10) }, { table.unpack(lines, 11, 20) })
+    assert.same(lines_of(walker(1), "", 20), lines_of(walker(1), taps("f6", 11, 1), 20))
+  end)
+
+  it("keeps history within its limit", function()
+    local source = live.scene { load = "state.big = ('x'):rep(2e6)", show = "''" }
+    local options = { env = { GRAZE_UNPACED = "1", ASAN_OPTIONS = "quarantine_size_mb=1" } }
+    local function resident(limit)
+      local args = { "--headless", "--watch", "--history-limit", limit }
+      local game <close> = live.start({ ["main.lua"] = source }, args, options)
+      assert(host.poll(function()
+        return #game.process:stdout() > 1500
+      end))
+      return game:resident_mib()
+    end
+    local without = resident(0)
+    assert.is_true(resident(16) - without < 16 * 1.5)
+    assert.is_true(resident(256) - without > 16 * 2)
+  end)
+end)
