@@ -162,19 +162,29 @@ bool edge_walk_next_leaf(EdgeWalk *walk)
     return false;
 }
 
+static Vec transposed_if(bool transpose, Vec v)
+{
+    return transpose ? (Vec){v.y, v.x} : v;
+}
+
+/* Counts the edges on a ray to the right; or downwards in a wide core, where that meets fewer. */
 Place core_locate(const Core *core, Vec point)
 {
     if (!box_touches(core->bounds, (Box){point, point}))
         return PLACE_OUTSIDE;
     bool inside = false;
     Edge edge;
-    Box rightwards = {point, {core->bounds.max.x, point.y}};
-    for (EdgeWalk walk = core_edges(core, rightwards); edge_walk_next(&walk, &edge);) {
+    Vec size = vec_sub(core->bounds.max, core->bounds.min);
+    bool wide = size.x > size.y;
+    Box ray = {point,
+               wide ? (Vec){point.x, core->bounds.max.y} : (Vec){core->bounds.max.x, point.y}};
+    Vec start = transposed_if(wide, point);
+    for (EdgeWalk walk = core_edges(core, ray); edge_walk_next(&walk, &edge);) {
         if (segment_holds(edge_arrow(edge), point))
             return PLACE_BOUNDARY;
-        bool downwards = edge.to.y > point.y;
-        if (downwards != (edge.from.y > point.y) &&
-            downwards == (side_of(edge_arrow(edge), point) > 0))
+        Arrow seen = {transposed_if(wide, edge.from), transposed_if(wide, edge.to)};
+        bool ends_below = seen.to.y > start.y;
+        if (ends_below != (seen.from.y > start.y) && ends_below == (side_of(seen, start) > 0))
             inside = !inside;
     }
     return inside ? PLACE_INSIDE : PLACE_OUTSIDE;

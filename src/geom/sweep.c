@@ -25,15 +25,23 @@ static bool vertex_runs_into(const Cast *cast, const Core *mover, int index, con
     return corners_collide(&own, cast->direction, &met, &out->normal);
 }
 
-static Impact first_vertex_impact(const Core *mover, Vec delta, const Core *wall)
+/* Enough of the move to hold every impact before time t, however t was rounded. */
+static Vec move_until(Vec delta, double t)
+{
+    return t < 0.99 ? vec_scale(delta, t + 0x1p-10) : delta;
+}
+
+/* It may leave out impacts that come after `before`. */
+static Impact first_vertex_impact(const Core *mover, Vec delta, const Core *wall, double before)
 {
     Cast cast = {.direction = {{0, 0}, delta}, .reach = cores_reach(mover, wall)};
     Impact first = {INFINITY, {0, -1}}, impact;
     Edge own, edge;
-    EdgeWalk vertices = core_edges(mover, box_swept(wall->bounds, vec_neg(delta), cast.reach));
+    Vec way = move_until(delta, before);
+    EdgeWalk vertices = core_edges(mover, box_swept(wall->bounds, vec_neg(way), cast.reach));
     while (edge_walk_next(&vertices, &own)) {
         cast.start = own.from;
-        EdgeWalk edges = core_edges(wall, box_swept((Box){own.from, own.from}, delta, cast.reach));
+        EdgeWalk edges = core_edges(wall, box_swept((Box){own.from, own.from}, way, cast.reach));
         while (edge_walk_next(&edges, &edge)) {
             bool hit = reach_length(cast.reach) > 0
                            ? cast_at_capsule(&cast, edge_arrow(edge), &impact)
@@ -41,6 +49,7 @@ static Impact first_vertex_impact(const Core *mover, Vec delta, const Core *wall
             if (hit && impact.t < first.t)
                 first = impact;
         }
+        way = move_until(delta, min_of(first.t, before));
     }
     return first;
 }
@@ -50,10 +59,10 @@ static Impact first_impact(const Shape *a, Vec delta, const Shape *b)
     Core a_core, b_core;
     core_of(a, &a_core);
     core_of(b, &b_core);
-    Impact forward = first_vertex_impact(&a_core, delta, &b_core);
+    Impact forward = first_vertex_impact(&a_core, delta, &b_core, 1);
     if (a_core.count == 1)
         return forward;
-    Impact backward = first_vertex_impact(&b_core, vec_neg(delta), &a_core);
+    Impact backward = first_vertex_impact(&b_core, vec_neg(delta), &a_core, forward.t);
     return backward.t < forward.t ? (Impact){backward.t, vec_neg(backward.normal)} : forward;
 }
 

@@ -145,6 +145,20 @@ describe("a snapshot", function()
     assert.equal(build(1, 200, 1), build(200, 1, -1))
   end)
 
+  it("has the same bytes in every process", function()
+    local script = [[
+      local graze, value = require "graze", {}
+      for i = 1, 50 do
+        value["key" .. i], value[{ i }], value[graze.Circle(i, 0, 1)] = i, i, { name = i .. "" }
+      end
+      io.write(graze.snapshot(value))
+    ]]
+    local first = host.execute { arg[-1], "-e", script }
+    assert.equal(0, first.status)
+    assert.is_true(#first.stdout > 2000)
+    assert.equal(first.stdout, host.execute({ arg[-1], "-e", script }).stdout)
+  end)
+
   it("stores functions and metatables by name", function()
     local Enemy = {}
     local names = { Enemy = Enemy, think = print }

@@ -1,5 +1,7 @@
+#include "geom/collide.h"
 #include "geom/core.h"
 #include "geom/polygon.h"
+#include "geom/trig.h"
 #include "support/shape_oracle.h"
 #include "support/shape_trials.h"
 
@@ -113,12 +115,75 @@ static void winding_and_first_vertex_change_no_bit(void **state)
     }
 }
 
+enum { STAR_POINTS = 300 };
+
+/* What the star's triangles say, each tried as a shape of its own. */
+typedef struct {
+    bool touches;
+    double distance, ray_time, sweep_time;
+} Answers;
+
+static void add_answers(Answers *answers, const Shape *probe, Vec move, const Shape *part)
+{
+    Impact ray = {.t = 2}, sweep = {.t = 2};
+    shape_raycast(part, shape_center(probe), vec_add(shape_center(probe), move), &ray);
+    shape_sweep(probe, move, part, &sweep);
+    *answers = (Answers){answers->touches || shape_touches(probe, part),
+                         min_of(answers->distance, shape_distance(probe, part).distance),
+                         min_of(answers->ray_time, ray.t), min_of(answers->sweep_time, sweep.t)};
+}
+
+static void compare_with_triangles(const Shape *star, const Shape *probe, Vec move)
+{
+    Answers whole = {false, INFINITY, 2, 2}, parts = whole;
+    add_answers(&whole, probe, move, star);
+    Core core;
+    core_of(star, &core);
+    for (int i = 0; i < core_triangle_count(&core); i++) {
+        Vec corners[3];
+        MadeShape part;
+        for (int j = 0; j < 3; j++)
+            corners[j] = core_vertex(&core, core_triangle(&core, i).corner[j]);
+        assert_true(make_polygon_of(corners, 3, &part));
+        add_answers(&parts, probe, move, &part.shape);
+    }
+    assert_int_equal(whole.touches, parts.touches);
+    assert_true(fabs(whole.distance - parts.distance) < 1e-9);
+    assert_true(fabs(whole.ray_time - parts.ray_time) < 1e-9);
+    assert_true(fabs(whole.sweep_time - parts.sweep_time) < 1e-9);
+}
+
+static void a_large_polygon_answers_as_its_triangles_do(void **state)
+{
+    (void)state;
+    ShapeMaker maker = {.state = 4, .unit = 3};
+    Vec points[STAR_POINTS];
+    for (int i = 0; i < STAR_POINTS; i++)
+        points[i] =
+            vec_scale(unit_at_angle(2 * PI * i / STAR_POINTS), 40 + 30 * maker_fraction(&maker));
+    void *storage = test_malloc(outline_size(STAR_POINTS));
+    void *scratch = test_malloc(polygon_scratch_size(STAR_POINTS));
+    Shape star;
+    assert_int_equal(polygon_build(points, STAR_POINTS, storage, scratch, &star).status,
+                     POLYGON_OK);
+    for (int i = trial_count(300); i > 0; i--) {
+        MadeShape probe;
+        shape_set_angle(&star, i);
+        maker.origin = vec_scale(unit_at_angle(i * 0.7), 110 * maker_fraction(&maker));
+        make_shape(&maker, (ShapeKind)(i % SHAPE_KIND_COUNT), &probe);
+        compare_with_triangles(&star, &probe.shape, maker_move(&maker));
+    }
+    test_free(scratch);
+    test_free(storage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(accepts_just_the_outlines_that_are_simple),
         cmocka_unit_test(triangles_tile_it_and_give_its_area_and_centre),
         cmocka_unit_test(winding_and_first_vertex_change_no_bit),
+        cmocka_unit_test(a_large_polygon_answers_as_its_triangles_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

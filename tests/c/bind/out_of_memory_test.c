@@ -1,0 +1,101 @@
+/* Makes each allocation of a script fail in turn. */
+#include "bind/module.h"
+
+#include <lauxlib.h>
+#include <lualib.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+typedef struct {
+    long allowed; /* allocations until all fail, or -1. Lua collects and retries after just one. */
+    size_t in_use;
+} Budget;
+
+static void *allocate(void *context, void *block, size_t old_size, size_t size)
+{
+    Budget *budget = context;
+    old_size = block ? old_size : 0;
+    if (size > old_size && budget->allowed == 0)
+        return NULL;
+    if (size > old_size && budget->allowed > 0)
+        budget->allowed--;
+    budget->in_use += size - old_size;
+    if (size > 0)
+        return realloc(block, size);
+    free(block);
+    return NULL;
+}
+
+static int run(lua_State *L, Budget *budget, long allowed)
+{
+    lua_pushvalue(L, 1);
+    lua_pushcfunction(L, luaopen_graze);
+    budget->allowed = allowed;
+    int status = lua_pcall(L, 1, 0, 0);
+    budget->allowed = -1;
+    if (status != LUA_OK && status != LUA_ERRMEM)
+        fail_msg("%s", lua_tostring(L, -1));
+    lua_settop(L, 1);
+    return status;
+}
+
+/* The script gets luaopen_graze as its argument. */
+static void fail_each_allocation(const char *script, long at_least)
+{
+    long allowed = 0;
+    for (int status = LUA_ERRMEM; status != LUA_OK; allowed++) {
+        Budget budget = {.allowed = -1};
+        lua_State *L = lua_newstate(allocate, &budget);
+        luaL_requiref(L, LUA_GNAME, luaopen_base, 1);
+        lua_pop(L, 1);
+        assert_int_equal(luaL_loadstring(L, script), LUA_OK);
+        status = run(L, &budget, allowed);
+        assert_int_equal(run(L, &budget, -1), LUA_OK);
+        lua_close(L);
+        assert_int_equal(budget.in_use, 0);
+    }
+    assert_true(allowed > at_least);
+}
+
+static void shapes_raise_a_memory_error_and_leak_nothing(void **state)
+{
+    (void)state;
+    fail_each_allocation(
+        "local graze = (...)()\n"
+        "local rect = graze.Rect(0, 0, 4, 4)\n"
+        "local all = {graze.Circle(1, 1, 2), rect:intersection(rect), rect:to_polygon(1),\n"
+        "  graze.Segment(0, 0, 3, 3), graze.Capsule(0, 0, 3, 3, 1),\n"
+        "  graze.Polygon{0, 0, 9, 0, 9, 9, 5, 3, 0, 9}}\n"
+        "for _, shape in ipairs(all) do\n"
+        "  assert(tostring(shape:copy()) == tostring(shape) and #shape:points() > 0)\n"
+        "  assert(shape:contact(rect) > 0)\n"
+        "end",
+        100);
+}
+
+static void snapshots_raise_a_memory_error_and_leak_nothing(void **state)
+{
+    (void)state;
+    fail_each_allocation(
+        "local graze = (...)()\n"
+        "local world, names = graze.World(), {Class = {}}\n"
+        "local ball = world:add(graze.Circle(1, 1, 2), {layer = 'ball', mask = {'default'}})\n"
+        "world:add(graze.Polygon{0, 0, 9, 0, 9, 9, 5, 3, 0, 9}, {data = {'wall'}})\n"
+        "for _ in world:events() do end\n"
+        "local value = {world, [ball] = 1, [{}] = setmetatable({a = 1, b = 2}, names.Class)}\n"
+        "local copy = graze.restore(graze.snapshot(value, names), names)\n"
+        "assert(copy[1]:count_pairs() == 1 and copy[copy[1]:shapes()[1]] == 1)",
+        200);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shapes_raise_a_memory_error_and_leak_nothing),
+        cmocka_unit_test(snapshots_raise_a_memory_error_and_leak_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
