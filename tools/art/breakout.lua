@@ -24,7 +24,8 @@ for frame, color in ipairs(COLORS) do
 end
 brick(7, "#dfe8f5"):fill(picture.outline(box(6, 7, 38, 8, 3), 1), "#5b6b9480")
 brick(8, "#aab6d0")
-for _, crack in ipairs { { 22, 1, 26, 8 }, { 26, 8, 21, 12 }, { 21, 12, 25, 19 }, { 26, 8, 35, 11 } } do
+local CRACKS = { { 22, 1, 26, 8 }, { 26, 8, 21, 12 }, { 21, 12, 25, 19 }, { 26, 8, 35, 11 } }
+for _, crack in ipairs(CRACKS) do
   bricks:fill(line(crack[1], crack[2], crack[3], crack[4], 1.3), "#2b3152")
 end
 brick(9, "#414a6e"):fill(circle(8, 11, 2), "#9aa6cc"):fill(circle(42, 11, 2), "#9aa6cc")
@@ -50,7 +51,10 @@ gifts:save(FOLDER .. "gifts.png")
 for name, tones in pairs {
   paddle = { { 220, 330, length = 0.09, wave = "square" } },
   wall = { { 180, 150, length = 0.05, wave = "triangle" } },
-  brick = { { 660, 880, length = 0.1, wave = "triangle" }, { 3000, length = 0.04, wave = "noise", volume = 0.1 } },
+  brick = {
+    { 660, 880, length = 0.1, wave = "triangle" },
+    { 3000, length = 0.04, wave = "noise", volume = 0.1 },
+  },
   gift = sound.tune("E5 G5 C6", 0.05, "triangle"),
   miss = { { 300, 70, length = 0.45, wave = "square" } },
   win = sound.tune("C5 E5 G5 C6 G5 C6 E6", 0.09, "triangle"),

@@ -5,13 +5,11 @@ local sound = require "tools.art.sound"
 local FOLDER = "scripts/scenes/bullets/"
 local box, circle, line, outline = picture.box, picture.circle, picture.line, picture.outline
 
-local tiles = picture.new(32 * 2, 32)
-tiles:region(0, 0, 32, 32):fill(box(0, 0, 32, 32), "#1d2547")
-tiles:fill(box(1, 2, 30, 29, 5), "#27325e"):fill(box(1, 1, 30, 27, 5), "#3a4a85")
-tiles:fill(line(6, 3.5, 26, 3.5, 1.5), "#6f86d6"):fill(box(9, 10, 14, 11, 3), "#33427a")
-tiles:region(32, 0, 32, 32):fill(box(0, 0, 32, 32), "#0c1024")
-tiles:fill(box(1, 1, 31, 31), "#0f142c"):fill(circle(0.5, 0.5, 1.5), "#222b55")
-tiles:save(FOLDER .. "tiles.png")
+local wall = picture.new(32, 32)
+wall:fill(box(0, 0, 32, 32), "#1d2547")
+wall:fill(box(1, 2, 30, 29, 5), "#27325e"):fill(box(1, 1, 30, 27, 5), "#3a4a85")
+wall:fill(line(6, 3.5, 26, 3.5, 1.5), "#6f86d6"):fill(box(9, 10, 14, 11, 3), "#33427a")
+wall:save(FOLDER .. "wall.png")
 
 -- The ship, a turret and a gem, at twice the size that they are shown.
 local things = picture.new(96 * 3, 96)
@@ -34,10 +32,19 @@ things:fill(picture.polygon { 48, 22, 56, 44, 40, 44 }, "#e2fff1")
 things:save(FOLDER .. "things.png")
 
 for name, tones in pairs {
-  dash = { { 1500, 5000, length = 0.18, wave = "noise", volume = 0.12 }, { 300, 700, length = 0.15 } },
-  seen = { { 880, length = 0.06, volume = 0.15 }, { 1175, at = 0.07, length = 0.08, volume = 0.15 } },
+  dash = {
+    { 1500, 5000, length = 0.18, wave = "noise", volume = 0.12 },
+    { 300, 700, length = 0.15 },
+  },
+  seen = {
+    { 880, length = 0.06, volume = 0.15 },
+    { 1175, at = 0.07, length = 0.08, volume = 0.15 },
+  },
   shot = { { 900, 160, length = 0.22, wave = "square", volume = 0.2 } },
-  hurt = { { 2000, 300, length = 0.3, wave = "noise" }, { 160, 50, length = 0.35, wave = "square" } },
+  hurt = {
+    { 2000, 300, length = 0.3, wave = "noise" },
+    { 160, 50, length = 0.35, wave = "square" },
+  },
   gem = sound.tune("A5 C#6 E6", 0.06, "sine"),
   win = sound.tune("A4 C#5 E5 A5 E5 A5 C#6 E6", 0.09, "triangle"),
   lose = sound.tune("A4 F4 D4 A3", 0.18, "square"),

@@ -11,7 +11,7 @@ return {
     g = brick(4, "#5fe08b"),
     b = brick(5, "#4cc3ff"),
     v = brick(6, "#b388ff"),
-    ["="] = brick(7, "#dfe8f5", 8), -- cracks first
+    ["="] = brick(7, "#dfe8f5", "-"), -- cracks first
     ["-"] = brick(8, "#aab6d0"),
     ["#"] = { solid = true, image = "bricks.png", frame = 9, layer = "wall" },
   },

@@ -1,4 +1,5 @@
--- Clear three walls of bricks. Steer with the arrows, A and D or a gamepad; serve with Space or A.
+-- Clear three walls of bricks.
+-- Arrows, A and D or a gamepad steer; Space or A serves.
 local graze = require "graze"
 local levels = require "levels"
 local view = require "view"
@@ -21,14 +22,14 @@ end
 
 function scene.start_level(state, level)
   local world = graze.World()
-  state.level, state.world, state.balls, state.gifts = level, world, {}, {}
+  state.level, state.world, state.balls = level, world, 0
   state.map = graze.map.parse(levels[level], levels.legend, { tile_width = 50, tile_height = 22 })
   state.map.layers.tiles.offset_x, state.map.layers.tiles.offset_y = 25, 88
   state.map:add_to(world, { fields = { layer = "brick" } })
   world:add(graze.Rect(0, 0, 800, 44), { layer = "wall" })
   world:add(graze.Rect(0, 0, 25, 600), { layer = "wall" })
   world:add(graze.Rect(775, 0, 25, 600), { layer = "wall" })
-  state.pit = world:add(graze.Rect(0, 496, 800, 100), { layer = "pit", sensor = true })
+  world:add(graze.Rect(0, 496, 800, 100), { layer = "pit", sensor = true })
   state.paddle = graze.Rect(0, 440, 0, 14)
   world:add(state.paddle, { layer = "paddle", sensor = true })
   scene.resize_paddle(state, scene.settings.paddle_width, 400)
@@ -56,10 +57,10 @@ function scene.aim(state, ball, dx, dy)
 end
 
 function scene.add_ball(state, x, y, dx)
-  local mask = { "wall", "brick", "paddle", "pit" }
-  local ball = state.world:add(graze.Circle(x, y, 6), { response = "bounce", mask = mask })
+  local ball = state.world:add(graze.Circle(x, y, 6), { layer = "ball", response = "bounce" })
+  ball.mask = { "wall", "brick", "paddle", "pit" }
   scene.aim(state, ball, dx, -1)
-  table.insert(state.balls, ball)
+  state.balls = state.balls + 1
 end
 
 function scene.hit_brick(state, brick)
@@ -68,14 +69,13 @@ function scene.hit_brick(state, brick)
   state.score, state.speed = state.score + 10, state.speed + scene.settings.speed_up
   view.burst(state, brick, tile.properties.spark)
   audio.play("brick.wav", { pan = brick.x / 400 - 1 })
-  tiles:set(cell.column, cell.row, tile.properties.under and state.map:tile("-"))
+  tiles:set(cell.column, cell.row, tile.properties.under)
   if not tile.properties.under then
     state.world:remove(brick)
     if math.random() < scene.settings.gift_chance then
       local gift = graze.Rect(brick.x + 9, brick.y, 32, 20)
-      gift.data = math.random(2) == 1 and "wide" or "split"
+      gift.data, gift.mask = math.random(2) == 1 and "wide" or "split", { "paddle", "pit" }
       state.world:add(gift, { layer = "gift", response = "cross", sensor = true, vy = 130 })
-      table.insert(state.gifts, gift)
     end
   end
 end
@@ -89,3 +89,68 @@ function scene.take_gift(state, kind)
     scene.add_ball(state, state.paddle:center(), 430, 0.5)
   end
 end
+
+function scene.lose_ball(state, ball)
+  state.world:remove(ball)
+  state.balls = state.balls - 1
+  if state.balls == 0 then
+    state.lives = state.lives - 1
+    state.outcome = state.lives == 0 and "lost" or nil
+    audio.play(state.outcome and "lose.wav" or "miss.wav")
+    scene.resize_paddle(state, scene.settings.paddle_width)
+  end
+end
+
+function scene.meet(state, thing, other)
+  if thing.layer == "gift" then
+    state.world:remove(thing)
+    if other == state.paddle then
+      scene.take_gift(state, thing.data)
+    end
+  elseif other.layer == "pit" then
+    scene.lose_ball(state, thing)
+  elseif other == state.paddle then -- the further from its middle, the flatter the bounce
+    scene.aim(state, thing, 3 * (thing.x - other:center()) / other.w, -1)
+    audio.play("paddle.wav")
+  else
+    scene.aim(state, thing, thing.vx, thing.vy)
+    if other.layer == "brick" then
+      scene.hit_brick(state, other)
+    else
+      audio.play("wall.wav")
+    end
+  end
+end
+
+function scene.update(state, dt)
+  local world, serve = state.world, input.pressed("space", "pad_a")
+  view.update(state, dt)
+  if state.outcome then
+    return serve and scene.load(state)
+  end
+  scene.move_paddle(state, dt)
+  if serve and state.balls == 0 then
+    state.speed = scene.settings.ball_speed + 20 * (state.level - 1)
+    scene.add_ball(state, state.paddle:center(), 432, math.random() - 0.5)
+  end
+  world:step(dt)
+  for kind, a, b in world:events() do
+    if b.layer == "ball" or b.layer == "gift" then
+      a, b = b, a
+    end
+    local moves = a.layer == "ball" or a.layer == "gift"
+    if moves and kind ~= "exit" and world:has(a) and world:has(b) then
+      scene.meet(state, a, b)
+    end
+  end
+  if not world:nearest(0, 0, "brick") then
+    audio.play("win.wav")
+    if levels[state.level + 1] then
+      scene.start_level(state, state.level + 1)
+    else
+      state.outcome = "won"
+    end
+  end
+end
+
+return scene

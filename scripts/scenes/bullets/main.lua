@@ -1,5 +1,5 @@
--- Take every gem from a vault full of bullets. Walls stop them, and hide you from the turrets.
--- Move with the arrows, WASD or a gamepad; dash through bullets with Space or A.
+-- Dodge 20,000 bullets and take every gem.
+-- Arrows, WASD or a gamepad move; Space or A dashes through bullets. Walls hide you from turrets.
 local graze = require "graze"
 local level = require "level"
 local view = require "view"
@@ -22,6 +22,7 @@ scene.settings = {
 
 function scene.load(state)
   local world, map = graze.World(), graze.map.parse(level.art, level.legend, { tile_width = 32 })
+  map.filter = "linear"
   map:add_to(world, { merge = true, fields = { mask = { "player", "bullet", "dart" } } })
   local function place(object, radius, fields)
     local x, y = object.shape:center()
@@ -36,7 +37,7 @@ function scene.load(state)
     state.turrets[index] = { body = place(object, 13, { layer = "turret" }), aim = 0 }
   end
   for index, object in ipairs(map:objects_of("gem")) do
-    place(object, 16, { layer = "gem", sensor = true })
+    place(object, 16, { layer = "gem" })
     state.gems = index
   end
   local spent = { layer = "spent", mask = { "wall" }, response = "cross" }
@@ -44,7 +45,12 @@ function scene.load(state)
     state.spent[index] = world:add(graze.Circle(0, 0, 1.5), spent)
   end
   for wave = 1, 100 do -- as if the turrets had been firing for a while
-    scene.fire_wave(state, -wave, scene.settings.bullets // 24, wave * scene.settings.wave_frames / 60)
+    scene.fire_wave(
+      state,
+      -wave,
+      scene.settings.bullets // 24,
+      wave * scene.settings.wave_frames / 60
+    )
   end
 end
 
@@ -96,7 +102,8 @@ end
 
 function scene.move_player(state, dt)
   local function axis(stick, less, more)
-    local push = (input.down(table.unpack(more)) and 1 or 0) - (input.down(table.unpack(less)) and 1 or 0)
+    local push = (input.down(table.unpack(more)) and 1 or 0)
+      - (input.down(table.unpack(less)) and 1 or 0)
     return push + input.axis(stick)
   end
   local settings = scene.settings

@@ -58,7 +58,13 @@ local function draw_panel(state)
     draw.text("Enter or Start to play again", 400, 256, "#aab6e8", CENTERED)
   elseif state.frame < 420 then
     draw.rounded_rect(130, 436, 540, 32, 16, "#070a1ad8")
-    draw.text("Take every gem. Arrows to move, Space to dash through.", 400, 442, "#aab6e8", CENTERED)
+    draw.text(
+      "Take every gem. Arrows to move, Space to dash through.",
+      400,
+      442,
+      "#aab6e8",
+      CENTERED
+    )
   end
 end
 
