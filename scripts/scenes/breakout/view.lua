@@ -70,7 +70,7 @@ function view.draw(state)
   if state.outcome then
     draw.rounded_rect(190, 180, 420, 120, 14, "#0c0e22e6")
     draw.text(HEADLINES[state.outcome], 400, 200, "#ffd84d", { align = "center", size = 32 })
-    draw.text("Space to play again", 400, 254, "#aab6e8", CENTERED)
+    draw.text("Space or A to play again", 400, 254, "#aab6e8", CENTERED)
   elseif state.balls == 0 then
     draw_ball(paddle:center(), 432, 0, 0)
     draw.text("Arrows to move, Space to serve", 400, 340, "#aab6e8", CENTERED)

@@ -5,8 +5,9 @@ local level = require "level"
 local view = require "view"
 local audio, input = graze.audio, graze.input
 
-local scene = { title = "Bullets", width = 800, height = 480, draw = view.draw }
 local HARMFUL = { "bullet", "dart" }
+
+local scene = { title = "Bullets", width = 800, height = 480, draw = view.draw }
 scene.settings = {
   bullets = 20000,
   bullet_speed = 42,
@@ -23,7 +24,7 @@ scene.settings = {
 function scene.load(state)
   local world, map = graze.World(), graze.map.parse(level.art, level.legend, { tile_width = 32 })
   map.filter = "linear"
-  map:add_to(world, { merge = true, fields = { mask = { "player", "bullet", "dart" } } })
+  state.walls = map:add_to(world, { merge = true })
   local function place(object, radius, fields)
     local x, y = object.shape:center()
     return world:add(graze.Circle(x, y, radius), fields)
@@ -40,17 +41,13 @@ function scene.load(state)
     place(object, 16, { layer = "gem" })
     state.gems = index
   end
-  local spent = { layer = "spent", mask = { "wall" }, response = "cross" }
+  local spent = { layer = "spent", response = "cross" }
   for index = 1, scene.settings.bullets do
     state.spent[index] = world:add(graze.Circle(0, 0, 1.5), spent)
   end
   for wave = 1, 100 do -- as if the turrets had been firing for a while
-    scene.fire_wave(
-      state,
-      -wave,
-      scene.settings.bullets // 24,
-      wave * scene.settings.wave_frames / 60
-    )
+    local age = wave * scene.settings.wave_frames / 60
+    scene.fire_wave(state, -wave, scene.settings.bullets // 24, age)
   end
 end
 
@@ -62,6 +59,11 @@ function scene.shoot(state, from, angle, speed, layer, age)
     local bullet = table.remove(state.spent)
     bullet.x, bullet.y, bullet.vx, bullet.vy, bullet.layer = x, y, vx, vy, layer
   end
+end
+
+function scene.stop_bullet(state, bullet)
+  bullet.layer, bullet.vx, bullet.vy = "spent", 0, 0
+  table.insert(state.spent, bullet)
 end
 
 -- A ring of arcs, with gaps to slip through.
@@ -143,11 +145,9 @@ function scene.update(state, dt)
   state.dash, state.rest, state.safe = state.dash - dt, state.rest - dt, state.safe - dt
   scene.move_player(state, dt)
   world:step(dt)
-  for a, b in world:pairs() do
-    local bullet = a.layer == "wall" and b or a
-    if bullet.response == "cross" and bullet.layer ~= "spent" then
-      bullet.layer, bullet.vx, bullet.vy = "spent", 0, 0
-      table.insert(state.spent, bullet)
+  for _, wall in ipairs(state.walls) do
+    for _, bullet in ipairs(world:query(wall, HARMFUL)) do
+      scene.stop_bullet(state, bullet)
     end
   end
   for _, turret in ipairs(state.turrets) do

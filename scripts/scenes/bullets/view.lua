@@ -7,7 +7,7 @@ local view = {}
 local SHIP, TURRET, GEM = 1, 2, 3
 local BULLETS = { mask = { "bullet", "dart" }, colors = { bullet = "#ff5c9dd0", dart = "#ffe66b" } }
 local CENTERED = { align = "center", size = 16 }
-local HEADLINES = { won = "The vault is empty!", lost = "Shot down" }
+local HEADLINES = { won = "Every gem in %.1f s!", lost = "Shot down" }
 
 local function sprite(frame, x, y, angle, scale, opacity)
   local options = { frame = frame, frame_width = 96, centered = true, opacity = opacity }
@@ -49,12 +49,13 @@ local function draw_panel(state)
   end
   draw.rounded_rect(280, 8, 240, 32, 16, "#070a1ad8")
   sprite(SHIP, 308, 25, -math.pi / 2, 0.4)
-  draw.text(("%d shields"):format(state.shields), 324, 14, "#bff4ff")
+  draw.text(("Shields %d"):format(state.shields), 324, 14, "#bff4ff")
   sprite(GEM, 428, 24, 0, 0.36)
   draw.text(("%d to go"):format(state.gems), 443, 14, "#8dffcb")
   if state.outcome then
     draw.rounded_rect(190, 180, 420, 120, 14, "#070a1ae8")
-    draw.text(HEADLINES[state.outcome], 400, 200, "#ffe66b", { align = "center", size = 32 })
+    local headline = HEADLINES[state.outcome]:format(state.frame / 60)
+    draw.text(headline, 400, 200, "#ffe66b", { align = "center", size = 32 })
     draw.text("Enter or Start to play again", 400, 256, "#aab6e8", CENTERED)
   elseif state.frame < 420 then
     draw.rounded_rect(130, 436, 540, 32, 16, "#070a1ad8")
@@ -77,7 +78,13 @@ function view.draw(state)
   for _, turret in ipairs(state.turrets) do
     local eye = turret.body
     if turret.aim > 0 then
-      draw.line(eye.x, eye.y, player.x, player.y, { 1, 0.9, 0.42, math.min(turret.aim * 0.5, 1) })
+      draw.line(
+        eye.x,
+        eye.y,
+        player.x,
+        player.y,
+        { 1, 0.9, 0.42, math.min(0.2 + turret.aim * 0.6, 1) }
+      )
     end
     sprite(TURRET, eye.x, eye.y, turret.aim > 0 and turret.angle or state.frame / 50 + eye.x)
   end
