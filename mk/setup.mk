@@ -22,5 +22,5 @@ setup-lint: setup-test
 setup-bench: setup-test
 	@$(NEED) $(TEST_APT) $(BENCH_APT)
 
-setup-install-test: setup-test
+setup-install-test: setup-lint
 	@$(NEED) git luarocks groff-base

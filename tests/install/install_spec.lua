@@ -128,6 +128,16 @@ describe("a clone, installed with DESTDIR and PREFIX", function()
     assert.is_true(host.read_png(players .. "/shot.png").width > 0)
   end)
 
+  it("makes projects that lua-language-server understands with no set-up", function()
+    local folder, scratch = host.folder(), host.folder()
+    local check = { host.root .. "/tools/check-types.sh", folder, scratch }
+    shell(folder, '"$1" new . && "$1" new --mod mods/slow && rm -r mods/slow/.graze', binary)
+    local result = host.execute(check, { timeout = 300 })
+    assert.equal(0, result.status, result.stdout)
+    host.write(folder .. "/wrong.lua", 'require("graze").draw.fill("not a shape")')
+    assert.matches("wrong.lua:1:.*graze.Shape", host.execute(check, { timeout = 300 }).stdout)
+  end)
+
   it("leaves no file after make uninstall", function()
     shell(host.root, 'make uninstall DESTDIR="$1" PREFIX=/opt/graze', stage)
     assert.equal("", shell(stage, "find . ! -type d -o -path './opt/graze/*graze*'"))

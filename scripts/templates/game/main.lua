@@ -48,7 +48,9 @@ end
 
 function scene.draw(state)
   draw.clear("#141824")
-  draw.world(state.world, { colors = COLORS })
+  for _, shape in ipairs(state.world:shapes()) do
+    draw.fill(shape, COLORS[shape.layer])
+  end
   local text = state.score == #COINS and "You win!" or ("Coins: %d"):format(state.score)
   draw.text(text, 36, 32, "white", { size = 24 })
 end
