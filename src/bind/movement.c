@@ -10,7 +10,7 @@ enum { RESULT_LIMIT = 200000, HIT_FIELD_COUNT = 4 };
 /* The upvalues of move and check. */
 static const char *const hit_fields[HIT_FIELD_COUNT] = {"other", "t", "nx", "ny"};
 
-Vec check_delta(lua_State *L, int index, const Body *body)
+inline Vec check_delta(lua_State *L, int index, const Body *body)
 {
     Vec delta = check_vec(L, index, "dx", "dy");
     luaL_argcheck(L, within_limit(body->shape.x + delta.x), index,
@@ -52,7 +52,7 @@ static void push_empty_list(lua_State *L)
     lua_setiuservalue(L, 1, WORLD_EMPTY_LIST_SLOT);
 }
 
-/* Turns the fields of `count` hits, on top of the stack, into a list. */
+/* Makes a list of `count` hits, from their fields on the stack, in the place of the value below. */
 static void gather_hits(lua_State *L, int count)
 {
     int first = lua_gettop(L) - count * HIT_FIELD_COUNT + 1;
@@ -66,8 +66,8 @@ static void gather_hits(lua_State *L, int count)
         }
         lua_rawseti(L, -2, i + 1);
     }
-    lua_replace(L, first);
-    lua_settop(L, first);
+    lua_copy(L, -1, first - 1);
+    lua_settop(L, first - 1);
 }
 
 static void push_hits(lua_State *L, const World *world)
@@ -77,9 +77,10 @@ static void push_hits(lua_State *L, const World *world)
         push_empty_list(L);
         return;
     }
+    push_shape_table(L, 1);
     for (int i = 0; i < count; i++) {
         const Hit *hit = &world->movement.hits.items[i];
-        push_body(L, 1, hit->other);
+        push_slot(L, -1 - i * HIT_FIELD_COUNT, hit->other->slot);
         lua_pushnumber(L, hit->t);
         push_vec(L, hit->normal);
     }
@@ -91,7 +92,7 @@ static inline int move_or_check(lua_State *L, bool commit)
     World *world = check_world(L, 1);
     Body *body = check_member(L, 2, world);
     Vec end;
-    if (lua_gettop(L) > 4 && !lua_isnil(L, 5))
+    if (!lua_isnoneornil(L, 5))
         end = plan_filtered_move(L, world, body, 5);
     else if (!world_plan_move(world, body, check_delta(L, 3, body), NULL, &end))
         return raise_no_memory(L);

@@ -1,4 +1,5 @@
 #include "world/mover.h"
+#include "world/search.h"
 
 static void travel(Mover *mover, Vec delta)
 {
@@ -17,13 +18,51 @@ static void travel(Mover *mover, Vec delta)
     }
 }
 
-bool world_plan_move(World *world, Body *body, Vec delta, const Rulings *rulings, Vec *end)
+/* With `searched`, world->found holds all that touches it. */
+static bool plan_among(World *world, Body *body, Vec delta, const Rulings *rulings, const Box *searched, Vec *end)
 {
     Mover mover;
-    world->movement.hits.count = 0;
-    mover_begin(&mover, world, body, max_of(fabs(delta.x), fabs(delta.y)));
+    mover_begin(&mover, world, body, INFINITY);
     mover.rulings = rulings;
+    if (searched)
+        mover_take_found(&mover, *searched);
     travel(&mover, mover_recover(&mover, delta));
     *end = mover.position;
     return !mover.failed;
+}
+
+/* Judges by world->found alone. A box that needs no skin may also touch other boxes, as it does
+ * when it leaves a wall or runs along a floor. */
+static inline bool meets_nothing(const World *world, const Body *body, Vec end, double margin)
+{
+    const Shape *shape = &body->shape;
+    for (size_t i = 0; i < world->found.count; i++) {
+        const Body *other = world->found.items[i];
+        if (other == body)
+            continue;
+        if (shape->kind != SHAPE_RECT || other->shape.kind != SHAPE_RECT ||
+            min_of(shape->w, shape->h) < 2 * margin)
+            return false;
+        Shape last = shape_at(shape, end);
+        if (box_overlaps(box_union(rect_bounds(shape), rect_bounds(&last)), rect_bounds(&other->shape)))
+            return false;
+    }
+    return true;
+}
+
+/* Most moves are short and come near nothing. They cost one search. */
+bool world_plan_move(World *world, Body *body, Vec delta, const Rulings *rulings, Vec *end)
+{
+    Box bounds = shape_bounds(&body->shape);
+    world->movement.hits.count = 0;
+    if (!is_short_move(bounds, max_of(fabs(delta.x), fabs(delta.y))))
+        return plan_among(world, body, delta, rulings, NULL, end);
+    Box way = box_on_way(bounds, delta);
+    double margin = 4 * USUAL_DEPTH + 4 * NOISE_PER_UNIT * box_magnitude(way);
+    way = box_grow(way, margin);
+    if (!world_gather(world, way, body->mask))
+        return false;
+    *end = vec_add(shape_position(&body->shape), delta);
+    return (position_allowed(*end) && meets_nothing(world, body, *end, margin)) ||
+           plan_among(world, body, delta, rulings, &way, end);
 }

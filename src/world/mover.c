@@ -30,57 +30,52 @@ bool movement_reserve_marks(World *world)
     return true;
 }
 
-static void keep_found(Mover *mover, bool searched, Box covered)
+static const Box nowhere = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+
+void mover_take_found(Mover *mover, Box covered)
 {
     World *world = mover->world;
     Movement *movement = &world->movement;
     movement->near.count = 0;
     mover->covered = covered;
-    if (!searched || !ARRAY_RESERVE(&world->memory, &movement->near, world->found.count)) {
-        mover->failed = true;
-        return;
-    }
-    for (size_t i = 0; i < world->found.count; i++) {
+    mover->failed |= !ARRAY_RESERVE(&world->memory, &movement->near, world->found.count);
+    for (size_t i = 0; i < world->found.count && !mover->failed; i++) {
         Body *other = world->found.items[i];
         if (other != mover->body && mask_has(other->mask, mover->body->layer))
             movement->near.items[movement->near.count++] = other;
     }
 }
 
-static const Box nowhere = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-
-void mover_look(Mover *mover, Box area)
+void mover_search(Mover *mover, Box area)
 {
-    if (box_within(area, mover->covered))
-        return;
     /* With a margin, the nudges that follow need no search of their own. */
     area = box_grow(area, 8 * mover->tolerance.depth);
-    keep_found(mover, world_gather(mover->world, area, mover->body->mask), area);
+    mover->failed |= !world_gather(mover->world, area, mover->body->mask);
+    mover_take_found(mover, area);
 }
 
 void mover_look_along(Mover *mover, Box box, Vec delta)
 {
-    if (!box_within(box_on_way(box, delta), mover->covered))
-        keep_found(mover, world_gather_along(mover->world, box, delta, mover->body->mask), nowhere);
-}
-
-/* One search serves all the legs of a short move. A long one searches along each leg. */
-void mover_look_round(Mover *mover, Box bounds, double reach)
-{
-    double span = (bounds.max.x - bounds.min.x) + (bounds.max.y - bounds.min.y);
-    if (reach <= span + 8)
-        mover_look(mover, box_grow(bounds, reach));
+    if (box_within(box_on_way(box, delta), mover->covered))
+        return;
+    mover->failed |= !world_gather_along(mover->world, box, delta, mover->body->mask);
+    mover_take_found(mover, nowhere);
 }
 
 void mover_begin(Mover *mover, World *world, Body *body, double reach)
 {
-    *mover = (Mover){.world = world,
-                     .body = body,
-                     .position = shape_position(&body->shape),
-                     .tolerance = tolerance_of(&body->shape),
-                     .response = (Response)body->response,
-                     .covered = nowhere};
-    mover_look_round(mover, shape_bounds(&body->shape), reach);
+    mover->world = world;
+    mover->body = body;
+    mover->position = shape_position(&body->shape);
+    mover->tolerance = tolerance_of(&body->shape);
+    mover->response = (Response)body->response;
+    mover->rulings = NULL;
+    mover->set_aside = NULL;
+    mover->ignored = NULL;
+    mover->covered = nowhere;
+    mover->drops = mover->stuck = mover->under_way = mover->failed = false;
+    if (reach < INFINITY)
+        mover_look_round(mover, shape_bounds(&body->shape), reach);
 }
 
 int rulings_find(const Rulings *rulings, const Body *other)
@@ -154,7 +149,7 @@ bool movement_note_hits(World *world)
 bool world_commit_move(World *world, Body *body, Vec end)
 {
     body_place(body, end);
-    return movement_note_hits(world);
+    return world->movement.hits.count == 0 || movement_note_hits(world);
 }
 
 bool mover_commit(Mover *mover)

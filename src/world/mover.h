@@ -40,14 +40,44 @@ typedef struct {
  * they share the world's buffers. */
 void mover_begin(Mover *mover, World *world, Body *body, double reach);
 
+static inline bool box_within(Box inner, Box outer)
+{
+    return inner.min.x >= outer.min.x && inner.max.x <= outer.max.x && inner.min.y >= outer.min.y &&
+           inner.max.y <= outer.max.y;
+}
+
+static inline bool box_overlaps(Box a, Box b)
+{
+    return a.min.x < b.max.x && b.min.x < a.max.x && a.min.y < b.max.y && b.min.y < a.max.y;
+}
+
+/* For a short move it pays to find all that is near at once. A long one looks along each leg. */
+static inline bool is_short_move(Box bounds, double reach)
+{
+    return reach <= (bounds.max.x - bounds.min.x) + (bounds.max.y - bounds.min.y) + 8;
+}
+
+/* Sets the world's `near` from its `found`, which has all that touches `covered`. */
+void mover_take_found(Mover *mover, Box covered);
+
+void mover_search(Mover *mover, Box area);
+
 /* Sets the world's `near` to the bodies that it meets, at least all those that touch `area`. */
-void mover_look(Mover *mover, Box area);
+static inline void mover_look(Mover *mover, Box area)
+{
+    if (!box_within(area, mover->covered))
+        mover_search(mover, area);
+}
+
+/* The same for all within `reach` of `bounds`, if that is a short move. */
+static inline void mover_look_round(Mover *mover, Box bounds, double reach)
+{
+    if (is_short_move(bounds, reach))
+        mover_look(mover, box_grow(bounds, reach));
+}
 
 /* The same for a box that moves. */
 void mover_look_along(Mover *mover, Box box, Vec delta);
-
-/* The same for all within `reach` of `bounds`, unless that is too much to be worth it. */
-void mover_look_round(Mover *mover, Box bounds, double reach);
 
 static inline bool ruling_blocks(int ruling)
 {
@@ -75,17 +105,12 @@ static inline Shape mover_shape(const Mover *mover, Vec position)
     return shape;
 }
 
-static inline bool box_within(Box inner, Box outer)
-{
-    return inner.min.x >= outer.min.x && inner.max.x <= outer.max.x && inner.min.y >= outer.min.y &&
-           inner.max.y <= outer.max.y;
-}
-
 static inline void body_place(Body *body, Vec position)
 {
     if (vec_equal(position, shape_position(&body->shape)))
         return;
-    body->shape = shape_at(&body->shape, position);
+    body->shape.x = position.x;
+    body->shape.y = position.y;
     world_body_moved(body);
 }
 

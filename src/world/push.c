@@ -56,7 +56,7 @@ static void append_met(Push *push, size_t number)
     World *world = push->world;
     Load load = push->movement->loads.items[number];
     Sightings *met = &push->movement->sorted;
-    double margin = 2 * MOVER_FEEL * max_of(tolerance_of(&load.body->shape).depth, 0x1p-16);
+    double margin = 2 * MOVER_FEEL * max_of(tolerance_of(&load.body->shape).depth, USUAL_DEPTH);
     Box bounds = box_grow(shape_bounds(&load.body->shape), margin);
     met->count = 0;
     if (!world_gather_along(world, bounds, shift_of(push, &load), load.body->mask)) {

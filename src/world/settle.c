@@ -31,6 +31,13 @@ bool mover_held_by(const Mover *mover, Vec position, const Body *other, Contact 
     return up > 0x1p-20 && !mover->drops && out->depth <= 2 * noise_against(mover, position, other);
 }
 
+static inline bool may_overlap(const Shape *shape, Box bounds, const Shape *other)
+{
+    return shape->kind == SHAPE_RECT && other->kind == SHAPE_RECT
+               ? box_overlaps(bounds, rect_bounds(other))
+               : box_touches(bounds, shape_bounds(other));
+}
+
 Body *mover_deepest(Mover *mover, Vec position, Contact *out)
 {
     Shape shape = mover_shape(mover, position);
@@ -41,7 +48,7 @@ Body *mover_deepest(Mover *mover, Vec position, Contact *out)
     for (size_t i = 0; i < movement->near.count; i++) {
         Body *other = movement->near.items[i];
         Contact contact;
-        if (!box_touches(bounds, shape_bounds(&other->shape)) ||
+        if (!may_overlap(&shape, bounds, &other->shape) ||
             !mover_held_by(mover, position, other, &contact))
             continue;
         if (!deepest || contact.depth > out->depth ||

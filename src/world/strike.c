@@ -2,10 +2,6 @@
 
 #include "world/strike_cores.h"
 
-#define USUAL_DEPTH 0x1p-16
-#define LEAST_DEPTH 0x1p-26
-#define NOISE_PER_UNIT 0x1p-50 /* four to eight ulps */
-
 static double vec_magnitude(Vec v)
 {
     return max_of(fabs(v.x), fabs(v.y));

@@ -6,6 +6,10 @@
 
 #include "geom/shape.h"
 
+#define USUAL_DEPTH 0x1p-16
+#define LEAST_DEPTH 0x1p-26
+#define NOISE_PER_UNIT 0x1p-50 /* four to eight ulps */
+
 typedef struct {
     double depth;     /* sinking in by less than this is not a hit */
     double skin;      /* a shape too thin to sink that far is grown by this on every side */

@@ -111,7 +111,8 @@ static void try_vertices(const Rounded *round, const Edge *mine, const Edge *the
         return;
     face.gap = (ahead - back) / approach->length * face.rate;
     flatten(round, round->obstacle, theirs->index, &curve, &face);
-    flatten(round, round->mover, mine->index, &curve, &face);
+    if (!face.obstacle_side)
+        flatten(round, round->mover, mine->index, &curve, &face);
     keep(approach, order, face);
 }
 
