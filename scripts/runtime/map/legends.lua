@@ -81,6 +81,10 @@ local function read_entry(level, value, gid)
   local w, h = level.tile_width, level.tile_height
   local shape = fields.shape and graze.Rect(0, 0, 0, 0).copy(fields.shape)
   local outline = shape and figure.of_shape(shape)
+  if shape then -- it may stick out of its cell
+    local left, top, width, height = shape:bounds()
+    level.reach = math.max(level.reach, -left, -top, left + width - w, top + height - h)
+  end
   local sheet = fields.image and picture(level, fields) or sheets.new(nil, w, h)
   local color = fields.color or not fields.image and marks.read(tile, {}).solid and SOLID_COLOR
   if color then

@@ -59,6 +59,7 @@ local levels = {}
 ---@field objects? runtime.map.Object[]
 ---@field pictures? runtime.map.Object[] The objects that can be drawn, in that order.
 ---@field sheet? runtime.map.Sheet
+---@field node? runtime.map.Node Of an image layer.
 ---@field repeat_x? boolean
 ---@field repeat_y? boolean
 ---@field x number Its offset in the world when it was loaded.

@@ -58,7 +58,7 @@ end
 ---@return any
 function Node:get(key)
   local value = self.raw[key]
-  if value == nil and self.base then
+  if self.base and (value == nil or value == "") then
     return self.base.raw[key]
   end
   return value

@@ -19,6 +19,7 @@ local objects = {}
 ---@field box runtime.map.Figure
 ---@field outline? runtime.map.Figure Its shape within that box, if not the whole of it.
 ---@field angle number
+---@field reach number How far its tile can show from the corner of that box.
 ---@field look? runtime.map.Look
 ---@field cell? integer
 ---@field text? runtime.map.Text
@@ -134,6 +135,11 @@ function objects.add(layer, object)
   table.insert(layer.objects, object)
   table.insert(layer.public.objects, public)
   table.insert(layer.level.map.objects, public)
+  if object.look then
+    local sheet, size = object.look.sheet, math.abs(box.width) + math.abs(box.height)
+    local stretch = size / math.min(sheet.natural_width, sheet.natural_height)
+    object.reach = 2 * size + layer.level.reach * math.max(stretch, 1)
+  end
   if object.look or object.text then
     table.insert(layer.pictures, object)
   end

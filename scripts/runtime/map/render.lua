@@ -5,6 +5,7 @@ local draw = require "runtime.api.draw"
 local grid = require "runtime.map.grid"
 local placement = require "runtime.map.placement"
 local run = require "runtime.game.run"
+local sheets = require "runtime.map.sheets"
 local transform = require "runtime.map.transform"
 
 local render = {}
@@ -180,6 +181,17 @@ local function draw_tile_object(level, object, dx, dy)
   end
 end
 
+---@param x number
+---@param y number
+---@param reach number
+---@return boolean
+local function is_in_view(x, y, reach)
+  return x + reach > pass.left
+    and x - reach < pass.right
+    and y + reach > pass.top
+    and y - reach < pass.bottom
+end
+
 ---@param layer runtime.map.Layer
 local function draw_objects(layer)
   for _, object in ipairs(layer.pictures) do
@@ -196,7 +208,7 @@ local function draw_objects(layer)
           tinted(text.color, object.public.opacity),
           text.options
         )
-      else
+      elseif is_in_view(box.place[5] + dx, box.place[6] + dy, object.reach) then
         draw_tile_object(layer.level, object, dx, dy)
       end
     end
@@ -219,7 +231,11 @@ end
 
 ---@param layer runtime.map.Layer
 local function draw_image(layer)
-  local sheet = assert(layer.sheet)
+  local sheet = layer.sheet or sheets.read(assert(layer.node))
+  if not sheet then
+    return
+  end
+  layer.sheet = sheet
   local w, h = sheet.natural_width, sheet.natural_height
   local left, right = copies(layer.repeat_x, pass.left - pass.x, pass.right - pass.x, w)
   local top, bottom = copies(layer.repeat_y, pass.top - pass.y, pass.bottom - pass.y, h)
@@ -268,7 +284,7 @@ local function draw_layer(layer)
     draw_tiles(layer)
   elseif layer.pictures then
     draw_objects(layer)
-  elseif layer.sheet then
+  else
     draw_image(layer)
   end
 end

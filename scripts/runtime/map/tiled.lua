@@ -53,8 +53,9 @@ local function read_layers(loader, parent, holder)
     elseif kind == "objects" then
       objects.read(loader, layer, node)
     elseif kind == "image" then
-      layer.sheet = sheets.read(node)
-      layer.public.image = layer.sheet and layer.sheet.path
+      -- A hidden picture is often a sketch that stayed on its author's disk.
+      layer.node, layer.sheet = node, layer.public.visible and sheets.read(node) or nil
+      layer.public.image = node:file("image")
       layer.repeat_x, layer.repeat_y =
         node:boolean("repeatx", false), node:boolean("repeaty", false)
     else

@@ -103,8 +103,10 @@ local function own_sheet(tileset, node)
   if sheet then
     local width, height = math.floor(sheet.natural_width), math.floor(sheet.natural_height)
     local x, y = node:integer("x", 0, 0, width - 1), node:integer("y", 0, 0, height - 1)
-    width = math.min(node:integer("width", width, 1, limits.tile_size), width - x)
-    height = math.min(node:integer("height", height, 1, limits.tile_size), height - y)
+    local w, h =
+      node:integer("width", 0, 0, limits.tile_size), node:integer("height", 0, 0, limits.tile_size)
+    width, height =
+      math.min(w > 0 and w or width, width - x), math.min(h > 0 and h or height, height - y)
     sheet.source, sheet.natural_width, sheet.natural_height = { x, y, width, height }, width, height
     style(tileset.node, sheet)
   end

@@ -235,6 +235,11 @@ out</property>
     assert_both(expected, maps.tmx(1, 1, maps.tileset(maps.flag("wet"))), "return map.tilesets")
   end)
 
+  it("needs no image for a hidden image layer", function()
+    local layer = [[<imagelayer visible="0"><image source="gone.png"/></imagelayer>]]
+    assert.equal("gone.png", maps.ask(maps.tmx(1, 1, layer), "return level().layers[1].image"))
+  end)
+
   it("takes data with no elements as an empty layer", function()
     local tmx = maps.tmx(2, 2, [[<layer name="a" width="2" height="2"><data/></layer>]])
     assert.same({}, maps.ask(tmx, "local map = level() " .. CELLS))

@@ -230,6 +230,14 @@ describe("map:draw", function()
     assert.equal(colors(folder, "art/tall.png"):color(16, 0), ours:color(0, 0))
   end)
 
+  it("shows a tile object whose anchor is far outside the view", function()
+    local object = [[<objectgroup>
+      <object gid="1" x="800" y="0" width="800" height="800" rotation="180"/></objectgroup>]]
+    local folder = maps.folder(maps.tmx(1, 1, maps.tileset() .. object))
+    local ours = maps.screenshot(folder, 8, 8, "map:draw()", "level.tmx")
+    assert.equal(colors(folder, "tiles.png"):color(7, 7), ours:color(4, 4))
+  end)
+
   it("shifts a layer by its parallax, measured from the map's origin for it", function()
     local layer = '<group parallaxx="0.5"><imagelayer parallaxx="0.5" parallaxy="0">'
       .. '<image source="tiles.png"/></imagelayer></group>'
