@@ -1,4 +1,4 @@
--- Two boxes that turn red while they overlap, with the part that they share shaded.
+-- Two boxes, and the part that they share.
 -- WASD moves one and the arrows the other.
 local graze = require "graze"
 local draw, input = graze.draw, graze.input

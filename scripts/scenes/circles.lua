@@ -1,4 +1,5 @@
--- Two circles that turn red while they overlap. WASD moves one and the arrows the other.
+-- Two circles that turn red while they overlap.
+-- WASD moves one and the arrows the other.
 local graze = require "graze"
 local draw, input = graze.draw, graze.input
 

@@ -1,4 +1,5 @@
--- The five classic tests, live. A shape follows the mouse or a finger; Tab or a button changes it.
+-- The five classic collision tests, live.
+-- A shape follows the mouse or a finger; Tab or the button changes which.
 local graze = require "graze"
 local draw, input = graze.draw, graze.input
 

@@ -23,9 +23,10 @@ extern const AssetKind sound_asset, music_asset;
     X(OpenAudioDevice)                                                                             \
     X(CloseAudio)                                                                                  \
     X(AllocateChannels)                                                                            \
-    X(LoadWAV_RW) X(LoadMUS_RW) X(FreeChunk) X(FreeMusic) X(PlayChannelTimed) X(Playing)           \
-        X(HaltChannel) X(Volume) X(SetPanning) X(Pause) X(Resume) X(FadeInMusic) X(HaltMusic)      \
-            X(VolumeMusic) X(PauseMusic) X(ResumeMusic)
+    X(LoadWAV_RW)                                                                                  \
+    X(LoadMUS_RW) X(FreeChunk) X(FreeMusic) X(PlayChannelTimed) X(Playing) X(HaltChannel)          \
+        X(Volume) X(SetPanning) X(Pause) X(Resume) X(FadeInMusic) X(HaltMusic) X(VolumeMusic)      \
+            X(PauseMusic) X(ResumeMusic)
 
 /* SDL_mixer's functions, less their prefix. */
 typedef struct {

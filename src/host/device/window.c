@@ -15,7 +15,7 @@ static struct {
     int width, height; /* of the scene */
     bool shown;        /* at least once */
     bool damaged;
-    bool wants_fullscreen;
+    enum { AS_IT_IS, WINDOWED, FULLSCREEN } wish;
     uint64_t version; /* of the canvas, when last shown */
 } window = {.width = 800, .height = 480};
 
@@ -152,9 +152,16 @@ static int l_configure(lua_State *L)
     return 0;
 }
 
+static void toggle_fullscreen(void)
+{
+    watchdog_hold();
+    window.wish = window.sdl && has_flag(SDL_WINDOW_FULLSCREEN) ? WINDOWED : FULLSCREEN;
+    watchdog_release();
+}
+
 static bool is_fullscreen_key(const SDL_Event *event)
 {
-    if (event->type != SDL_KEYDOWN)
+    if (event->type != SDL_KEYDOWN || event->key.repeat)
         return false;
     SDL_Keysym key = event->key.keysym;
     return key.scancode == SDL_SCANCODE_F11 ||
@@ -181,7 +188,7 @@ static int l_poll(lua_State *L)
         else if (event.type == SDL_WINDOWEVENT)
             window.damaged = true;
         else if (is_fullscreen_key(&event))
-            window.wants_fullscreen ^= !event.key.repeat;
+            toggle_fullscreen();
         else
             add_input_event(L, &event, fit_scene(window.width, window.height, size.x, size.y),
                             (Vec){size.x, size.y});
@@ -189,14 +196,14 @@ static int l_poll(lua_State *L)
     return 1;
 }
 
-static void follow_fullscreen_wish(void)
+static void follow_wish(void)
 {
-    if (window.wants_fullscreen == has_flag(SDL_WINDOW_FULLSCREEN))
-        return;
-    SDL_SetWindowFullscreen(window.sdl,
-                            window.wants_fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
-    window.wants_fullscreen = has_flag(SDL_WINDOW_FULLSCREEN);
-    window.damaged = true;
+    bool fullscreen = window.wish == FULLSCREEN;
+    if (window.wish != AS_IT_IS && fullscreen != has_flag(SDL_WINDOW_FULLSCREEN)) {
+        SDL_SetWindowFullscreen(window.sdl, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+        window.damaged = true;
+    }
+    window.wish = AS_IT_IS;
 }
 
 /* present() */
@@ -205,7 +212,7 @@ static int l_present(lua_State *L)
     (void)L;
     if (!window.sdl)
         return 0;
-    follow_fullscreen_wish();
+    follow_wish();
     if (has_flag(SDL_WINDOW_MINIMIZED) || (!window.damaged && window.version == canvas_version()))
         return 0;
     screen_show(window.sdl);
@@ -233,8 +240,10 @@ static int l_screenshot(lua_State *L)
 /* set_fullscreen([on]): with no argument, changes over. It takes effect at the next present. */
 static int l_set_fullscreen(lua_State *L)
 {
-    window.wants_fullscreen =
-        lua_isnoneornil(L, 1) ? !window.wants_fullscreen : lua_toboolean(L, 1);
+    if (lua_isnoneornil(L, 1))
+        toggle_fullscreen();
+    else
+        window.wish = lua_toboolean(L, 1) ? FULLSCREEN : WINDOWED;
     return 0;
 }
 

@@ -7,9 +7,9 @@
 #include "host/watchdog.h"
 
 /* Painting happens where no watchdog looks, so a frame may ask for only so many pixels of it. */
-#define MAX_WORK 2e9
+#define MAX_WORK 1e9
 
-enum { MAX_SCENE_SIDE = 16384 };
+enum { MAX_SCENE_SIDE = 16384, TURNED_COST = 4 };
 
 static MarkList open_lists[LAYER_COUNT], shown_lists[LAYER_COUNT];
 static uint64_t version;
@@ -68,12 +68,17 @@ static inline double pixels_in(Box bounds)
     return width > 0 && height > 0 ? width * height : 0;
 }
 
-static inline void *reserve(lua_State *L, MarkKind kind, size_t size, double work)
+static inline void add_work(lua_State *L, double work)
 {
     canvas.work += work;
     if (canvas.work > MAX_WORK)
         luaL_error(L, "too much drawing in one frame: the limit is %d million pixels",
                    (int)(MAX_WORK / 1e6));
+}
+
+static inline void *reserve(lua_State *L, MarkKind kind, size_t size, double work)
+{
+    add_work(L, work);
     void *mark = mark_list_reserve(canvas.list, kind, size);
     if (!mark)
         luaL_error(L, "too much drawing in one frame: the limit is %d MiB of shapes and text",
@@ -172,8 +177,9 @@ void canvas_polygon(lua_State *L, Vec (*corner)(const void *, int), const void *
     }
     if (pixels_in(bounds) == 0)
         return;
-    canvas.work +=
-        pixels_in(bounds) + count * min_of(bounds.max.y - bounds.min.y, canvas.scene.max.y);
+    Vec size = vec_sub(bounds.max, bounds.min);
+    double side = min_of(size.x, canvas.scene.max.x) + min_of(size.y, canvas.scene.max.y);
+    add_work(L, pixels_in(bounds) + count * side);
     mark_list_keep(canvas.list);
 }
 
@@ -213,7 +219,8 @@ void canvas_sprite(lua_State *L, const SpriteMark *sprite)
     mark.corner = to_scene(sprite->corner);
     mark.across = to_scene(sprite->across);
     mark.down = to_scene(sprite->down);
-    record(L, MARK_SPRITE, &mark, sizeof mark, pixels_in(sprite_bounds(&mark)));
+    double work = pixels_in(sprite_bounds(&mark)) * (sprite_is_upright(&mark) ? 1 : TURNED_COST);
+    record(L, MARK_SPRITE, &mark, sizeof mark, work);
 }
 
 void canvas_text(lua_State *L, TextMark text, const char *bytes, double width)

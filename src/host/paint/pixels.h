@@ -69,6 +69,13 @@ static inline Group group_first(int count)
     return (Group)((GroupInts){0, 1, 2, 3} < (GroupInts)group_of((uint32_t)count));
 }
 
+/* Four of the eight pixels of two groups. */
+#ifdef __clang__
+#define GROUP_PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define GROUP_PICK(a, b, ...) __builtin_shuffle(a, b, (Group){__VA_ARGS__})
+#endif
+
 static inline Channels even_channels(Group group)
 {
     return (Channels)group & 0xff;

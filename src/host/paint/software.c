@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* Up to this radius it is quicker to shade a disc's whole square than to look for its edge. */
-enum { SMALL_DISC = 40 };
+/* Up to these radii it is quicker to shade every pixel of a mark than to look for its edge. */
+enum { SMALL_DISC = 40, SLIM = 24, MODEST_LENGTH = 1 << 14 };
 
 static void fill_span(Pixel *to, int count, Pixel color)
 {
@@ -38,7 +38,7 @@ static double round_distance(const RoundMark *round, double x, double y)
 }
 
 /* The distance to the edge also tells how many pixels can be skipped, or filled, unexamined. */
-static void round_row(const RoundMark *round, Pixel *row, Area area, double y)
+static void trace_round_row(const RoundMark *round, Pixel *row, Area area, double y)
 {
     for (int x = area.left; x < area.right;) {
         double distance = round_distance(round, x + 0.5 - round->center.x, y);
@@ -68,19 +68,62 @@ static Area round_band(const RoundMark *round, Area area, double y)
     return area_between((Vec){middle - reach, area.top}, (Vec){middle + reach, area.bottom}, area);
 }
 
-static void paint_round(Painter *painter, const RoundMark *round)
-{
-    Area area = area_around(round->center, round_reach(round), painter->clip);
-    for (int row = area.top; row < area.bottom; row++) {
-        double y = row + 0.5 - round->center.y;
-        round_row(round, software_row(painter, row), round_band(round, area, y), y);
-    }
-}
-
 static Group clamp_to_bytes(GroupFloats values)
 {
     GroupInts whole = __builtin_convertvector(values, GroupInts);
     return (Group)((whole & ~(whole >> 31)) | (whole > 255)) & 255;
+}
+
+static GroupFloats floats_abs(GroupFloats values)
+{
+    return (GroupFloats)((Group)values & 0x7fffffff);
+}
+
+static GroupFloats floats_max(GroupFloats a, GroupFloats b)
+{
+    GroupInts first = a > b;
+    return (GroupFloats)(((GroupInts)a & first) | ((GroupInts)b & ~first));
+}
+
+/* round_distance, for four pixels. Floats will do, as the mark is of modest size. */
+static GroupFloats round_distances(const RoundMark *round, GroupFloats x, float y)
+{
+    const GroupFloats zero = {0};
+    float axis_x = (float)round->axis.x;
+    float axis_y = (float)round->axis.y;
+    GroupFloats along = floats_abs(x * axis_x + y * axis_y) - (float)round->half.x;
+    GroupFloats across = floats_abs(y * axis_x - x * axis_y) - (float)round->half.y;
+    GroupFloats inside = floats_max(-floats_max(along, across), zero);
+    along = floats_max(along, zero);
+    across = floats_max(across, zero);
+    GroupFloats outside = along * along + across * across;
+    for (int i = 0; i < GROUP; i++)
+        outside[i] = sqrtf(outside[i]);
+    return outside - inside - (float)round->radius;
+}
+
+static void shade_round_row(const RoundMark *round, Pixel *row, Area area, double y)
+{
+    Group color = group_of(round->color);
+    for (int x = area.left; x < area.right; x += GROUP) {
+        GroupFloats xs = (GroupFloats){0, 1, 2, 3} + (float)(x + 0.5 - round->center.x);
+        GroupFloats distance = round_distances(round, xs, (float)y);
+        if (round->outline > 0)
+            distance = floats_max(distance, -distance - (float)round->outline);
+        Group amounts = clamp_to_bytes(128 - distance * 255) & group_first(area.right - x);
+        group_store(row + x, group_over(group_fade(color, amounts), group_load(row + x)));
+    }
+}
+
+static void paint_round(Painter *painter, const RoundMark *round)
+{
+    Area area = area_around(round->center, round_reach(round), painter->clip);
+    bool slim = round->half.y + round->radius <= SLIM && round->half.x <= MODEST_LENGTH;
+    for (int row = area.top; row < area.bottom; row++) {
+        double y = row + 0.5 - round->center.y;
+        (slim ? shade_round_row : trace_round_row)(round, software_row(painter, row),
+                                                   round_band(round, area, y), y);
+    }
 }
 
 /* Cover falls evenly with the squared distance across the edge, which saves the root. */

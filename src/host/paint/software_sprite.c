@@ -1,21 +1,20 @@
-/* Sprites on the processor: each row is sampled from the picture, then laid over the target. */
-#include <math.h>
-
+/* Sprites on the processor, by the cheapest of three ways: copied, stretched or warped. */
 #include "host/paint/software.h"
 
 enum { CHUNK = 256, FRACTION_BITS = 16, ONE = 1 << FRACTION_BITS };
 
-/* A place in the source, and its change from one pixel to the next, in fixed point. */
 typedef struct {
-    const Pixel *pixels; /* the source's top left */
-    int stride;
-    int last_x, last_y; /* samples never stray past these into a neighbouring frame */
-    int32_t x, y, step_x, step_y;
-} Sampler;
+    const Pixel *pixels; /* the top left of the sprite's part of the picture */
+    size_t stride;
+    int width, height; /* samples never stray past these into a neighbouring frame */
+    Pixel tint;
+    bool covers; /* nothing shows through, so rows can be copied */
+    bool nearest;
+} Source;
 
-/* One source coordinate, as it varies over the target. */
+/* One source coordinate under the centres of the target's pixels. */
 typedef struct {
-    double at_corner, per_x, per_y;
+    double at_origin, per_x, per_y;
 } Ramp;
 
 static inline void blend_group(Pixel *to, Group above)
@@ -23,8 +22,14 @@ static inline void blend_group(Pixel *to, Group above)
     group_store(to, group_over(above, group_load(to)));
 }
 
-static inline void blend_row(Pixel *to, const Pixel *from, int count, Pixel tint)
+__attribute__((always_inline)) static inline void lay_row(const Source *source, Pixel *to,
+                                                          const Pixel *from, int count)
 {
+    if (source->covers) {
+        memcpy(to, from, (size_t)count * sizeof(Pixel));
+        return;
+    }
+    Pixel tint = source->tint;
     int i = 0;
     if (tint == PIXEL_WHITE)
         for (; i + GROUP <= count; i += GROUP)
@@ -34,22 +39,114 @@ static inline void blend_row(Pixel *to, const Pixel *from, int count, Pixel tint
                     group_tint(group_load(from + i), group_of(tint)) & group_first(count - i));
 }
 
-static void copy_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Area area)
+static void copy_sprite(Painter *painter, Source source, Vec corner, Area area)
 {
-    int count = area.right - area.left;
-    int left = sprite->source.left + area.left - (int)sprite->corner.x;
-    int shift = sprite->source.top - (int)sprite->corner.y;
-    bool covers = picture->opaque && sprite->tint == PIXEL_WHITE;
-    const Pixel *from = picture_row(picture, area.top + shift) + left;
+    const Pixel *from = source.pixels + (size_t)(area.top - (int)corner.y) * source.stride +
+                        (area.left - (int)corner.x);
     Pixel *to = software_row(painter, area.top) + area.left;
-    size_t from_stride = (size_t)picture->width;
-    size_t to_stride = (size_t)painter->width;
-    Pixel tint = sprite->tint;
-    for (int y = area.top; y < area.bottom; y++, from += from_stride, to += to_stride) {
-        if (covers)
-            memcpy(to, from, (size_t)count * sizeof(Pixel));
-        else
-            blend_row(to, from, count, tint);
+    size_t stride = (size_t)painter->width;
+    for (int y = area.top; y < area.bottom; y++, from += source.stride, to += stride)
+        lay_row(&source, to, from, area.right - area.left);
+}
+
+static inline double ramp_at(Ramp ramp, int x, int y)
+{
+    return ramp.at_origin + ramp.per_x * x + ramp.per_y * y;
+}
+
+static inline int32_t to_fixed(double value)
+{
+    return (int32_t)(clamp(value, -PICTURE_MAX_SIDE, PICTURE_MAX_SIDE) * ONE);
+}
+
+/* Where a sample starts, in fixed point: the pixel itself, or the first of the two to mix. */
+static inline int32_t sample_start(const Source *source, double at, int size)
+{
+    int32_t start = to_fixed(clamp(source->nearest ? at : at - 0.5, 0, size - 1));
+    return source->nearest ? start & -ONE : start;
+}
+
+/* The same columns are sampled in every row of an upright sprite. */
+typedef struct {
+    int count;
+    uint32_t at[CHUNK], share[CHUNK];
+} Columns;
+
+typedef struct {
+    int y; /* the source row that was stretched into it, or -1 */
+    Pixel pixels[CHUNK];
+} StretchedRow;
+
+/* Two pixels side by side. At the right edge the second may be a spare one, but then weighs 0. */
+static inline uint64_t pair_at(const Pixel *pixels)
+{
+    uint64_t pair;
+    memcpy(&pair, pixels, sizeof pair);
+    return pair;
+}
+
+static inline Group mix_pairs(const Pixel *a, const Pixel *b, const Pixel *c, const Pixel *d,
+                              Group shares)
+{
+    typedef uint64_t Pairs __attribute__((vector_size(16)));
+    Group first = (Group)(Pairs){pair_at(a), pair_at(b)};
+    Group second = (Group)(Pairs){pair_at(c), pair_at(d)};
+    return group_mix(GROUP_PICK(first, second, 0, 2, 4, 6), GROUP_PICK(first, second, 1, 3, 5, 7),
+                     shares);
+}
+
+/* Each source row is stretched once, however many rows of the target it serves. */
+static const Pixel *stretched(const Source *source, const Columns *columns, StretchedRow rows[2],
+                              int y)
+{
+    StretchedRow *row = &rows[y % 2];
+    if (row->y == y)
+        return row->pixels;
+    row->y = y;
+    const Pixel *from = source->pixels + (size_t)y * source->stride;
+    for (int i = 0; i < columns->count; i += GROUP) {
+        const uint32_t *at = columns->at + i;
+        group_store(row->pixels + i,
+                    source->nearest ? (Group){from[at[0]], from[at[1]], from[at[2]], from[at[3]]}
+                                    : mix_pairs(from + at[0], from + at[1], from + at[2],
+                                                from + at[3], group_load(columns->share + i)));
+    }
+    return row->pixels;
+}
+
+/* The area is at most CHUNK wide. */
+static void stretch_chunk(Painter *painter, Source source, Ramp across, Ramp down, Area area)
+{
+    Columns columns;
+    columns.count = area.right - area.left;
+    for (int i = 0; i < columns.count || i % GROUP != 0; i++) {
+        int32_t start = sample_start(&source, ramp_at(across, area.left + i, 0), source.width);
+        columns.at[i] = (uint32_t)start >> FRACTION_BITS;
+        columns.share[i] = (uint32_t)start >> 8 & 255;
+    }
+    StretchedRow rows[2];
+    rows[0].y = rows[1].y = -1;
+    Pixel mixed[CHUNK];
+    for (int y = area.top; y < area.bottom; y++) {
+        int32_t start = sample_start(&source, ramp_at(down, 0, y), source.height);
+        uint32_t share = (uint32_t)start >> 8 & 255;
+        const Pixel *row = stretched(&source, &columns, rows, start >> FRACTION_BITS);
+        if (share > 0) {
+            const Pixel *next = stretched(&source, &columns, rows, (start >> FRACTION_BITS) + 1);
+            for (int i = 0; i < columns.count; i += GROUP)
+                group_store(mixed + i,
+                            group_mix(group_load(row + i), group_load(next + i), group_of(share)));
+            row = mixed;
+        }
+        lay_row(&source, software_row(painter, y) + area.left, row, columns.count);
+    }
+}
+
+static void stretch_sprite(Painter *painter, Source source, Ramp across, Ramp down, Area area)
+{
+    for (int left = area.left; left < area.right; left += CHUNK) {
+        int right = area.right - left < CHUNK ? area.right : left + CHUNK;
+        stretch_chunk(painter, source, across, down, (Area){left, area.top, right, area.bottom});
     }
 }
 
@@ -60,131 +157,97 @@ static inline GroupInts ints_within(GroupInts values, int high)
     return values & ~(values >> 31);
 }
 
-static inline Group gather(const Pixel *pixels, GroupInts at)
+/* x and y are in fixed point, and inside the source. */
+static inline Group sample(const Source *source, Group x, Group y)
 {
-    return (Group){pixels[at[0]], pixels[at[1]], pixels[at[2]], pixels[at[3]]};
+    Group column = x >> FRACTION_BITS;
+    Group row = y >> FRACTION_BITS;
+    Group at = row * (uint32_t)source->stride + column;
+    const Pixel *from = source->pixels;
+    if (source->nearest)
+        return (Group){from[at[0]], from[at[1]], from[at[2]], from[at[3]]};
+    Group next = at + ((uint32_t)source->stride & (Group)((GroupInts)row < source->height - 1));
+    Group shares = x >> 8 & 255;
+    return group_mix(
+        mix_pairs(from + at[0], from + at[1], from + at[2], from + at[3], shares),
+        mix_pairs(from + next[0], from + next[1], from + next[2], from + next[3], shares),
+        y >> 8 & 255);
 }
 
-/* Unsigned, since the lanes past the end of a row may wrap; they are clamped and not used. */
-static inline Group lanes(int32_t start, int32_t step)
+/* The columns between which a ramp is inside the source: in row 0, and their drift with each row.
+ */
+typedef struct {
+    double left, right, drift;
+} Band;
+
+static Band band_of(Ramp ramp, int size)
 {
-    return (uint32_t)start + (Group){0, 1, 2, 3} * (uint32_t)step;
+    /* A ramp that is level along the rows is bounded by the sprite's area alone. */
+    if (fabs(ramp.per_x) < 1e-9)
+        return (Band){-INFINITY, INFINITY, 0};
+    double a = 0.5 - ramp.at_origin / ramp.per_x;
+    double b = a + size / ramp.per_x;
+    return (Band){min_of(a, b), max_of(a, b), -ramp.per_y / ramp.per_x};
 }
 
-static void sample_nearest(const Sampler *from, Pixel *row, int count)
+static void warp_sprite(Painter *painter, Source source, Ramp across, Ramp down, Area area)
 {
-    Group xs = lanes(from->x, from->step_x);
-    Group ys = lanes(from->y, from->step_y);
-    for (int i = 0; i < count; i += GROUP) {
-        GroupInts x = ints_within((GroupInts)xs >> FRACTION_BITS, from->last_x);
-        GroupInts y = ints_within((GroupInts)ys >> FRACTION_BITS, from->last_y);
-        group_store(row + i, gather(from->pixels, y * from->stride + x));
-        xs += (uint32_t)from->step_x * GROUP;
-        ys += (uint32_t)from->step_y * GROUP;
-    }
-}
-
-static void sample_linear(const Sampler *from, Pixel *row, int count)
-{
-    Group xs = lanes(from->x - ONE / 2, from->step_x);
-    Group ys = lanes(from->y - ONE / 2, from->step_y);
-    const Pixel *pixels = from->pixels;
-    for (int i = 0; i < count; i += GROUP) {
-        GroupInts x = ints_within((GroupInts)xs, from->last_x * ONE);
-        GroupInts y = ints_within((GroupInts)ys, from->last_y * ONE);
-        GroupInts upper = (y >> FRACTION_BITS) * from->stride + (x >> FRACTION_BITS);
-        GroupInts lower = upper + (from->stride & (y < from->last_y * ONE));
-        /* At the right edge the next pixel is read, from the spare ones at worst, but weighs 0. */
-        Group across = (Group)x >> 8 & 255;
-        Group above = group_mix(gather(pixels, upper), gather(pixels + 1, upper), across);
-        Group below = group_mix(gather(pixels, lower), gather(pixels + 1, lower), across);
-        group_store(row + i, group_mix(above, below, (Group)y >> 8 & 255));
-        xs += (uint32_t)from->step_x * GROUP;
-        ys += (uint32_t)from->step_y * GROUP;
-    }
-}
-
-static double ramp_at(Ramp ramp, int x, int y)
-{
-    return ramp.at_corner + ramp.per_x * x + ramp.per_y * y;
-}
-
-/* Narrows a row of the target to where a ramp lies in 0..size. */
-static void keep_inside(Area *row, Ramp ramp, double size)
-{
-    double start = ramp_at(ramp, 0, row->top);
-    if (ramp.per_x == 0) {
-        if (start < 0 || start >= size)
-            row->right = row->left;
-        return;
-    }
-    double a = 0.5 - start / ramp.per_x;
-    double b = 0.5 + (size - start) / ramp.per_x;
-    row->left = pixel_edge(min_of(a, b), row->left, row->right);
-    row->right = pixel_edge(max_of(a, b), row->left, row->right);
-}
-
-static int32_t to_fixed(double value)
-{
-    return (int32_t)(clamp(value, -PICTURE_MAX_SIDE, PICTURE_MAX_SIDE) * ONE);
-}
-
-/* False if the sprite has no area. The ramps give the source under each pixel's centre. */
-static bool invert(const SpriteMark *sprite, int width, int height, Ramp *x, Ramp *y)
-{
-    Vec across = {sprite->across.x - sprite->corner.x, sprite->across.y - sprite->corner.y};
-    Vec down = {sprite->down.x - sprite->corner.x, sprite->down.y - sprite->corner.y};
-    double size = across.x * down.y - across.y * down.x;
-    if (fabs(size) < 1e-9)
-        return false;
-    *x = (Ramp){0, down.y * width / size, -down.x * width / size};
-    *y = (Ramp){0, -across.y * height / size, across.x * height / size};
-    Vec first = {0.5 - sprite->corner.x, 0.5 - sprite->corner.y};
-    x->at_corner = x->per_x * first.x + x->per_y * first.y;
-    y->at_corner = y->per_x * first.x + y->per_y * first.y;
-    return true;
-}
-
-static void warp_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Area area)
-{
-    int width = sprite->source.right - sprite->source.left;
-    int height = sprite->source.bottom - sprite->source.top;
-    Ramp source_x;
-    Ramp source_y;
-    if (!invert(sprite, width, height, &source_x, &source_y))
-        return;
-    Sampler sampler = {picture_row(picture, sprite->source.top) + sprite->source.left,
-                       picture->width,
-                       width - 1,
-                       height - 1,
-                       0,
-                       0,
-                       to_fixed(source_x.per_x),
-                       to_fixed(source_y.per_x)};
-    bool turned = !sprite_is_square_on(sprite);
-    Pixel samples[CHUNK];
+    const Group lanes = {0, 1, 2, 3};
+    Band a = band_of(across, source.width);
+    Band b = band_of(down, source.height);
+    double back = source.nearest ? 0 : 0.5;
+    /* Unsigned, since the lanes past the end of a row may wrap; they are clamped, and not used. */
+    uint32_t step_x = (uint32_t)to_fixed(across.per_x);
+    uint32_t step_y = (uint32_t)to_fixed(down.per_x);
 
     for (int y = area.top; y < area.bottom; y++) {
-        Area row = {area.left, y, area.right, y + 1};
-        if (turned) {
-            keep_inside(&row, source_x, width);
-            keep_inside(&row, source_y, height);
-        }
-        for (int x = row.left; x < row.right; x += CHUNK) {
-            int count = row.right - x < CHUNK ? row.right - x : CHUNK;
-            sampler.x = to_fixed(ramp_at(source_x, x, y));
-            sampler.y = to_fixed(ramp_at(source_y, x, y));
-            (sprite->nearest ? sample_nearest : sample_linear)(&sampler, samples, count);
-            blend_row(software_row(painter, y) + x, samples, count, sprite->tint);
+        int left =
+            pixel_edge(max_of(a.left + a.drift * y, b.left + b.drift * y), area.left, area.right);
+        int right =
+            pixel_edge(min_of(a.right + a.drift * y, b.right + b.drift * y), left, area.right);
+        Group xs = (uint32_t)to_fixed(ramp_at(across, left, y) - back) + lanes * step_x;
+        Group ys = (uint32_t)to_fixed(ramp_at(down, left, y) - back) + lanes * step_y;
+        Pixel *to = software_row(painter, y);
+        for (int x = left; x < right; x += GROUP, xs += step_x * GROUP, ys += step_y * GROUP) {
+            Group seen =
+                sample(&source, (Group)ints_within((GroupInts)xs, (source.width - 1) * ONE),
+                       (Group)ints_within((GroupInts)ys, (source.height - 1) * ONE));
+            if (source.tint != PIXEL_WHITE)
+                seen = group_tint(seen, group_of(source.tint));
+            blend_group(to + x, seen & group_first(right - x));
         }
     }
+}
+
+static Ramp ramp_from(Vec corner, double per_x, double per_y)
+{
+    return (Ramp){per_x * (0.5 - corner.x) + per_y * (0.5 - corner.y), per_x, per_y};
 }
 
 void software_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Area area)
 {
+    software_prefetch(painter, area);
+    Area part = sprite->source;
+    Source source = {picture_row(picture, part.top) + part.left,
+                     (size_t)picture->width,
+                     part.right - part.left,
+                     part.bottom - part.top,
+                     sprite->tint,
+                     picture->opaque && sprite->tint == PIXEL_WHITE,
+                     sprite->nearest};
     Vec at = sprite->corner;
-    bool plain = sprite_is_upright(sprite) && at.x == floor(at.x) && at.y == floor(at.y) &&
-                 sprite->across.x - at.x == sprite->source.right - sprite->source.left &&
-                 sprite->down.y - at.y == sprite->source.bottom - sprite->source.top;
-    (plain ? copy_sprite : warp_sprite)(painter, sprite, picture, area);
+    Vec top = vec_sub(sprite->across, at);
+    Vec side = vec_sub(sprite->down, at);
+    bool upright = sprite_is_upright(sprite);
+    if (upright && top.x == source.width && side.y == source.height && at.x == (int)at.x &&
+        at.y == (int)at.y) {
+        copy_sprite(painter, source, at, area);
+        return;
+    }
+    double size = vec_cross(top, side);
+    if (fabs(size) < 1e-9)
+        return;
+    Ramp across = ramp_from(at, side.y * source.width / size, -side.x * source.width / size);
+    Ramp down = ramp_from(at, -top.y * source.height / size, top.x * source.height / size);
+    (upright ? stretch_sprite : warp_sprite)(painter, source, across, down, area);
 }

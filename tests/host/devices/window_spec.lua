@@ -148,6 +148,32 @@ describe("a window", function()
     end)
   end
 
+  it("paints by itself when the graphics card refuses", function()
+    local env = { GRAZE_RENDERER = "gpu", SDL_RENDER_DRIVER = "software" }
+    local graze <close> = open_scene({ draw = "draw.clear 'red'" }, env)
+    wait_for_color(graze, 5, 5, "#ff0000")
+  end)
+
+  it("leaves no seam between tiles on the graphics card", function()
+    local tiles = screen.png(12, 12, function(x, y)
+      return 255, (x // 4 == 1 and y // 4 == 1) and 0 or 255, 0
+    end)
+    local draw = [[local list = {}
+      for i = 0, 9999 do table.move({ i % 100 * 4, i // 100 * 4, i % 8 }, 1, 3, #list + 1, list) end
+      for row, filter in ipairs { "nearest", "linear" } do
+        for column, zoom in ipairs { 1.7, 2, 2.37, 7.5 } do
+          draw.clip(column * 160 - 160, row * 200 - 200, 160, 200)
+          draw.camera(200.5, 199.3, zoom)
+          draw.sprites("tiles.png", list, { fields = { "x", "y", "flip" }, frame = 5,
+            frame_width = 4, frame_height = 4, filter = filter })
+        end
+      end]]
+    local parts = { width = 640, height = 400, draw = draw, files = { ["tiles.png"] = tiles } }
+    local graze <close> = open_scene(parts, { GRAZE_RENDERER = "gpu" })
+    local seen = wait_for_color(graze, 635, 395, "#ff0000")
+    assert.is_true(seen.bytes == ("\255\0\0\255"):rep(640 * 400))
+  end)
+
   it("goes fullscreen when the scene asks, at F11 and at Alt+Enter", function()
     local graze <close> = open_scene {
       load = "virtual = " .. VIRTUAL,
