@@ -5,7 +5,7 @@ local native = require "host.canvas"
 local canvas = { discarding = native.discarding }
 
 native.set_asset_finder(function()
-  return require "runtime.assets"
+  return (require "runtime.assets")
 end)
 
 ---Starts a list. With no layer, drawing checks its arguments and records nothing.

@@ -60,7 +60,7 @@ function input_events.parse(words)
   elseif #words ~= #form + 1 then
     return nil, ("expected '%s %s'"):format(kind, form.usage)
   end
-  local event = { kind }
+  local event = { kind } ---@type (string|number)[]
   for i, read in ipairs(form) do
     local value, message = read(words[i + 1])
     if not value then

@@ -19,14 +19,14 @@ typedef struct {
 /* The assets of both are Sounds. */
 extern const AssetKind sound_asset, music_asset;
 
-#define MIXER_FUNCTIONS(X)                                                                         \
-    X(OpenAudioDevice)                                                                             \
-    X(CloseAudio)                                                                                  \
-    X(AllocateChannels)                                                                            \
-    X(LoadWAV_RW)                                                                                  \
-    X(LoadMUS_RW) X(FreeChunk) X(FreeMusic) X(PlayChannelTimed) X(Playing) X(HaltChannel)          \
-        X(Volume) X(SetPanning) X(Pause) X(Resume) X(FadeInMusic) X(HaltMusic) X(VolumeMusic)      \
-            X(PauseMusic) X(ResumeMusic)
+// clang-format off
+#define MIXER_FUNCTIONS(X) \
+    X(OpenAudioDevice) X(CloseAudio) X(AllocateChannels) \
+    X(LoadWAV_RW) X(FreeChunk) X(PlayChannelTimed) X(Playing) X(HaltChannel) \
+    X(Volume) X(SetPanning) X(Pause) X(Resume) \
+    X(LoadMUS_RW) X(FreeMusic) X(FadeInMusic) X(HaltMusic) \
+    X(VolumeMusic) X(PauseMusic) X(ResumeMusic)
+// clang-format on
 
 /* SDL_mixer's functions, less their prefix. */
 typedef struct {

@@ -65,7 +65,8 @@ describe("drawing images", function()
     }
     local picture = screen.picture {
       files = files,
-      draw = "draw.image('ramp.png', 0, 0, { scale = 10 }) draw.image('stripes.png', 0, 20, { scale = 1 / 8 })",
+      draw = [[draw.image("ramp.png", 0, 0, { scale = 10 })
+        draw.image("stripes.png", 0, 20, { scale = 1 / 8 })]],
     }
     for x = 0, 19 do
       assert.near(255 * math.max(0, math.min((x - 4.5) / 10, 1)), picture:pixel(x, 5), 1.5)
@@ -80,7 +81,8 @@ describe("drawing images", function()
         { centered = true, scale = 20, angle = math.pi / 4, filter = "nearest" })]],
     }
     local seen = {}
-    for i, at in ipairs { { 50, 24 }, { 75, 50 }, { 24, 50 }, { 50, 75 }, { 33, 33 }, { 50, 20 } } do
+    local places = { { 50, 24 }, { 75, 50 }, { 24, 50 }, { 50, 75 }, { 33, 33 }, { 50, 20 } }
+    for i, at in ipairs(places) do
       seen[i] = screen.letters(picture, at[1], at[2], 1, 1)
     end
     assert.are.equal("rgby..", table.concat(seen))
@@ -139,7 +141,10 @@ describe("drawing images", function()
     end
     local picture = screen.picture {
       files = named,
-      draw = "for i = 1, 10 do draw.image(i .. ' é.png', 0, i * 8) assert(draw.image_size(i .. ' é.png') == 16) end",
+      draw = [[for i = 1, 10 do
+        draw.image(i .. " é.png", 0, i * 8)
+        assert(draw.image_size(i .. " é.png") == 16)
+      end]],
     }
     for i = 1, #files do
       local r, _, b = picture:pixel(2, i * 8 + 4)
