@@ -48,6 +48,10 @@ function storage.write(name, value) end
 
 ---@class graze
 ---@field version string The version of graze, such as "1.0.0". In the host only.
+---@field input graze.input The keyboard, mouse, touch screen and gamepads. In the host only.
+---@field draw graze.draw Drawing. In the host only.
+---@field audio graze.audio Sound and music. In the host only.
+---@field map graze.map Levels. In the host only.
 ---@field storage graze.storage Saved progress. In the host only.
 local graze = {}
 
