@@ -176,6 +176,10 @@ local function play_flat_out(input)
   -- Paused with no key still to come, the run could never go on.
   while not (is_over() or session.failure or (controls.paused and ticks >= input.last_tick)) do
     tick(input, false)
+    -- A world keeps its rays only once the overlay has asked for them.
+    if controls.shows_overlay then
+      refresh_overlay()
+    end
     session.work_seconds = session.frame_seconds
   end
 end
