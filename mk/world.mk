@@ -1,0 +1,15 @@
+# The peers that the World is measured against, each a program built with graze's own flags.
+BENCH_APT += libchipmunk-dev libbox2d-dev g++ luajit
+
+PEERS := $(BUILD)/tests/bench/world
+PEER_OBJECTS := $(BUILD)/obj/tests/bench/world
+BENCH_PROGRAMS += $(PEERS)/c_grid $(PEERS)/chipmunk $(PEERS)/box2d
+
+$(PEERS)/c_grid: $(PEER_OBJECTS)/c_grid.o $(PEER_OBJECTS)/peer.o
+	$(LINK) $^ -lm
+
+$(PEERS)/chipmunk: $(PEER_OBJECTS)/chipmunk.o $(PEER_OBJECTS)/peer.o
+	$(LINK) $^ -lchipmunk -lm
+
+$(PEERS)/box2d: tests/bench/world/box2d.cpp $(PEER_OBJECTS)/peer.o
+	$(call show,CXX) mkdir -p $(@D) && $(CXX) -I. $(ALL_LDFLAGS) -o $@ $^ -lbox2d
