@@ -2,8 +2,6 @@
 
 #include "world/world.h"
 
-enum { PREFETCH_AHEAD = 16 };
-
 void crowd_clear(Crowd *crowd, Memory *memory)
 {
     ARRAY_FREE(memory, &crowd->marks);
@@ -15,44 +13,16 @@ void crowd_clear(Crowd *crowd, Memory *memory)
     *crowd = (Crowd){0};
 }
 
-static int64_t round_down(double scaled)
-{
-    return cell_at(clamp(scaled, -0x1p61, 0x1p61), 1);
-}
-
-Mark mark_far_bounds(Box scaled, uint32_t tag)
-{
-    int64_t x = round_down(scaled.min.x);
-    int64_t y = round_down(scaled.min.y);
-    int64_t w = round_down(scaled.max.x) - x;
-    int64_t h = round_down(scaled.max.y) - y;
-    x &= INT32_MAX;
-    y &= INT32_MAX;
-    if ((w | h) > UINT16_MAX || x + w >= MARK_RANGE || y + h >= MARK_RANGE)
-        return (Mark){.tag = MARK_ABSENT};
-    return (Mark){(int32_t)x, (int32_t)y, (uint16_t)w, (uint16_t)h, tag | MARK_VAGUE};
-}
-
 static bool refresh_marks(World *world)
 {
     Crowd *crowd = &world->crowd;
     if (!ARRAY_RESERVE(&world->memory, &crowd->marks, world->bodies.count))
         return false;
     crowd->marks.count = world->bodies.count;
-    MarkUnits units = crowd->plan.units;
-    Body *const *bodies = world->bodies.items;
     SlotScan scan;
-    for (slot_scan_begin(&scan, &world->states, SLOT_UNMARKED); slot_scan_next(&scan);) {
-        for (size_t i = 0; i < scan.count; i++) {
-            uint32_t slot = scan.slots[i];
-            if (i + PREFETCH_AHEAD < scan.count)
-                body_prefetch(bodies[scan.slots[i + PREFETCH_AHEAD]]);
-            crowd->marks.items[slot] = world->states.items[slot] & SLOT_SOCIAL
-                                           ? mark_body(units, bodies[slot], slot)
-                                           : (Mark){.tag = MARK_ABSENT};
-        }
-    }
-    slots_lower(&world->states, SLOT_UNMARKED | SLOT_UNPAIRED);
+ for (slot_scan_begin(&scan, &world->states, SLOT_UNMARKED); slot_scan_next(&scan);)
+ mark_slots(world, scan.slots, scan.count);
+    slots_lower(&world->states, SLOT_UNPAIRED);
     return true;
 }
 
@@ -64,11 +34,13 @@ static uint32_t further_rows(const CrowdPlan *plan, const Mark *mark)
     return rows < plan->row_count ? rows : plan->row_count - 1;
 }
 
-static void count_rows(World *world, uint32_t *counts)
+__attribute__((noinline)) static void count_rows(World *world, uint32_t *counts)
 {
     const CrowdPlan plan = world->crowd.plan;
     const Mark *marks = world->crowd.marks.items;
     size_t slots = world->crowd.marks.count;
+    int32_t least = INT32_MAX;
+ int32_t most = 0;
     memset(counts, 0, plan.row_count * sizeof *counts);
     for (size_t slot = 0; slot < slots; slot++) {
         if (marks[slot].tag & MARK_ABSENT) {
@@ -77,12 +49,16 @@ static void count_rows(World *world, uint32_t *counts)
         }
         uint32_t row = plan_row(&plan, marks[slot].y);
         counts[row]++;
+ least = marks[slot].x < least ? marks[slot].x : least;
+ most = marks[slot].x > most ? marks[slot].x : most;
         for (uint32_t more = further_rows(&plan, &marks[slot]); more > 0; more--)
             counts[(row + more) & (plan.row_count - 1)]++;
     }
+ world->crowd.least_x = least;
+ world->crowd.most_x = most;
 }
 
-static void fill_rows(const Crowd *crowd, uint32_t *ends)
+__attribute__((noinline)) static void fill_rows(const Crowd *crowd, uint32_t *ends)
 {
     const CrowdPlan plan = crowd->plan;
     const Mark *marks = crowd->marks.items;

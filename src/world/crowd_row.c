@@ -22,7 +22,7 @@ static uint32_t digit_of(Digit digit, const Mark *mark)
     return (uint32_t)(mark->x - digit.base) >> digit.shift & digit.mask;
 }
 
-static void sort_by_digit(const Mark *from, Mark *to, size_t count, Digit digit, uint32_t *tally)
+__attribute__((noinline)) static void sort_by_digit(const Mark *from, Mark *to, size_t count, Digit digit, uint32_t *tally)
 {
     memset(tally, 0, digit.count * sizeof *tally);
     for (size_t i = 0; i < count; i++)
@@ -47,12 +47,8 @@ static int bits_of(uint64_t value)
 static Mark *sort_row(World *world, Mark *marks, size_t count)
 {
     Crowd *crowd = &world->crowd;
-    int32_t least = INT32_MAX;
-    int32_t most = 0;
-    for (size_t i = 0; i < count; i++) {
-        least = marks[i].x < least ? marks[i].x : least;
-        most = marks[i].x > most ? marks[i].x : most;
-    }
+    int32_t least = crowd->least_x;
+    int32_t most = crowd->most_x;
     int shift = crowd->plan.cell_shift;
     size_t cells = (size_t)((most >> shift) - (least >> shift)) + 1;
     Digit digit = {least >> shift << shift, shift, UINT32_MAX, cells};
@@ -136,7 +132,7 @@ static void judge(const CrowdPlan *plan, uint32_t row, const Mark *a, const Mark
     verdicts->doubtful_count += ours & possible & !sure;
 }
 
-static bool judge_suspects(World *world, uint32_t row, const Sweep *sweep)
+__attribute__((noinline)) static bool judge_suspects(World *world, uint32_t row, const Sweep *sweep)
 {
     const CrowdPlan plan = world->crowd.plan;
     Verdicts verdicts;

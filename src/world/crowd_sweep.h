@@ -26,7 +26,7 @@ static inline size_t sweep_edge_count(size_t count)
     return 3 * (count + SWEEP_LANES);
 }
 
-void sweep_begin(Sweep *sweep, const Mark *marks, size_t count, int cell_shift, int32_t *edges);
+void sweep_begin(Sweep *sweep, const Mark *marks, size_t count, int cell_shift, int32_t *room);
 
 /* Fills `suspects` anew; false at the end. */
 bool sweep_next(Sweep *sweep);

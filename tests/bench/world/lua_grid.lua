@@ -39,7 +39,7 @@ end)
 
 -- Each ball meets those filed before it, so the nine cells round it cost half of their pairs; a
 -- ball that keeps clear of a cell's edge skips the cells beyond that edge.
-local FRAME = [[
+local FRAME = [=[
 local balls, lists, count, cell, columns, margin, dt = ...
 local floor = math.floor
 return function()
@@ -72,7 +72,7 @@ return function()
   end
   return pairs
 end
-]]
+]=]
 
 -- Lua 5.4 rounds fastest with operators that LuaJIT cannot parse.
 local source = FRAME:gsub("CELL(%b())", ffi and "floor(%1 / cell)" or "(%1 // cell | 0)")
