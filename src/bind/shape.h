@@ -20,7 +20,10 @@ static inline ShapeObject *test_shape_object(lua_State *L, int index)
 {
     ShapeObject *object = lua_touserdata(L, index);
     bool is_shape = object && lua_rawlen(L, index) >= sizeof *object && object->tag == &shape_tag;
-    return is_shape ? object : NULL;
+    if (!is_shape)
+        return NULL;
+    body_catch_up(&object->body);
+    return object;
 }
 
 static inline Shape *test_shape(lua_State *L, int index)

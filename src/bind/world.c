@@ -46,13 +46,13 @@ static void check_free(lua_State *L, const World *world, const Body *body)
 /* world:add(shape[, fields]) -> shape */
 static int l_add(lua_State *L)
 {
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     Body *body = check_body(L, 2);
     BodyDraft draft = {0};
     if (!lua_isnoneornil(L, 3))
         check_body_draft(L, 3, &draft);
     check_free(L, world, body);
-    check_world(L, 1);
+    check_coasting_world(L, 1);
     close_gaps(L, world);
     if (world->bodies.count >= WORLD_BODY_LIMIT)
         return luaL_error(L, "a world's limit is %d shapes", WORLD_BODY_LIMIT);
@@ -67,7 +67,7 @@ static int l_add(lua_State *L)
 /* world:remove(shape) -> whether it was there */
 static int l_remove(lua_State *L)
 {
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     Body *body = check_body(L, 2);
     bool present = body->world == world;
     if (present) {
@@ -84,7 +84,7 @@ static int l_remove(lua_State *L)
 /* world:has(shape) -> boolean */
 static int l_has(lua_State *L)
 {
-    const World *world = check_world(L, 1);
+    const World *world = check_coasting_world(L, 1);
     lua_pushboolean(L, check_body(L, 2)->world == world);
     return 1;
 }
@@ -92,7 +92,7 @@ static int l_has(lua_State *L)
 /* world:shapes([mask]) -> array */
 static int l_shapes(lua_State *L)
 {
-    const World *world = check_world(L, 1);
+    const World *world = check_coasting_world(L, 1);
     MaskBuffer buffer;
     const Mask *mask = opt_query_mask(L, 2, &buffer);
     push_shape_table(L, 1);
@@ -111,7 +111,7 @@ static int l_shapes(lua_State *L)
 /* world:step(dt) */
 static int l_step(lua_State *L)
 {
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     if (!world_step(world, check_size(L, 2, "dt")))
         return raise_no_memory(L);
     return finish(L, world, 0);
@@ -120,7 +120,7 @@ static int l_step(lua_State *L)
 /* world:memory() -> bytes */
 static int l_memory(lua_State *L)
 {
-    lua_pushinteger(L, (lua_Integer)check_world(L, 1)->memory.bytes);
+    lua_pushinteger(L, (lua_Integer)check_coasting_world(L, 1)->memory.bytes);
     return 1;
 }
 

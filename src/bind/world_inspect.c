@@ -11,7 +11,7 @@ enum { RAYS_KEPT = 256, VALUES_PER_RAY = 7 };
 static int l_take_rays(lua_State *L)
 {
     lua_newtable(L);
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     WorldObject *object = object_of_world(world);
     if (!ARRAY_RESERVE(&world->memory, &object->rays, RAYS_KEPT))
         return raise_no_memory(L);

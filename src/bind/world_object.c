@@ -24,11 +24,18 @@ static int raise_not_world(lua_State *L, int index)
     return luaL_argerror(L, index, lua_pushfstring(L, "World expected, got %s%s", got, hint));
 }
 
-World *check_world(lua_State *L, int index)
+World *check_coasting_world(lua_State *L, int index)
 {
     World *world = test_world(L, index);
     if (!world)
         raise_not_world(L, index);
+    return world;
+}
+
+World *check_world(lua_State *L, int index)
+{
+    World *world = check_coasting_world(L, index);
+    world_catch_up(world);
     return world;
 }
 
@@ -106,13 +113,13 @@ static int l_gc(lua_State *L)
 
 static int l_len(lua_State *L)
 {
-    lua_pushinteger(L, (lua_Integer)check_world(L, 1)->count);
+    lua_pushinteger(L, (lua_Integer)check_coasting_world(L, 1)->count);
     return 1;
 }
 
 static int l_tostring(lua_State *L)
 {
-    size_t count = check_world(L, 1)->count;
+    size_t count = check_coasting_world(L, 1)->count;
     lua_pushfstring(L, "World(%I shape%s)", (lua_Integer)count, count == 1 ? "" : "s");
     return 1;
 }

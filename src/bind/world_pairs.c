@@ -53,7 +53,7 @@ static int raise_pairs_failure(lua_State *L, const World *world)
 /* world:count_pairs() -> integer */
 static int l_count_pairs(lua_State *L)
 {
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     if (!world_count_pairs(world))
         return raise_no_memory(L);
     lua_pushinteger(L, (lua_Integer)world->pairs.total);
@@ -83,7 +83,7 @@ static int l_next_pair(lua_State *L)
 
 static size_t list_pairs(lua_State *L)
 {
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     if (!world_list_pairs(world))
         raise_pairs_failure(L, world);
     return world->pairs.list.count;
@@ -92,7 +92,7 @@ static size_t list_pairs(lua_State *L)
 /* for a, b in world:pairs() */
 static int l_pairs(lua_State *L)
 {
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     size_t count = list_pairs(L);
     if (count == 0)
         return push_empty_loop(L, world);
@@ -162,7 +162,7 @@ static void release_removed_shapes(lua_State *L, const World *world)
 
 static size_t report_events(lua_State *L)
 {
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     if (!world_report_events(world))
         raise_pairs_failure(L, world);
     return world->events.report.count;
@@ -171,7 +171,7 @@ static size_t report_events(lua_State *L)
 /* for kind, a, b, nx, ny in world:events() */
 static int l_events(lua_State *L)
 {
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     size_t count = report_events(L);
     if (count == 0) {
         world_forget_events(world);

@@ -39,7 +39,7 @@ static int l_query(lua_State *L)
 {
     lua_settop(L, 4);
     push_result_table(L, 4);
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     const Shape *shape = check_shape(L, 2);
     MaskBuffer buffer;
     if (!world_overlapping(world, shape, opt_query_mask(L, 3, &buffer)))
@@ -52,7 +52,7 @@ static int l_at(lua_State *L)
 {
     lua_settop(L, 5);
     push_result_table(L, 5);
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     Vec point = check_vec(L, 2, "x", "y");
     MaskBuffer buffer;
     if (!world_containing(world, point, opt_query_mask(L, 4, &buffer)))
@@ -70,7 +70,7 @@ static void show_ray(World *world, CastRay ray)
 /* world:raycast(x1, y1, x2, y2[, mask]) -> shape, t, nx, ny | nil */
 static int l_raycast(lua_State *L)
 {
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     Vec from = check_vec(L, 2, "x1", "y1");
     Vec to = check_vec(L, 4, "x2", "y2");
     MaskBuffer buffer;
@@ -109,7 +109,7 @@ static int l_raycast_all(lua_State *L)
     lua_settop(L, 6);
     lua_newtable(L);
     int flat = lua_gettop(L);
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     Vec from = check_vec(L, 2, "x1", "y1");
     Vec to = check_vec(L, 4, "x2", "y2");
     MaskBuffer buffer;
@@ -133,7 +133,7 @@ static int l_raycast_all(lua_State *L)
 /* world:nearest(x, y[, mask]) -> shape, distance, px, py | nil */
 static int l_nearest(lua_State *L)
 {
-    World *world = check_world(L, 1);
+    World *world = check_coasting_world(L, 1);
     Vec point = check_vec(L, 2, "x", "y");
     MaskBuffer buffer;
     Nearest nearest;

@@ -16,7 +16,7 @@ enum {
 
 enum { VALUES_PER_NOTE = 5, MOST_WATCHED_STEPS = 1000 };
 
-#define ID_LIMIT ((lua_Integer)1 << 62)
+#define ID_LIMIT ((lua_Integer)1 << 53)
 
 /* The stack index of an entry, when the entries lie in order above `base`. */
 typedef struct {

@@ -14,13 +14,14 @@ enum { RESPONSE_COUNT = RESPONSE_CROSS + 1 };
 
 typedef struct {
     World *world;     /* NULL while in none */
-    uint64_t id;      /* counts from 1 in the order of adding; 0 before the first */
     const Mask *mask; /* the layers that it meets; must outlive the body */
     uint32_t layer;
     uint32_t slot;    /* its place in the world: in the order of id, but renumbered by packing */
-    uint8_t response; /* a Response */
-    bool sensor;
-    bool one_way;
+    uint64_t id : 56; /* counts from 1 in the order of adding; 0 before the first */
+    unsigned response : 2; /* a Response */
+    bool sensor : 1;
+    bool one_way : 1;
+    bool may_coast : 1; /* see body_catch_up */
     Vec velocity;
     Shape shape;
 } Body;
@@ -38,7 +39,18 @@ static inline void body_copy_fields(Body *to, const Body *from)
     *to = *from;
     to->world = NULL;
     to->id = 0;
+    to->may_coast = false;
     to->shape = shape;
+}
+
+void body_catch_up_now(Body *body);
+
+/* A step may leave the position of a body in free flight behind. Call this, or world_catch_up,
+ * before its shape is read or written. Bodies that a search finds have caught up already. */
+static inline void body_catch_up(Body *body)
+{
+    if (body->may_coast)
+        body_catch_up_now(body);
 }
 
 /* Asks for the velocity and shape ahead of their use. The body may be NULL. */
@@ -46,7 +58,7 @@ static inline void body_prefetch(const Body *body)
 {
     if (!body)
         return;
-    __builtin_prefetch(&body->mask);
+    __builtin_prefetch(&body->world);
     __builtin_prefetch(&body->shape.kind);
 }
 

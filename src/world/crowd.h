@@ -1,10 +1,26 @@
-/* Finds the pairs among many bodies that all move. Their marks are dealt into rows, and each row is
- * sorted and swept from left to right. Marks alone settle most pairs of circles and rects; the
- * bodies settle the rest. So the plan decides how long this takes, and never the result. */
+/* Finds the pairs among many bodies that all move. Each leaves a mark: its bounds in whole numbers.
+ * The marks are dealt into rows, and each row is sorted and swept from left to right. Marks alone
+ * settle most pairs of circles and rects, and the bodies settle the rest. So the plan decides how
+ * long this takes, and never the result. */
 #ifndef GRAZE_WORLD_CROWD_H
 #define GRAZE_WORLD_CROWD_H
 
-#include "world/mark.h"
+#include "world/proxy.h"
+
+/* Marks end below this, which leaves larger numbers to end a row with. */
+enum { MARK_RANGE = 0x7f000000 };
+
+/* It holds the body's bounds, rounded down. */
+typedef struct {
+    int32_t x, y;
+    uint16_t w, h;
+    uint32_t tag; /* the proxy's */
+} Mark;
+
+typedef struct {
+    Vec origin;
+    double scale; /* units of a mark to a unit of the world; a power of two */
+} MarkUnits;
 
 typedef struct {
     MarkUnits units;
@@ -15,12 +31,18 @@ typedef struct {
     int uses_left;
 } CrowdPlan;
 
+/* A row's part of crowd.marks. If it is too small, `next` counts on past `limit`. */
+typedef struct {
+    uint32_t next, limit;
+} Row;
+
 typedef struct {
     CrowdPlan plan;
-    ARRAY(Mark) marks; /* by slot; slots from marks.count on are SLOT_UNMARKED */
+    ARRAY(Proxy) proxies; /* by slot; slots from proxies.count on are SLOT_UNMARKED */
+    bool ahead;           /* some proxy may be TAG_AHEAD */
+    ARRAY(Row) rows;      /* as they were last dealt; none after a change of plan */
+    ARRAY(Mark) marks;
     int32_t least_x, most_x;
-    ARRAY(Mark) rows;
-    ARRAY(uint32_t) row_ends;
     ARRAY(Mark) sorted;    /* one row */
     ARRAY(int32_t) edges;  /* its left, top and bottom edges, as three arrays */
     ARRAY(uint32_t) tally; /* for sorting it */

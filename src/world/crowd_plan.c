@@ -7,7 +7,7 @@ enum {
     SAMPLE_SIZE = 128,
     GAP_SPAN = 4,         /* gaps are measured over this many bodies, as tiles share coordinates */
     PLAN_USES = 32,       /* searches for pairs between samples */
-    UNITS_PER_BODY = 256, /* at least, across a body of the usual size */
+    UNITS_PER_BODY = 512, /* at least, across a body of the usual size */
     NEIGHBOURS = 3,       /* the marks that should start within the width of one, in a row */
     LARGEST_SHIFT = 23,   /* a cell must not straddle MARK_RANGE */
 };
@@ -25,8 +25,9 @@ typedef struct {
     size_t count;
 } Sample;
 
-static void add_to_sample(Sample *sample, const Body *body)
+static void add_to_sample(Sample *sample, Body *body)
 {
+    body_catch_up(body);
     Box bounds = shape_bounds(&body->shape);
     sample->starts[0][sample->count] = bounds.min.x;
     sample->starts[1][sample->count] = bounds.min.y;
@@ -130,9 +131,12 @@ bool crowd_revise_plan(World *world, size_t social)
     bool changed = !units_serve(plan->units, units);
     if (changed)
         plan->units = units;
+    CrowdPlan old = *plan;
     choose_rows(plan, x, y, social);
     /* A young plan is checked sooner: a crowd that starts on one spot soon spreads. */
     plan->uses_left = changed ? 1 : PLAN_USES;
     plan->made_for = social;
+    if (plan->row_count != old.row_count || plan->row_shift != old.row_shift)
+        world->crowd.rows.count = 0;
     return changed;
 }

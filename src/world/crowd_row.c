@@ -22,7 +22,7 @@ static uint32_t digit_of(Digit digit, const Mark *mark)
     return (uint32_t)(mark->x - digit.base) >> digit.shift & digit.mask;
 }
 
-__attribute__((noinline)) static void sort_by_digit(const Mark *from, Mark *to, size_t count, Digit digit, uint32_t *tally)
+static void sort_by_digit(const Mark *from, Mark *to, size_t count, Digit digit, uint32_t *tally)
 {
     memset(tally, 0, digit.count * sizeof *tally);
     for (size_t i = 0; i < count; i++)
@@ -90,8 +90,10 @@ static bool settle_verdicts(World *world, Verdicts *verdicts)
     }
     size_t kept = 0;
     for (size_t i = 0; i < verdicts->doubtful_count; i++) {
-        const Body *a = bodies[pair_first(doubtful[i])];
-        const Body *b = bodies[pair_second(doubtful[i])];
+        Body *a = bodies[pair_first(doubtful[i])];
+        Body *b = bodies[pair_second(doubtful[i])];
+        body_catch_up(a);
+        body_catch_up(b);
         doubtful[kept] = doubtful[i];
         kept += bodies_meet(a, b) && shape_overlaps(&a->shape, &b->shape);
     }
@@ -108,8 +110,8 @@ static int64_t at_least_zero(int64_t value)
 static void judge(const CrowdPlan *plan, uint32_t row, const Mark *a, const Mark *b,
                   Verdicts *verdicts)
 {
-    int64_t a_rect = -(int64_t)((a->tag & MARK_RECT) != 0);
-    int64_t b_rect = -(int64_t)((b->tag & MARK_RECT) != 0);
+    int64_t a_rect = -(int64_t)((a->tag & TAG_BOX) != 0);
+    int64_t b_rect = -(int64_t)((b->tag & TAG_BOX) != 0);
     int64_t apart_x = llabs(2 * (int64_t)(a->x - b->x) + a->w - b->w);
     int64_t apart_y = llabs(2 * (int64_t)(a->y - b->y) + a->h - b->h);
     int64_t gap_x = apart_x - (a->w & a_rect) - (b->w & b_rect);
@@ -123,16 +125,16 @@ static void judge(const CrowdPlan *plan, uint32_t row, const Mark *a, const Mark
     uint32_t tags = a->tag | b->tag;
     /* A pair may share several rows. It belongs to the one where the lower of them starts. */
     bool ours = plan_row(plan, a->y > b->y ? a->y : b->y) == row;
-    bool sure = inside & !(tags & (MARK_VAGUE | MARK_MASKED));
-    bool possible = (apart_x <= a->w + b->w) & (!outside | ((tags & MARK_VAGUE) != 0));
-    Pair pair = pair_of(a->tag & MARK_SLOT, b->tag & MARK_SLOT);
+    bool sure = inside & !(tags & (TAG_VAGUE | TAG_MASKED));
+    bool possible = (apart_x <= a->w + b->w) & (!outside | ((tags & TAG_VAGUE) != 0));
+    Pair pair = pair_of(a->tag & TAG_SLOT, b->tag & TAG_SLOT);
     verdicts->sure[verdicts->sure_count] = pair;
     verdicts->sure_count += ours & sure;
     verdicts->doubtful[verdicts->doubtful_count] = pair;
     verdicts->doubtful_count += ours & possible & !sure;
 }
 
-__attribute__((noinline)) static bool judge_suspects(World *world, uint32_t row, const Sweep *sweep)
+static bool judge_suspects(World *world, uint32_t row, const Sweep *sweep)
 {
     const CrowdPlan plan = world->crowd.plan;
     Verdicts verdicts;

@@ -89,11 +89,15 @@ static inline uint32_t compare_plainly(Columns row, size_t mark, int32_t right, 
 }
 
 #ifdef WIDE_X86
-WITH_AVX2 static inline uint32_t compare_at_once(Columns row, size_t mark, int32_t right, size_t first)
+WITH_AVX2 static inline uint32_t compare_at_once(Columns row, size_t mark, int32_t right,
+                                                 size_t first)
 {
-    __m256i beyond = _mm256_cmpgt_epi32(_mm256_loadu_si256((const void *)&row.lefts[first]), _mm256_set1_epi32(right));
-    __m256i below = _mm256_cmpgt_epi32(_mm256_loadu_si256((const void *)&row.tops[first]), _mm256_set1_epi32(row.bottoms[mark]));
-    __m256i above = _mm256_cmpgt_epi32(_mm256_set1_epi32(row.tops[mark]), _mm256_loadu_si256((const void *)&row.bottoms[first]));
+    __m256i beyond = _mm256_cmpgt_epi32(_mm256_loadu_si256((const void *)&row.lefts[first]),
+                                        _mm256_set1_epi32(right));
+    __m256i below = _mm256_cmpgt_epi32(_mm256_loadu_si256((const void *)&row.tops[first]),
+                                       _mm256_set1_epi32(row.bottoms[mark]));
+    __m256i above = _mm256_cmpgt_epi32(_mm256_set1_epi32(row.tops[mark]),
+                                       _mm256_loadu_si256((const void *)&row.bottoms[first]));
     __m256i apart = _mm256_or_si256(beyond, _mm256_or_si256(below, above));
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(apart)) ^ 0xff;
 }

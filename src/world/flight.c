@@ -126,6 +126,7 @@ bool flight_note_crossings(World *world, double dt)
         world->events.watched_steps > 0 || slots_count(&world->states, SLOT_MOVING) <= FEW_MOVING;
     if (!watched && world->sensor_count == 0)
         return true;
+    world_catch_up(world);
     Flight flight = {.world = world, .dt = dt, .watched = watched};
     measure_speeds(&flight);
     SlotScan scan;

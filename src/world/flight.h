@@ -4,12 +4,16 @@
 
 #include "world/world.h"
 
+static inline Vec flight_from(Vec start, Vec velocity, double dt)
+{
+    Vec end = vec_add(start, vec_scale(velocity, dt));
+    return __builtin_expect(max_of(fabs(end.x), fabs(end.y)) <= SHAPE_LIMIT, 1) ? end : start;
+}
+
 /* Where a body that flies stands after the step. */
 static inline Vec flight_end(const Body *body, double dt)
 {
-    Vec start = shape_position(&body->shape);
-    Vec end = vec_add(start, vec_scale(body->velocity, dt));
-    return max_of(fabs(end.x), fabs(end.y)) <= SHAPE_LIMIT ? end : start;
+    return flight_from(shape_position(&body->shape), body->velocity, dt);
 }
 
 /* Call before the flight. Notes the bodies that will overlap on the way, so that an event is not

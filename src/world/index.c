@@ -77,9 +77,10 @@ static Shelf *file_body(World *world, const Body *body, uint32_t slot)
 static bool file_queue(World *world, uint32_t *queue, bool *untidy)
 {
     for (; *queue != NO_SLOT; *queue = world->index.cards.items[*queue].next_waiting) {
-        const Body *body = world->bodies.items[*queue];
+        Body *body = world->bodies.items[*queue];
         if (!body)
             continue;
+        body_catch_up(body);
         const Shelf *shelf = file_body(world, body, *queue);
         if (!shelf)
             return false;

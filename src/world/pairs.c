@@ -44,8 +44,9 @@ static void drop_changed_pairs(World *world)
     world->pairs.total = list->count = kept;
 }
 
-static bool search_for_pairs_of(World *world, const Body *body)
+static bool search_for_pairs_of(World *world, Body *body)
 {
+    body_catch_up(body);
     if (!world_gather(world, shape_bounds(&body->shape), body->mask))
         return false;
     for (size_t i = 0; i < world->found.count; i++) {

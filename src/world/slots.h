@@ -23,7 +23,7 @@ enum {
     SLOT_CHANGED = SLOT_UNFILED | SLOT_UNMARKED | SLOT_UNPAIRED,
 };
 
-enum { SLOTS_PER_WORD = 8, SLOT_BATCH = 64 };
+enum { SLOTS_PER_WORD = 8, SLOT_BATCH = 256 };
 
 /* Padded with zeros to a whole number of words. */
 typedef ARRAY(uint8_t) SlotStates;

@@ -1,47 +1,51 @@
 #include "world/step.h"
 
 #include "world/flight.h"
-#include "world/wide.h"
 
-enum { PREFETCH_AHEAD = 48 };
+enum { PREFETCH_AHEAD = 24 };
 
-static void fly(Body *body, double dt)
+/* Moves the proxies of the bodies that can coast, and leaves just the other slots in the scan. */
+static void coast(World *world, SlotScan *scan, double dt)
 {
-#ifdef WIDE_X86
-    __m128d moved = _mm_mul_pd(_mm_loadu_pd(&body->velocity.x), _mm_set1_pd(dt));
-    __m128d end = _mm_add_pd(_mm_loadu_pd(&body->shape.x), moved);
-    __m128d size = _mm_andnot_pd(_mm_set1_pd(-0.0), end);
-    if (!_mm_movemask_pd(_mm_cmpgt_pd(size, _mm_set1_pd(SHAPE_LIMIT))))
-        _mm_storeu_pd(&body->shape.x, end);
-#else
-    body->shape = shape_at(&body->shape, flight_end(body, dt));
-#endif
+    uint8_t *states = world->states.items;
+    Proxy *proxies = world->crowd.proxies.items;
+    size_t count = scan->count;
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = scan->slots[i];
+        uint8_t state = states[slot];
+        /* A body that lies in the index must be seen to, so that it is filed again. */
+        if ((state & (SLOT_UNFILED | SLOT_UNMARKED)) != SLOT_UNFILED ||
+            !(proxies[slot].tag & TAG_COASTS)) {
+            scan->slots[left++] = slot;
+            continue;
+        }
+        proxies[slot].position = flight_from(proxies[slot].position, proxies[slot].velocity, dt);
+        proxies[slot].tag |= TAG_AHEAD;
+        states[slot] = state | SLOT_UNPAIRED;
+    }
+    world->crowd.ahead |= left < count;
+    scan->count = left;
 }
 
-static void fly_batch(World *world, const SlotScan *scan, double dt)
+static void fly_or_hand_over(World *world, const SlotScan *scan, double dt)
 {
-    Body *const *bodies = world->bodies.items;
-    uint8_t *states = world->states.items;
     size_t count = scan->count;
     for (size_t i = 0; i < count; i++) {
         uint32_t slot = scan->slots[i];
-        Body *body = bodies[slot];
+        Body *body = world->bodies.items[slot];
         if (slot + PREFETCH_AHEAD < world->bodies.count)
-            body_prefetch(bodies[slot + PREFETCH_AHEAD]);
-        if (body->response != RESPONSE_CROSS) {
+            body_prefetch(world->bodies.items[slot + PREFETCH_AHEAD]);
+        body_catch_up(body);
+        if (body->response == RESPONSE_CROSS) {
+            Vec end = flight_end(body, dt);
+            body->shape.x = end.x;
+            body->shape.y = end.y;
+            world_body_moved(body);
+        } else {
             world->solids.items[world->solids.count++] = body;
-            continue;
         }
-        fly(body, dt);
-        uint8_t state = states[slot];
-        states[slot] = state | SLOT_CHANGED;
-        if (!(state & SLOT_UNFILED))
-            index_enqueue(&world->index, body);
     }
-    /* Marking them while they are in the cache spares the search for pairs a second look. */
-    while (count > 0 && scan->slots[count - 1] >= world->crowd.marks.count)
-        count--;
-    mark_slots(world, scan->slots, count);
 }
 
 bool world_step(World *world, double dt)
@@ -55,7 +59,8 @@ bool world_step(World *world, double dt)
         if (!ARRAY_RESERVE(&world->memory, &world->solids, world->solids.count + scan.count))
             return false;
         world->pairs.current = false;
-        fly_batch(world, &scan, dt);
+        coast(world, &scan, dt);
+        fly_or_hand_over(world, &scan, dt);
     }
     return world->solids.count == 0 ||
            world_respond(world, world->solids.items, world->solids.count, dt);

@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 /* First the bodies whose response is "cross" fly freely; then world_respond moves the rest. A body
- * that would fly beyond SHAPE_LIMIT stays where it is. */
+ * that would fly beyond SHAPE_LIMIT stays where it is. See body_catch_up. */
 bool world_step(World *world, double dt);
 
 /* Moves bodies that have a velocity and a response other than "cross", given in the order of id. */

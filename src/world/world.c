@@ -8,12 +8,24 @@ void world_init(World *world, Reallocate reallocate, void *context)
     events_init(&world->events);
 }
 
+static void stop_coasting(Body *body)
+{
+    body_catch_up(body);
+    body->may_coast = false;
+}
+
+static void let_go(Body *body)
+{
+    stop_coasting(body);
+    body->world = NULL;
+}
+
 void world_clear(World *world)
 {
     Memory *memory = &world->memory;
     for (size_t slot = 0; slot < world->bodies.count; slot++) {
         if (world->bodies.items[slot])
-            world->bodies.items[slot]->world = NULL;
+            let_go(world->bodies.items[slot]);
     }
     ARRAY_FREE(memory, &world->bodies);
     ARRAY_FREE(memory, &world->states);
@@ -21,8 +33,6 @@ void world_clear(World *world)
     ARRAY_FREE(memory, &world->sightings);
     ARRAY_FREE(memory, &world->keys);
     ARRAY_FREE(memory, &world->solids);
-    for (int i = 0; i < WORLD_SCRATCH_COUNT; i++)
-        ARRAY_FREE(memory, &world->scratch[i]);
     index_clear(&world->index, memory);
     crowd_clear(&world->crowd, memory);
     pairs_clear(&world->pairs, memory);
@@ -81,7 +91,7 @@ void world_remove(World *world, Body *body)
     world->bodies.items[body->slot] = NULL;
     world->count--;
     world->pairs.current = false;
-    body->world = NULL;
+    let_go(body);
 }
 
 void world_body_changed(Body *body)
@@ -89,6 +99,7 @@ void world_body_changed(Body *body)
     World *world = body->world;
     if (!world)
         return;
+    stop_coasting(body);
     bool waiting = world->states.items[body->slot] & SLOT_UNFILED;
     if (waiting && body->slot < world->index.cards.count)
         world->index.misqueued = true;
@@ -120,8 +131,10 @@ void world_pack(World *world, SlotMoved moved, void *context)
         if (!is_kept(world->states.items[slot]))
             continue;
         Body *body = world->bodies.items[slot];
-        if (body)
+        if (body) {
+            stop_coasting(body);
             body->slot = kept;
+        }
         world->bodies.items[kept] = body;
         world->states.items[kept] = world->states.items[slot] | SLOT_CHANGED;
         world->keys.items[slot] = kept;
@@ -132,14 +145,6 @@ void world_pack(World *world, SlotMoved moved, void *context)
     world->ghost_count = kept - world->count;
     events_renumber(&world->events, world->keys.items);
     index_clear(&world->index, &world->memory);
-    world->crowd.marks.count = 0;
+    world->crowd.proxies.count = 0;
     world->pairs.current = world->pairs.complete = false;
-}
-
-void *world_scratch(World *world, int which, size_t size)
-{
-    size_t needed = size > 0 ? size : 1;
-    if (!ARRAY_RESERVE(&world->memory, &world->scratch[which], needed))
-        return NULL;
-    return world->scratch[which].items;
 }

@@ -13,7 +13,7 @@
 #include "world/sightings.h"
 #include "world/slots.h"
 
-enum { WORLD_BODY_LIMIT = 1 << SLOT_BITS, WORLD_SCRATCH_COUNT = 8 };
+enum { WORLD_BODY_LIMIT = 1 << SLOT_BITS };
 
 typedef ARRAY(Body *) BodyList;
 
@@ -34,7 +34,6 @@ struct World {
     Sightings sightings;
     ARRAY(uint64_t) keys;
     BodyList solids; /* those that a step hands to world_respond */
-    ARRAY(unsigned char) scratch[WORLD_SCRATCH_COUNT];
 };
 
 /* Allocates nothing. */
@@ -60,6 +59,15 @@ bool world_wants_packing(const World *world);
 typedef void (*SlotMoved)(void *context, uint32_t from, uint32_t to);
 void world_pack(World *world, SlotMoved moved, void *context);
 
+void world_catch_up_now(World *world);
+
+/* body_catch_up for every body. */
+static inline void world_catch_up(World *world)
+{
+    if (world->crowd.ahead)
+        world_catch_up_now(world);
+}
+
 /* After a write to a body, in a world or not, call the one of these that fits. None can fail. */
 
 /* Its shape: position, size or angle. */
@@ -75,21 +83,17 @@ static inline void world_body_moved(Body *body)
         index_enqueue(&world->index, body);
 }
 
-/* Its velocity. */
+/* Its velocity or response. */
 static inline void world_body_steered(Body *body)
 {
     if (!body->world)
         return;
     uint8_t *state = &body->world->states.items[body->slot];
     bool moving = body->velocity.x != 0 || body->velocity.y != 0;
-    *state = (uint8_t)((*state & ~SLOT_MOVING) | (moving ? SLOT_MOVING : 0));
+    *state = (uint8_t)((*state & ~SLOT_MOVING) | SLOT_UNMARKED | (moving ? SLOT_MOVING : 0));
 }
 
 /* Its layer, mask or sensor. */
 void world_body_changed(Body *body);
-
-/* Block number `which`, with room for `size` bytes, or NULL. It keeps what it held, though it may
- * move. The blocks are for movement, which names their uses. */
-void *world_scratch(World *world, int which, size_t size);
 
 #endif
