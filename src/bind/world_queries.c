@@ -4,6 +4,7 @@
 #include "bind/shape.h"
 #include "bind/world_object.h"
 #include "world/query.h"
+#include "world/ray.h"
 
 /* Pushes the table at `index` to be filled again, or else a new one. */
 static void push_result_table(lua_State *L, int index)
@@ -74,14 +75,14 @@ static int l_raycast(lua_State *L)
     Vec from = check_vec(L, 2, "x1", "y1");
     Vec to = check_vec(L, 4, "x2", "y2");
     MaskBuffer buffer;
-    Sighting first;
+    RayHit first;
     if (!world_raycast(world, from, to, opt_query_mask(L, 6, &buffer), &first))
         return raise_no_memory(L);
     show_ray(world, (CastRay){from, to, first.impact});
-    if (!first.body)
+    if (first.slot == NO_SLOT)
         return finish(L, world, push_nil(L));
     push_shape_table(L, 1);
-    push_slot(L, -1, first.body->slot);
+    push_slot(L, -1, first.slot);
     lua_pushnumber(L, first.impact.t);
     return finish(L, world, 2 + push_vec(L, first.impact.normal));
 }

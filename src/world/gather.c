@@ -60,7 +60,7 @@ static Body **gather_many_cells(const Gathering *gathering, const Shelf *shelf, 
             for (; slot != NO_SLOT; slot = gathering->cards[slot].next) {
                 const Box *bounds = &gathering->cards[slot].bounds;
                 if (touches(bounds, &gathering->area) &&
-                    cell_at(bounds->min.y, shelf->per_cell.y) == row)
+                    cell_at(shelf_place(shelf, bounds->min).y) == row)
                     *out++ = gathering->bodies[slot];
             }
         }
@@ -84,13 +84,10 @@ static Body **gather_shelf(const Gathering *gathering, const Shelf *shelf, Body 
 {
     if (shelf->chains.count == 1)
         return gather_all_cells(gathering, shelf, out);
-    Box area = gathering->area;
-    Window window = {
-        cell_at(max_of(area.min.x - shelf->reach.x, shelf->bounds.min.x), shelf->per_cell.x),
-        cell_at(max_of(area.min.y - shelf->reach.y, shelf->bounds.min.y), shelf->per_cell.y),
-        cell_at(min_of(area.max.x, shelf->bounds.max.x), shelf->per_cell.x),
-        cell_at(min_of(area.max.y, shelf->bounds.max.y), shelf->per_cell.y),
-    };
+    Vec start = shelf_place(shelf, box_nearest(shelf->bounds, gathering->area.min));
+    Vec end = shelf_place(shelf, box_nearest(shelf->bounds, gathering->area.max));
+    Window window = {cell_at(start.x - shelf->overhang.x), cell_at(start.y - shelf->overhang.y),
+                     cell_at(end.x), cell_at(end.y)};
     int64_t columns = window.right - window.left + 1;
     int64_t rows = window.bottom - window.top + 1;
     if (columns <= shelf->window && rows <= shelf->window)
@@ -123,7 +120,7 @@ bool world_gather_in(World *world, Box area, const Mask *mask, Scope scope)
             out = gather_shelf(&gathering, shelf, out);
     }
     world->found.count = (size_t)(out - world->found.items);
-    if (mask && mask->lanes & lane_bit(SHARED_LANE))
+    if (mask_beyond_lanes(mask))
         keep_those_in_mask(&world->found, mask);
     return true;
 }

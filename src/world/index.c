@@ -59,6 +59,7 @@ static Shelf *file_body(World *world, const Body *body, uint32_t slot)
     Index *index = &world->index;
     Card *card = &index->cards.items[slot];
     Box bounds = shape_bounds(&body->shape);
+    card->is_rect = body->shape.kind == SHAPE_RECT;
     if (card->shelf != NO_SHELF && shelf_suits(&index->shelves.items[card->shelf], bounds)) {
         Shelf *shelf = &index->shelves.items[card->shelf];
         shelf_move(shelf, index->cards.items, slot, bounds);

@@ -3,6 +3,7 @@
 #define GRAZE_WORLD_LAYERS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum { LAYER_DEFAULT = 0, LAYER_LANES = 64, SHARED_LANE = LAYER_LANES - 1 };
@@ -28,6 +29,12 @@ static inline uint64_t lane_bit(unsigned lane)
 static inline uint64_t mask_lanes(const Mask *mask)
 {
     return mask ? mask->lanes : UINT64_MAX;
+}
+
+/* NULL if its lanes say all that the mask does. */
+static inline const Mask *mask_beyond_lanes(const Mask *mask)
+{
+    return mask_lanes(mask) & lane_bit(SHARED_LANE) ? mask : NULL;
 }
 
 static inline bool mask_has(const Mask *mask, uint32_t layer)

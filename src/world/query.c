@@ -46,28 +46,6 @@ bool world_containing(World *world, Vec point, const Mask *mask)
     return sort_found(world);
 }
 
-typedef struct {
-    Vec from, to;
-    Sighting *first;
-} Ray;
-
-static double keep_first(void *context, Body *body)
-{
-    Ray *ray = context;
-    Sighting sighting = {.body = body};
-    if (shape_raycast(&body->shape, ray->from, ray->to, &sighting.impact) &&
-        (!ray->first->body || sighting_before(&sighting, ray->first)))
-        *ray->first = sighting;
-    return ray->first->impact.t;
-}
-
-bool world_raycast(World *world, Vec from, Vec to, const Mask *mask, Sighting *first)
-{
-    *first = (Sighting){.impact.t = 1};
-    Ray ray = {from, to, first};
-    return world_cast(world, (Box){from, from}, vec_sub(to, from), mask, keep_first, &ray);
-}
-
 bool world_raycast_all(World *world, Vec from, Vec to, const Mask *mask)
 {
     if (!world_gather_along(world, (Box){from, from}, vec_sub(to, from), mask))
@@ -100,7 +78,7 @@ static double first_radius(const Index *index, Vec point, Scope scope)
     double radius = INFINITY;
     for (size_t i = 0; i < index->shelves.count; i++) {
         const Shelf *shelf = &index->shelves.items[i];
-        double half_cell = min_of(shelf->cell.x, shelf->cell.y) / 2;
+        double half_cell = 0.5 / max_of(shelf->per_cell.x, shelf->per_cell.y);
         if (shelf->count > 0 && scope_has_shelf(scope, shelf))
             radius = min_of(radius, distance_to_box(point, shelf->bounds) + half_cell);
     }

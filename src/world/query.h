@@ -8,9 +8,6 @@
 bool world_overlapping(World *world, const Shape *shape, const Mask *mask);
 bool world_containing(World *world, Vec point, const Mask *mask);
 
-/* first->body is NULL if nothing is hit. A tie goes to the lesser id. */
-bool world_raycast(World *world, Vec from, Vec to, const Mask *mask, Sighting *first);
-
 /* Sets world->sightings, in order. */
 bool world_raycast_all(World *world, Vec from, Vec to, const Mask *mask);
 

@@ -3,22 +3,17 @@
 enum { SQUARE, WIDE, TALL, FORM_COUNT };
 
 enum {
-    SLENDER = 16,         /* a body this many times longer than it is thick is wide or tall */
-    LEAST_EXPONENT = -10, /* keeps the number of any cell within 64 bits */
-    RESIZE_COST = 32,     /* patience used up by an insertion or removal; a move uses 1 */
+    SLENDER = 16,        /* a body this many times longer than it is thick is wide or tall */
+    LEAST_EXPONENT = -8, /* keeps the number of any cell within 64 bits */
+    RESIZE_COST = 32,    /* patience used up by an insertion or removal; a move uses 1 */
     CHAINS_PER_BODY = 2,
     CROWDED = 3, /* a body shares its chain with more than this many: try smaller cells */
     FEW_BODIES = 6,
+    SPARSEST_TILES = 64, /* cells to a tile */
+    CHAINS_PER_TILE = 8,
 };
 
 static const Box no_bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-
-static double power_of_two_from(double least)
-{
-    int exponent;
-    double fraction = frexp(max_of(least, ldexp(1, LEAST_EXPONENT)), &exponent);
-    return ldexp(1, fraction == 0.5 ? exponent - 1 : exponent);
-}
 
 /* Grades grow fourfold. They part at 10, 40, 160 and so on, away from the usual sizes of tiles. */
 static double grade_limit(int grade)
@@ -35,10 +30,10 @@ int shelf_size_class(Box bounds)
     return (exponent + 1) / 2 * FORM_COUNT + form;
 }
 
-static void set_cell(Shelf *shelf, Vec least)
+static void set_cell(Shelf *shelf, Vec size)
 {
-    shelf->cell = (Vec){power_of_two_from(least.x), power_of_two_from(least.y)};
-    shelf->per_cell = (Vec){1 / shelf->cell.x, 1 / shelf->cell.y};
+    double least = ldexp(1, LEAST_EXPONENT);
+    shelf->per_cell = (Vec){1 / max_of(size.x, least), 1 / max_of(size.y, least)};
 }
 
 bool shelf_init(Shelf *shelf, Memory *memory)
@@ -55,10 +50,22 @@ bool shelf_init(Shelf *shelf, Memory *memory)
     return ARRAY_PUSH(memory, &shelf->chains, NO_SLOT);
 }
 
-static uint32_t chain_of(const Shelf *shelf, const Card *card)
+static double overhang_of(double end, int64_t cell)
 {
-    return shelf_chain(shelf, cell_at(card->bounds.min.x, shelf->per_cell.x),
-                       cell_at(card->bounds.min.y, shelf->per_cell.y));
+    return end - (double)(cell + 1) + (fabs(end) + fabs((double)cell) + 1) * 0x1p-48;
+}
+
+/* The chain for a body with these bounds, which the shelf grows to hold. */
+static uint32_t make_room(Shelf *shelf, Box bounds)
+{
+    Vec start = shelf_place(shelf, bounds.min);
+    Vec end = shelf_place(shelf, bounds.max);
+    int64_t column = cell_at(start.x);
+    int64_t row = cell_at(start.y);
+    shelf->overhang.x = max_of(shelf->overhang.x, overhang_of(end.x, column));
+    shelf->overhang.y = max_of(shelf->overhang.y, overhang_of(end.y, row));
+    shelf->bounds = box_union(shelf->bounds, bounds);
+    return shelf_chain(shelf, column, row);
 }
 
 static void link_card(Shelf *shelf, Card *cards, uint32_t slot, uint32_t chain)
@@ -83,18 +90,9 @@ static void unlink_card(Shelf *shelf, Card *cards, uint32_t slot)
         cards[card->next].previous = card->previous;
 }
 
-static void make_room(Shelf *shelf, Box bounds)
-{
-    /* The difference may have been rounded down. */
-    Vec size = vec_scale(vec_sub(bounds.max, bounds.min), 1 + 0x1p-50);
-    shelf->reach = (Vec){max_of(shelf->reach.x, size.x), max_of(shelf->reach.y, size.y)};
-    shelf->bounds = box_union(shelf->bounds, bounds);
-}
-
 void shelf_insert(Shelf *shelf, Card *cards, uint32_t slot)
 {
-    make_room(shelf, cards[slot].bounds);
-    link_card(shelf, cards, slot, chain_of(shelf, &cards[slot]));
+    link_card(shelf, cards, slot, make_room(shelf, cards[slot].bounds));
     shelf->count++;
     shelf->patience -= RESIZE_COST;
 }
@@ -110,31 +108,37 @@ void shelf_remove(Shelf *shelf, Card *cards, uint32_t slot)
 void shelf_move(Shelf *shelf, Card *cards, uint32_t slot, Box bounds)
 {
     cards[slot].bounds = bounds;
-    make_room(shelf, bounds);
     shelf->patience--;
-    uint32_t chain = chain_of(shelf, &cards[slot]);
+    uint32_t chain = make_room(shelf, bounds);
     if (chain == cards[slot].chain)
         return;
     unlink_card(shelf, cards, slot);
     link_card(shelf, cards, slot, chain);
 }
 
-/* Empties the chains into one list, and measures the bodies afresh. */
-static uint32_t take_all(Shelf *shelf, Card *cards)
+typedef struct {
+    uint32_t first; /* of a list, through Card.next */
+    Vec reach;      /* the greatest width and height */
+} Heap;
+
+/* Takes every body out of the chains, and measures them afresh. */
+static Heap take_all(Shelf *shelf, Card *cards)
 {
-    uint32_t list = NO_SLOT;
+    Heap heap = {NO_SLOT, {0, 0}};
     shelf->bounds = no_bounds;
-    shelf->reach = (Vec){0, 0};
     for (size_t chain = 0; chain < shelf->chains.count; chain++) {
         for (uint32_t slot = shelf->chains.items[chain]; slot != NO_SLOT;) {
-            uint32_t next = cards[slot].next;
-            make_room(shelf, cards[slot].bounds);
-            cards[slot].next = list;
-            list = slot;
+            Card *card = &cards[slot];
+            uint32_t next = card->next;
+            Vec size = vec_sub(card->bounds.max, card->bounds.min);
+            heap.reach = (Vec){max_of(heap.reach.x, size.x), max_of(heap.reach.y, size.y)};
+            shelf->bounds = box_union(shelf->bounds, card->bounds);
+            card->next = heap.first;
+            heap.first = slot;
             slot = next;
         }
     }
-    return list;
+    return heap;
 }
 
 /* The side of the largest square of cells in which none share a chain. */
@@ -168,11 +172,12 @@ static void choose_stride(Shelf *shelf)
 static double file_all(Shelf *shelf, Card *cards, uint32_t list)
 {
     choose_stride(shelf);
+    shelf->overhang = (Vec){0, 0};
     memset(shelf->chains.items, 0xff, shelf->chains.count * sizeof *shelf->chains.items);
     size_t used = 0;
     while (list != NO_SLOT) {
         uint32_t slot = list;
-        uint32_t chain = chain_of(shelf, &cards[slot]);
+        uint32_t chain = make_room(shelf, cards[slot].bounds);
         list = cards[slot].next;
         used += shelf->chains.items[chain] == NO_SLOT;
         link_card(shelf, cards, slot, chain);
@@ -180,40 +185,65 @@ static double file_all(Shelf *shelf, Card *cards, uint32_t list)
     return used > 0 ? (double)shelf->count / (double)used - 1 : 0;
 }
 
-static void choose_chain_count(Shelf *shelf, Memory *memory)
+static void choose_chain_count(Shelf *shelf, Memory *memory, double least)
 {
     size_t count = 1;
-    while (shelf->count > FEW_BODIES && count < (size_t)shelf->count * CHAINS_PER_BODY)
+    while (shelf->count > FEW_BODIES && (double)count < least)
         count *= 2;
     if (ARRAY_RESERVE(memory, &shelf->chains, count))
         shelf->chains.count = count;
 }
 
+/* Whether cells of the size of the largest body would hold each body whole. */
+static bool fit_tiles(Shelf *shelf, const Card *cards, Heap heap)
+{
+    set_cell(shelf, heap.reach);
+    /* A little early, so that no rounding puts a tile in the cell before its own. */
+    shelf->origin = vec_sub(shelf->bounds.min, vec_scale(heap.reach, TILE_OVERHANG / 4));
+    shelf->overhang = (Vec){0, 0};
+    for (uint32_t slot = heap.first; slot != NO_SLOT; slot = cards[slot].next) {
+        make_room(shelf, cards[slot].bounds);
+        if (!shelf_holds_tiles(shelf))
+            return false;
+    }
+    return true;
+}
+
 /* Cells start at the spacing that the bodies would have if they were spread evenly, and shrink
  * towards the bodies' own size for as long as they prove crowded. */
+static void fit_scattered(Shelf *shelf, Card *cards, Heap heap)
+{
+    Vec extent = vec_sub(shelf->bounds.max, shelf->bounds.min);
+    double spacing =
+        max_of(sqrt(extent.x * extent.y / shelf->count), max_of(extent.x, extent.y) / shelf->count);
+    double least = max_of(min_of(heap.reach.x, heap.reach.y), ldexp(1, LEAST_EXPONENT));
+    shelf->origin = (Vec){0, 0};
+    for (;;) {
+        set_cell(shelf, (Vec){max_of(heap.reach.x, spacing), max_of(heap.reach.y, spacing)});
+        double crowding = file_all(shelf, cards, heap.first);
+        if (crowding <= CROWDED || shelf->count <= FEW_BODIES || spacing <= least)
+            return;
+        spacing /= sqrt(crowding + 1);
+        heap = take_all(shelf, cards);
+    }
+}
+
 void shelf_tidy(Shelf *shelf, Card *cards, Memory *memory)
 {
     if (shelf->patience >= 0)
         return;
-    uint32_t list = take_all(shelf, cards);
-    choose_chain_count(shelf, memory);
     shelf->patience = (int64_t)shelf->count * RESIZE_COST / 2 + (int64_t)FEW_BODIES * RESIZE_COST;
-    if (shelf->count == 0) {
-        shelf->chains.items[0] = NO_SLOT;
+    if (shelf->count == 0)
         return;
-    }
-    Vec least = vec_scale(shelf->reach, 0.75);
-    Vec extent = vec_sub(shelf->bounds.max, shelf->bounds.min);
-    double even =
-        max_of(sqrt(extent.x * extent.y / shelf->count), max_of(extent.x, extent.y) / shelf->count);
-    double spacing = 0.7 * even;
-    for (;;) {
-        set_cell(shelf, (Vec){max_of(least.x, spacing), max_of(least.y, spacing)});
-        double crowding = file_all(shelf, cards, list);
-        if (crowding <= CROWDED || shelf->count <= FEW_BODIES ||
-            spacing <= max_of(min_of(least.x, least.y), ldexp(1, LEAST_EXPONENT)))
-            return;
-        spacing /= sqrt(crowding + 1);
-        list = take_all(shelf, cards);
+    Heap heap = take_all(shelf, cards);
+    bool tiles = fit_tiles(shelf, cards, heap);
+    Vec end = shelf_place(shelf, shelf->bounds.max);
+    double cells = (end.x + 3) * (end.y + 1);
+    if (tiles && cells <= (double)shelf->count * SPARSEST_TILES) {
+        choose_chain_count(shelf, memory, min_of(cells, (double)shelf->count * CHAINS_PER_TILE));
+        file_all(shelf, cards, heap.first);
+    } else {
+        choose_chain_count(shelf, memory, (double)shelf->count * CHAINS_PER_BODY);
+        fit_scattered(shelf, cards, heap);
     }
 }

@@ -1,6 +1,5 @@
 /* A grid of bodies of like size. A body lies in the one cell that holds the least corner of its
- * bounds, so a search looks back by `reach`. The endless plane is wrapped on to a table of chains.
- */
+ * bounds, and may hang over into others. The endless plane is wrapped on to a table of chains. */
 #ifndef GRAZE_WORLD_SHELF_H
 #define GRAZE_WORLD_SHELF_H
 
@@ -9,6 +8,9 @@
 
 enum { NO_SHELF = UINT16_MAX, WINDOW_LIMIT = 8 };
 
+/* Bodies that hang over by less than this part of a cell are tiles, each in a cell of its own. */
+#define TILE_OVERHANG 0x1p-14
+
 /* The index's record of one body. */
 typedef struct {
     Box bounds;
@@ -16,30 +18,36 @@ typedef struct {
     uint32_t chain;
     uint32_t next_waiting;
     uint16_t shelf;
+    bool is_rect; /* so the bounds are the shape */
 } Card;
 
 typedef struct {
     uint64_t lane_bit;
     bool sensors;
-    Box bounds;   /* holds every body, and may be larger */
-    Vec reach;    /* no body is wider or taller */
-    Vec cell;     /* powers of two */
-    Vec per_cell; /* 1 / cell */
-    uint64_t stride;
-    ARRAY(uint32_t) chains; /* a power of two of them */
-    int64_t window;         /* no two cells in a square of this side share a chain */
     uint32_t count;
+    Box bounds; /* holds every body, and may be larger */
+    Vec origin, per_cell;
+    Vec overhang; /* in cells: every body ends less than this far beyond its own */
+    uint64_t stride;
+    int64_t window;         /* no two cells in a square of this side share a chain */
+    ARRAY(uint32_t) chains; /* a power of two of them */
     int size_class;
     Vec largest;      /* the size of the largest body that may stay */
     double smallest;  /* and the longer side of the smallest */
     int64_t patience; /* changes to go until the cells are chosen anew */
 } Shelf;
 
-static inline int64_t cell_at(double coordinate, double per_cell)
+/* A point measured in cells. It is rounded, but keeps the order of points. */
+static inline Vec shelf_place(const Shelf *shelf, Vec point)
 {
-    double scaled = coordinate * per_cell;
-    int64_t whole = (int64_t)scaled;
-    return whole - (scaled < (double)whole);
+    return (Vec){(point.x - shelf->origin.x) * shelf->per_cell.x,
+                 (point.y - shelf->origin.y) * shelf->per_cell.y};
+}
+
+static inline int64_t cell_at(double place)
+{
+    int64_t whole = (int64_t)place;
+    return whole - (place < (double)whole);
 }
 
 /* Cells of one row or one column share no chain, unless there are more of them than chains. */
@@ -47,6 +55,11 @@ static inline uint32_t shelf_chain(const Shelf *shelf, int64_t column, int64_t r
 {
     return (uint32_t)(((uint64_t)row * shelf->stride + (uint64_t)column) &
                       (shelf->chains.count - 1));
+}
+
+static inline bool shelf_holds_tiles(const Shelf *shelf)
+{
+    return max_of(shelf->overhang.x, shelf->overhang.y) < TILE_OVERHANG;
 }
 
 /* Bodies with the same number may share a shelf. */

@@ -1,192 +1,182 @@
-/* Searches along a line, one strip of cells after another. */
-#include "world/search.h"
-
-/* One coordinate of the moving box, which is grown to cover every rounding error here. */
-typedef struct {
-    double min, max;
-    double delta, per_delta;
-} Axis;
-
-typedef struct {
-    Axis axes[2];
-    double limit; /* nothing later than this is wanted */
-    const Card *cards;
-    Body *const *bodies;
-    const Mask *mask; /* NULL if the shelves alone decide */
-    CastVisitor visit;
-    void *context;
-} Trace;
+#include "world/trace.h"
 
 typedef struct {
     double from, to;
 } Span;
 
-/* A visitor's times are rounded too, and a tie must still be visited. */
-static const double time_slack = 0x1p-30;
+typedef struct {
+    int64_t first, last;
+} Cells;
 
-static double coordinate(Vec v, int axis)
-{
-    return axis ? v.y : v.x;
-}
-
-static Axis axis_of(double min, double max, double delta)
+static inline TraceAxis axis_of(double min, double max, double delta)
 {
     double slack = (max_of(fabs(min), fabs(max)) + fabs(delta)) * 0x1p-48 + 0x1p-100;
     if (fabs(delta) < slack / 2)
-        return (Axis){min - slack, max + slack, 0, 0x1p600};
-    return (Axis){min - slack, max + slack, delta, 1 / delta};
+        return (TraceAxis){min - slack, max + slack, 0, 0x1p600};
+    return (TraceAxis){min - slack, max + slack, delta, 1 / delta};
+}
+
+void trace_begin(Trace *trace, const Index *index, Box box, Vec delta, SlotVisitor visit,
+                 void *context)
+{
+    trace->axes[0] = axis_of(box.min.x, box.max.x, delta.x);
+    trace->axes[1] = axis_of(box.min.y, box.max.y, delta.y);
+    trace->limit = 1;
+    trace->cards = index->cards.items;
+    trace->visit = visit;
+    trace->context = context;
+}
+
+/* A visitor's times are rounded too, and a tie must still be visited. */
+void trace_limit(Trace *trace, double limit)
+{
+    trace->limit = min_of(trace->limit, limit + 0x1p-30);
 }
 
 /* The times at which the box touches the range from min to max. */
-static Span axis_span(const Axis *axis, double min, double max)
+static inline Span axis_span(const TraceAxis *axis, double min, double max)
 {
     double a = (min - axis->max) * axis->per_delta;
     double b = (max - axis->min) * axis->per_delta;
     return (Span){min_of(a, b), max_of(a, b)};
 }
 
-static Span span_common(Span a, Span b)
+static inline Span span_common(Span a, Span b)
 {
     return (Span){max_of(a.from, b.from), min_of(a.to, b.to)};
 }
 
-static Span box_span(const Trace *trace, const Box *box)
+static inline Span box_span(const Trace *trace, const Box *box)
 {
     return span_common(span_common(axis_span(&trace->axes[0], box->min.x, box->max.x),
                                    axis_span(&trace->axes[1], box->min.y, box->max.y)),
                        (Span){0, trace->limit});
 }
 
-static bool reaches(const Trace *trace, uint32_t slot)
-{
-    Span span = box_span(trace, &trace->cards[slot].bounds);
-    return span.from <= span.to;
-}
-
-static void visit_slot(Trace *trace, uint32_t slot)
-{
-    Body *body = trace->bodies[slot];
-    if (!trace->mask || mask_has(trace->mask, body->layer))
-        trace->limit = min_of(trace->limit, trace->visit(trace->context, body) + time_slack);
-}
-
-/* A shelf as seen along one axis. */
+/* One axis of a shelf, and the box measured in its cells and grown back by the overhang. */
 typedef struct {
     int axis;
-    double cell, per_cell, reach, min, max;
+    TraceAxis box;
+    double first, last; /* every body starts between these */
     uint64_t stride;
 } Ruler;
 
-typedef struct {
-    int64_t first, last;
-} Cells;
-
-static Ruler ruler_of(const Shelf *shelf, int axis)
+static inline double coordinate(Vec v, int axis)
 {
-    return (Ruler){axis,
-                   coordinate(shelf->cell, axis),
-                   coordinate(shelf->per_cell, axis),
-                   coordinate(shelf->reach, axis),
-                   coordinate(shelf->bounds.min, axis),
-                   coordinate(shelf->bounds.max, axis),
+    return axis ? v.y : v.x;
+}
+
+static inline Ruler ruler_of(const Trace *trace, const Shelf *shelf, int axis)
+{
+    const TraceAxis *box = &trace->axes[axis];
+    double origin = coordinate(shelf->origin, axis);
+    double scale = coordinate(shelf->per_cell, axis);
+    double min = (box->min - origin) * scale - coordinate(shelf->overhang, axis);
+    double max = (box->max - origin) * scale;
+    return (Ruler){axis, axis_of(min, max, box->delta * scale),
+                   coordinate(shelf_place(shelf, shelf->bounds.min), axis),
+                   coordinate(shelf_place(shelf, shelf->bounds.max), axis),
                    axis ? shelf->stride : 1};
 }
 
 /* The cells whose bodies the box may touch during a span of time. */
-static Cells cells_during(const Axis *axis, const Ruler *ruler, Span span)
+static inline Cells cells_during(const Ruler *ruler, Span span)
 {
-    double a = axis->delta * span.from;
-    double b = axis->delta * span.to;
-    return (Cells){
-        cell_at(max_of(axis->min + min_of(a, b) - ruler->reach, ruler->min), ruler->per_cell),
-        cell_at(min_of(axis->max + max_of(a, b), ruler->max), ruler->per_cell)};
-}
-
-static int64_t strip_of(const Trace *trace, const Ruler *along, uint32_t slot)
-{
-    return cell_at(coordinate(trace->cards[slot].bounds.min, along->axis), along->per_cell);
-}
-
-/* Looks at every body, for when that is quicker than the strips that remain. */
-static void trace_all(Trace *trace, const Shelf *shelf, const Ruler *along, Cells strips)
-{
-    for (size_t chain = 0; chain < shelf->chains.count; chain++) {
-        uint32_t slot = shelf->chains.items[chain];
-        for (; slot != NO_SLOT; slot = trace->cards[slot].next) {
-            if (!reaches(trace, slot))
-                continue;
-            int64_t strip = strip_of(trace, along, slot);
-            if (strip >= strips.first && strip <= strips.last)
-                visit_slot(trace, slot);
-        }
-    }
+    double a = ruler->box.delta * span.from;
+    double b = ruler->box.delta * span.to;
+    return (Cells){cell_at(clamp(ruler->box.min + min_of(a, b), ruler->first, ruler->last)),
+                   cell_at(clamp(ruler->box.max + max_of(a, b), ruler->first, ruler->last))};
 }
 
 /* A chain may turn up in several strips, so a body counts only in its own. */
-static void trace_chain(Trace *trace, const Ruler *along, int64_t strip, uint32_t slot)
+static inline void trace_chain(Trace *trace, const Shelf *shelf, int axis, Cells strips,
+                               uint32_t slot)
 {
     for (; slot != NO_SLOT; slot = trace->cards[slot].next) {
-        if (reaches(trace, slot) && strip_of(trace, along, slot) == strip)
-            visit_slot(trace, slot);
+        const Box *bounds = &trace->cards[slot].bounds;
+        Span span = box_span(trace, bounds);
+        if (span.from > span.to)
+            continue;
+        int64_t strip = cell_at(coordinate(shelf_place(shelf, bounds->min), axis));
+        if (strip >= strips.first && strip <= strips.last)
+            trace_limit(trace, trace->visit(trace->context, slot));
     }
 }
 
-static void trace_shelf(Trace *trace, const Shelf *shelf)
+/* Looks at every body, for when that is quicker than the strips that remain. */
+static void trace_all(Trace *trace, const Shelf *shelf, int axis, Cells strips)
 {
-    Span whole = box_span(trace, &shelf->bounds);
-    if (whole.from > whole.to)
-        return;
+    for (size_t chain = 0; chain < shelf->chains.count; chain++)
+        trace_chain(trace, shelf, axis, strips, shelf->chains.items[chain]);
+}
+
+static void trace_strips(Trace *trace, const Shelf *shelf, Span whole)
+{
     int major = fabs(trace->axes[1].delta) * shelf->per_cell.y >
                 fabs(trace->axes[0].delta) * shelf->per_cell.x;
-    const Axis *ahead = &trace->axes[major];
-    const Axis *aside = &trace->axes[!major];
-    Ruler along = ruler_of(shelf, major);
-    Ruler across = ruler_of(shelf, !major);
-    Cells strips = cells_during(ahead, &along, whole);
-    int64_t budget = (int64_t)shelf->chains.count - 1;
+    Ruler along = ruler_of(trace, shelf, major);
+    Ruler across = ruler_of(trace, shelf, !major);
+    bool backwards = along.box.delta < 0;
+    Cells strips = cells_during(&along, whole);
+    int64_t budget = (int64_t)shelf->chains.count;
     while (strips.first <= strips.last) {
-        int64_t strip = ahead->delta < 0 ? strips.last : strips.first;
-        double start = (double)strip * along.cell;
-        Span span = span_common(axis_span(ahead, start, start + along.cell + along.reach), whole);
-        if (span.from > trace->limit && ahead->delta != 0)
+        int64_t strip = backwards ? strips.last : strips.first;
+        Span span = span_common(axis_span(&along.box, (double)strip, (double)(strip + 1)), whole);
+        if (span.from > trace->limit && along.box.delta != 0)
             return;
-        span.to = min_of(span.to, trace->limit);
-        Cells cells = {0, -1};
-        if (span.from <= span.to)
-            cells = cells_during(aside, &across, span);
-        budget -= cells.last >= cells.first ? cells.last - cells.first + 1 : 1;
+        span = (Span){min_of(span.from, 1), clamp(span.to, 0, trace->limit)};
+        Cells cells = cells_during(&across, span);
+        budget -= cells.last - cells.first + 1;
         if (budget < 0) {
-            trace_all(trace, shelf, &along, strips);
+            trace_all(trace, shelf, major, strips);
             return;
         }
         for (int64_t cell = cells.first; cell <= cells.last; cell++) {
             uint64_t chain = (uint64_t)strip * along.stride + (uint64_t)cell * across.stride;
-            trace_chain(trace, &along, strip,
+            trace_chain(trace, shelf, major, (Cells){strip, strip},
                         shelf->chains.items[chain & (shelf->chains.count - 1)]);
         }
-        strips.first += ahead->delta >= 0;
-        strips.last -= ahead->delta < 0;
+        strips.first += !backwards;
+        strips.last -= backwards;
     }
 }
 
-static bool cast_in(World *world, Box box, Vec delta, const Mask *mask, Scope scope,
-                    CastVisitor visit, void *context)
+void trace_shelf(Trace *trace, const Shelf *shelf)
+{
+    if (shelf->count == 0)
+        return;
+    Span whole = box_span(trace, &shelf->bounds);
+    if (whole.from > whole.to)
+        return;
+    if (shelf->chains.count == 1)
+        trace_all(trace, shelf, 0, (Cells){INT64_MIN, INT64_MAX});
+    else
+        trace_strips(trace, shelf, whole);
+}
+
+typedef struct {
+    Body *const *bodies;
+    const Mask *mask;
+    CastVisitor visit;
+    void *context;
+} Cast;
+
+static double visit_body(void *context, uint32_t slot)
+{
+    const Cast *cast = context;
+    Body *body = cast->bodies[slot];
+    return !cast->mask || mask_has(cast->mask, body->layer) ? cast->visit(cast->context, body) : 1;
+}
+
+static bool cast_in(World *world, Box box, Vec delta, Scope scope, Cast cast)
 {
     if (!world_prepare_search(world, scope))
         return false;
-    Trace trace = {
-        .axes = {axis_of(box.min.x, box.max.x, delta.x), axis_of(box.min.y, box.max.y, delta.y)},
-        .limit = 1,
-        .cards = world->index.cards.items,
-        .bodies = world->bodies.items,
-        .mask = mask_lanes(mask) & lane_bit(SHARED_LANE) ? mask : NULL,
-        .visit = visit,
-        .context = context,
-    };
+    Trace trace;
+    trace_begin(&trace, &world->index, box, delta, visit_body, &cast);
     for (size_t i = 0; i < world->index.shelves.count; i++) {
-        const Shelf *shelf = &world->index.shelves.items[i];
-        if (shelf->count > 0 && scope_has_shelf(scope, shelf))
-            trace_shelf(&trace, shelf);
+        if (scope_has_shelf(scope, &world->index.shelves.items[i]))
+            trace_shelf(&trace, &world->index.shelves.items[i]);
     }
     return true;
 }
@@ -194,7 +184,8 @@ static bool cast_in(World *world, Box box, Vec delta, const Mask *mask, Scope sc
 bool world_cast(World *world, Box box, Vec delta, const Mask *mask, CastVisitor visit,
                 void *context)
 {
-    return cast_in(world, box, delta, mask, scope_of(mask), visit, context);
+    Cast cast = {world->bodies.items, mask_beyond_lanes(mask), visit, context};
+    return cast_in(world, box, delta, scope_of(mask), cast);
 }
 
 static double collect(void *context, Body *body)
@@ -207,7 +198,8 @@ static double collect(void *context, Body *body)
 bool world_gather_along_in(World *world, Box box, Vec delta, const Mask *mask, Scope scope)
 {
     world->found.count = 0;
-    return cast_in(world, box, delta, mask, scope, collect, &world->found);
+    Cast cast = {world->bodies.items, mask_beyond_lanes(mask), collect, &world->found};
+    return cast_in(world, box, delta, scope, cast);
 }
 
 bool world_gather_along(World *world, Box box, Vec delta, const Mask *mask)
