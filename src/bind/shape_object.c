@@ -144,7 +144,7 @@ static bool write_motion(lua_State *L, Body *body)
         world_body_steered(body);
     } else {
         *(axis == 'x' ? &body->shape.x : &body->shape.y) = value;
-        world_body_moved(body);
+        world_body_shifted(body);
     }
     return true;
 }

@@ -20,9 +20,25 @@ static void move_shape(void *context, uint32_t from, uint32_t to)
     lua_rawseti(L, -2, (lua_Integer)to + 1);
 }
 
+/* Leaves the old table to the loops that know its slots. This may run finalizers. */
+static void take_back_shapes(lua_State *L, World *world)
+{
+    if (!object_of_world(world)->shapes_lent || !world_wants_packing(world))
+        return;
+    lua_createtable(L, (int)world->bodies.count, 0);
+    push_shape_table(L, 1);
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        push_slot(L, -1, slot);
+        lua_rawseti(L, -3, (lua_Integer)slot + 1);
+    }
+    lua_pop(L, 1);
+    lua_setiuservalue(L, 1, WORLD_SHAPES_SLOT);
+    object_of_world(world)->shapes_lent = false;
+}
+
 static void close_gaps(lua_State *L, World *world)
 {
-    if (!world_wants_packing(world))
+    if (object_of_world(world)->shapes_lent || !world_wants_packing(world))
         return;
     size_t slots = world->bodies.count;
     push_shape_table(L, 1);
@@ -51,6 +67,7 @@ static int l_add(lua_State *L)
     BodyDraft draft = {0};
     if (!lua_isnoneornil(L, 3))
         check_body_draft(L, 3, &draft);
+    take_back_shapes(L, world);
     check_free(L, world, body);
     check_coasting_world(L, 1);
     close_gaps(L, world);
@@ -69,9 +86,11 @@ static int l_remove(lua_State *L)
 {
     World *world = check_coasting_world(L, 1);
     Body *body = check_body(L, 2);
+    take_back_shapes(L, world);
     bool present = body->world == world;
     if (present) {
         world_remove(world, body);
+        object_of_world(world)->removals++;
         push_shape_table(L, 1);
         if (!(world->states.items[body->slot] & SLOT_NOTED))
             release_slot(L, -1, body->slot);

@@ -20,6 +20,8 @@ typedef struct {
     const void *tag;
     size_t charged; /* bytes of the world's memory that the collector has been told of */
     bool collected;
+    bool shapes_lent; /* a loop over pairs may be reading the table of shapes */
+    uint64_t removals;
     ARRAY(CastRay) rays; /* for the host's overlay: it has no room until that asks */
     World world;
 } WorldObject;

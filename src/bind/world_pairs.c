@@ -3,20 +3,28 @@
 #include "bind/shape.h"
 #include "bind/world_object.h"
 
-/* The upvalues of an iterator. The list holds two shapes a turn. A third keeps the world alive. */
-#define LIST lua_upvalueindex(1)
+/* The upvalues of an iterator. A third keeps the world alive. */
+#define SHAPES lua_upvalueindex(1)
 #define LOOP lua_upvalueindex(2)
+
+/* Its SHAPES is the world's own table, in which no shape changes its place while it is lent. */
+typedef struct {
+    WorldObject *object;
+    uint64_t removals; /* the world's, when the loop began */
+    size_t next, count;
+    Pair pairs[];
+} PairLoop;
 
 typedef struct {
     EventKind kind;
     Vec normal;
 } Happening;
 
+/* Its SHAPES holds two for each event. */
 typedef struct {
-    const World *world;
-    int next, count;
-    Happening happenings[]; /* only in a loop over events */
-} Loop;
+    size_t next, count;
+    Happening happenings[];
+} EventLoop;
 
 static int l_nothing(lua_State *L)
 {
@@ -29,17 +37,12 @@ static int push_empty_loop(lua_State *L, World *world)
     return finish(L, world, 1);
 }
 
-/* Pushes the list and the iterator, with room for `count` turns. */
-static Loop *push_loop(lua_State *L, lua_CFunction turn, size_t count, size_t bytes_per_turn)
+/* From the shapes and the loop on top of the stack. This may run finalizers. */
+static int push_iterator(lua_State *L, World *world, lua_CFunction turn)
 {
-    lua_createtable(L, 2 * (int)count, 0);
-    lua_pushvalue(L, -1);
-    Loop *loop = lua_newuserdatauv(L, sizeof *loop + count * bytes_per_turn, 0);
-    loop->world = NULL;
-    loop->next = loop->count = 0;
     lua_pushvalue(L, 1);
     lua_pushcclosure(L, turn, 3);
-    return loop;
+    return finish(L, world, 1);
 }
 
 static int raise_pairs_failure(lua_State *L, const World *world)
@@ -60,21 +63,22 @@ static int l_count_pairs(lua_State *L)
     return finish(L, world, 1);
 }
 
-static const Body *push_listed(lua_State *L, int position)
+static bool is_member(lua_State *L, int index, const World *world)
 {
-    lua_rawgeti(L, LIST, position);
-    const ShapeObject *object = lua_touserdata(L, -1);
-    return &object->body;
+    const ShapeObject *object = lua_touserdata(L, index);
+    return object && object->body.world == world;
 }
 
 static int l_next_pair(lua_State *L)
 {
-    Loop *loop = lua_touserdata(L, LOOP);
+    PairLoop *loop = lua_touserdata(L, LOOP);
+    const World *world = &loop->object->world;
     while (loop->next < loop->count) {
-        int turn = loop->next++;
-        const Body *a = push_listed(L, 2 * turn + 1);
-        const Body *b = push_listed(L, 2 * turn + 2);
-        if (a->world == loop->world && b->world == loop->world)
+        Pair pair = loop->pairs[loop->next++];
+        push_slot(L, SHAPES, pair_first(pair));
+        push_slot(L, SHAPES, pair_second(pair));
+        if (loop->removals == loop->object->removals ||
+            (is_member(L, -2, world) && is_member(L, -1, world)))
             return 2;
         lua_pop(L, 2);
     }
@@ -96,33 +100,35 @@ static int l_pairs(lua_State *L)
     size_t count = list_pairs(L);
     if (count == 0)
         return push_empty_loop(L, world);
-    lua_settop(L, 1);
+    PairLoop *loop;
+    size_t room;
+    do { /* again only if a finalizer has just added pairs */
+        lua_settop(L, 1);
+        room = count;
+        loop = lua_newuserdatauv(L, sizeof *loop + room * sizeof(Pair), 0);
+        count = list_pairs(L);
+    } while (count > room);
+    WorldObject *object = object_of_world(world);
+    *loop = (PairLoop){object, object->removals, 0, count};
+    memcpy(loop->pairs, world->pairs.list.items, count * sizeof(Pair));
+    object->shapes_lent = true;
     push_shape_table(L, 1);
-    Loop *loop = push_loop(L, l_next_pair, count, 0);
-    count = list_pairs(L); /* free, unless a finalizer has just changed the world */
-    for (size_t i = 0; i < count; i++) {
-        push_slot(L, 2, pair_first(world->pairs.list.items[i]));
-        lua_rawseti(L, 3, 2 * (lua_Integer)i + 1);
-        push_slot(L, 2, pair_second(world->pairs.list.items[i]));
-        lua_rawseti(L, 3, 2 * (lua_Integer)i + 2);
-    }
-    loop->world = world;
-    loop->count = (int)count;
-    return finish(L, world, 1);
+    lua_insert(L, -2);
+    return push_iterator(L, world, l_next_pair);
 }
 
 static int l_next_event(lua_State *L)
 {
     static const char *const kinds[] = {
         [EVENT_ENTER] = "enter", [EVENT_EXIT] = "exit", [EVENT_HIT] = "hit"};
-    Loop *loop = lua_touserdata(L, LOOP);
+    EventLoop *loop = lua_touserdata(L, LOOP);
     if (loop->next == loop->count)
         return push_nil(L);
-    int turn = loop->next++;
+    lua_Integer turn = (lua_Integer)loop->next++;
     const Happening *happening = &loop->happenings[turn];
     lua_pushstring(L, kinds[happening->kind]);
-    lua_rawgeti(L, LIST, 2 * turn + 1);
-    lua_rawgeti(L, LIST, 2 * turn + 2);
+    lua_rawgeti(L, SHAPES, 2 * turn + 1);
+    lua_rawgeti(L, SHAPES, 2 * turn + 2);
     return happening->kind == EVENT_HIT ? 3 + push_vec(L, happening->normal) : 3;
 }
 
@@ -133,7 +139,7 @@ static bool is_sensor(lua_State *L, int index)
 }
 
 /* With the world's shapes at 2, and the loop's list at 3. */
-static void copy_events(lua_State *L, const World *world, Loop *loop)
+static void copy_events(lua_State *L, const World *world, EventLoop *loop)
 {
     const EventList *report = &world->events.report;
     for (size_t i = 0; i < report->count; i++) {
@@ -146,7 +152,8 @@ static void copy_events(lua_State *L, const World *world, Loop *loop)
         lua_rawseti(L, 3, 2 * (lua_Integer)i + 2);
         lua_rawseti(L, 3, 2 * (lua_Integer)i + 1);
     }
-    loop->count = (int)report->count;
+    loop->next = 0;
+    loop->count = report->count;
 }
 
 static void release_removed_shapes(lua_State *L, const World *world)
@@ -177,19 +184,20 @@ static int l_events(lua_State *L)
         world_forget_events(world);
         return push_empty_loop(L, world);
     }
-    Loop *loop;
+    EventLoop *loop;
     size_t room;
     do { /* again only if a finalizer has just added events */
         lua_settop(L, 1);
         push_shape_table(L, 1);
         room = count;
-        loop = push_loop(L, l_next_event, room, sizeof(Happening));
+        lua_createtable(L, 2 * (int)room, 0);
+        loop = lua_newuserdatauv(L, sizeof *loop + room * sizeof(Happening), 0);
         count = report_events(L);
     } while (count > room);
     copy_events(L, world, loop);
     release_removed_shapes(L, world);
     world_forget_events(world);
-    return finish(L, world, 1);
+    return push_iterator(L, world, l_next_event);
 }
 
 const luaL_Reg world_pair_methods[] = {
