@@ -38,11 +38,10 @@ static int push_empty_loop(lua_State *L, World *world)
 }
 
 /* From the shapes and the loop on top of the stack. This may run finalizers. */
-static int push_iterator(lua_State *L, World *world, lua_CFunction turn)
+static void push_iterator(lua_State *L, lua_CFunction turn)
 {
     lua_pushvalue(L, 1);
     lua_pushcclosure(L, turn, 3);
-    return finish(L, world, 1);
 }
 
 static int raise_pairs_failure(lua_State *L, const World *world)
@@ -114,7 +113,8 @@ static int l_pairs(lua_State *L)
     object->shapes_lent = true;
     push_shape_table(L, 1);
     lua_insert(L, -2);
-    return push_iterator(L, world, l_next_pair);
+    push_iterator(L, l_next_pair);
+    return finish(L, world, 1);
 }
 
 static int l_next_event(lua_State *L)
@@ -124,9 +124,10 @@ static int l_next_event(lua_State *L)
     EventLoop *loop = lua_touserdata(L, LOOP);
     if (loop->next == loop->count)
         return push_nil(L);
-    lua_Integer turn = (lua_Integer)loop->next++;
+    lua_Integer turn = (lua_Integer)loop->next;
     const Happening *happening = &loop->happenings[turn];
     lua_pushstring(L, kinds[happening->kind]);
+    loop->next = (size_t)turn + 1;
     lua_rawgeti(L, SHAPES, 2 * turn + 1);
     lua_rawgeti(L, SHAPES, 2 * turn + 2);
     return happening->kind == EVENT_HIT ? 3 + push_vec(L, happening->normal) : 3;
@@ -191,13 +192,16 @@ static int l_events(lua_State *L)
         push_shape_table(L, 1);
         room = count;
         lua_createtable(L, 2 * (int)room, 0);
+        lua_pushvalue(L, -1);
         loop = lua_newuserdatauv(L, sizeof *loop + room * sizeof(Happening), 0);
+        push_iterator(L, l_next_event);
         count = report_events(L);
     } while (count > room);
+    /* Nothing below can fail, so no event is lost. */
     copy_events(L, world, loop);
     release_removed_shapes(L, world);
     world_forget_events(world);
-    return push_iterator(L, world, l_next_event);
+    return finish(L, world, 1);
 }
 
 const luaL_Reg world_pair_methods[] = {

@@ -9,6 +9,8 @@ typedef struct {
     World *world;
     double dt;
     bool watched; /* crossings matter even where neither body is a sensor */
+    uint64_t sensor_lanes;
+    bool measured;
     uint64_t flying_lanes;
     double top_speeds[LAYER_LANES]; /* of each flying lane */
 } Flight;
@@ -25,22 +27,38 @@ static double speed_of(Vec delta)
     return max_of(fabs(delta.x), fabs(delta.y));
 }
 
-static void measure_speeds(Flight *flight)
+/* NULL unless a proxy can answer for the body, which spares a look at that. */
+static const Proxy *coasting_proxy(const World *world, uint32_t slot)
 {
-    SlotScan scan;
-    for (slot_scan_begin(&scan, &flight->world->states, SLOT_MOVING); slot_scan_next(&scan);) {
-        for (size_t i = 0; i < scan.count; i++) {
-            const Body *body = flight->world->bodies.items[scan.slots[i]];
-            unsigned lane = layer_lane(body->layer);
-            double speed = speed_of(flight_delta(body, flight->dt));
-            flight->top_speeds[lane] = max_of(flight->top_speeds[lane], speed);
-            flight->flying_lanes |= speed > 0 ? lane_bit(lane) : 0;
-        }
-    }
+    if (world->states.items[slot] & SLOT_UNMARKED)
+        return NULL;
+    const Proxy *proxy = &world->crowd.proxies.items[slot];
+    return proxy->tag & TAG_COASTS ? proxy : NULL;
 }
 
-static double top_speed_in(const Flight *flight, const Mask *mask)
+static void measure_speeds(Flight *flight)
 {
+    World *world = flight->world;
+    SlotScan scan;
+    for (slot_scan_begin(&scan, &world->states, SLOT_MOVING); slot_scan_next(&scan);) {
+        for (size_t i = 0; i < scan.count; i++) {
+            world_prefetch_beyond(world, scan.slots[i]);
+            const Body *body = world->bodies.items[scan.slots[i]];
+            if (body->response != RESPONSE_CROSS)
+                continue;
+            unsigned lane = layer_lane(body->layer);
+            double speed = speed_of(body->velocity) * flight->dt;
+            flight->top_speeds[lane] = max_of(flight->top_speeds[lane], speed);
+            flight->flying_lanes |= lane_bit(lane);
+        }
+    }
+    flight->measured = true;
+}
+
+static double top_speed_in(Flight *flight, const Mask *mask)
+{
+    if (!flight->measured)
+        measure_speeds(flight);
     double top = 0;
     for (uint64_t lanes = flight->flying_lanes & mask_lanes(mask); lanes; lanes &= lanes - 1)
         top = max_of(top, flight->top_speeds[__builtin_ctzll(lanes)]);
@@ -54,17 +72,17 @@ static bool outruns_itself(Box bounds, double speed)
 }
 
 /* Of two bodies, the faster looks for the slower: so none looks further aside than it goes. */
-static bool gather_slower(const Flight *flight, const Body *body, Vec delta)
+static bool gather_slower(Flight *flight, const Body *body, Vec delta)
 {
     Box bounds = shape_bounds(&body->shape);
     double speed = speed_of(delta);
     Scope scope = scope_of(body->mask);
-    if (!body->sensor && !(flight->watched && outruns_itself(bounds, speed))) {
+    scope.lanes[1] &= flight->sensor_lanes;
+    if (!body->sensor && !(flight->watched && outruns_itself(bounds, speed)))
         scope.lanes[0] = 0;
-        if (flight->world->sensor_count == 0) {
-            flight->world->found.count = 0;
-            return true;
-        }
+    if (!(scope.lanes[0] | scope.lanes[1])) {
+        flight->world->found.count = 0;
+        return true;
     }
     double slack = (box_magnitude(bounds) + speed) * 0x1p-48;
     Box box = box_grow(bounds, min_of(speed, top_speed_in(flight, body->mask)) + slack);
@@ -101,8 +119,9 @@ static Shape shape_after(const Body *body, double dt)
                                             : body->shape;
 }
 
-static bool note_crossings_of(const Flight *flight, const Body *body)
+static bool note_crossings_of(Flight *flight, Body *body)
 {
+    body_catch_up(body);
     World *world = flight->world;
     Vec delta = flight_delta(body, flight->dt);
     if (speed_of(delta) == 0)
@@ -120,18 +139,48 @@ static bool note_crossings_of(const Flight *flight, const Body *body)
     return true;
 }
 
+/* False only where note_crossings_of would find nothing. */
+static bool may_cross(const Flight *flight, uint32_t slot)
+{
+    const World *world = flight->world;
+    const Proxy *proxy = coasting_proxy(world, slot);
+    if (!proxy || flight->sensor_lanes)
+        return true;
+    double speed = speed_of(proxy->velocity) * flight->dt;
+    speed += (speed + speed_of(proxy->position)) * 0x1p-48;
+    return 2 * speed * world->crowd.plan.units.scale >
+           (proxy->w < proxy->h ? proxy->w : proxy->h) - 3;
+}
+
+static bool find_sensor_lanes(Flight *flight)
+{
+    World *world = flight->world;
+    if (world->sensor_count == 0)
+        return true;
+    if (!world_prepare_search(world, (Scope){{0, UINT64_MAX}}))
+        return false;
+    for (size_t i = 0; i < world->index.shelves.count; i++) {
+        const Shelf *shelf = &world->index.shelves.items[i];
+        flight->sensor_lanes |= shelf->sensors && shelf->count > 0 ? shelf->lane_bit : 0;
+    }
+    return true;
+}
+
 bool flight_note_crossings(World *world, double dt)
 {
-    bool watched =
-        world->events.watched_steps > 0 || slots_count(&world->states, SLOT_MOVING) <= FEW_MOVING;
-    if (!watched && world->sensor_count == 0)
+    size_t moving = slots_count(&world->states, SLOT_MOVING);
+    bool watched = world->events.watched_steps > 0 || moving <= FEW_MOVING;
+    if (moving == 0 || (!watched && world->sensor_count == 0))
         return true;
-    world_catch_up(world);
     Flight flight = {.world = world, .dt = dt, .watched = watched};
-    measure_speeds(&flight);
+    if (!find_sensor_lanes(&flight))
+        return false;
     SlotScan scan;
     for (slot_scan_begin(&scan, &world->states, SLOT_MOVING); slot_scan_next(&scan);) {
         for (size_t i = 0; i < scan.count; i++) {
+            if (!may_cross(&flight, scan.slots[i]))
+                continue;
+            world_prefetch_beyond(world, scan.slots[i]);
             if (!note_crossings_of(&flight, world->bodies.items[scan.slots[i]]))
                 return false;
         }

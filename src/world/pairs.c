@@ -68,6 +68,7 @@ static bool search_for_pairs(World *world)
     slot_scan_begin(&scan, &world->states, SLOT_LIVE | SLOT_UNPAIRED);
     while (slot_scan_next(&scan)) {
         for (size_t i = 0; i < scan.count; i++) {
+            world_prefetch_beyond(world, scan.slots[i]);
             if (!search_for_pairs_of(world, world->bodies.items[scan.slots[i]]))
                 return false;
         }

@@ -2,8 +2,6 @@
 
 #include "world/world.h"
 
-enum { PREFETCH_AHEAD = 24 };
-
 /* Covers the rounding of a position, here and in the body's own bounds. */
 #define SPARE 1.125
 
@@ -21,12 +19,6 @@ void body_catch_up_now(Body *body)
         take_position(body, proxy);
 }
 
-static void prefetch_after(const World *world, size_t slot)
-{
-    if (slot + PREFETCH_AHEAD < world->bodies.count)
-        body_prefetch(world->bodies.items[slot + PREFETCH_AHEAD]);
-}
-
 void world_catch_up_now(World *world)
 {
     Proxy *proxies = world->crowd.proxies.items;
@@ -35,7 +27,7 @@ void world_catch_up_now(World *world)
         for (size_t i = 0; i < scan.count && scan.slots[i] < world->crowd.proxies.count; i++) {
             uint32_t slot = scan.slots[i];
             if (proxies[slot].tag & TAG_AHEAD) {
-                prefetch_after(world, slot);
+                world_prefetch_beyond(world, slot);
                 take_position(world->bodies.items[slot], &proxies[slot]);
             }
         }
@@ -90,7 +82,7 @@ void proxies_refresh(World *world, const uint32_t *slots, size_t count)
             proxies[slot].tag = TAG_ABSENT;
             continue;
         }
-        prefetch_after(world, slot);
+        world_prefetch_beyond(world, slot);
         body_catch_up(bodies[slot]);
         make_proxy(bodies[slot], scale, &proxies[slot]);
     }

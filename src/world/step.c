@@ -2,8 +2,6 @@
 
 #include "world/flight.h"
 
-enum { PREFETCH_AHEAD = 24 };
-
 /* Moves the proxies of the bodies that can coast, and leaves just the other slots in the scan. */
 static void coast(World *world, SlotScan *scan, double dt)
 {
@@ -34,8 +32,7 @@ static void fly_or_hand_over(World *world, const SlotScan *scan, double dt)
     for (size_t i = 0; i < count; i++) {
         uint32_t slot = scan->slots[i];
         Body *body = world->bodies.items[slot];
-        if (slot + PREFETCH_AHEAD < world->bodies.count)
-            body_prefetch(world->bodies.items[slot + PREFETCH_AHEAD]);
+        world_prefetch_beyond(world, slot);
         body_catch_up(body);
         if (body->response == RESPONSE_CROSS) {
             Vec end = flight_end(body, dt);

@@ -59,6 +59,14 @@ bool world_wants_packing(const World *world);
 typedef void (*SlotMoved)(void *context, uint32_t from, uint32_t to);
 void world_pack(World *world, SlotMoved moved, void *context);
 
+/* For a loop over the bodies in order: they lie far apart in memory. */
+static inline void world_prefetch_beyond(const World *world, size_t slot)
+{
+    size_t ahead = slot + 16;
+    if (ahead < world->bodies.count)
+        body_prefetch(world->bodies.items[ahead]);
+}
+
 void world_catch_up_now(World *world);
 
 /* body_catch_up for every body. */

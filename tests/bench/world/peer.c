@@ -110,7 +110,8 @@ static void run_rays(int count, int setting)
     for (int row = 0; row < MAP_SIDE; row++) {
         for (int column = 0; column < MAP_SIDE; column++) {
             bool border = row % (MAP_SIDE - 1) == 0 || column % (MAP_SIDE - 1) == 0;
-            Tile *tile = next_random() < 0.2 || border ? &solid[solid_count++] : &open[open_count++];
+            Tile *tile =
+                next_random() < 0.2 || border ? &solid[solid_count++] : &open[open_count++];
             *tile = (Tile){column * TILE, row * TILE};
         }
     }

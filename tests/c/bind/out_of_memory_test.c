@@ -91,11 +91,43 @@ static void snapshots_raise_a_memory_error_and_leak_nothing(void **state)
         200);
 }
 
+/* Whatever fails, the world must go on to give the right answers. */
+static void worlds_raise_a_memory_error_and_stay_sound(void **state)
+{
+    (void)state;
+    fail_each_allocation(
+        "local graze = (...)()\n"
+        "if world then\n"
+        "  local shapes, pairs = world:shapes(), 0\n"
+        "  for i, a in ipairs(shapes) do\n"
+        "    assert(#world:query(a) == #shapes - 1 and #shapes == #world)\n"
+        "    pairs = pairs + i - 1\n"
+        "  end\n"
+        "  for kind in world:events() do depth = depth + (kind == 'enter' and 1 or -1) end\n"
+        "  assert(world:count_pairs() == pairs and depth == pairs)\n"
+        "end\n"
+        "depth, world = 0, graze.World()\n"
+        "for i = 1, 90 do\n"
+        "  local shape = world:add(graze.Circle(0, 0, 5 + i), {layer = i % 2 == 0 and 'a' or 'b',\n"
+        "    mask = {'a', 'b'}, vx = i / 100, response = 'cross', sensor = i == 3})\n"
+        "  if i > 8 then world:remove(shape) end\n"
+        "  if i % 8 == 0 then\n"
+        "    world:step(0.1)\n"
+        "    for kind in world:events() do depth = depth + (kind == 'enter' and 1 or -1) end\n"
+        "    assert(world:pairs()() and #world:at(0, 0) == 8 and world:nearest(0, 0))\n"
+        "    assert(i > 8 or world:raycast(-99, 0, 0, 0) == world:raycast_all(-99, 0, 0, "
+        "0)[1].shape)\n"
+        "  end\n"
+        "end",
+        400);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_raise_a_memory_error_and_leak_nothing),
         cmocka_unit_test(snapshots_raise_a_memory_error_and_leak_nothing),
+        cmocka_unit_test(worlds_raise_a_memory_error_and_stay_sound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
