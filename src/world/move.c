@@ -18,14 +18,13 @@ static void travel(Mover *mover, Vec delta)
     }
 }
 
-/* With `searched`, world->found holds all that touches it. */
-static bool plan_among(World *world, Body *body, Vec delta, const Rulings *rulings, const Box *searched, Vec *end)
+/* world->found holds all that touches `searched`. */
+static bool plan_among(World *world, Body *body, Vec delta, const Rulings *rulings, Box searched, Vec *end)
 {
     Mover mover;
     mover_begin(&mover, world, body, INFINITY);
     mover.rulings = rulings;
-    if (searched)
-        mover_take_found(&mover, *searched);
+    mover_take_found(&mover, searched);
     travel(&mover, mover_recover(&mover, delta));
     *end = mover.position;
     return !mover.failed;
@@ -55,14 +54,13 @@ bool world_plan_move(World *world, Body *body, Vec delta, const Rulings *rulings
 {
     Box bounds = shape_bounds(&body->shape);
     world->movement.hits.count = 0;
-    if (!is_short_move(bounds, max_of(fabs(delta.x), fabs(delta.y))))
-        return plan_among(world, body, delta, rulings, NULL, end);
-    Box way = box_on_way(bounds, delta);
+    bool is_short = is_short_move(bounds, max_of(fabs(delta.x), fabs(delta.y)));
+    Box way = is_short ? box_on_way(bounds, delta) : bounds;
     double margin = 4 * USUAL_DEPTH + 4 * NOISE_PER_UNIT * box_magnitude(way);
     way = box_grow(way, margin);
-    if (!world_gather(world, way, body->mask))
+    if (!world_gather_in(world, way, body->mask, scope_of(body->mask)))
         return false;
     *end = vec_add(shape_position(&body->shape), delta);
-    return (position_allowed(*end) && meets_nothing(world, body, *end, margin)) ||
-           plan_among(world, body, delta, rulings, &way, end);
+    return (is_short && position_allowed(*end) && meets_nothing(world, body, *end, margin)) ||
+           plan_among(world, body, delta, rulings, way, end);
 }

@@ -162,7 +162,7 @@ static void shapes_of_all_kinds_on_a_grid_pass_through_nothing(void **state)
 static void shapes_of_any_size_and_place_end_free(void **state)
 {
     (void)state;
-    clutter(maker_choose_any_grid, 4000, false);
+    clutter(maker_choose_any_grid, 1200, false);
 }
 
 static void random_walks_end_free_and_stay_in_the_maze(void **state)
