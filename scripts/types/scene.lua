@@ -22,7 +22,7 @@
 ---@field scenes? string[] If given, the mod is idle in every other scene.
 ---@field settings? table<string, any> New values for the scene's settings.
 ---@field wrap? table<string, fun(original: function, ...): any> Stands in for the scene's function of each name.
----@field exports? table What `require` gives to a mod that requires this one.
+---@field exports? table What `require` gives to a mod that requires this one; by default, this whole table.
 ---@field load? fun(state: table) Runs after the scene's, or when the mod is switched on.
 ---@field update? fun(state: table, dt: number) Runs after the scene's.
 ---@field draw? fun(state: table) Runs after the scene's.

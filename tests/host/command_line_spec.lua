@@ -37,6 +37,16 @@ describe("the command line", function()
     assert.same({ 3, "" }, { result.status, result.stdout })
   end)
 
+  it("ends whole on os.exit", function()
+    local source = live.scene {
+      settings = "speed = 1",
+      update = "if state.n == 2 then print('last'); os.exit(4) end",
+    }
+    local result = host.run_scene(source, { "--mod", "double-speed", "--screenshot", "s.png" })
+    assert.same({ 4, "1\nlast\n", "" }, { result.status, result.stdout, result.stderr })
+    assert.equal(800, host.read_png(result.folder .. "/s.png").width)
+  end)
+
   it("gives --set the type of the setting", function()
     local source = live.scene {
       settings = "speed = 1, name = 'a', on = false",

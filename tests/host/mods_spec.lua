@@ -190,6 +190,17 @@ describe("in a running game a mod", function()
     game:prints("^1\tnil$")
   end)
 
+  it("that changes what the scene's load builds has it loaded again", function()
+    local source = live.scene {
+      settings = "speed = 1",
+      load = "state.built = scene.settings.speed",
+      show = "state.built",
+    }
+    local game <close> = live.start { ["main.lua"] = source }
+    assert.equal("1", game:line())
+    assert.equal("3", game:save { ["mods/a.lua"] = TRIPLE })
+  end)
+
   it("reloads from a changed zip", function()
     local function zipped(speed)
       return host.read(modded.zip("guest.zip", { ["mod.lua"] = guest(speed) }))

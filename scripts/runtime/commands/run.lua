@@ -116,7 +116,10 @@ local function show(options, description)
   local settings = { title = description.title, headless = options.headless }
   settings.width, settings.height = description.width, description.height
   local opened, message = window.open(settings)
-  is_open = opened or refuse.data("cannot open a window: " .. tostring(message))
+  if not opened then
+    refuse.data("cannot open a window: " .. tostring(message))
+  end
+  is_open = true
 end
 
 ---@param options graze.Options
@@ -145,7 +148,7 @@ local function begin(options)
     show(options, { title = bridge.setup.scene.name, width = 800, height = 480 })
   end
   if is_plain_script and (options.screenshot or options.record) then
-    console.say "the file returned no scene, so it ran as a plain script: there are no frames to save"
+    console.say "the file returned no scene, and a plain script has no frames to save"
   end
   return not is_plain_script
 end

@@ -15,7 +15,7 @@ return function(root)
 
   local function add(value)
     local kind = math.type(value) or type(value)
-    local text = kind
+    local text = kind ---@type string
     if kind == "integer" then
       text = pack("<c1i8", "i", value)
     elseif kind == "float" then

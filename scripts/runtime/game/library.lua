@@ -2,6 +2,7 @@
 local script = require "host.script"
 local wording = require "runtime.wording"
 local run = require "runtime.game.run"
+local standard = require "runtime.game.standard"
 
 local library = {}
 for name, value in pairs(require "graze") do
@@ -50,8 +51,7 @@ function library.quit(status)
   end
   run.quit = code --[[@as integer]]
   if not run.in_frame then
-    script.ask("quit", code)
-    script.leave()
+    standard.exit(code)
   end
 end
 

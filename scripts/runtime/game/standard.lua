@@ -64,7 +64,15 @@ local function notice_native_code(library)
   end)
 end
 
+---Ends the run at once, but whole: with its output, recording and screenshot.
+---@param status? integer|boolean
+function standard.exit(status)
+  script.ask("quit", status == false and 1 or math.tointeger(status) or 0)
+  script.leave()
+end
+
 function standard.install()
+  rawset(_G.os, "exit", standard.exit)
   rawset(_G, "pairs", order.pairs)
   rawset(_G, "next", order.next)
   rawset(_G, "print", standard.print)

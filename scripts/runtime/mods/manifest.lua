@@ -114,9 +114,9 @@ function manifest.read(returned, source, program)
   mod.requires = names_with_versions(returned, "requires")
   mod.after = names_with_versions(returned, "after")
   mod.scenes = rawget(returned, "scenes") and names_with_versions(returned, "scenes")
-  for _, name in ipairs { "settings", "wrap", "exports" } do
-    mod[name] = field(returned, name, "table") or {}
-  end
+  mod.settings = field(returned, "settings", "table") or {}
+  mod.wrap = field(returned, "wrap", "table") or {}
+  mod.exports = field(returned, "exports", "table") or manifest.deep_copy(returned)
   for _, hook in ipairs(HOOKS) do
     mod.hooks[hook] = field(returned, hook, "function")
   end

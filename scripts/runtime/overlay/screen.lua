@@ -104,13 +104,20 @@ end
 local function inspect()
   if session.is_loaded then
     local pointer = controls.pointer
-    local ok, inspection =
-      console.muted(bridge.call, 0, "runtime.overlay.worlds", "draw", pointer.x, pointer.y)
+    local ok, inspection = console.muted(
+      bridge.call,
+      bridge.limits.load,
+      "runtime.overlay.worlds",
+      "draw",
+      pointer.x,
+      pointer.y
+    )
     if ok then
       return inspection
     end
     console.warn("the overlay cannot show the worlds: " .. inspection.summary)
-    session.is_loaded = game.alive()
+    controls.shows_overlay = false
+    session.is_loaded = game.alive() or session.go_back(session.frame)
   end
   return { layers = {}, shapes = 0 }
 end

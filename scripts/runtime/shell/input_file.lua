@@ -135,6 +135,7 @@ end
 function input_file.read(file)
   local input = { events = {}, host_events = {}, last_frame = 0, last_tick = 0 }
   input.sets, input.mods, input.saves, input.checksums = {}, {}, {}, {}
+  ---@type string?, string?
   local bytes, message = "", nil
   if file then
     bytes, message = places.read(file)

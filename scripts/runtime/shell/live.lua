@@ -137,16 +137,18 @@ function live.take_in(changes)
   local are_mods_changed = mod_list.scan()
   is_data_changed = is_data_changed or uses.data or false
   local rerun = uses.code or uses.data or session.rejected ~= nil
-  if (uses.code or uses.data or uses.media or are_mods_changed) and change(rerun) then
+  local is_news = uses.code or uses.data or uses.media or are_mods_changed
+  -- A mod that comes or goes may bring a level, or a setting that `load` reads.
+  if is_news and change(rerun, are_mods_changed and "data" or nil) then
     console.say "reloaded"
   end
 end
 
 ---@param mod graze.ModSource
 function live.toggle(mod)
-  mod.unwanted = mod.rank ~= nil or nil
-  mod_list.forgive { [mod.id] = mod.rank == nil or nil }
-  change(false)
+  mod.unwanted = mod.rank ~= nil
+  mod_list.forgive(mod.unwanted and {} or { [mod.id] = true })
+  change(false, "data")
 end
 
 ---@param key any

@@ -6,6 +6,8 @@ local watcher = require "runtime.shell.watcher"
 
 local lookup = {}
 
+local MAX_PATH_BYTES = 4096
+
 ---Each script that was read, by its label: for errors to quote, and to say whose it is.
 ---@type table<string, { source: string, owner: integer }>
 lookup.scripts = {}
@@ -49,22 +51,21 @@ end
 ---@return string? source
 ---@return string label_or_message
 function lookup.find_module(root, name, owner, templates)
-  local tried = {}
-  local is_usable = root and #name < 1024 and not name:find "\0"
-  for _, template in
-    ipairs(is_usable and { "?.lua", "?/init.lua", table.unpack(templates or {}) } or {})
-  do
+  if not root or #name > MAX_PATH_BYTES or name:find "\0" then
+    return nil, "no such file"
+  end
+  local is_mods, tried = owner ~= 0, {}
+  for i, template in ipairs { "?.lua", "?/init.lua", table.unpack(templates or {}) } do
     local file = path.tidy((template:gsub("%?", { ["?"] = name:gsub("%.", "/") })))
-    local place = find_file(root, file, owner ~= 0)
-      or (owner == 0 and #tried > 1 and find_file(".", file, false))
+    -- To Lua, what a scene adds to package.path starts in the working directory.
+    local place = find_file(root, file, is_mods) or i > 2 and find_file(".", file, false)
     if place then
       local source, label = lookup.read_script(place, owner)
       return source or error(label, 0), label
-    end
-    if owner == 0 or not path.leaves(file) then
+    elseif not (is_mods and path.leaves(file)) then
       watcher.watch(path.join(root, file), "code", owner)
     end
-    tried[#tried + 1] = ("no file '%s'"):format(places.label(path.join(root, file)))
+    tried[i] = ("no file '%s'"):format(places.label(path.join(root, file)))
   end
   return nil, table.concat(tried, "\n\t")
 end
@@ -77,8 +78,8 @@ end
 ---@return string? key
 ---@return string|boolean # Why not, or whether the file is a mod's.
 function lookup.find_asset(file, use, scene, mod_roots, confined)
-  if #file > 4096 or file:find "\0" then
-    return nil, "a path must have no zero byte, and at most 4096 bytes"
+  if #file > MAX_PATH_BYTES or file:find "\0" then
+    return nil, ("a path must have no zero byte, and at most %d bytes"):format(MAX_PATH_BYTES)
   end
   local relative = path.tidy(file)
   if confined and path.leaves(relative) then

@@ -136,9 +136,9 @@ function places.find(root, relative)
   end
   local place = relative:sub(1, 1) == "/" and "/" or root
   for part in relative:gmatch "[^/]+" do
-    local match = places.kind(path.join(place, part)) and part
+    local match = places.kind(path.join(place, part)) and part or nil
     for _, name in ipairs(match and {} or places.list(place)) do
-      match = match or name:lower() == part:lower() and name
+      match = match or name:lower() == part:lower() and name or nil
     end
     if not match then
       return nil

@@ -81,7 +81,7 @@ end
 ---@return string?
 ---@return integer count
 local function checksum()
-  local ok, sum, count = bridge.call(0, "runtime.game.stage", "checksum")
+  local ok, sum, count = bridge.call(bridge.limits.load, "runtime.game.stage", "checksum")
   return ok and ("%016x"):format(sum) or nil, ok and count or 0
 end
 
@@ -135,7 +135,7 @@ function recorder.start(record_to, input)
   end
 end
 
----Writes the recording whole. It includes the frame that failed, if one did, so as to show the fault.
+---Writes the recording whole, with the frame that failed if one did, so as to show the fault.
 function recorder.finish()
   if not file then
     return

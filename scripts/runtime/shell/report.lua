@@ -44,7 +44,8 @@ local function cause(failure, limits, growth)
   if failure.kind == "hang" then
     local flag = failure.seconds == limits.load and "--load-limit" or "--time-limit"
     local is_hungry = growth >> 20 > RUNAWAY_GROWTH_MIB
-    return ("stopped after the time limit of %.3g s%s: an endless loop? (%s changes the limit)"):format(
+    local words = "stopped after the time limit of %.3g s%s: an endless loop? (%s changes it)"
+    return words:format(
       failure.seconds,
       is_hungry and (", with memory up by %d MiB"):format(growth >> 20) or "",
       flag

@@ -67,6 +67,7 @@ end
 ---@param failure graze.Failure
 function session.fail(failure)
   console.flush()
+  session.is_loaded = session.is_loaded and game.alive()
   if failure.kind == "quit" then
     session.quit = bridge.quit_status or 0
   else
@@ -144,7 +145,7 @@ function session.apply(rerun, before)
     elseif before then
       game.restore(before)
     elseif game.alive() then
-      bridge.call(0, "runtime.reload.edit", "abandon")
+      bridge.call(bridge.limits.frame, "runtime.reload.edit", "abandon")
     end
     local mod = result.kind ~= "quit" and game.alive() and blame.by_stack(result)
     if mod and mod.off and not mod_list.skip_unload[mod.id] then

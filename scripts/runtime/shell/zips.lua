@@ -10,7 +10,7 @@ local MAX_MIB, MAX_ENTRIES, MAX_DEPTH = 256, 65535, 64
 ---@field size integer? Of a file.
 ---@field names string[]? Of a folder.
 
----@type table<string, { stamp: string?, entries: table<string, graze.ZipEntry>?, problem: string? }>
+---@type table<string, { stamp: string?, entries: table?, problem: string? }>
 local indexes = {}
 
 ---Why a zip with this much in it is refused, if it is.

@@ -31,7 +31,7 @@ static size_t next_below(Model *model, size_t limit)
 static void assert_filled(const Block *block, size_t size)
 {
     size_t wrong = 0;
-    for (size_t i = 0; i < size; i++)
+    for (size_t i = 0; block->bytes && i < size; i++)
         wrong += block->bytes[i] != block->fill;
     assert_int_equal(wrong, 0);
 }
