@@ -59,6 +59,11 @@ function input.text() end
 ---@return number
 function input.axis(name, dead_zone) end
 
+---Where the player steers, by the arrows, WASD, the d-pad or the left stick: a vector at most 1 long.
+---@return number x
+---@return number y
+function input.direction() end
+
 ---The numbers of the gamepads that are plugged in, from 1 to 8, in order.
 ---@return integer[]
 function input.gamepads() end

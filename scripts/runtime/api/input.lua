@@ -7,6 +7,7 @@ local state = require "runtime.input_state"
 local input = {}
 
 local DEAD_ZONE = 0.15
+local PAD = { left = "pad_left", right = "pad_right", up = "pad_up", down = "pad_down" }
 
 -- Remembers what each name stands for, so that asking makes no garbage.
 local function resolver(find)
@@ -92,6 +93,22 @@ function input.axis(name, dead_zone)
     return 0
   end
   return (furthest - (furthest > 0 and dead_zone or -dead_zone)) / (1 - dead_zone)
+end
+
+local function lean(stick, less, less_key, more, more_key)
+  local keys = (input.down(more, more_key, PAD[more]) and 1 or 0)
+    - (input.down(less, less_key, PAD[less]) and 1 or 0)
+  return keys ~= 0 and keys or input.axis(stick)
+end
+
+function input.direction()
+  local x = lean("pad_leftx", "left", "a", "right", "d")
+  local y = lean("pad_lefty", "up", "w", "down", "s")
+  local length = math.sqrt(x * x + y * y)
+  if length > 1 then
+    return x / length, y / length
+  end
+  return x, y
 end
 
 function input.gamepads()

@@ -146,7 +146,8 @@ static Decoded new_sound(const unsigned char *bytes, size_t size, size_t kept)
 static Decoded damaged(Sound *sound)
 {
     destroy(sound);
-    return decode_failure("the file is damaged or cut off (%s)", SDL_GetError());
+    return decode_failure("the file is damaged, or in an encoding that cannot be played (%s)",
+                          SDL_GetError());
 }
 
 static double seconds_in(const unsigned char *bytes, size_t size)

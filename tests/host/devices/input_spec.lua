@@ -56,6 +56,14 @@ describe("input", function()
     assert.are.equal("0, 0.5", watch("input.axis('pad1_lefty', 0.5)", input, 2))
   end)
 
+  it("steers by keys, the d-pad or the stick, no faster on a diagonal", function()
+    local input = "2 down a\n3 down pad_down\n4 down right\n5 up pad_down\n5 axis pad_lefty -0.575"
+    assert.are.equal(
+      "0.00 0.00, -1.00 0.00, -0.71 0.71, 0.00 1.00, 0.00 -0.50",
+      watch("('%.2f %.2f'):format(input.direction())", input, 5)
+    )
+  end)
+
   it("refuses a name that it does not know", function()
     screen.assert_refused {
       { "input.down 'spcae'", "unknown key 'spcae'" },

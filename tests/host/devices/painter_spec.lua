@@ -1,3 +1,4 @@
+local host = require "tests.support.host"
 local screen = require "tests.support.screen"
 
 -- Draws with every mix of absurd numbers, under absurd cameras, and all of it inside a clip.
@@ -25,4 +26,14 @@ local ABSURD = [[
 
 it("paints only inside the clip, whatever the numbers", function()
   assert.are.same({ 40, 40, 60, 59 }, { screen.ink(screen.picture(ABSURD)) })
+end)
+
+-- The reference is from gcc at -O0. It shows that builds agree; that they are right is shown by the
+-- other tests.
+it("paints the same pixels with every compiler", function()
+  local fixture = host.root .. "/tests/fixtures/every_mark"
+  local args = { "--frames", 1, "--screenshot", "shot.png" }
+  local result = host.run_scene(host.read(fixture .. ".lua"), args, { files = screen.files {} })
+  local painted = host.read_png(result.folder .. "/shot.png")
+  assert.is_true(painted.bytes == host.read_png(fixture .. ".png").bytes)
 end)
