@@ -19,7 +19,8 @@ static void travel(Mover *mover, Vec delta)
 }
 
 /* world->found holds all that touches `searched`. */
-static bool plan_among(World *world, Body *body, Vec delta, const Rulings *rulings, Box searched, Vec *end)
+static bool plan_among(World *world, Body *body, Vec delta, const Rulings *rulings, Box searched,
+                       Vec *end)
 {
     Mover mover;
     mover_begin(&mover, world, body, INFINITY);
@@ -43,7 +44,8 @@ static inline bool meets_nothing(const World *world, const Body *body, Vec end, 
             min_of(shape->w, shape->h) < 2 * margin)
             return false;
         Shape last = shape_at(shape, end);
-        if (box_overlaps(box_union(rect_bounds(shape), rect_bounds(&last)), rect_bounds(&other->shape)))
+        if (box_overlaps(box_union(rect_bounds(shape), rect_bounds(&last)),
+                         rect_bounds(&other->shape)))
             return false;
     }
     return true;

@@ -32,8 +32,8 @@ static bool try_edge(const Approach *approach, Face face, const Edge *edge, Vec 
     return true;
 }
 
-/* A leaning capsule may touch a corner with its side, so near its end that it is as good as lying on
- * the obstacle's side. Then that stands for the corner. */
+/* A leaning capsule may touch a corner with its side, so near its end that it is as good as lying
+ * on the obstacle's side. Then that stands for the corner. */
 static void lay_end(const Rounded *round, const Edge *mine, int vertex, Face *face)
 {
     const Approach *approach = round->approach;
@@ -41,11 +41,13 @@ static void lay_end(const Rounded *round, const Edge *mine, int vertex, Face *fa
     double t = max_of(face->gap / face->rate, 0);
     int starts[2] = {core_previous(core, vertex), vertex};
     for (int i = 0; i < 2 && core->count > 1; i++) {
-        Vec normal = edge_normal(core_vertex(core, starts[i]), core_vertex(core, core_next(core, starts[i])));
+        Vec normal = edge_normal(core_vertex(core, starts[i]),
+                                 core_vertex(core, core_next(core, starts[i])));
         Vec lower = vec_dot(vec_sub(mine->to, mine->from), normal) < 0 ? mine->to : mine->from;
         Face side = approach_face(approach, normal, lower, face->theirs);
         side.obstacle_side = true;
-        if (approach_closes(approach, side.rate) && side.gap - t * side.rate >= -approach->depth / 2) {
+        if (approach_closes(approach, side.rate) &&
+            side.gap - t * side.rate >= -approach->depth / 2) {
             *face = side;
             return;
         }

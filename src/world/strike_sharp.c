@@ -77,7 +77,8 @@ static double span_of(const Core *core)
 
 static void strike_convex(const Approach *approach, const Core *mover, const Core *obstacle)
 {
-    double noise = max_of(box_magnitude(mover->bounds), box_magnitude(obstacle->bounds)) * NOISE_PER_UNIT;
+    double noise =
+        max_of(box_magnitude(mover->bounds), box_magnitude(obstacle->bounds)) * NOISE_PER_UNIT;
     double trusted = max_of(span_of(mover), span_of(obstacle)) * noise / approach->depth;
     Pieces pieces = {approach, mover, obstacle, trusted * trusted};
     double enter = -INFINITY, leave = approach->best->order;

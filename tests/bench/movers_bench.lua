@@ -18,7 +18,8 @@ local function make_level()
   for i = 1, BOXES do
     local place = free[math.floor(rand() * #free) + 1]
     local x, y = (place % SIDE + 0.5) * TILE - SIZE / 2, (place // SIDE + 0.5) * TILE - SIZE / 2
-    boxes[i] = { x = x, y = y, w = SIZE, h = SIZE, vx = (rand() * 2 - 1) * 4, vy = (rand() * 2 - 1) * 4 }
+    boxes[i] =
+      { x = x, y = y, w = SIZE, h = SIZE, vx = (rand() * 2 - 1) * 4, vy = (rand() * 2 - 1) * 4 }
   end
   return solid, boxes
 end
@@ -29,7 +30,10 @@ local function make_world()
   local world, shapes = graze.World(), {}
   for i, is_solid in ipairs(solid) do
     if is_solid then
-      world:add(graze.Rect((i - 1) % SIDE * TILE, (i - 1) // SIDE * TILE, TILE, TILE), { layer = "tile" })
+      world:add(
+        graze.Rect((i - 1) % SIDE * TILE, (i - 1) // SIDE * TILE, TILE, TILE),
+        { layer = "tile" }
+      )
     end
   end
   for i, box in ipairs(starts) do
@@ -115,8 +119,10 @@ local function check_agreement()
       local x, y = world:check(shape, dx, dy)
       local hit_x, hit_y = lua_move(box, dx, dy)
       if math.abs(x - box.x) + math.abs(y - box.y) > 1e-9 then
-        local corner = #world:query(shape:copy():translate(dx, 0), "tile") ~= #world:query(shape:copy():translate(dx, dy), "tile")
-          or #world:query(shape:copy():translate(0, dy), "tile") ~= #world:query(shape:copy():translate(dx, dy), "tile")
+        local corner = #world:query(shape:copy():translate(dx, 0), "tile")
+            ~= #world:query(shape:copy():translate(dx, dy), "tile")
+          or #world:query(shape:copy():translate(0, dy), "tile")
+            ~= #world:query(shape:copy():translate(dx, dy), "tile")
         assert(corner, "the movers disagree away from a corner")
         differences = differences + 1
       end
@@ -155,6 +161,17 @@ for i = 1, REPEATS do
   lua_times[i] = run_lua()
 end
 bench.heading("Movement")
-bench.row { name = "movers, a move", graze = bench.median(graze_times), peer = bench.median(lua_times), peer_name = "Lua 5.4 tile mover", target = 1 }
-bench.row { name = "garbage, move without a hit", graze = garbage_per_move(-1), unit = "bytes", limit = 0 }
+bench.row {
+  name = "movers, a move",
+  graze = bench.median(graze_times),
+  peer = bench.median(lua_times),
+  peer_name = "Lua 5.4 tile mover",
+  target = 1,
+}
+bench.row {
+  name = "garbage, move without a hit",
+  graze = garbage_per_move(-1),
+  unit = "bytes",
+  limit = 0,
+}
 bench.row { name = "garbage, move with a hit", graze = garbage_per_move(1), unit = "bytes" }

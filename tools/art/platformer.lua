@@ -86,7 +86,9 @@ local function coin_color(x, y, half_width)
     return rim <= 1 and "#7a4420" or nil
   end
   local slot = x == 8 and math.abs(down) < 0.5 and half_width > 2
-  return (slot or across + down > 0.9) and palette.Y or across + down < -0.9 and palette.w or palette.y
+  return (slot or across + down > 0.9) and palette.Y
+    or across + down < -0.9 and palette.w
+    or palette.y
 end
 
 local function make_tiles_and_level()
@@ -147,7 +149,10 @@ local function tree_color(x, y)
   local depth, height = in_puffs(puffs, x, y)
   if depth > 0 then
     local light = height + 0.4 * speckle(x // 2, y // 2)
-    return depth < 1 and "#27684a" or light > 0.65 and "#8fd865" or light > -0.15 and "#56b45a" or "#388a52"
+    return depth < 1 and "#27684a"
+      or light > 0.65 and "#8fd865"
+      or light > -0.15 and "#56b45a"
+      or "#388a52"
   end
   local half = 3 + math.max(y - 58, 0) // 2
   if y > 36 and math.abs(x - 23.5) < half then
@@ -156,7 +161,14 @@ local function tree_color(x, y)
 end
 
 local function cloud_color(x, y)
-  local puffs = { { 40, 32, 10 }, { 55, 27, 14 }, { 72, 33, 9 }, { 168, 18, 7 }, { 180, 15, 10 }, { 193, 19, 6 } }
+  local puffs = {
+    { 40, 32, 10 },
+    { 55, 27, 14 },
+    { 72, 33, 9 },
+    { 168, 18, 7 },
+    { 180, 15, 10 },
+    { 193, 19, 6 },
+  }
   local floor = x < 120 and 38 or 22
   if y < floor and in_puffs(puffs, x, y) > 0 then
     return y >= floor - 3 and "#d8ecfa" or "#ffffff"
@@ -178,13 +190,16 @@ local function lift_color(x, y)
   if edge == 0 then
     return (x % 47 ~= 0 or y % 7 ~= 0) and palette.k or nil
   end
-  return y == 1 and palette.w or y == 6 and palette.Y or (x + y) // 4 % 2 == 0 and palette.y or palette.r
+  return y == 1 and palette.w
+    or y == 6 and palette.Y
+    or (x + y) // 4 % 2 == 0 and palette.y
+    or palette.r
 end
 
 make_tiles_and_level()
 paint(picture.new(48, 64), tree_color):save(FOLDER .. "tree.png")
 paint(picture.new(256, 40), cloud_color):save(FOLDER .. "clouds.png")
-paint(picture.new(256, 160), hill_color):save(FOLDER .. "hills.png")
+paint(picture.new(256, 200), hill_color):save(FOLDER .. "hills.png")
 paint(picture.new(48, 8), lift_color):save(FOLDER .. "lift.png")
 picture.new(7, 7):pixel_art(sprites.heart, palette):save(FOLDER .. "heart.png")
 local hero = picture.new(16 * #sprites.hero, 16)

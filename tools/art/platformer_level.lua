@@ -16,7 +16,6 @@ local PLAN = [[
   .............*.o/######\..===.............s#####H.........######cd..e......#################
   .T.P*.ooo*ab############\...e.*....*..^..s######..........##############V..#################
   ################################...#############..........##############...#################
-  ################################...#############..........##############...#################
   ################################~~~#############~~~~~~~~~~##############~~~#################
   ################################www#############wwwwwwwwww##############www#################
 ]]
@@ -34,7 +33,15 @@ function level.at(column, row)
 end
 
 -- The height of the land at the left and the right of a cell, from its top.
-level.land = { ["#"] = { 0, 0 }, ["/"] = { 16, 0 }, ["\\"] = { 0, 16 }, a = { 16, 8 }, b = { 8, 0 }, c = { 0, 8 }, d = { 8, 16 } }
+level.land = {
+  ["#"] = { 0, 0 },
+  ["/"] = { 16, 0 },
+  ["\\"] = { 0, 16 },
+  a = { 16, 8 },
+  b = { 8, 0 },
+  c = { 0, 8 },
+  d = { 8, 16 },
+}
 
 function level.is_solid(x, y)
   local kind = level.at(x // 16, y // 16)
@@ -77,14 +84,17 @@ local SENSOR = properties { { "sensor", "bool", true } }
 local ONE_WAY = properties { { "one_way", "bool", true } }
 
 -- The first tiles of the sheet, by id. The land's follow.
-level.ids = { ["="] = 0, ["^"] = 1, ["*"] = 2, w = 3, ["~"] = 4, o = 8, k = 12, F = 14, e = 16, land = 18 }
+level.ids =
+  { ["="] = 0, ["^"] = 1, ["*"] = 2, w = 3, ["~"] = 4, o = 8, k = 12, F = 14, e = 16, land = 18 }
 
 local FIXED_TILES = {
   '<tile id="0">' .. ONE_WAY .. box(0, 0, 16, 4) .. "</tile>",
   '<tile id="1" type="danger">' .. SENSOR .. box(2, 10, 12, 6) .. "</tile>",
   '<tile id="3" type="danger">' .. SENSOR .. "</tile>",
   '<tile id="4">' .. animation(4, 4, 220) .. "</tile>",
-  '<tile id="8" type="coin">' .. SENSOR .. collision('x="3" y="3" width="10" height="10"><ellipse/></object>') .. animation(8, 4, 140) .. "</tile>",
+  '<tile id="8" type="coin">' .. SENSOR .. collision(
+    'x="3" y="3" width="10" height="10"><ellipse/></object>'
+  ) .. animation(8, 4, 140) .. "</tile>",
   '<tile id="14" type="flag">' .. SENSOR .. animation(14, 2, 260) .. "</tile>",
 }
 
@@ -108,14 +118,20 @@ end
 function level.save_tileset(path, kinds, sheet)
   local count = sheet.width * sheet.height // 256
   local lines = {
-    ('<tileset version="1.8" name="meadow" tilewidth="16" tileheight="16" tilecount="%d" columns="%d">'):format(count, sheet.width // 16),
+    ('<tileset version="1.8" name="meadow" tilewidth="16" tileheight="16" tilecount="%d" columns="%d">'):format(
+      count,
+      sheet.width // 16
+    ),
     (' <image source="tiles.png" width="%d" height="%d"/>'):format(sheet.width, sheet.height),
   }
   for _, tile in ipairs(FIXED_TILES) do
     lines[#lines + 1] = " " .. tile
   end
   for i, kind in ipairs(kinds) do
-    lines[#lines + 1] = (' <tile id="%d">%s</tile>'):format(level.ids.land + i - 1, land_shape(kind))
+    lines[#lines + 1] = (' <tile id="%d">%s</tile>'):format(
+      level.ids.land + i - 1,
+      land_shape(kind)
+    )
   end
   lines[#lines + 1] = "</tileset>"
   save(path, lines)
@@ -124,7 +140,12 @@ end
 local TREE_GID, LIFT_GID = 201, 202
 
 local function lift(dx, dy)
-  local path = properties { { "dx", "float", dx }, { "dy", "float", dy }, { "one_way", "bool", true }, { "seconds", "float", 5 } }
+  local path = properties {
+    { "dx", "float", dx },
+    { "dy", "float", dy },
+    { "seconds", "float", 5 },
+    { "solid", "bool", true },
+  }
   return { ('type="lift" gid="%d" width="48" height="8"'):format(LIFT_GID), 0, 8, path }
 end
 
@@ -147,7 +168,13 @@ local function add_objects(lines, name, kinds, next_id)
       local kind = level.at(column, row)
       local object = kinds:find(kind, 1, true) and OBJECTS[kind]
       if object then
-        lines[#lines + 1] = ('  <object id="%d" %s x="%d" y="%d">%s</object>'):format(next_id, object[1], 16 * column + object[2], 16 * row + object[3], object[4])
+        lines[#lines + 1] = ('  <object id="%d" %s x="%d" y="%d">%s</object>'):format(
+          next_id,
+          object[1],
+          16 * column + object[2],
+          16 * row + object[3],
+          object[4]
+        )
         next_id = next_id + 1
       end
     end
@@ -165,26 +192,38 @@ local function add_tiles(lines, name, id_at)
     end
     data[row + 1] = table.concat(gids, ",")
   end
-  lines[#lines + 1] = (' <layer name="%s" width="%d" height="%d">'):format(name, level.columns, level.rows)
-  lines[#lines + 1] = '  <data encoding="csv">\n' .. table.concat(data, ",\n") .. "\n</data>\n </layer>"
+  lines[#lines + 1] = (' <layer name="%s" width="%d" height="%d">'):format(
+    name,
+    level.columns,
+    level.rows
+  )
+  lines[#lines + 1] = '  <data encoding="csv">\n'
+    .. table.concat(data, ",\n")
+    .. "\n</data>\n </layer>"
 end
 
 local function backdrop(name, y, parallax)
-  local layer = ' <imagelayer name="%s" offsety="%d" parallaxx="%g" parallaxy="0.5" repeatx="1"><image source="%s.png"/></imagelayer>'
+  local layer =
+    ' <imagelayer name="%s" offsety="%d" parallaxx="%g" parallaxy="0.5" repeatx="1"><image source="%s.png"/></imagelayer>'
   return layer:format(name, y, parallax, name)
 end
 
 function level.save_map(path, land_id_at)
   local width = 16 * level.columns
   local lines = {
-    ('<map version="1.8" orientation="orthogonal" renderorder="right-down" width="%d" height="%d" tilewidth="16" tileheight="16">'):format(level.columns, level.rows),
+    ('<map version="1.8" orientation="orthogonal" renderorder="right-down" width="%d" height="%d" tilewidth="16" tileheight="16">'):format(
+      level.columns,
+      level.rows
+    ),
     ' <tileset firstgid="1" source="tiles.tsx"/>',
-    (' <tileset firstgid="%d" name="props" tilewidth="48" tileheight="64" tilecount="2" columns="0">'):format(TREE_GID),
+    (' <tileset firstgid="%d" name="props" tilewidth="48" tileheight="64" tilecount="2" columns="0">'):format(
+      TREE_GID
+    ),
     '  <tile id="0"><image source="tree.png" width="48" height="64"/></tile>',
     '  <tile id="1"><image source="lift.png" width="48" height="8"/></tile>',
     " </tileset>",
-    backdrop("clouds", -12, 0.1),
-    backdrop("hills", 30, 0.35),
+    backdrop("clouds", -16, 0.1),
+    backdrop("hills", 8, 0.35),
     ' <objectgroup name="walls">',
     '  <object id="1" x="-16" y="-400" width="16" height="640"/>',
     ('  <object id="2" x="%d" y="-400" width="16" height="640"/>'):format(width),

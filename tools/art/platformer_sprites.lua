@@ -2,9 +2,24 @@
 local sprites = {}
 
 sprites.palette = {
-  k = "#2b1f3a", w = "#fff8e8", s = "#ffd2a0", r = "#e8483f", R = "#a82f45", b = "#3f74d6", B = "#2c4a9a",
-  y = "#ffd23f", Y = "#e8961e", p = "#9a5ad0", P = "#62349a", g = "#7ed64f", G = "#3f9e4d", n = "#c98a4b",
-  N = "#8a5234", i = "#d5dde8", I = "#8791ab", f = "#ff9ec4",
+  k = "#2b1f3a",
+  w = "#fff8e8",
+  s = "#ffd2a0",
+  r = "#e8483f",
+  R = "#a82f45",
+  b = "#2fb5a8",
+  B = "#1f6f78",
+  y = "#ffd23f",
+  Y = "#e8961e",
+  p = "#9a5ad0",
+  P = "#62349a",
+  g = "#7ed64f",
+  G = "#3f9e4d",
+  n = "#c98a4b",
+  N = "#8a5234",
+  i = "#d5dde8",
+  I = "#8791ab",
+  f = "#ff9ec4",
 }
 
 local HEAD = [[
@@ -63,7 +78,8 @@ for i, body in ipairs(BODIES) do
   sprites.hero[i] = "................\n" .. HEAD .. body
 end
 
-local SHELL = ("................\n"):rep(6) .. [[
+local SHELL = ("................\n"):rep(6)
+  .. [[
   ....kkkkkk......
   ...kpwwpppk.....
   ..kpwpppppPkkk..
@@ -88,7 +104,8 @@ sprites.plank = [[
   ...k........k...
 ]]
 
-sprites.spikes = ("................\n"):rep(8) .. [[
+sprites.spikes = ("................\n"):rep(8)
+  .. [[
   ..k....k....k...
   ..k....k....k...
   .kwk..kwk..kwk..
@@ -99,7 +116,8 @@ sprites.spikes = ("................\n"):rep(8) .. [[
   kkkkkkkkkkkkkkkk
 ]]
 
-sprites.flowers = ("................\n"):rep(9) .. [[
+sprites.flowers = ("................\n"):rep(9)
+  .. [[
   ...f............
   ..fyf.......w...
   ...f.......wyw..
@@ -124,7 +142,10 @@ local LAMP = [[
 ]]
 
 -- Dark, and lit.
-sprites.lantern = { LAMP:gsub("%d", { ["1"] = "B", ["2"] = "I" }) .. POST, LAMP:gsub("%d", { ["1"] = "y", ["2"] = "w" }) .. POST }
+sprites.lantern = {
+  LAMP:gsub("%d", { ["1"] = "B", ["2"] = "I" }) .. POST,
+  LAMP:gsub("%d", { ["1"] = "y", ["2"] = "w" }) .. POST,
+}
 
 local POLE = ("..kik...........\n"):rep(5) .. ".kIIIk..........\nkkkkkkk........."
 

@@ -80,12 +80,15 @@ function scene.move_things(state)
     local way, shape = lift.properties, lift.shape
     local out = 0.5 - 0.5 * math.cos(2 * math.pi * state.time / way.seconds)
     local x, y = lift.x + out * way.dx, lift.y - lift.height + out * way.dy
-    state.world:push(shape, x - shape.x, y - shape.y, "hero")
+    if #state.world:push(shape, x - shape.x, y - shape.y, "hero") > 0 then -- crushed
+      scene.hurt(state)
+    end
   end
   for _, beetle in ipairs(state.beetles) do
     local range = beetle.properties.range
     local along = (state.time * scene.settings.beetle_speed + range) % (4 * range)
-    beetle.shape.x, beetle.facing = beetle.x + range - math.abs(along - 2 * range), along < 2 * range and 1 or -1
+    beetle.shape.x = beetle.x + range - math.abs(along - 2 * range)
+    beetle.facing = along < 2 * range and 1 or -1
   end
 end
 
@@ -97,7 +100,7 @@ end
 
 function scene.hurt(state)
   state.lives = state.lives - 1
-  state.outcome = state.lives == 0 and "lost" or nil
+  state.outcome = state.lives <= 0 and "lost" or nil
   audio.play(state.outcome and "lose.wav" or "hurt.wav")
   scene.respawn(state)
 end
@@ -129,7 +132,7 @@ function scene.update(state, dt)
   scene.move_things(state)
   scene.steer(state, dt)
   scene.move_hero(state, dt)
-  local lives = state.lives
+  local lives = state.lives -- what lay beyond the place where one was lost does not count
   for kind, a, b in state.world:events() do
     if kind == "enter" and (a == state.hero or b == state.hero) and state.lives == lives then
       scene.touch(state, a == state.hero and b or a)

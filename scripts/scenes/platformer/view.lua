@@ -45,16 +45,23 @@ local function draw_panel(state)
   for life = 1, state.lives do
     draw.image("heart.png", 32 * life - 16, 16, { scale = 4, filter = "nearest" })
   end
-  draw.image("tiles.png", 654, 6, { frame = COIN, frame_width = 16, frame_height = 16, scale = 3, filter = "nearest" })
+  draw.rounded_rect(650, 10, 138, 40, 20, INK .. "a0")
+  draw.image(
+    "tiles.png",
+    656,
+    14,
+    { frame = COIN, frame_width = 16, frame_height = 16, scale = 2, filter = "nearest" }
+  )
   local coins = ("%d / %d"):format(state.coins, #state.map:objects_of("coin"))
-  label(coins, 702, 30, 24)
+  label(coins, 732, 30, 22, "center")
   if state.outcome then
     draw.rounded_rect(200, 110, 400, 150, 14, INK .. "e0")
     label(state.outcome == "won" and "You made it!" or "Out of lives", 400, 152, 40, "center")
     label(("%s coins in %.1f seconds"):format(coins, state.time), 400, 198, 20, "center")
     label("Space plays again", 400, 232, 16, "center")
   elseif state.time < 5 then
-    label("Arrows run, Space jumps, Down drops through planks", 400, 456, 18, "center")
+    draw.rounded_rect(170, 440, 460, 30, 15, INK .. "a0")
+    label("Arrows run, Space jumps, Down drops through planks", 400, 455, 18, "center")
   end
 end
 

@@ -31,7 +31,8 @@ static void require_move(bool holds, const char *promise, const Body *body, Vec 
     const Movement *movement = &body->world->movement;
     for (size_t i = 0; i < movement->hits.count && i < 6; i++) {
         const Hit *hit = &movement->hits.items[i];
-        (void)fprintf(stderr, "hit at %.17g, normal %g, %g: ", hit->t, hit->normal.x, hit->normal.y);
+        (void)fprintf(stderr, "hit at %.17g, normal %g, %g: ", hit->t, hit->normal.x,
+                      hit->normal.y);
         show_shape(&hit->other->shape);
     }
     fail_msg("%s: from %.17g, %.17g by %.17g, %.17g, response %d", promise, from.x, from.y, delta.x,
@@ -47,17 +48,22 @@ static void check_path(const Arena *arena, const Body *body, Vec from, Vec delta
         const Hit *hit = &movement->hits.items[i];
         Vec next = vec_add(place, vec_scale(velocity, hit->t - time));
         Shape there = shape_at(&body->shape, next);
-        require_move(arena_depth_on_way(arena, body, place, next) < SLACK, "passed through", body, from, delta);
-        require_move(shape_distance(&there, &hit->other->shape).distance < SLACK, "hit thin air", body, from, delta);
-        double across = vec_dot(velocity, hit->normal) * (body->response == RESPONSE_BOUNCE ? 2 : 1);
+        require_move(arena_depth_on_way(arena, body, place, next) < SLACK, "passed through", body,
+                     from, delta);
+        require_move(shape_distance(&there, &hit->other->shape).distance < SLACK, "hit thin air",
+                     body, from, delta);
+        double across =
+            vec_dot(velocity, hit->normal) * (body->response == RESPONSE_BOUNCE ? 2 : 1);
         velocity = vec_sub(velocity, vec_scale(hit->normal, across));
         place = next;
         time = hit->t;
     }
-    require_move(arena_depth_on_way(arena, body, place, end) < SLACK, "passed through", body, from, delta);
+    require_move(arena_depth_on_way(arena, body, place, end) < SLACK, "passed through", body, from,
+                 delta);
     Vec goal = vec_add(place, vec_scale(velocity, 1 - time));
     bool stopped = movement->hits.count > 0 && vec_length(vec_sub(end, place)) < SLACK;
-    require_move(stopped || vec_length(vec_sub(end, goal)) < SLACK, "went astray", body, from, delta);
+    require_move(stopped || vec_length(vec_sub(end, goal)) < SLACK, "went astray", body, from,
+                 delta);
 }
 
 static void move_and_check(Arena *arena, Body *body, Vec delta, bool whole_path)
@@ -82,7 +88,9 @@ static void roam(WalkerKind kind, double offset, int moves)
             if (i % 100 == 0)
                 arena_drop(arena, &maker, body);
             int choice = maker_below(&maker, 16);
-            body->response = choice == 0 ? RESPONSE_BOUNCE : choice < 4 ? RESPONSE_STOP : RESPONSE_SLIDE;
+            body->response = choice == 0  ? RESPONSE_BOUNCE
+                             : choice < 4 ? RESPONSE_STOP
+                                          : RESPONSE_SLIDE;
             Vec from = shape_position(&body->shape), delta = random_move(&maker);
             move_and_check(arena, body, delta, true);
             require_move(arena_in_maze(arena, body), "left the maze", body, from, delta);
@@ -117,7 +125,8 @@ static void a_point_never_crosses_an_obstacle(void **state)
             Impact impact;
             for (int k = 0; k < arena->count - 1; k++) {
                 const Shape *obstacle = &arena->bodies[k].shape;
-                require_move(!shape_raycast(obstacle, from, shape_position(&body->shape), &impact), "crossed", body, from, delta);
+                require_move(!shape_raycast(obstacle, from, shape_position(&body->shape), &impact),
+                             "crossed", body, from, delta);
             }
         }
         arena_free(arena);
@@ -139,7 +148,8 @@ static void clutter(void (*choose_grid)(ShapeMaker *), int rounds, bool whole_pa
         }
         Body *body = &arena->bodies[0];
         for (int i = 0; i < 8 && !arena_overlapped(arena, body); i++) {
-            move_and_check(arena, body, maker_move(&maker), whole_path && shape_area(&body->shape) > 0);
+            move_and_check(arena, body, maker_move(&maker),
+                           whole_path && shape_area(&body->shape) > 0);
             if (i == 7)
                 assert_false(oracle_compare(&body->shape, &arena->bodies[1].shape).overlaps);
         }
@@ -176,13 +186,16 @@ static void random_walks_end_free_and_stay_in_the_maze(void **state)
         for (int i = 0; i < 2000; i++) {
             if (i % 50 == 0)
                 arena_drop(arena, &maker, body);
-            WalkOptions options = {PI / 2 * maker_fraction(&maker), 4 * maker_below(&maker, 3), -1, false};
+            WalkOptions options = {PI / 2 * maker_fraction(&maker), 4 * maker_below(&maker, 3), -1,
+                                   false};
             Vec from = shape_position(&body->shape), delta = random_move(&maker);
             Footing footing;
             assert_true(world_walk(&arena->world, body, delta, &options, &footing));
             require_move(!arena_overlapped(arena, body), "ended inside", body, from, delta);
             require_move(arena_in_maze(arena, body), "left the maze", body, from, delta);
-            require_move(!footing.ground || shape_distance(&body->shape, &footing.ground->shape).distance < SLACK, "stands on air", body, from, delta);
+            require_move(!footing.ground ||
+                             shape_distance(&body->shape, &footing.ground->shape).distance < SLACK,
+                         "stands on air", body, from, delta);
         }
         arena_free(arena);
     }
@@ -197,12 +210,14 @@ static void a_body_dropped_anywhere_is_separated(void **state)
         arena_maze(arena, &maker);
         Body *body = arena_walker(arena, (WalkerKind)(round % WALKER_KIND_COUNT), (Vec){0, 0});
         for (int i = 0; i < 200; i++) {
-            Vec from = {arena->origin.x + maker_below(&maker, MAZE_SIDE), maker_below(&maker, MAZE_SIDE)};
+            Vec from = {arena->origin.x + maker_below(&maker, MAZE_SIDE),
+                        maker_below(&maker, MAZE_SIDE)};
             body->shape = shape_at(&body->shape, from);
             world_body_moved(body);
             bool freed;
             assert_true(world_separate(&arena->world, body, SHAPE_LIMIT, &freed));
-            require_move(freed && !arena_overlapped(arena, body), "not freed", body, from, (Vec){0, 0});
+            require_move(freed && !arena_overlapped(arena, body), "not freed", body, from,
+                         (Vec){0, 0});
         }
         arena_free(arena);
     }
@@ -251,7 +266,8 @@ static void fast_bodies_in_a_pipe_keep_their_order(void **state)
     arena_capsule(arena, (Vec){-100, -20}, (Vec){-100, 20}, 0);
     arena_capsule(arena, (Vec){2000, -20}, (Vec){2000, 20}, 0);
     for (int i = 0; i < 40; i++) {
-        Body *body = i % 3 ? arena_circle(arena, 40 * i, 0, i % 4) : arena_rect(arena, 40 * i, -5, 3, 10);
+        Body *body =
+            i % 3 ? arena_circle(arena, 40 * i, 0, i % 4) : arena_rect(arena, 40 * i, -5, 3, 10);
         body->response = (uint8_t)maker_below(&maker, RESPONSE_CROSS);
     }
     for (int frame = trial_count(500); frame > 0; frame--) {

@@ -40,7 +40,8 @@ static void run_along(Arena *arena, ShapeMaker *maker, Body *body, Vec along, Ve
     move(arena, body, vec_scale(down, 100));
     Vec start = shape_position(&body->shape);
     /* Whole speeds put corners just on seams, time after time. */
-    double speed = maker_below(maker, 2) ? 1 + maker_below(maker, 4) : 0.5 + 8 * maker_fraction(maker);
+    double speed =
+        maker_below(maker, 2) ? 1 + maker_below(maker, 4) : 0.5 + 8 * maker_fraction(maker);
     double weight = 4 * maker_below(maker, 3) * maker_fraction(maker);
     int frames = (int)((TILE_COUNT - 3) * size / speed);
     for (int i = 0; i < frames; i++)
@@ -50,7 +51,8 @@ static void run_along(Arena *arena, ShapeMaker *maker, Body *body, Vec along, Ve
         return;
     show_shape(&body->shape);
     fail_msg("went %.9g of %.9g and sank %g, at speed %.17g with weight %.17g, down %g, %g",
-             vec_dot(gone, along), frames * speed, vec_dot(gone, down), speed, weight, down.x, down.y);
+             vec_dot(gone, along), frames * speed, vec_dot(gone, down), speed, weight, down.x,
+             down.y);
 }
 
 static void floors_walls_and_ceilings_cost_no_distance(void **state)
@@ -102,14 +104,16 @@ static void a_bounce_on_a_seam_is_a_bounce_on_the_floor(void **state)
         Body *body = arena_walker(arena, (WalkerKind)(round % WALKER_KIND_COUNT), (Vec){0, 0});
         move(arena, body, (Vec){0, 100});
         Vec way = vec_scale(unit_at_angle(0.01 + 3.12 * maker_fraction(&maker)), 20);
-        double aim = 64 + misses[maker_below(&maker, 9)] + (round % WALKER_KIND_COUNT == WALKER_BOX ? 6 : 0);
+        double aim =
+            64 + misses[maker_below(&maker, 9)] + (round % WALKER_KIND_COUNT == WALKER_BOX ? 6 : 0);
         move(arena, body, vec_sub((Vec){aim, 0}, way));
         body->response = RESPONSE_BOUNCE;
         size_t count = move(arena, body, vec_scale(way, 2));
         Vec normal = arena->world.movement.hits.items[0].normal;
         if (count != 1 || !vec_equal(normal, (Vec){0, -1})) {
             show_shape(&body->shape);
-            fail_msg("turned by %g, %g at %.17g, heading %g, %g", normal.x, normal.y, aim, way.x, way.y);
+            fail_msg("turned by %g, %g at %.17g, heading %g, %g", normal.x, normal.y, aim, way.x,
+                     way.y);
         }
         arena_free(arena);
     }
@@ -125,9 +129,11 @@ static void a_box_lands_just_on_the_floor(void **state)
         double top = arena_rect(arena, -1e3, 100 + 99 * maker_fraction(&maker), 2e3, 16)->shape.y;
         double h = 0.1 * (1 + maker_below(&maker, 200));
         Body *box = arena_rect(arena, 0, maker_fraction(&maker), 12, h);
-        double fall = round % 2 ? 300 * (1 + maker_fraction(&maker)) : top - h - box->shape.y + 1e-6;
+        double fall =
+            round % 2 ? 300 * (1 + maker_fraction(&maker)) : top - h - box->shape.y + 1e-6;
         move(arena, box, (Vec){maker_fraction(&maker), fall});
-        assert_true(box->shape.y == ((top - h) + h > top ? nextafter(top - h, -INFINITY) : top - h));
+        assert_true(box->shape.y ==
+                    ((top - h) + h > top ? nextafter(top - h, -INFINITY) : top - h));
         arena_free(arena);
     }
 }

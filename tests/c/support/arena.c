@@ -55,7 +55,8 @@ Body *arena_rect(Arena *arena, double x, double y, double w, double h)
 
 Body *arena_circle(Arena *arena, double x, double y, double radius)
 {
-    arena->made[arena->count].shape = shape_circle(arena->origin.x + x, arena->origin.y + y, radius);
+    arena->made[arena->count].shape =
+        shape_circle(arena->origin.x + x, arena->origin.y + y, radius);
     return arena_add_made(arena);
 }
 

@@ -48,10 +48,12 @@ describe("a move's filter", function()
   it("may remove the mover, which then stays where it was", function()
     assert.same(
       { 0, 0, {} },
-      { world:move(box, 100, 0, function()
-        world:remove(box)
-        return "slide"
-      end) }
+      {
+        world:move(box, 100, 0, function()
+          world:remove(box)
+          return "slide"
+        end),
+      }
     )
   end)
 

@@ -32,19 +32,16 @@ describe("world:move", function()
     it("does not take the end of a one-way platform for a wall", function()
       world:add(Rect(0, 0, 50, 4), { one_way = true })
       assert.same({ 20, -4, {} }, { world:move(world:add(Rect(-20, -4, 10, 10)), 40, 0) })
-      assert.same(
-        { 20, -4, {} },
-        {
-          world:move(
-            world:add(Circle(-20, -4, 5), { mask = { "default" }, layer = "b" }),
-            40,
-            0,
-            function(_, other)
-              return other.one_way and "slide" or nil
-            end
-          ),
-        }
-      )
+      assert.same({ 20, -4, {} }, {
+        world:move(
+          world:add(Circle(-20, -4, 5), { mask = { "default" }, layer = "b" }),
+          40,
+          0,
+          function(_, other)
+            return other.one_way and "slide" or nil
+          end
+        ),
+      })
     end)
 
     it("enters and leaves a thin sensor within one move", function()
