@@ -32,7 +32,7 @@ package.loaded["runtime.api.draw"] = {
     return 1, 1, 1, 1
   end,
   sprites = function(_, list, options)
-    assert(#list % #options.fields == 0 and options.width >= 0 and options.height >= 0)
+    assert(#list % #options.fields == 0 and (options.width or options.scale) >= 0)
   end,
   text = function(text)
     assert(type(text) == "string")
