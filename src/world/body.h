@@ -62,6 +62,11 @@ static inline void body_prefetch(const Body *body)
     __builtin_prefetch(&body->shape.kind);
 }
 
+static inline bool body_is_moving(const Body *body)
+{
+    return body->velocity.x != 0 || body->velocity.y != 0;
+}
+
 /* Two bodies meet if the mask of each has the layer of the other. */
 static inline bool bodies_meet(const Body *a, const Body *b)
 {

@@ -60,6 +60,12 @@ bool crowd_revise_plan(World *world, size_t social);
 /* Sorts and sweeps one row, whose marks it may reorder. */
 bool crowd_sweep_row(World *world, uint32_t row, Mark *marks, size_t count);
 
+/* The size in the world of a unit of a proxy's size. */
+static inline double crowd_unit(const Crowd *crowd)
+{
+    return crowd->proxies.count > 0 ? 1 / crowd->plan.units.scale : 0;
+}
+
 static inline uint32_t plan_row(const CrowdPlan *plan, int32_t y)
 {
     return (uint32_t)(y >> plan->row_shift) & (plan->row_count - 1);

@@ -16,7 +16,8 @@ enum {
 typedef struct {
     double middle;
     double size;   /* of a usual body */
-    double extent; /* that the bodies would fill, if all were as dense as the usual one */
+    double large;  /* of one of the largest few */
+    double extent; /* that the bodies would fill, if they were as dense everywhere */
 } Spread;
 
 typedef struct {
@@ -55,19 +56,25 @@ static void take_sample(const World *world, size_t social, Sample *sample)
     }
 }
 
+/* The harmonic mean, as the time goes to the densest parts, even if most bodies are elsewhere. */
+static double mean_extent(double *starts, size_t count, double size)
+{
+    size_t gaps = count - GAP_SPAN;
+    for (size_t i = 0; i < gaps; i++)
+        starts[i] = (starts[i + GAP_SPAN] - starts[i]) * (double)count / (GAP_SPAN - 1);
+    double least = max_of(size, 0x1p-100);
+    double density = 0;
+    for (size_t i = 0; i < gaps; i++)
+        density += 1 / max_of(starts[i], least);
+    return (double)gaps / density;
+}
+
 static Spread spread_of(double *starts, double *sizes, size_t count)
 {
     sort_numbers(starts, count);
     sort_numbers(sizes, count);
-    Spread spread = {.middle = starts[count / 2], .size = sizes[count * 2 / 3]};
-    if (count > GAP_SPAN) {
-        size_t gaps = count - GAP_SPAN;
-        for (size_t i = 0; i < gaps; i++)
-            starts[i] = starts[i + GAP_SPAN] - starts[i];
-        sort_numbers(starts, gaps);
-        spread.extent = starts[gaps / 2] * (double)count / (GAP_SPAN - 1.0 / 3);
-    }
-    spread.extent = max_of(spread.extent, spread.size);
+    Spread spread = {starts[count / 2], sizes[count * 2 / 3], sizes[count * 31 / 32], 0};
+    spread.extent = count > GAP_SPAN ? mean_extent(starts, count, spread.size) : spread.size;
     return spread;
 }
 
@@ -84,6 +91,8 @@ static MarkUnits choose_units(Spread x, Spread y, size_t count)
 {
     double spacing = max_of(x.extent, y.extent) / (double)count;
     double size = max_of(max_of(x.size, y.size), spacing);
+    /* Large bodies should fit too, unless that would blur the usual ones. */
+    size = clamp(max_of(x.large, y.large) / 32, size, size * 32);
     double finest = max_of(fabs(x.middle), fabs(y.middle)) * 0x1p-44;
     double unit = ldexp(1, log2_within(max_of(size / UNITS_PER_BODY, finest), -60, 60));
     double half = unit * MARK_RANGE / 2;

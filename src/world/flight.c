@@ -10,6 +10,8 @@ typedef struct {
     double dt;
     bool watched; /* crossings matter even where neither body is a sensor */
     uint64_t sensor_lanes;
+    Box sensor_bounds;
+    double unit; /* of a proxy's size */
     bool measured;
     uint64_t flying_lanes;
     double top_speeds[LAYER_LANES]; /* of each flying lane */
@@ -139,20 +141,32 @@ static bool note_crossings_of(Flight *flight, Body *body)
     return true;
 }
 
+/* Whether a sensor may lie within a distance of a point. Also true if memory is short. */
+static bool sensor_is_near(const Flight *flight, Vec point, double distance)
+{
+    Box area = box_grow((Box){point, point}, distance);
+    Scope scope = {{0, flight->sensor_lanes}};
+    return box_touches(area, flight->sensor_bounds) &&
+           (!world_gather_in(flight->world, area, NULL, scope) || flight->world->found.count > 0);
+}
+
 /* False only where note_crossings_of would find nothing. */
 static bool may_cross(const Flight *flight, uint32_t slot)
 {
     const World *world = flight->world;
     const Proxy *proxy = coasting_proxy(world, slot);
-    if (!proxy || flight->sensor_lanes)
+    if (!proxy || world->states.items[slot] & SLOT_SENSOR)
         return true;
     double speed = speed_of(proxy->velocity) * flight->dt;
     speed += (speed + speed_of(proxy->position)) * 0x1p-48;
-    return 2 * speed * world->crowd.plan.units.scale >
-           (proxy->w < proxy->h ? proxy->w : proxy->h) - 3;
+    double thickness = ((proxy->w < proxy->h ? proxy->w : proxy->h) - 3) * flight->unit;
+    if (flight->watched && 2 * speed > thickness)
+        return true;
+    return flight->sensor_lanes && sensor_is_near(flight, proxy->position,
+                                                  (proxy->w + proxy->h) * flight->unit + 2 * speed);
 }
 
-static bool find_sensor_lanes(Flight *flight)
+static bool find_sensors(Flight *flight)
 {
     World *world = flight->world;
     if (world->sensor_count == 0)
@@ -161,7 +175,11 @@ static bool find_sensor_lanes(Flight *flight)
         return false;
     for (size_t i = 0; i < world->index.shelves.count; i++) {
         const Shelf *shelf = &world->index.shelves.items[i];
-        flight->sensor_lanes |= shelf->sensors && shelf->count > 0 ? shelf->lane_bit : 0;
+        if (!shelf->sensors || shelf->count == 0)
+            continue;
+        flight->sensor_bounds =
+            flight->sensor_lanes ? box_union(flight->sensor_bounds, shelf->bounds) : shelf->bounds;
+        flight->sensor_lanes |= shelf->lane_bit;
     }
     return true;
 }
@@ -172,8 +190,9 @@ bool flight_note_crossings(World *world, double dt)
     bool watched = world->events.watched_steps > 0 || moving <= FEW_MOVING;
     if (moving == 0 || (!watched && world->sensor_count == 0))
         return true;
-    Flight flight = {.world = world, .dt = dt, .watched = watched};
-    if (!find_sensor_lanes(&flight))
+    Flight flight = {
+        .world = world, .dt = dt, .watched = watched, .unit = crowd_unit(&world->crowd)};
+    if (!find_sensors(&flight))
         return false;
     SlotScan scan;
     for (slot_scan_begin(&scan, &world->states, SLOT_MOVING); slot_scan_next(&scan);) {

@@ -1,4 +1,5 @@
 #include "world/search.h"
+#include "world/sift.h"
 
 typedef struct {
     int64_t left, top, right, bottom;
@@ -109,6 +110,8 @@ static void keep_those_in_mask(BodyList *list, const Mask *mask)
 
 bool world_gather_in(World *world, Box area, const Mask *mask, Scope scope)
 {
+    if (sifting_pays(world, scope))
+        return world_sift(world, area, NULL, mask, scope);
     if (!world_prepare_search(world, scope))
         return false;
     const Index *index = &world->index;

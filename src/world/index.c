@@ -2,6 +2,8 @@
 
 #include "world/world.h"
 
+enum { PREFETCH_AHEAD = 8 };
+
 void index_clear(Index *index, Memory *memory)
 {
     for (size_t i = 0; i < index->shelves.count; i++)
@@ -20,12 +22,13 @@ void index_withdraw(Index *index, uint32_t slot)
     card->shelf = NO_SHELF;
 }
 
-static bool adopt_new_slots(World *world)
+bool index_adopt_new_slots(World *world)
 {
     Index *index = &world->index;
     if (!ARRAY_RESERVE(&world->memory, &index->cards, world->bodies.count))
         return false;
     for (; index->cards.count < world->bodies.count; index->cards.count++) {
+        world_prefetch_beyond(world, index->cards.count);
         index->cards.items[index->cards.count].shelf = NO_SHELF;
         if (world->bodies.items[index->cards.count])
             index_enqueue(index, world->bodies.items[index->cards.count]);
@@ -81,6 +84,9 @@ static bool file_queue(World *world, uint32_t *queue, bool *untidy)
         Body *body = world->bodies.items[*queue];
         if (!body)
             continue;
+        /* Queues mostly run down the slots. */
+        if (*queue >= PREFETCH_AHEAD)
+            body_prefetch(world->bodies.items[*queue - PREFETCH_AHEAD]);
         body_catch_up(body);
         const Shelf *shelf = file_body(world, body, *queue);
         if (!shelf)
@@ -94,7 +100,7 @@ static bool file_queue(World *world, uint32_t *queue, bool *untidy)
 bool index_catch_up(World *world, Scope scope)
 {
     Index *index = &world->index;
-    if (index->cards.count < world->bodies.count && !adopt_new_slots(world))
+    if (index->cards.count < world->bodies.count && !index_adopt_new_slots(world))
         return false;
     if (index->misqueued)
         scope = scope_of(NULL);
@@ -103,7 +109,7 @@ bool index_catch_up(World *world, Scope scope)
         uint64_t *waiting = &index->waiting.lanes[sensors];
         while (*waiting & scope.lanes[sensors]) {
             unsigned lane = (unsigned)__builtin_ctzll(*waiting & scope.lanes[sensors]);
-            if (!file_queue(world, &index->queues[sensors][lane], &untidy))
+            if (!file_queue(world, &index->queues[sensors][lane].first, &untidy))
                 return false;
             *waiting &= ~lane_bit(lane);
         }

@@ -12,12 +12,18 @@ typedef struct {
     uint64_t lanes[2];
 } Scope;
 
+/* Bodies that wait to be filed, linked through their cards. */
+typedef struct {
+    uint32_t first;
+    uint32_t moving; /* how many had a velocity when they joined */
+} Queue;
+
 typedef struct {
     ARRAY(Card) cards; /* by slot; slots from cards.count on have never been looked at */
     ARRAY(Shelf) shelves;
-    Scope waiting;                   /* the lanes in which bodies wait to be filed */
-    uint32_t queues[2][LAYER_LANES]; /* the first slot that waits in each of those */
-    bool misqueued;                  /* a body may have changed its lane as it waited */
+    Scope waiting;                /* the lanes in which bodies wait to be filed */
+    Queue queues[2][LAYER_LANES]; /* valid only for those lanes */
+    bool misqueued;               /* a body may have changed its lane as it waited */
 } Index;
 
 static inline Scope scope_of(const Mask *mask)
@@ -37,9 +43,12 @@ static inline void index_enqueue(Index *index, const Body *body)
 {
     unsigned lane = layer_lane(body->layer);
     uint64_t *waiting = &index->waiting.lanes[body->sensor];
-    uint32_t *queue = &index->queues[body->sensor][lane];
-    index->cards.items[body->slot].next_waiting = *waiting & lane_bit(lane) ? *queue : NO_SLOT;
-    *queue = body->slot;
+    Queue *queue = &index->queues[body->sensor][lane];
+    if (!(*waiting & lane_bit(lane)))
+        *queue = (Queue){NO_SLOT, 0};
+    index->cards.items[body->slot].next_waiting = queue->first;
+    queue->first = body->slot;
+    queue->moving += body_is_moving(body);
     *waiting |= lane_bit(lane);
 }
 
@@ -51,6 +60,9 @@ static inline bool index_is_behind(const Index *index, size_t slot_count, Scope 
             (index->waiting.lanes[1] & scope.lanes[1]) | (slot_count - index->cards.count) |
             index->misqueued) != 0;
 }
+
+/* Gives cards to the slots that have none, and queues their bodies. */
+bool index_adopt_new_slots(World *world);
 
 /* Files the bodies in the scope that have changed. */
 bool index_catch_up(World *world, Scope scope);

@@ -69,20 +69,34 @@ static double distance_to_box(Vec point, Box box)
 /* Distances are rounded, so a body whose bounds lie this far off may still tie. */
 static double with_slack(double distance, Vec point)
 {
-    return distance + (distance + fabs(point.x) + fabs(point.y)) * 0x1p-40;
+    return distance + (distance + fabs(point.x) + fabs(point.y)) * 0x1p-40 + 0x1p-400;
 }
 
-/* How far off the first bodies are likely to be; infinite if there are none. */
-static double first_radius(const Index *index, Vec point, Scope scope)
+typedef struct {
+    Box bounds;
+    double spacing; /* about the least gap between bodies; infinite if there are none */
+} Region;
+
+static Region region_of(const Index *index, Scope scope)
 {
-    double radius = INFINITY;
+    Region region = {{{INFINITY, INFINITY}, {-INFINITY, -INFINITY}}, INFINITY};
     for (size_t i = 0; i < index->shelves.count; i++) {
         const Shelf *shelf = &index->shelves.items[i];
-        double half_cell = 0.5 / max_of(shelf->per_cell.x, shelf->per_cell.y);
-        if (shelf->count > 0 && scope_has_shelf(scope, shelf))
-            radius = min_of(radius, distance_to_box(point, shelf->bounds) + half_cell);
+        if (shelf->count == 0 || !scope_has_shelf(scope, shelf))
+            continue;
+        region.bounds = box_union(region.bounds, shelf->bounds);
+        region.spacing = min_of(region.spacing, 1 / max_of(shelf->per_cell.x, shelf->per_cell.y));
     }
-    return radius;
+    return region;
+}
+
+/* A box round the part of a disc that lies in the region. From far off, that is a sliver. */
+static Box disc_within(Vec point, double radius, Box region)
+{
+    Vec off = vec_sub(point, box_nearest(region, point));
+    Vec half = {sqrt((radius - off.y) * (radius + off.y)),
+                sqrt((radius - off.x) * (radius + off.x))};
+    return (Box){vec_sub(point, half), vec_add(point, half)};
 }
 
 static void keep_nearest(const BodyList *bodies, Vec point, Nearest *nearest)
@@ -105,14 +119,20 @@ bool world_nearest(World *world, Vec point, const Mask *mask, Nearest *nearest)
     *nearest = (Nearest){.gap.distance = INFINITY};
     if (!world_prepare_search(world, scope_of(mask)))
         return false;
-    double radius = first_radius(&world->index, point, scope_of(mask));
-    while (radius < 64 * SHAPE_LIMIT) {
-        if (!world_gather(world, box_grow((Box){point, point}, with_slack(radius, point)), mask))
+    Region region = region_of(&world->index, scope_of(mask));
+    if (region.spacing == INFINITY)
+        return true;
+    double least = distance_to_box(point, region.bounds);
+    double beyond = region.spacing / 2;
+    while (beyond < 64 * SHAPE_LIMIT) {
+        double radius = min_of(max_of(nearest->gap.distance, least), least + beyond);
+        if (!world_gather(world, disc_within(point, with_slack(radius, point), region.bounds),
+                          mask))
             return false;
         keep_nearest(&world->found, point, nearest);
         if (nearest->gap.distance <= radius)
             break;
-        radius = min_of(nearest->gap.distance, 3 * radius);
+        beyond *= 3;
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "world/ray.h"
 
+#include "world/sift.h"
 #include "world/trace.h"
 
 enum { LONGEST_MARCH = 512 };
@@ -37,6 +38,13 @@ static inline Verdict cast_at_bounds(const Ray *ray, const Box *box, Impact *imp
     return HIT;
 }
 
+static inline void keep_first(RayHit *first, RayHit hit)
+{
+    if (hit.impact.t < first->impact.t ||
+        (hit.impact.t == first->impact.t && hit.slot < first->slot))
+        *first = hit;
+}
+
 static inline void test_slot(const Ray *ray, uint32_t slot)
 {
     const Card *card = &ray->world->index.cards.items[slot];
@@ -49,9 +57,7 @@ static inline void test_slot(const Ray *ray, uint32_t slot)
     if ((ray->mask && !mask_has(ray->mask, (*body)->layer)) ||
         (verdict != HIT && !shape_raycast(&(*body)->shape, ray->from, ray->to, &impact)))
         return;
-    RayHit *first = ray->first;
-    if (impact.t < first->impact.t || (impact.t == first->impact.t && slot < first->slot))
-        *first = (RayHit){slot, impact};
+    keep_first(ray->first, (RayHit){slot, impact});
 }
 
 static double visit_slot(void *context, uint32_t slot)
@@ -123,12 +129,26 @@ static void trace_ray(Ray *ray, const Shelf *shelf)
     trace_shelf(&trace, shelf);
 }
 
+static bool sift_ray(World *world, Vec from, Vec to, const Mask *mask, RayHit *first)
+{
+    if (!world_sift(world, box_around(from, to), (Vec[]){from, to}, mask, scope_of(mask)))
+        return false;
+    for (size_t i = 0; i < world->found.count; i++) {
+        RayHit hit = {.slot = world->found.items[i]->slot};
+        if (shape_raycast(&world->found.items[i]->shape, from, to, &hit.impact))
+            keep_first(first, hit);
+    }
+    return true;
+}
+
 bool world_raycast(World *world, Vec from, Vec to, const Mask *mask, RayHit *first)
 {
     Scope scope = scope_of(mask);
+    *first = (RayHit){NO_SLOT, {.t = 1}};
+    if (sifting_pays(world, scope))
+        return sift_ray(world, from, to, mask, first);
     if (!world_prepare_search(world, scope))
         return false;
-    *first = (RayHit){NO_SLOT, {.t = 1}};
     Ray ray = {from, to, vec_sub(to, from), world, mask_beyond_lanes(mask), first};
     Box area = box_around(from, to);
     for (size_t i = 0; i < world->index.shelves.count; i++) {

@@ -47,9 +47,11 @@ static void fly_or_hand_over(World *world, const SlotScan *scan, double dt)
 
 bool world_step(World *world, double dt)
 {
+    world->earlier_searches = world->searches;
     if (!flight_note_crossings(world, dt))
         return false;
     world->events.watched_steps -= world->events.watched_steps > 0;
+    world->searches = 0;
     world->solids.count = 0;
     SlotScan scan;
     for (slot_scan_begin(&scan, &world->states, SLOT_MOVING); slot_scan_next(&scan);) {

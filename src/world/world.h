@@ -25,6 +25,7 @@ struct World {
     size_t sensor_count;
     size_t ghost_count; /* slots of removed bodies that the last packing had to keep */
     uint64_t last_id;
+    uint64_t searches, earlier_searches; /* since the last step, and between the two before */
     Index index;
     Crowd crowd;
     Pairs pairs;
@@ -112,8 +113,8 @@ static inline void world_body_steered(Body *body)
     if (!body->world)
         return;
     uint8_t *state = &body->world->states.items[body->slot];
-    bool moving = body->velocity.x != 0 || body->velocity.y != 0;
-    *state = (uint8_t)((*state & ~SLOT_MOVING) | SLOT_UNMARKED | (moving ? SLOT_MOVING : 0));
+    *state = (uint8_t)((*state & ~SLOT_MOVING) | SLOT_UNMARKED |
+                       (body_is_moving(body) ? SLOT_MOVING : 0));
 }
 
 /* Its layer, mask or sensor. */

@@ -187,9 +187,28 @@ static void run_worlds(Check check)
     assert_true(answers > 1000 && refusals > 100);
 }
 
+/* A few searches between steps of a large crowd do without the index. */
+static void run_crowds(Check check)
+{
+    for (int seed = 0; seed < trial_count(10); seed++) {
+        Twins *twins = twins_new((uint64_t)seed, (Layout)(seed % LAYOUT_COUNT), 900);
+        for (int round = 0; round < 30; round++) {
+            twins_step(twins, 0.7);
+            if (round % 8 == 3)
+                assert_true(world_count_pairs(&twins->world));
+            for (int i = round % 10 == 9 ? 12 : 3; i > 0; i--) {
+                twins_change(twins);
+                ask(twins, check);
+            }
+        }
+        twins_free(twins);
+    }
+}
+
 static void equals_brute_force(void **state)
 {
     run_worlds(*(const Check *)*state);
+    run_crowds(*(const Check *)*state);
 }
 
 int main(void)
