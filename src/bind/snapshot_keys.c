@@ -162,9 +162,8 @@ static uint64_t shape_fingerprint(lua_State *L, int table, int depth, const Body
 
 static uint64_t contents_fingerprint(lua_State *L, int table, int depth)
 {
-    const ShapeObject *object = test_shape_object(L, -1);
-    if (object)
-        return shape_fingerprint(L, table, depth, &object->body);
+    if (test_shape(L, -1))
+        return shape_fingerprint(L, table, depth, check_body(L, -1));
     if (test_world(L, -1)) {
         world_export(L, -1);
         return fingerprint(L, table, depth);

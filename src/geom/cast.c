@@ -35,11 +35,11 @@ bool cast_at_line(const Cast *cast, Arrow edge, Impact *out)
     double side = side_of(edge, cast->start);
     if (side > 0)
         return false;
-    if (min_of(closing, -side) <= 0x1p-900) {
-        side = across(edge, (Arrow){edge.from, cast->start}, side);
-        closing = across(edge, cast->direction, closing);
-    }
-    *out = (Impact){fabs(side) / closing, edge_normal(edge.from, edge.to)};
+    bool underflowed = side != 0 && min_of(closing, -side) < DBL_MIN;
+    double t = underflowed
+                   ? arrow_cross_ratio(edge, (Arrow){edge.from, cast->start}, cast->direction)
+                   : side / closing;
+    *out = (Impact){fabs(t), edge_normal(edge.from, edge.to)};
     return true;
 }
 

@@ -123,15 +123,30 @@ void exact_multiply(Exact *out, const Exact *a, const Exact *b)
     trim(out);
 }
 
+static int top_of(const Exact *number)
+{
+    return number->exponent + number->count - 1;
+}
+
+/* The number in units of its top limb. */
+static double leading_part(const Exact *number)
+{
+    int top = top_of(number);
+    double size = limb_at(number, top) + limb_at(number, top - 1) * 0x1p-32 +
+                  limb_at(number, top - 2) * 0x1p-64;
+    return number->negative ? -size : size;
+}
+
 double exact_to_double(const Exact *number)
 {
     if (number->count == 0)
         return 0;
-    int top = number->exponent + number->count - 1;
-    double leading = limb_at(number, top) + limb_at(number, top - 1) * 0x1p-32 +
-                     limb_at(number, top - 2) * 0x1p-64;
-    double size = ldexp(leading, 32 * top);
-    if (size == 0)
-        size = DBL_TRUE_MIN;
-    return number->negative ? -size : size;
+    double value = ldexp(leading_part(number), 32 * top_of(number));
+    return value == 0 ? copysign(DBL_TRUE_MIN, value) : value;
+}
+
+double exact_quotient(const Exact *dividend, const Exact *divisor)
+{
+    return ldexp(leading_part(dividend) / leading_part(divisor),
+                 32 * (top_of(dividend) - top_of(divisor)));
 }

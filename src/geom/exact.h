@@ -25,4 +25,7 @@ void exact_multiply(Exact *out, const Exact *a, const Exact *b);
 /* Within a few ulps, and 0 only if the number is. */
 double exact_to_double(const Exact *number);
 
+/* Within a few ulps, however small the two are. The divisor is not 0. */
+double exact_quotient(const Exact *dividend, const Exact *divisor);
+
 #endif

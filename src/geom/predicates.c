@@ -67,6 +67,14 @@ double arrow_cross_exact(const Arrow *u, const Arrow *v)
     return exact_to_double(&cross);
 }
 
+double arrow_cross_ratio(Arrow u, Arrow v, Arrow w)
+{
+    Exact dividend, divisor;
+    set_cross(&dividend, &u, &v);
+    set_cross(&divisor, &u, &w);
+    return exact_quotient(&dividend, &divisor);
+}
+
 double circles_clearance_exact(Vec a, double a_radius, Vec b, double b_radius)
 {
     Exact distance_squared, reach_squared;

@@ -59,6 +59,9 @@ static inline double arrow_cross(Arrow u, Arrow v)
     return arrow_cross_exact(&u, &v);
 }
 
+/* arrow_cross(u, v) / arrow_cross(u, w), for when those are too small for doubles. */
+double arrow_cross_ratio(Arrow u, Arrow v, Arrow w);
+
 static inline double arrow_dot(Arrow u, Arrow v)
 {
     return arrow_cross(u, (Arrow){{-v.from.y, v.from.x}, {-v.to.y, v.to.x}});

@@ -74,3 +74,18 @@ if bench.wanted("overlaps") then
   compare("a:overlaps(b)", count_by_method, "Lua method", count_by_method)
   compare("overlaps(a, b)", count_by_function, "Lua function", count_by_function)
 end
+
+if bench.wanted("polygon") then
+  bench.heading("A concave outline: checked, cut into triangles and indexed")
+  for _, count in ipairs { 10000, 50000 } do
+    local points = {}
+    for i = 1, count do
+      local angle, radius = i / count * 2 * math.pi, 10 + rand() * 1000
+      points[2 * i - 1], points[2 * i] = radius * graze.cos(angle), radius * graze.sin(angle)
+    end
+    local seconds = bench.time(function()
+      graze.Polygon(points)
+    end, 5)
+    bench.row { name = ("Polygon, %d vertices"):format(count), graze = seconds, limit = 0.5 }
+  end
+end

@@ -163,7 +163,10 @@ static void check_agreement(lua_State *L, const Shape *a, const Shape *b, Vec mo
     CHECK(overlaps == shape_overlaps(b, a) && touches == shape_touches(b, a));
     double rounding = (box_magnitude(shape_bounds(&end)) + vec_length(move)) * 1e-15 + 1e-320;
     if (!shape_overlaps(&end, b) && shape_distance(&end, b).distance > rounding)
-        CHECK(hits == oracle_sweep_hits(a, move, b));
+        check(L, hits == oracle_sweep_hits(a, move, b),
+              lua_pushfstring(L, "the sweep by %s, %s", push_number_text(L, move.x),
+                              push_number_text(L, move.y)));
+    lua_settop(L, SECOND_SHAPE);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -164,6 +164,17 @@ describe("turning", function()
     assert.equal(0x1.14a280fb5068cp-1, graze.cos(1))
     assert.equal(-0x1.03425b78c4db8p-1, graze.sin(100))
   end)
+
+  it("keeps those bits from release to release, as recordings depend on them", function()
+    local digest = 0
+    for i = -5000, 5000 do
+      local angle = i * i * i / 977
+      for _, value in ipairs { graze.sin(angle), graze.cos(angle) } do
+        digest = digest * 1000003 + string.unpack("i8", string.pack("d", value))
+      end
+    end
+    assert.equal(4096936454121134696, digest)
+  end)
 end)
 
 describe("Polygon", function()
