@@ -32,7 +32,7 @@ ALL_LDFLAGS = $(INSTRUMENT) $(CFLAGS) $(EXACT) $(LDFLAGS)
 system_headers = $(patsubst -I%,-isystem %,$1)
 BIND_FLAGS = $(call system_headers,$(LUA_CFLAGS))
 HOST_FLAGS = -D_GNU_SOURCE -pthread $(BIND_FLAGS) $(call system_headers,$(HOST_CFLAGS))
-TEST_FLAGS = -D_GNU_SOURCE -I. -Itests/c $(BIND_FLAGS)
+TEST_FLAGS = -I. -Itests/c $(HOST_FLAGS)
 
 ifndef V
 show = @printf '  %-5s %s\n' $1 $@;

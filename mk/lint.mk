@@ -34,7 +34,9 @@ lint-shell:
 lint-types:
 	@$(if $(filter scripts/%,$(LUA_FILES)),tools/check-types.sh . $(BUILD)/types)
 
-lint-tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+# A file is checked again only when its object is rebuilt, which follows the headers too.
+lint-tidy: $(patsubst %.c,$(BUILD)/obj/%.tidy,$(filter %.c,$(C_FILES)))
 
-tidy/%: FORCE
-	@clang-tidy --quiet $* -- $(LANGUAGE) $(HOST_FLAGS) $(TEST_FLAGS) -fno-caret-diagnostics
+$(BUILD)/obj/%.tidy: $(BUILD)/obj/%.o .clang-tidy
+	@clang-tidy --quiet $*.c -- $(LANGUAGE) $(TEST_FLAGS) -fno-caret-diagnostics
+	@touch $@

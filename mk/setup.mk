@@ -16,7 +16,7 @@ setup-clang: setup-test
 	@$(NEED) clang libclang-rt-dev llvm
 
 setup-lint: setup-test
-	@$(NEED) clang-format clang-tidy lua-check shellcheck
+	@$(NEED) clang-format clang-tidy lua-check shellcheck libchipmunk-dev
 	@tools/need-linters.sh $(LINTERS)
 
 setup-bench: setup-test

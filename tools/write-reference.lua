@@ -110,9 +110,7 @@ table.sort(classes, function(a, b)
 end)
 
 say("# API reference\n")
-say(
-  "`make docs` writes this page from the annotations in `scripts/types/`. `?` marks what may be nil.\n"
-)
+say("`make docs` writes this page from the annotations in `scripts/types/`. `?` means optional.\n")
 for _, class in ipairs(classes) do
   if has_functions(class) then
     say("- [%s](#%s)", short(class.name), anchor(class))

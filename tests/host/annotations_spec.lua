@@ -71,7 +71,10 @@ describe("the annotations", function()
     end
     for _, class in ipairs(classes) do
       for _, member in ipairs(class.members) do
-        assert(member.kind == "field" or checked[member], member.place .. ": no such object is probed")
+        assert(
+          member.kind == "field" or checked[member],
+          member.place .. ": no such object is probed"
+        )
       end
     end
   end)

@@ -115,7 +115,10 @@ describe("a clone, installed with DESTDIR and PREFIX", function()
       local source = host.read(("scripts/mods/%s.lua"):format(mod))
         or host.read(("scripts/mods/%s/mod.lua"):format(mod))
       local scene = source:match('scenes = { "(.-)"') or "circles"
-      local result = host.run({ scene, "--headless", "--frames", 5, "--mod", mod }, { binary = binary })
+      local result = host.run(
+        { scene, "--headless", "--frames", 5, "--mod", mod },
+        { binary = binary }
+      )
       assert.same({ 0, "" }, { result.status, result.stderr }, mod)
     end
   end)

@@ -21,7 +21,9 @@ local function act_at_random(game)
   elseif choice == 6 then
     game:point(math.random(-50, 1000), math.random(-50, 700))
   elseif choice == 7 then
-    game:send(("axis pad_left%s %.2f"):format(math.random(2) == 1 and "x" or "y", math.random() * 2 - 1))
+    game:send(
+      ("axis pad_left%s %.2f"):format(math.random(2) == 1 and "x" or "y", math.random() * 2 - 1)
+    )
   elseif choice == 8 then
     game:send("wheel 0 " .. math.random(-1, 1))
   end

@@ -94,7 +94,10 @@ return function(arguments)
       console.warn(name .. " is a C module, which a packed game cannot load")
     end
   end
-  local program = read(project.executable or refuse.data "cannot find the graze program itself")
+  if not project.executable then
+    refuse.data "cannot find the graze program itself"
+  end
+  local program = read(project.executable)
   local bytes = packed.assemble(program, scene.name, entries)
   local done, message = disk.replace(output, bytes)
   if done then

@@ -64,7 +64,10 @@ end
 ---@return integer
 local function check_count(caller, position, count)
   local whole = type(count) == "number" and count >= 0 and math.tointeger(count)
-  return whole or wording.bad_argument(position, caller, "a whole number of frames", count)
+  if not whole then
+    wording.bad_argument(position, caller, "a whole number of frames", count)
+  end
+  return whole --[[@as integer]]
 end
 
 ---Comes back to the test's own code, whose random numbers must not change the game's.

@@ -37,7 +37,7 @@ local function shown(frame)
   if not by_frame[frame] then
     local file = os.tmpname()
     local saved, message = window.screenshot(file)
-    by_frame = { [frame] = saved and read(file) or nil }
+    by_frame = saved and { [frame] = read(file) } or {}
     os.remove(file)
     if not saved then
       refuse.data(tostring(message))
