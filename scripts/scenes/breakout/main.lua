@@ -42,10 +42,7 @@ function scene.resize_paddle(state, width, middle)
 end
 
 function scene.move_paddle(state, dt)
-  local right = input.down("right", "d", "pad_right") and 1 or 0
-  local left = input.down("left", "a", "pad_left") and 1 or 0
-  local push = right ~= left and right - left or input.axis("pad_leftx")
-  local middle = state.paddle:center() + push * scene.settings.paddle_speed * dt
+  local middle = state.paddle:center() + input.direction() * scene.settings.paddle_speed * dt
   scene.resize_paddle(state, state.paddle.w, middle)
 end
 

@@ -103,14 +103,7 @@ function scene.watch(state, turret, dt)
 end
 
 function scene.move_player(state, dt)
-  local function axis(stick, less, more)
-    local push = (input.down(table.unpack(more)) and 1 or 0)
-      - (input.down(table.unpack(less)) and 1 or 0)
-    return push + input.axis(stick)
-  end
-  local settings = scene.settings
-  local dx = axis("pad_leftx", { "left", "a", "pad_left" }, { "right", "d", "pad_right" })
-  local dy = axis("pad_lefty", { "up", "w", "pad_up" }, { "down", "s", "pad_down" })
+  local settings, dx, dy = scene.settings, input.direction()
   local push = math.sqrt(dx * dx + dy * dy)
   if push > 0 and state.dash <= 0 then
     state.dx, state.dy = dx / push, dy / push
@@ -119,7 +112,7 @@ function scene.move_player(state, dt)
     state.dash, state.rest = settings.dash_seconds, settings.dash_seconds + settings.dash_rest
     audio.play("dash.wav")
   end
-  local speed = state.dash > 0 and settings.dash_speed or settings.speed * math.min(push, 1)
+  local speed = state.dash > 0 and settings.dash_speed or settings.speed * push
   state.world:move(state.player, state.dx * speed * dt, state.dy * speed * dt)
 end
 
