@@ -42,9 +42,13 @@ static int l_serve(lua_State *L)
 /* Leaves the results, or the error, on the shell's stack. */
 static bool serve(lua_State *asker)
 {
+    watchdog_hold();
     lua_pushcfunction(shell, l_serve);
     lua_pushlightuserdata(shell, asker);
-    return lua_pcall(shell, 1, LUA_MULTRET, 0) == LUA_OK;
+    bool served = lua_pcall(shell, 1, LUA_MULTRET, 0) == LUA_OK;
+    served = lua_checkstack(shell, TRANSFER_STACK_SLOTS) && served;
+    watchdog_release();
+    return served;
 }
 
 static int l_take_answer(lua_State *L)
@@ -56,30 +60,21 @@ int game_ask_shell(lua_State *L)
 {
     luaL_checkstring(L, 1);
     int top = lua_gettop(shell);
-    /* A finalizer that ran during the copy could loop while the jump is held off. */
-    bool collecting = lua_gc(L, LUA_GCISRUNNING) == 1;
-    watchdog_hold();
-    if (collecting)
-        lua_gc(L, LUA_GCSTOP);
-    bool served = lua_checkstack(shell, 2) && serve(L);
+    bool served = serve(L);
+    /* Not held: the copy may run the game's finalizers, and it only reads the shell. */
     lua_settop(L, 0);
     lua_pushcfunction(L, l_take_answer);
     lua_pushinteger(L, top + 1);
     bool copied = lua_pcall(L, 1, LUA_MULTRET, 0) == LUA_OK;
     lua_settop(shell, top);
-    if (collecting)
-        lua_gc(L, LUA_GCRESTART);
-    watchdog_release();
     return served && copied ? lua_gettop(L) : lua_error(L);
 }
 
 static void pulse(void)
 {
     int top = lua_gettop(shell);
-    watchdog_hold();
-    bool quit = lua_checkstack(shell, 2) && serve(NULL) && lua_toboolean(shell, top + 1);
+    bool quit = serve(NULL) && lua_gettop(shell) > top && lua_toboolean(shell, top + 1);
     lua_settop(shell, top);
-    watchdog_release();
     if (quit)
         watchdog_leave(STOP_QUIT);
 }
@@ -98,10 +93,7 @@ static int l_enter(lua_State *L)
     boot_require(L, lua_tostring(shell, 2));
     lua_getfield(L, 1, lua_tostring(shell, 3));
     lua_remove(L, 1);
-    watchdog_hold();
-    int arguments = transfer_values(shell, 4, L);
-    watchdog_release();
-    lua_call(L, arguments, LUA_MULTRET);
+    lua_call(L, transfer_values(shell, 4, L), LUA_MULTRET);
     return lua_gettop(L);
 }
 
@@ -127,6 +119,7 @@ static void push_failure(lua_State *L, Outcome outcome)
 static int run(lua_State *L, lua_CFunction body, double seconds)
 {
     shell = L;
+    luaL_checkstack(shell, TRANSFER_STACK_SLOTS, NULL);
     Outcome outcome = guard_call(game, body, seconds, pulse);
     lua_settop(L, 0);
     lua_pushboolean(L, outcome.returned);

@@ -4,6 +4,9 @@
 
 #include <lua.h>
 
+/* With this much room on its stack, `from` allocates nothing during a transfer. */
+enum { TRANSFER_STACK_SLOTS = 40 };
+
 /*
  * Pushes on `to` a copy of each value of `from`, from index `first` to the top, and gives their
  * count. What is not plain data arrives as nil. Only `to` may raise an error.

@@ -13,6 +13,11 @@ return {
     scene_only = true,
   },
   {
+    "__gc during output",
+    "setmetatable({}, { __gc = function() while true do end end }); for _ = 1, 1e9 do io.write(''); local _ = {} end",
+    scene_only = true,
+  },
+  {
     "an error's __tostring",
     "error(setmetatable({}, { __tostring = function() while true do end end }))",
   },

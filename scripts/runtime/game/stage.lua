@@ -117,6 +117,8 @@ end
 function stage.begin()
   if run.config.live then
     require("runtime.reload.load_watch").observe(stage.load)
+    -- Every snapshot would carry what loading left behind.
+    collectgarbage()
   else
     stage.load()
   end
@@ -129,6 +131,7 @@ local function switch(entry)
   entry.seed, entry.frame = math.random(0), run.frame
   run.entry, run.source, run.next = entry, entry.source, nil
   camera_state.reset()
+  sound_state.reset()
   random.use_game_stream(entry.seed)
   stage.adopt(run_scene_file())
   -- A bundled scene is a game of its own, whichever scene led to it.

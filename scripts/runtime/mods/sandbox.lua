@@ -88,7 +88,8 @@ local function add_metatable_functions(globals, owner)
 
   function globals.setmetatable(object, metatable)
     if
-      type(metatable) == "table" and (rawget(metatable, "__gc") or rawget(metatable, "__mode"))
+      type(metatable) == "table"
+      and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__mode") ~= nil)
     then
       error("a mod's metatable cannot have __gc or __mode", 0)
     end

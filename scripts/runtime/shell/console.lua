@@ -3,14 +3,14 @@ local clock = require "host.clock"
 
 local console = {}
 
-local MAX_HELD_WRITES = 10000
+local MAX_HELD_BYTES = 1 << 20
 local NOTICE_SECONDS, MAX_NOTICES = 5, 4
 
 ---"held" output waits to see whether its frame is run again; "muted" output is from a replay.
 ---@type "direct"|"held"|"muted"
 console.mode = "direct"
 
-local held = {}
+local held, held_bytes = {}, 0
 local warned = {}
 
 ---@type { text: string, expires: number }[]
@@ -25,7 +25,7 @@ end
 
 function console.discard()
   if #held > 0 then
-    held = {}
+    held, held_bytes = {}, 0
   end
 end
 
@@ -34,9 +34,12 @@ end
 function console.write(stream, ...)
   if console.mode == "direct" then
     io[stream]:write(...)
-  elseif console.mode == "held" then
+  elseif console.mode == "held" and ... then
     held[#held + 1] = { stream = stream, ... }
-    if #held >= MAX_HELD_WRITES then
+    for _, piece in ipairs(held[#held]) do
+      held_bytes = held_bytes + #tostring(piece) + 16
+    end
+    if held_bytes > MAX_HELD_BYTES then
       console.flush()
     end
   end

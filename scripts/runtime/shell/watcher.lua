@@ -1,11 +1,15 @@
 -- Notices saves, by polling the files that the game has asked for.
 local clock = require "host.clock"
+local console = require "runtime.shell.console"
 local places = require "runtime.shell.places"
 
 local watcher = {}
 
 -- An editor may empty or remove a file before it writes it.
 local EMPTY_FILE_PATIENCE = 0.5
+
+-- Each costs a system call a tick, and a script can ask for missing files without end.
+local MAX_FILES, MAX_MISSING = 8192, 1024
 
 ---@alias graze.FileUse "code"|"data"|"media"|"mods"
 
@@ -18,6 +22,7 @@ local EMPTY_FILE_PATIENCE = 0.5
 
 ---@type table<string, graze.WatchedFile>
 local watched = {}
+local file_count, missing_count = 0, 0
 
 ---Call before reading the file, so that a save during the read is not lost.
 ---@param place string It need not exist.
@@ -26,6 +31,12 @@ local watched = {}
 function watcher.watch(place, use, owner)
   if not watched[place] then
     local stamp = places.stamp(place)
+    if stamp == "" and missing_count == MAX_MISSING then
+      return
+    elseif file_count == MAX_FILES then
+      return console.warn(("only the first %d files are watched for saves"):format(MAX_FILES))
+    end
+    file_count, missing_count = file_count + 1, missing_count + (stamp == "" and 1 or 0)
     watched[place] = { stamp = stamp, seen = stamp, seen_at = 0, uses = {}, owners = {} }
   end
   watched[place].uses[use], watched[place].owners[owner or 0] = true, true
