@@ -4,8 +4,10 @@ once = $(eval $1 := $$(shell $$2))$($1)
 
 LUA_PKG = $(call once,LUA_PKG,for name in lua5.4 lua-5.4 lua54 lua; do \
 	$(PKG_CONFIG) --exists "$$name >= 5.4 $$name < 5.5" && echo $$name && break; done)
-LUA_CFLAGS = $(call once,LUA_CFLAGS,$(PKG_CONFIG) --cflags $(or $(LUA_PKG),lua5.4))
-HOST_CFLAGS = $(call once,HOST_CFLAGS,$(PKG_CONFIG) --cflags $(HOST_PKGS))
+headers_of = $(shell $(PKG_CONFIG) --cflags $1)$(if $(filter-out 0,$(.SHELLSTATUS)), \
+	$(error a library is missing: `make setup` installs it, or names its package))
+LUA_CFLAGS = $(eval LUA_CFLAGS := $$(call headers_of,$$(or $$(LUA_PKG),lua5.4)))$(LUA_CFLAGS)
+HOST_CFLAGS = $(eval HOST_CFLAGS := $$(call headers_of,$$(HOST_PKGS)))$(HOST_CFLAGS)
 HOST_LIBS = $(call once,HOST_LIBS,$(PKG_CONFIG) --libs $(HOST_PKGS))
 LUA = $(call once,LUA,command -v lua5.4 || command -v lua54 || echo lua)
 

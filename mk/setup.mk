@@ -17,7 +17,7 @@ setup-clang: setup-test
 
 setup-lint: setup-test
 	@$(NEED) clang-format clang-tidy lua-check shellcheck libchipmunk-dev
-	@tools/need-linters.sh $(LINTERS)
+	@tools/need-linters.sh '$(LINTERS)'
 
 setup-bench: setup-test
 	@$(NEED) $(TEST_APT) $(BENCH_APT)

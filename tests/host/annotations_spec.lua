@@ -50,7 +50,7 @@ describe("the annotations", function()
   it("describe nothing that the program lacks, or has as another type", function()
     local wrong = {}
     for _, object in ipairs(objects) do
-      for name, member in pairs(members_of(assert(classes[object.class], object.class))) do
+      for name, member in pairs(members_of(classes[object.class])) do
         local actual = object.types[name]
         local expected = member.kind ~= "field" and "function" or LUA_TYPES[member.type]
         local is_absent = member.optional and (actual or "nil") == "nil"
@@ -65,7 +65,7 @@ describe("the annotations", function()
   it("have no class with functions that goes unchecked", function()
     local checked = {}
     for _, object in ipairs(objects) do
-      for _, member in pairs(members_of(assert(classes[object.class], object.class))) do
+      for _, member in pairs(members_of(classes[object.class])) do
         checked[member] = true
       end
     end
