@@ -53,12 +53,16 @@ static inline void body_catch_up(Body *body)
         body_catch_up_now(body);
 }
 
-/* Asks for the velocity and shape ahead of their use. The body may be NULL. */
-static inline void body_prefetch(const Body *body)
+/* GCC drops a call to a function that only prefetches, unless it is inlined early. */
+#define PREFETCHER static inline __attribute__((always_inline))
+
+/* Asks for a body ahead of its use. It may be NULL. */
+PREFETCHER void body_prefetch(const Body *body)
 {
     if (!body)
         return;
     __builtin_prefetch(&body->world);
+    __builtin_prefetch(&body->velocity.y);
     __builtin_prefetch(&body->shape.kind);
 }
 

@@ -59,6 +59,8 @@ static void measure_speeds(Flight *flight)
 
 static double top_speed_in(Flight *flight, const Mask *mask)
 {
+    if (!(flight->world->moving_lanes & mask_lanes(mask)))
+        return 0;
     if (!flight->measured)
         measure_speeds(flight);
     double top = 0;

@@ -36,19 +36,35 @@ bool index_adopt_new_slots(World *world)
     return true;
 }
 
-static Shelf *shelf_for(World *world, const Body *body, int size_class)
+/* A body that is only just too large for a grade joins it, as each shelf costs every search. */
+static Shelf *find_shelf(const Index *index, const Body *body, Box bounds, SizeClass size_class)
 {
-    Index *index = &world->index;
     uint64_t lane = lane_bit(layer_lane(body->layer));
+    Shelf *own = NULL;
     for (size_t i = 0; i < index->shelves.count; i++) {
         Shelf *shelf = &index->shelves.items[i];
-        if (shelf->size_class == size_class && shelf->lane_bit == lane &&
-            shelf->sensors == body->sensor)
+        if (shelf->lane_bit != lane || shelf->sensors != body->sensor ||
+            shelf->size_class.form != size_class.form)
+            continue;
+        if (shelf->size_class.grade == size_class.grade)
+            own = shelf;
+        else if (shelf->size_class.grade < size_class.grade && shelf_suits(shelf, bounds))
             return shelf;
     }
+    return own;
+}
+
+static Shelf *shelf_for(World *world, const Body *body, Box bounds)
+{
+    Index *index = &world->index;
+    SizeClass size_class = size_class_of(bounds);
+    Shelf *shelf = find_shelf(index, body, bounds, size_class);
+    if (shelf)
+        return shelf;
+    uint64_t lane = lane_bit(layer_lane(body->layer));
     if (!ARRAY_RESERVE(&world->memory, &index->shelves, index->shelves.count + 1))
         return NULL;
-    Shelf *shelf = &index->shelves.items[index->shelves.count];
+    shelf = &index->shelves.items[index->shelves.count];
     *shelf = (Shelf){.lane_bit = lane, .sensors = body->sensor, .size_class = size_class};
     if (!shelf_init(shelf, &world->memory))
         return NULL;
@@ -68,7 +84,7 @@ static Shelf *file_body(World *world, const Body *body, uint32_t slot)
         shelf_move(shelf, index->cards.items, slot, bounds);
         return shelf;
     }
-    Shelf *shelf = shelf_for(world, body, shelf_size_class(bounds));
+    Shelf *shelf = shelf_for(world, body, bounds);
     if (!shelf)
         return NULL;
     index_withdraw(index, slot);

@@ -1,7 +1,5 @@
 #include "world/shelf.h"
 
-enum { SQUARE, WIDE, TALL, FORM_COUNT };
-
 enum {
     SLENDER = 16,        /* a body this many times longer than it is thick is wide or tall */
     LEAST_EXPONENT = -8, /* keeps the number of any cell within 64 bits */
@@ -21,13 +19,19 @@ static double grade_limit(int grade)
     return ldexp(10, 2 * grade + LEAST_EXPONENT - 4);
 }
 
-int shelf_size_class(Box bounds)
+SizeClass size_class_of(Box bounds)
 {
     Vec size = vec_sub(bounds.max, bounds.min);
     int exponent;
     (void)frexp(max_of(max_of(size.x, size.y) / grade_limit(0), 0.5), &exponent);
-    int form = size.x > SLENDER * size.y ? WIDE : size.y > SLENDER * size.x ? TALL : SQUARE;
-    return (exponent + 1) / 2 * FORM_COUNT + form;
+    Form form = FORM_SQUAT;
+    if (size.x > SLENDER * size.y)
+        form = FORM_WIDE;
+    else if (size.y > SLENDER * size.x)
+        form = FORM_TALL;
+    else if (looks_like_tile(bounds))
+        form = FORM_TILE;
+    return (SizeClass){(exponent + 1) / 2, form};
 }
 
 static void set_cell(Shelf *shelf, Vec size)
@@ -38,10 +42,11 @@ static void set_cell(Shelf *shelf, Vec size)
 
 bool shelf_init(Shelf *shelf, Memory *memory)
 {
-    int grade = shelf->size_class / FORM_COUNT;
-    int form = shelf->size_class % FORM_COUNT;
+    int grade = shelf->size_class.grade;
+    Form form = shelf->size_class.form;
     double side = 1.25 * grade_limit(grade);
-    shelf->largest = (Vec){form == TALL ? side / 8 : side, form == WIDE ? side / 8 : side};
+    shelf->largest =
+        (Vec){form == FORM_TALL ? side / 8 : side, form == FORM_WIDE ? side / 8 : side};
     shelf->smallest = grade > 0 ? side / 8 : 0;
     shelf->bounds = no_bounds;
     shelf->stride = 1;

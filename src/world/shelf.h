@@ -11,6 +11,14 @@ enum { NO_SHELF = UINT16_MAX, WINDOW_LIMIT = 8 };
 /* Bodies that hang over by less than this part of a cell are tiles, each in a cell of its own. */
 #define TILE_OVERHANG 0x1p-14
 
+typedef enum { FORM_SQUAT, FORM_WIDE, FORM_TALL, FORM_TILE } Form;
+
+/* Bodies of one class may share a shelf. Each grade is four times the size of the last. */
+typedef struct {
+    int grade;
+    Form form;
+} SizeClass;
+
 /* The index's record of one body. */
 typedef struct {
     Box bounds;
@@ -31,7 +39,7 @@ typedef struct {
     uint64_t stride;
     int64_t window;         /* no two cells in a square of this side share a chain */
     ARRAY(uint32_t) chains; /* a power of two of them */
-    int size_class;
+    SizeClass size_class;
     Vec largest;      /* the size of the largest body that may stay */
     double smallest;  /* and the longer side of the smallest */
     int64_t patience; /* changes to go until the cells are chosen anew */
@@ -62,15 +70,25 @@ static inline bool shelf_holds_tiles(const Shelf *shelf)
     return max_of(shelf->overhang.x, shelf->overhang.y) < TILE_OVERHANG;
 }
 
-/* Bodies with the same number may share a shelf. */
-int shelf_size_class(Box bounds);
+SizeClass size_class_of(Box bounds);
+
+/* A square at a multiple of its side. These are kept apart, so that rays can march among them. */
+static inline bool looks_like_tile(Box bounds)
+{
+    Vec size = vec_sub(bounds.max, bounds.min);
+    if (size.x != size.y || size.x < 0x1p-4)
+        return false;
+    Vec place = {bounds.min.x / size.x, bounds.min.y / size.y};
+    return place.x == (double)(int64_t)place.x && place.y == (double)(int64_t)place.y;
+}
 
 /* Whether a body may stay. This is looser than the size class, so that none flits to and fro. */
 static inline bool shelf_suits(const Shelf *shelf, Box bounds)
 {
     Vec size = vec_sub(bounds.max, bounds.min);
     return size.x <= shelf->largest.x && size.y <= shelf->largest.y &&
-           max_of(size.x, size.y) >= shelf->smallest;
+           max_of(size.x, size.y) >= shelf->smallest &&
+           (shelf->size_class.form != FORM_TILE || looks_like_tile(bounds));
 }
 
 /* For a shelf that is zero but for its lane_bit, sensors and size_class. */

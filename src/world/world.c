@@ -105,6 +105,7 @@ void world_body_changed(Body *body)
         world->index.misqueued = true;
     index_withdraw(&world->index, body->slot);
     take_traits(world, body);
+    world_body_steered(body);
     world_body_moved(body);
 }
 

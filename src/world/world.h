@@ -23,7 +23,8 @@ struct World {
     SlotStates states;
     size_t count; /* of bodies */
     size_t sensor_count;
-    size_t ghost_count; /* slots of removed bodies that the last packing had to keep */
+    size_t ghost_count;    /* slots of removed bodies that the last packing had to keep */
+    uint64_t moving_lanes; /* those in which a body has ever had a velocity */
     uint64_t last_id;
     uint64_t searches, earlier_searches; /* since the last step, and between the two before */
     Index index;
@@ -61,7 +62,7 @@ typedef void (*SlotMoved)(void *context, uint32_t from, uint32_t to);
 void world_pack(World *world, SlotMoved moved, void *context);
 
 /* For a loop over the bodies in order: they lie far apart in memory. */
-static inline void world_prefetch_beyond(const World *world, size_t slot)
+PREFETCHER void world_prefetch_beyond(const World *world, size_t slot)
 {
     size_t ahead = slot + 16;
     if (ahead < world->bodies.count)
@@ -115,6 +116,7 @@ static inline void world_body_steered(Body *body)
     uint8_t *state = &body->world->states.items[body->slot];
     *state = (uint8_t)((*state & ~SLOT_MOVING) | SLOT_UNMARKED |
                        (body_is_moving(body) ? SLOT_MOVING : 0));
+    body->world->moving_lanes |= body_is_moving(body) ? lane_bit(layer_lane(body->layer)) : 0;
 }
 
 /* Its layer, mask or sensor. */

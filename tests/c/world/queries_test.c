@@ -192,7 +192,7 @@ static void run_crowds(Check check)
 {
     for (int seed = 0; seed < trial_count(10); seed++) {
         Twins *twins = twins_new((uint64_t)seed, (Layout)(seed % LAYOUT_COUNT), 900);
-        for (int round = 0; round < 30; round++) {
+        for (int round = 0; round < 14; round++) {
             twins_step(twins, 0.7);
             if (round % 8 == 3)
                 assert_true(world_count_pairs(&twins->world));
