@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { DIGIT_LIMIT = 11, BATCH = 256 };
+enum { DIGIT_LIMIT = 11 };
 
 /* Marks can misjudge a gap by less than this many half units. */
 enum { DOUBT = 9 };
@@ -75,8 +75,8 @@ static Mark *sort_row(World *world, Mark *marks, size_t count)
 }
 
 typedef struct {
-    Pair sure[BATCH + SWEEP_LANES];
-    Pair doubtful[BATCH + SWEEP_LANES];
+    Pair sure[SWEEP_BATCH];
+    Pair doubtful[SWEEP_BATCH];
     size_t sure_count, doubtful_count;
 } Verdicts;
 
@@ -106,52 +106,78 @@ static int64_t at_least_zero(int64_t value)
     return value > 0 ? value : 0;
 }
 
-/* Takes each mark as a box grown by a radius, one or the other of no size, in half units. */
-static void judge(const CrowdPlan *plan, uint32_t row, const Mark *a, const Mark *b,
-                  Verdicts *verdicts)
+typedef struct {
+    bool sure, possible;
+} Verdict;
+
+static inline Verdict judge_circles(const Mark *a, const Mark *b)
 {
-    int64_t a_rect = -(int64_t)((a->tag & TAG_BOX) != 0);
-    int64_t b_rect = -(int64_t)((b->tag & TAG_BOX) != 0);
+    int64_t apart_x = 2 * (int64_t)(a->x - b->x) + a->w - b->w;
+    int64_t apart_y = 2 * (int64_t)(a->y - b->y) + a->w - b->w;
+    int64_t squared = apart_x * apart_x + apart_y * apart_y;
+    int64_t radius = a->w + b->w;
+    int64_t inner = at_least_zero(radius - DOUBT);
+    return (Verdict){squared < inner * inner, squared <= (radius + DOUBT) * (radius + DOUBT)};
+}
+
+/* Takes each mark as a box grown by a radius, one or the other of no size, in half units. */
+static Verdict judge_any(const Mark *a, const Mark *b)
+{
+    int64_t a_box = -(int64_t)((a->tag & TAG_BOX) != 0);
+    int64_t b_box = -(int64_t)((b->tag & TAG_BOX) != 0);
     int64_t apart_x = llabs(2 * (int64_t)(a->x - b->x) + a->w - b->w);
     int64_t apart_y = llabs(2 * (int64_t)(a->y - b->y) + a->h - b->h);
-    int64_t gap_x = apart_x - (a->w & a_rect) - (b->w & b_rect);
-    int64_t gap_y = apart_y - (a->h & a_rect) - (b->h & b_rect);
-    int64_t radius = (a->w & ~a_rect) + (b->w & ~b_rect);
+    int64_t gap_x = apart_x - (a->w & a_box) - (b->w & b_box);
+    int64_t gap_y = apart_y - (a->h & a_box) - (b->h & b_box);
+    int64_t radius = (a->w & ~a_box) + (b->w & ~b_box);
     int64_t squared =
         at_least_zero(gap_x) * at_least_zero(gap_x) + at_least_zero(gap_y) * at_least_zero(gap_y);
     int64_t inner = at_least_zero(radius - DOUBT);
     bool inside = (squared < inner * inner) | ((gap_x < -DOUBT) & (gap_y < -DOUBT));
-    bool outside = squared > (radius + DOUBT) * (radius + DOUBT);
-    uint32_t tags = a->tag | b->tag;
-    /* A pair may share several rows. It belongs to the one where the lower of them starts. */
-    bool ours = plan_row(plan, a->y > b->y ? a->y : b->y) == row;
-    bool sure = inside & !(tags & (TAG_VAGUE | TAG_MASKED));
-    bool possible = (apart_x <= a->w + b->w) & (!outside | ((tags & TAG_VAGUE) != 0));
-    Pair pair = pair_of(a->tag & TAG_SLOT, b->tag & TAG_SLOT);
-    verdicts->sure[verdicts->sure_count] = pair;
-    verdicts->sure_count += ours & sure;
-    verdicts->doubtful[verdicts->doubtful_count] = pair;
-    verdicts->doubtful_count += ours & possible & !sure;
+    return (Verdict){inside & !((a->tag | b->tag) & (TAG_VAGUE | TAG_MASKED)),
+                     squared <= (radius + DOUBT) * (radius + DOUBT)};
 }
 
-static bool judge_suspects(World *world, uint32_t row, const Sweep *sweep)
+/* Judges the first of each group of suspects, and leaves just the groups that have more. */
+static void judge_firsts(const CrowdPlan *plan, uint32_t row, Sweep *sweep, Verdicts *verdicts)
 {
-    const CrowdPlan plan = world->crowd.plan;
-    Verdicts verdicts;
-    verdicts.sure_count = verdicts.doubtful_count = 0;
-    for (size_t i = 0; i < sweep->suspect_count; i++) {
-        const Suspects *suspects = &sweep->suspects[i];
-        for (unsigned lanes = suspects->lanes; lanes; lanes &= lanes - 1) {
-            judge(&plan, row, &sweep->marks[suspects->mark],
-                  &sweep->marks[suspects->first + (unsigned)__builtin_ctz(lanes)], &verdicts);
-        }
-        if ((verdicts.sure_count | verdicts.doubtful_count) >= BATCH) {
-            if (!settle_verdicts(world, &verdicts))
-                return false;
-            verdicts.sure_count = verdicts.doubtful_count = 0;
-        }
+    const Mark *marks = sweep->marks;
+    const int32_t row_bits = (int32_t)((plan->row_count - 1) << plan->row_shift);
+    const int32_t this_row = (int32_t)(row << plan->row_shift);
+    const Suspects *end = sweep->suspects + sweep->suspect_count;
+    Suspects *left = sweep->suspects;
+    Pair *sure = verdicts->sure;
+    Pair *doubtful = verdicts->doubtful;
+    for (const Suspects *next = sweep->suspects; next < end; next++) {
+        Suspects group = *next;
+        const Mark *a = &marks[group.mark];
+        const Mark *b = &marks[group.first + (unsigned)__builtin_ctz(group.lanes)];
+        group.lanes &= group.lanes - 1;
+        *left = group;
+        left += group.lanes != 0;
+        Verdict verdict = (a->tag | b->tag) & (TAG_BOX | TAG_VAGUE | TAG_MASKED)
+                              ? judge_any(a, b)
+                              : judge_circles(a, b);
+        /* A pair may share several rows. It belongs to the one where the lower of them starts. */
+        bool ours = ((a->y > b->y ? a->y : b->y) & row_bits) == this_row;
+        *sure = *doubtful = pair_of(a->tag & TAG_SLOT, b->tag & TAG_SLOT);
+        sure += ours & verdict.sure;
+        doubtful += ours & verdict.possible & !verdict.sure;
     }
-    return settle_verdicts(world, &verdicts);
+    sweep->suspect_count = (size_t)(left - sweep->suspects);
+    verdicts->sure_count = (size_t)(sure - verdicts->sure);
+    verdicts->doubtful_count = (size_t)(doubtful - verdicts->doubtful);
+}
+
+static bool judge_suspects(World *world, uint32_t row, Sweep *sweep)
+{
+    while (sweep->suspect_count > 0) {
+        Verdicts verdicts;
+        judge_firsts(&world->crowd.plan, row, sweep, &verdicts);
+        if (!settle_verdicts(world, &verdicts))
+            return false;
+    }
+    return true;
 }
 
 bool crowd_sweep_row(World *world, uint32_t row, Mark *marks, size_t count)

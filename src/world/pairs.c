@@ -80,8 +80,8 @@ static bool find_pairs(World *world, size_t room)
 {
     Pairs *pairs = &world->pairs;
     size_t social = slots_count(&world->states, SLOT_SOCIAL);
-    size_t changed = slots_count(&world->states, SLOT_LIVE | SLOT_UNPAIRED);
-    bool mend = pairs->complete && changed <= social / SEARCH_COST + (world->count - social);
+    bool mend = pairs->complete && slots_count(&world->states, SLOT_LIVE | SLOT_UNPAIRED) <=
+                                       social / SEARCH_COST + (world->count - social);
     pairs->current = pairs->complete = pairs->sorted = false;
     pairs->room = room;
     if (mend) {

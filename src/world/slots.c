@@ -1,5 +1,7 @@
 #include "world/slots.h"
 
+#include "world/wide.h"
+
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
 static uint64_t word_at(const SlotStates *states, size_t slot)
@@ -51,9 +53,21 @@ bool slot_scan_next(SlotScan *scan)
 
 size_t slots_count(const SlotStates *states, unsigned flags)
 {
+    const SlotStates all = *states;
     size_t count = 0;
-    for (size_t slot = 0; slot < states->count; slot += SLOTS_PER_WORD)
-        count += matches(word_at(states, slot), flags) * EACH_BYTE >> 56;
+    size_t slot = 0;
+#ifdef WIDE_X86
+    __m128i wanted = _mm_set1_epi8((char)flags);
+    __m128i sums = _mm_setzero_si128();
+    for (; slot + sizeof wanted <= all.count; slot += sizeof wanted) {
+        __m128i bytes = _mm_and_si128(_mm_loadu_si128((const void *)(all.items + slot)), wanted);
+        __m128i ones = _mm_and_si128(_mm_cmpeq_epi8(bytes, wanted), _mm_set1_epi8(1));
+        sums = _mm_add_epi64(sums, _mm_sad_epu8(ones, _mm_setzero_si128()));
+    }
+    count = (size_t)(_mm_cvtsi128_si64(sums) + _mm_cvtsi128_si64(_mm_srli_si128(sums, 8)));
+#endif
+    for (; slot < all.count; slot += SLOTS_PER_WORD)
+        count += matches(word_at(&all, slot), flags) * EACH_BYTE >> 56;
     return count;
 }
 

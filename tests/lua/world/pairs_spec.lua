@@ -139,3 +139,55 @@ describe("free flight", function()
     assert.equal(8e14, ball.x)
   end)
 end)
+
+describe("a run", function()
+  local function build()
+    local world, rand = swarm(1500), workloads.generator()
+    for i, shape in ipairs(world:shapes()) do
+      if i % 50 == 0 then
+        shape.response, shape.layer = i % 100 == 0 and "bounce" or "slide", "solid"
+      end
+    end
+    for i = 1, 40 do
+      world:add(graze.Rect(rand() * 700, rand() * 700, 16, 16), { sensor = i % 4 == 0 })
+    end
+    return world
+  end
+
+  -- The events of each frame, and the world at the end.
+  local function play(meddle)
+    local world, log = build(), {}
+    for frame = 1, 24 do
+      world:step(1 / 30)
+      world = meddle(world, frame) or world
+      if frame % 6 == 0 then
+        for kind, a, b in world:events() do
+          log[#log + 1] = ("%s %d %d"):format(kind, a.id, b.id)
+        end
+      end
+    end
+    return table.concat(log, "\n"), graze.snapshot(world)
+  end
+
+  it("is the same whatever is asked on the way, and across snapshots", function()
+    local log, ending = play(function() end)
+    assert.matches("hit", log)
+    for _, meddle in ipairs({
+      function(world)
+        world:count_pairs()
+      end,
+      function(world, frame)
+        for i = 1, frame % 3 * 6 do
+          world:raycast(0, i, 700, 700)
+          world:pairs()
+        end
+      end,
+      function(world)
+        return graze.restore(graze.snapshot(world))
+      end,
+    }) do
+      local other_log, other_ending = play(meddle)
+      assert.is_true(log == other_log and ending == other_ending)
+    end
+  end)
+end)
