@@ -11,7 +11,7 @@ local worlds = {}
 
 local MAX_CONTACTS, MAX_STATE_VALUES, MAX_DATA_FIELDS = 2000, 2000, 6
 local LAYER_COLORS = { "#4cc9f0", "#b5e48c", "#f78fe3", "#ffb35c", "#b8a1ff", "#5ef0d0", "#fff07a" }
-local CONTACT_COLOR, RAY_COLOR = "#ff5d5d", "#ffd166c0"
+local CONTACT_COLOR, RAY_COLOR, DIMMING = "#ff5d5d", "#ffd166c0", "#00000070"
 
 local GEOMETRY_FIELDS = { "x", "y", "w", "h", "radius", "x1", "y1", "x2", "y2", "angle" }
 local BODY_FIELDS = { "id", "layer", "mask", "sensor", "one_way", "vx", "vy", "response" }
@@ -149,6 +149,7 @@ end
 ---@return graze.Inspection
 function worlds.draw(pointer_x, pointer_y)
   canvas.resume "overlay"
+  draw.clear(DIMMING)
   camera_state.resume()
   local pixel, view = 1 / camera_state.zoom(), graze.Rect(camera_state.view())
   local x, y = camera_state.to_world(pointer_x, pointer_y)
