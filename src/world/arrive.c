@@ -57,6 +57,12 @@ static bool give_room(const Traffic *traffic, Mover *mover, const Journey *asker
     return given;
 }
 
+static void recall(Mover *mover, Journey *journey)
+{
+    journey->recalled = true;
+    mover->position = journey->start;
+}
+
 static void make_way(Traffic *traffic, Mover *mover, Journey *journey, const Journey *asker)
 {
     uint32_t *mark = mark_of(traffic, journey);
@@ -64,21 +70,22 @@ static void make_way(Traffic *traffic, Mover *mover, Journey *journey, const Jou
     if (*mark && ++journey->nudges < NUDGE_LIMIT && give_room(traffic, mover, asker))
         return;
     *mark = 0;
-    if (!mover_settle(mover, &mover->position)) {
-        journey->recalled = true;
-        mover->position = journey->start;
-    }
+    if (!mover_settle(mover, &mover->position))
+        recall(mover, journey);
 }
 
+/* A body that is stuck cannot be nudged, but it must leave the start of one that was recalled. */
 static void put_in_place(Traffic *traffic, uint32_t number, uint32_t asker)
 {
     Journey *journey = &traffic->journeys[number];
-    if (journey->recalled || journey->stuck)
+    if (journey->recalled || (journey->stuck && !traffic->journeys[asker].recalled))
         return;
     Mover mover;
     mover_begin(&mover, traffic->world, journey->body, 0);
-    bool free = mover_settle(&mover, &mover.position);
-    if (!free)
+    bool free = !journey->stuck && mover_settle(&mover, &mover.position);
+    if (journey->stuck)
+        recall(&mover, journey);
+    else if (!free)
         make_way(traffic, &mover, journey, &traffic->journeys[asker]);
     body_place(journey->body, mover.position);
     if (!free)

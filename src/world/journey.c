@@ -2,6 +2,8 @@
 
 #include "world/search.h"
 
+enum { SLIDING_HIT_COST = 8 };
+
 static bool alarm_before(const Alarm *a, const Alarm *b)
 {
     return a->time < b->time || (a->time == b->time && a->journey < b->journey);
@@ -72,8 +74,10 @@ typedef struct {
 static void look_at(Traffic *traffic, Lookout *lookout, uint32_t number)
 {
     Journey *journey = lookout->journey, *other = &traffic->journeys[number];
-    if (other == journey || other->body->sensor || !bodies_meet(journey->body, other->body))
+    if (other == journey || !bodies_meet(journey->body, other->body))
         return;
+    if (journey->stuck && shape_overlaps(&journey->body->shape, &other->body->shape))
+        return; /* bodies that began in a heap are left to drift apart */
     Shape obstacle = shape_at(&other->body->shape, position_at(traffic, other, lookout->now));
     Vec closing = vec_sub(journey->velocity, other->velocity);
     Vec delta = travel_between(traffic, closing, lookout->now, 1);
@@ -108,7 +112,10 @@ static void look_ahead(Traffic *traffic, Lookout *lookout)
     double margin = traffic->usual_reach + MOVER_FEEL * journey->tolerance.depth;
     Vec delta = travel_between(traffic, journey->velocity, lookout->now, lookout->alarm.time);
     Box bounds = box_grow(shape_bounds(&lookout->shape), margin);
-    if (!world_gather_along(world, bounds, delta, journey->body->mask)) {
+    bool searched = is_short_move(bounds, max_of(fabs(delta.x), fabs(delta.y)))
+                        ? world_gather(world, box_on_way(bounds, delta), journey->body->mask)
+                        : world_gather_along(world, bounds, delta, journey->body->mask);
+    if (!searched) {
         traffic->failed = true;
         return;
     }
@@ -132,8 +139,7 @@ static void watch(Traffic *traffic, const Mover *mover, Journey *journey, double
                                .journey = (uint32_t)(journey - traffic->journeys),
                                .version = journey->version,
                                .partner = NO_JOURNEY}};
-    if (!journey->body->sensor)
-        look_ahead(traffic, &lookout);
+    look_ahead(traffic, &lookout);
     if (journey->leg.other || lookout.alarm.partner != NO_JOURNEY)
         set_alarm(traffic, lookout.alarm);
 }
@@ -203,6 +209,8 @@ static void give_way(Traffic *traffic, Journey *journey, Body *other, Vec normal
         velocity = (Vec){0, 0};
     }
     journey->course = (Course){.wish = velocity};
+    /* In a pile, sliding bodies would slow one another by ever smaller amounts. */
+    journey->hits += response == RESPONSE_SLIDE ? SLIDING_HIT_COST - 1 : 0;
     turn(traffic, journey, other, normal, velocity);
 }
 

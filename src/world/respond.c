@@ -1,12 +1,30 @@
 /* The solid bodies of a step: frees them, and sends them on their journeys. */
+#include "world/flight.h"
 #include "world/journey.h"
 #include "world/step.h"
+
+/* A body that overlaps more moving bodies than this has no way out that is worth the search. */
+enum { HEAP_SIZE = 6 };
+
+static bool is_in_heap(const Mover *mover)
+{
+    const Movement *movement = &mover->world->movement;
+    int count = 0;
+    for (size_t i = 0; i < movement->near.count && count <= HEAP_SIZE; i++) {
+        const Body *other = movement->near.items[i];
+        count += !vec_is_zero(other->velocity) && ruling_blocks(mover_ruling(mover, other)) &&
+                 shape_overlaps(&mover->body->shape, &other->shape);
+    }
+    return count > HEAP_SIZE;
+}
 
 static void begin_journey(Traffic *traffic, Journey *journey, Body *body)
 {
     Mover mover;
-    mover_begin(&mover, traffic->world, body, INFINITY);
-    mover_recover(&mover, (Vec){0, 0});
+    mover_begin(&mover, traffic->world, body, 0);
+    mover.stuck = traffic->world->movement.near.count > HEAP_SIZE && is_in_heap(&mover);
+    if (!mover.stuck)
+        mover_recover(&mover, (Vec){0, 0});
     traffic->failed |= mover.failed;
     if (!mover.failed)
         body_place(body, mover.position);
@@ -17,6 +35,16 @@ static void begin_journey(Traffic *traffic, Journey *journey, Body *body)
                          .course = {.wish = body->velocity},
                          .reach = vec_length(body->velocity) * fabs(traffic->dt),
                          .stuck = mover.stuck};
+}
+
+/* Nothing blocks a sensor, so it needs no journey. */
+static void fly_sensor(Traffic *traffic, Body *body)
+{
+    Mover mover;
+    mover_begin(&mover, traffic->world, body, INFINITY);
+    mover_follow(&mover, &(Leg){.end = flight_end(body, traffic->dt), .crosses = true}, 0);
+    body_place(body, mover.position);
+    traffic->failed |= mover.failed;
 }
 
 /* Keeps `fast` in falling order of reach. */
@@ -58,18 +86,21 @@ bool world_respond(World *world, Body *const *bodies, size_t count, double dt)
     if (!movement_reserve_marks(world) ||
         !ARRAY_RESERVE(&world->memory, &movement->journeys, count))
         return false;
-    Traffic traffic = {
-        .world = world, .journeys = movement->journeys.items, .count = (uint32_t)count, .dt = dt};
+    Traffic traffic = {.world = world, .journeys = movement->journeys.items, .dt = dt};
     movement->hits.count = 0;
-    for (uint32_t i = 0; i < traffic.count; i++)
-        begin_journey(&traffic, &traffic.journeys[i], bodies[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (bodies[i]->sensor)
+            fly_sensor(&traffic, bodies[i]);
+        else
+            begin_journey(&traffic, &traffic.journeys[traffic.count++], bodies[i]);
+    }
     choose_fast(&traffic);
     for (uint32_t i = 0; i < traffic.count; i++)
-        movement->marks.items[bodies[i]->slot] = i + 1;
+        movement->marks.items[traffic.journeys[i].body->slot] = i + 1;
     traffic_run(&traffic);
     if (!traffic.failed)
         traffic_arrive(&traffic);
     for (uint32_t i = 0; i < traffic.count; i++)
-        movement->marks.items[bodies[i]->slot] = 0;
+        movement->marks.items[traffic.journeys[i].body->slot] = 0;
     return !traffic.failed && movement_note_hits(world);
 }

@@ -97,6 +97,26 @@ describe("world:step with solid bodies", function()
     )
   end)
 
+  it("tells of a moving sensor that is crossed, and of what a fast one crosses", function()
+    world:add(Circle(0, 0, 1), { vx = 1000, data = "ball" })
+    world:add(Rect(500, -5, 1, 10), { sensor = true, vx = 1, data = "gate" })
+    world:add(Circle(0, 50, 1), { sensor = true, vx = 1000, data = "ray" })
+    world:add(Rect(500, 45, 1, 10), { vx = 1, data = "cart" })
+    world:step(1)
+    assert.same({ "enter ray cart", "exit ray cart", "enter ball gate", "exit ball gate" }, movement.events(world))
+  end)
+
+  it("lets bodies that start in one heap fly apart", function()
+    for i = 1, 100 do
+      world:add(Circle(0, 0, 1), { vx = 600 * math.cos(i * math.pi / 50), vy = 600 * math.sin(i * math.pi / 50) })
+    end
+    for _ = 1, 60 do
+      world:step(1 / 60)
+    end
+    assert.equal(0, world:count_pairs())
+    assert.same({}, world:query(Circle(0, 0, 100)))
+  end)
+
   it("keeps a ball in a box of tiles for 100,000 frames, never turned by a seam", function()
     movement.add_tiles(world, -16, -16, 22, 1)
     movement.add_tiles(world, -16, 240, 22, 1)
