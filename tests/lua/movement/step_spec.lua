@@ -103,7 +103,7 @@ describe("world:step with solid bodies", function()
     world:add(Circle(0, 50, 1), { sensor = true, vx = 1000, data = "ray" })
     world:add(Rect(500, 45, 1, 10), { vx = 1, data = "cart" })
     world:step(1)
-    assert.same({ "enter ray cart", "exit ray cart", "enter ball gate", "exit ball gate" }, movement.events(world))
+    assert.same({ "enter cart ray", "exit cart ray", "enter ball gate", "exit ball gate" }, movement.events(world))
   end)
 
   it("lets bodies that start in one heap fly apart", function()
