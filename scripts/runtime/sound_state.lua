@@ -8,7 +8,7 @@ local MAX_LOOPS = 32
 local silent = false
 local volume = 1
 local music ---@type { path: string, volume: number, loop: boolean, fade: number }?
-local takes = 0 -- tells music that plays on from the same file started again
+local last_scenes_music ---@type table? until the next sync, so that a new scene can play on with it
 local loops = {} ---@type { path: string, volume: number, pan: number }[]
 local failed_with ---@type table? the assets.loaded with which sync last failed
 
@@ -25,8 +25,9 @@ end
 
 sound_state.pause = playback.pause
 
+---For a change of scene.
 function sound_state.reset()
-  music, loops = nil, {}
+  last_scenes_music, music, loops = music, nil, {}
 end
 
 ---@param level? number
@@ -88,14 +89,19 @@ end
 ---@param fade number
 function sound_state.play_music(path, level, loop, fade)
   playback.load(path, true)
-  if not music or music.path ~= path or music.loop ~= loop then
-    music, takes = { path = path, volume = level, loop = loop, fade = fade }, takes + 1
+  local before = music or last_scenes_music
+  if before and before.path == path and before.loop == loop then
+    music, before.volume = before, level
+    return
   end
-  music.volume = level
+  music = { path = path, volume = level, loop = loop, fade = fade }
+  if not silent then
+    playback.music() -- so that sync starts it from the top, even if it is the file last heard
+  end
 end
 
 function sound_state.stop_music()
-  music = nil
+  music, last_scenes_music = nil, nil
 end
 
 local function match_wish()
@@ -105,7 +111,7 @@ local function match_wish()
   end
   playback.end_other_loops()
   if music then
-    playback.music(music.path, takes, music.volume, music.loop, music.fade)
+    playback.music(music.path, music.volume, music.loop, music.fade)
   else
     playback.music()
   end
@@ -113,6 +119,7 @@ end
 
 ---Makes the device play the music and loops that are wanted, in their newest versions.
 function sound_state.sync()
+  last_scenes_music = nil
   local loaded = require("runtime.assets").loaded
   if loaded == failed_with then
     return

@@ -20,13 +20,12 @@ function playback.end_other_loops() end
 ---@param path? string
 function playback.stop(path) end
 
----Starts afresh only for another file, version or take. With no path, stops the music.
+---The version of the file that is playing already plays on. With no path, stops the music.
 ---@param path? string
----@param take? integer
 ---@param volume? number
 ---@param loop? boolean
 ---@param fade? number
-function playback.music(path, take, volume, loop, fade) end
+function playback.music(path, volume, loop, fade) end
 
 ---@param volume number
 function playback.set_volume(volume) end

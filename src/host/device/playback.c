@@ -18,7 +18,7 @@ static struct {
     uint64_t starts;
     double volume;
     uint64_t music; /* its serial, or 0 */
-    lua_Integer music_take;
+    bool music_loops;
     bool paused;
 } playing = {.volume = 1};
 
@@ -148,25 +148,24 @@ static void start_music(const Mixer *mix, const Sound *music, bool loops, double
         mix->PauseMusic();
 }
 
-/* music([path, take, volume, loops, fade]): starts afresh only for another file or take. */
+/* music([path, volume, loops, fade]): what is playing already plays on. */
 static int l_music(lua_State *L)
 {
-    lua_Integer take = luaL_optinteger(L, 2, 0);
-    double volume = luaL_optnumber(L, 3, 1);
-    bool loops = lua_toboolean(L, 4);
-    double fade = luaL_optnumber(L, 5, 0);
+    double volume = luaL_optnumber(L, 2, 1);
+    bool loops = lua_toboolean(L, 3);
+    double fade = luaL_optnumber(L, 4, 0);
     const Sound *music = lua_isnoneornil(L, 1) ? NULL : check_sound(L, &music_asset);
     uint64_t serial = music ? music->serial : 0;
     const Mixer *mix = mixer_audible();
     if (!mix)
         return 0;
     watchdog_hold();
-    if (mix->VolumeMusic(-1) != level(volume))
+    if (music && mix->VolumeMusic(-1) != level(volume))
         mix->VolumeMusic(level(volume));
-    if (serial != playing.music || take != playing.music_take)
+    if (serial != playing.music || loops != playing.music_loops)
         start_music(mix, music, loops, fade);
     playing.music = serial;
-    playing.music_take = take;
+    playing.music_loops = loops;
     watchdog_release();
     return 0;
 }

@@ -12,17 +12,23 @@ local function wav(level, seconds, rate)
   return "RIFF" .. ("<s4"):pack("WAVEfmt " .. ("<s4"):pack(format) .. "data" .. ("<s4"):pack(data))
 end
 
-local FILES =
-  { ["blip.wav"] = wav(8000, 0.1), ["one.wav"] = wav(1000, 0.1), ["two.wav"] = wav(2000, 0.1) }
+local FILES = {
+  ["next.lua"] = "return {}",
+  ["blip.wav"] = wav(8000, 0.1),
+  ["one.wav"] = wav(1000, 0.1),
+  ["two.wav"] = wav(2000, 0.1),
+}
 
 local Speaker = {}
 Speaker.__index = Speaker
 
-local function play(parts)
+local function play(parts, display)
   local folder = host.folder(FILES)
   host.write(folder .. "/main.lua", screen.source(parts))
   local env = { SDL_AUDIODRIVER = "disk", SDL_DISKAUDIOFILE = folder .. "/heard.raw" }
-  local process = host.start({ folder, "--headless", "--watch" }, { env = env })
+  env.DISPLAY = display and display.env.DISPLAY
+  local args = display and { folder } or { folder, "--headless", "--watch" }
+  local process = host.start(args, { env = env })
   return setmetatable({ folder = folder, process = process, at = 1 }, Speaker)
 end
 
@@ -105,6 +111,34 @@ describe("sound", function()
     for _, level in ipairs { 8000, 9000 } do
       assert.is_nil(speaker:heard():find(("<i2"):pack(level):rep(20), after, true))
     end
+  end)
+
+  it("pauses with the game, and goes back to the earlier music after a rewind", function()
+    local display <close> = host.display()
+    local function xdotool(...)
+      assert.are.equal(0, host.execute({ "xdotool", ... }, { env = display.env }).status)
+    end
+    local update = [[state.changed = state.changed or input.pressed "m"
+      audio.music(state.changed and "two.wav" or "one.wav")]]
+    local speaker <close> = play({ update = update }, display)
+    speaker:expect(1000, 1000, 0.3)
+    xdotool("search", "--sync", "--name", "under test", "windowfocus", "--sync")
+    xdotool("key", "m", "sleep", 0.1, "key", "F2")
+    speaker:expect(2000, 2000, 0.02)
+    speaker:expect(0, 0, 0.2)
+    xdotool("key", "--repeat", 20, "--delay", 1, "F3")
+    host.sleep(0.6)
+    xdotool("key", "F2")
+    speaker:expect(1000, 1000, 0.02)
+  end)
+
+  it("ends with its scene", function()
+    local speaker <close> = play {
+      load = "audio.music 'one.wav' audio.play('two.wav', { loop = true })",
+      update = "if graze.frame() == 30 then graze.switch 'next.lua' end",
+    }
+    speaker:expect(3000)
+    speaker:expect(0, 0, 0.2)
   end)
 
   it("goes on in silence with no device", function()
