@@ -4,17 +4,10 @@
 #include <errno.h>
 #include <png.h>
 
-#include "host/late_library.h"
-#include "host/paint/image_header.h"
+#include "host/paint/image_process.h"
 
 /* The order of a Pixel's bytes in memory. */
 #define PIXEL_FORMAT (SDL_BYTEORDER == SDL_LIL_ENDIAN ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB)
-
-static Decoded finish(Picture *picture)
-{
-    picture_premultiply(picture);
-    return (Decoded){picture, (size_t)picture->width * (size_t)picture->height * sizeof(Pixel), ""};
-}
 
 static Decoded damaged(ImageHeader header, const char *detail)
 {
@@ -35,36 +28,9 @@ static Decoded decode_png(const unsigned char *bytes, size_t size, ImageHeader h
         return as_promised ? decode_failure("not enough memory") : damaged(header, "bad header");
     }
     if (png_image_finish_read(&png, NULL, picture->pixels, 0, NULL))
-        return finish(picture);
+        return (Decoded){picture, picture_bytes(picture), ""};
     picture_free(picture);
     return damaged(header, png.message);
-}
-
-static Decoded from_surface(SDL_Surface *surface)
-{
-    SDL_Surface *plain = SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_ARGB8888, 0);
-    Picture *picture = plain ? picture_new(plain->w, plain->h) : NULL;
-    for (int y = 0; picture && y < plain->h; y++)
-        memcpy(picture_row(picture, y), (const char *)plain->pixels + (size_t)y * plain->pitch,
-               (size_t)plain->w * sizeof(Pixel));
-    SDL_FreeSurface(plain);
-    return picture ? finish(picture) : decode_failure("not enough memory");
-}
-
-static Decoded decode_other(const unsigned char *bytes, size_t size, ImageHeader header)
-{
-    static SDL_Surface *(*load)(SDL_RWops *, int, const char *);
-    if (!load && !late_library_open("SDL2_image", &(LateFunction){"IMG_LoadTyped_RW", &load}, 1))
-        return decode_failure("%s files need the SDL2_image library, which is not installed",
-                              header.format);
-    SDL_Surface *surface = load(SDL_RWFromConstMem(bytes, (int)size), 1, header.format);
-    if (!surface)
-        return damaged(header, SDL_GetError());
-    bool as_promised = surface->w <= header.width && surface->h <= header.height &&
-                       surface->w > 0 && surface->h > 0;
-    Decoded decoded = as_promised ? from_surface(surface) : damaged(header, "bad header");
-    SDL_FreeSurface(surface);
-    return decoded;
 }
 
 static Decoded decode(const unsigned char *bytes, size_t size)
@@ -79,7 +45,12 @@ static Decoded decode(const unsigned char *bytes, size_t size)
         return decode_failure("it is %lld x %lld; the limit is %d on a side, and as many pixels as "
                               "8192 x 8192",
                               (long long)header.width, (long long)header.height, PICTURE_MAX_SIDE);
-    return (strcmp(header.format, "PNG") == 0 ? decode_png : decode_other)(bytes, size, header);
+    Decoded decoded = strcmp(header.format, "PNG") == 0
+                          ? decode_png(bytes, size, header)
+                          : decode_in_process(bytes, (int)size, header);
+    if (decoded.asset)
+        picture_premultiply(decoded.asset);
+    return decoded;
 }
 
 static void destroy(void *picture)

@@ -30,6 +30,11 @@ static inline Pixel *picture_row(Picture *picture, int y)
     return picture->pixels + (size_t)y * (size_t)picture->width;
 }
 
+static inline size_t picture_bytes(const Picture *picture)
+{
+    return (size_t)picture->width * (size_t)picture->height * sizeof(Pixel);
+}
+
 /* Turns freshly decoded 0xAARRGGBB values into Pixels. */
 void picture_premultiply(Picture *picture);
 

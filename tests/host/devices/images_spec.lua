@@ -163,6 +163,9 @@ describe("drawing images", function()
       ["huge.png"] = whole:sub(1, 16) .. (">I4I4"):pack(100000, 100000) .. whole:sub(25),
       ["huge.gif"] = "GIF89a" .. ("<I2I2"):pack(16000, 16000),
       ["cut.jpg"] = "\xff\xd8\xff\xe0",
+      -- SDL_image 2.6 frees a wild pointer on this one.
+      ["wild.gif"] = "GIF89a\6\0\5\0\240\0\0\255\180\255\255\0\0\0!\249\4\1\0\0\1\0,\0\0\0\0"
+        .. "\4\0\5\0\0\2\7`\12\14\203\134\172\23\10\0;",
     }
     screen.assert_refused({
       { "draw.image('none.png', 0, 0)", "none.png" },
@@ -172,6 +175,7 @@ describe("drawing images", function()
       { "draw.image('huge.png', 0, 0)", "100000 x 100000; the limit is" },
       { "draw.image('huge.gif', 0, 0)", "16000 x 16000; the limit is" },
       { "draw.image('cut.jpg', 0, 0)", "'cut.jpg': the JPG file is damaged" },
+      { "draw.image('wild.gif', 0, 0)", "'wild.gif': the GIF file is damaged" },
       { "draw.image(nil, 0, 0)", "path of the image expected" },
       { "draw.image('quad.png', 0, 0, { rotation = 1 })", "no option 'rotation'" },
       { "draw.image('quad.png', 0, 0, { scale = 0 / 0 })", "'scale' must be a number" },
