@@ -1,23 +1,11 @@
-/* The sound device, opened on first use, and the files that it plays. */
+/* The sound device, opened on first use. */
 #ifndef GRAZE_HOST_DEVICE_MIXER_H
 #define GRAZE_HOST_DEVICE_MIXER_H
 
 #include <SDL_mixer.h>
 #include <stdbool.h>
 
-#include "host/asset_slots.h"
-
 enum { MIXER_CHANNELS = 64 };
-
-typedef struct {
-    uint64_t serial; /* no two ever share one */
-    Mix_Chunk *chunk;
-    Mix_Music *music;
-    unsigned char file[]; /* music is decoded from this as it plays */
-} Sound;
-
-/* The assets of both are Sounds. */
-extern const AssetKind sound_asset, music_asset;
 
 // clang-format off
 #define MIXER_FUNCTIONS(X) \
@@ -33,9 +21,13 @@ typedef struct {
 #define DECLARE(name) __typeof__(Mix_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
     MIXER_FUNCTIONS(DECLARE)
 #undef DECLARE
+    double (*MusicDuration)(Mix_Music *); /* NULL before SDL_mixer 2.6 */
 } Mixer;
 
-/* NULL unless a device is open that someone can hear. Files are checked all the same. */
+/* Opens a device, if only a silent one. NULL if the library is missing. */
+const Mixer *mixer_open(void);
+
+/* NULL unless a device is open that someone can hear. */
 const Mixer *mixer_audible(void);
 
 /* Whether to look for a real device. A headless run does not. */

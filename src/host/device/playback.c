@@ -2,7 +2,7 @@
 #include <lauxlib.h>
 
 #include "geom/vec.h"
-#include "host/device/mixer.h"
+#include "host/device/sound_file.h"
 #include "host/watchdog.h"
 
 typedef struct {

@@ -156,6 +156,8 @@ describe("sound", function()
       { "audio.play 'text.wav'", "'text.wav': it is not a WAV" },
       { "audio.load 'cut.wav'", "'cut.wav': the file is damaged" },
       { "audio.music 'cut.ogg'", "'cut.ogg': the file is damaged" },
+      { "audio.music 'no channels.wav'", "'no channels.wav': the file is damaged" },
+      { "audio.play 'slow.wav'", "at 1 Hz" },
       { "audio.play 'long.wav'", "longer than the limit of 10 minutes" },
       { "audio.play('cut.wav', { pitch = 2 })", "no option 'pitch'" },
       { "audio.play('cut.wav', { volume = 0 / 0 })", "got NaN" },
@@ -164,7 +166,9 @@ describe("sound", function()
       ["text.wav"] = "hello",
       ["cut.wav"] = wav(1, 1):sub(1, 30),
       ["cut.ogg"] = "OggS\0\2\0\0",
-      ["long.wav"] = wav(1, 3600, 10),
+      ["long.wav"] = wav(1, 700, 1000),
+      ["no channels.wav"] = wav(1, 1):sub(1, 22) .. "\0" .. wav(1, 1):sub(24),
+      ["slow.wav"] = wav(1, 9, 1),
     })
   end)
 end)
