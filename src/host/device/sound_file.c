@@ -79,8 +79,26 @@ static bool rewrite_wav(Sound *sound, const unsigned char *bytes, size_t size)
     return written;
 }
 
+/* No checksum guards a FLAC header, and SDL_mixer reads as many channels as it says there are. */
+static bool flac_channels_agree(const unsigned char *bytes, size_t size)
+{
+    size_t at = 4;
+    for (bool last = false; !last && at + 4 <= size;) {
+        last = bytes[at] >> 7;
+        at += 4 + (size_t)(bytes[at + 1] << 16 | bytes[at + 2] << 8 | bytes[at + 3]);
+    }
+    if (size < 42 || at + 4 > size || bytes[at] != 0xff)
+        return false;
+    int layout = bytes[at + 3] >> 4;
+    return (layout < 8 ? layout : 1) == (bytes[20] >> 1 & 7);
+}
+
 static bool copy_file(Sound *sound, const unsigned char *bytes, size_t size)
 {
+    if (holds(bytes, size, 0, "fLaC") && !flac_channels_agree(bytes, size)) {
+        SDL_SetError("its header does not fit its first frame");
+        return false;
+    }
     return make_room(sound, size) && memcpy(sound->file, bytes, size);
 }
 

@@ -19,6 +19,10 @@ local FILES = {
   ["two.wav"] = wav(2000, 0.1),
 }
 
+for _, kind in ipairs { "ogg", "mp3", "flac", "wav" } do
+  FILES["tone." .. kind] = host.read(host.root .. "/tests/fixtures/sounds/tone." .. kind)
+end
+
 local Speaker = {}
 Speaker.__index = Speaker
 
@@ -56,6 +60,22 @@ describe("sound", function()
     speaker:expect(4000, 0, 0.1)
     speaker:expect(0, 0, 0.1)
   end)
+
+  -- Each file holds a sine wave at half the full level; the WAV is ADPCM.
+  for _, name in ipairs { "tone.ogg", "tone.mp3", "tone.flac", "tone.wav" } do
+    it("plays " .. name .. " as a sound and as music", function()
+      local load = ("audio.load(%q) audio.music(%q)"):format(name, name)
+      local speaker <close> = play { load = load }
+      local heard = assert(host.poll(function()
+        return #speaker:heard():gsub("^\0+", "") > RATE / 2 and speaker:heard()
+      end))
+      local peak = 0
+      for at = 1, #heard - 1, 4 do
+        peak = math.max(peak, (("<i2"):unpack(heard, at)))
+      end
+      assert.near(0.5, peak / 32768, 0.1)
+    end)
+  end
 
   it("mixes sounds, under the volume of everything", function()
     local speaker <close> = play {
@@ -158,6 +178,7 @@ describe("sound", function()
       { "audio.music 'cut.ogg'", "'cut.ogg': the file is damaged" },
       { "audio.music 'no channels.wav'", "'no channels.wav': the file is damaged" },
       { "audio.play 'slow.wav'", "at 1 Hz" },
+      { "audio.play 'eight.flac'", "'eight.flac': the file is damaged" },
       { "audio.play 'long.wav'", "longer than the limit of 10 minutes" },
       { "audio.play('cut.wav', { pitch = 2 })", "no option 'pitch'" },
       { "audio.play('cut.wav', { volume = 0 / 0 })", "got NaN" },
@@ -169,6 +190,7 @@ describe("sound", function()
       ["long.wav"] = wav(1, 700, 1000),
       ["no channels.wav"] = wav(1, 1):sub(1, 22) .. "\0" .. wav(1, 1):sub(24),
       ["slow.wav"] = wav(1, 9, 1),
+      ["eight.flac"] = FILES["tone.flac"]:sub(1, 20) .. "\x2e" .. FILES["tone.flac"]:sub(22),
     })
   end)
 end)
