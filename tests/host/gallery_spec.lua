@@ -31,7 +31,11 @@ describe("the gallery", function()
     assert.is_true(circles == last_picture(nil, "2 pointer 600 450\n2 down mouse1", 3).bytes)
     assert.is_true(
       circles
-        == last_picture(nil, "1 down down\n2 down right\n2 up right\n4 down right\n5 down enter", 6).bytes
+        == last_picture(
+          nil,
+          "1 down down\n1 up down\n2 down right\n2 up right\n4 down right\n4 up right\n5 down enter",
+          6
+        ).bytes
     )
   end)
 

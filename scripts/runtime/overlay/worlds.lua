@@ -1,5 +1,6 @@
 -- The part of the overlay that is drawn in the game's state: shapes, contacts, normals and rays.
 local graze = require "graze"
+local keys = require("host.order").keys
 local camera_state = require "runtime.camera_state"
 local canvas = require "runtime.canvas"
 local draw = require "runtime.api.draw"
@@ -18,7 +19,24 @@ local BODY_FIELDS = { "id", "layer", "mask", "sensor", "one_way", "vx", "vy", "r
 
 local inspection = debug.getregistry()["graze.inspection"]
 
----The shapes near the top of `state`, since a small scene keeps its shapes in no world.
+local newest_world = 0
+
+---@return graze.World[]
+local function living_worlds()
+  local numbers = keys(inspection.worlds)
+  -- A new world often replaces an old one, which is listed until it is collected.
+  if #numbers > 1 and numbers[#numbers] ~= newest_world then
+    newest_world = numbers[#numbers]
+    collectgarbage()
+  end
+  local all = {}
+  for _, world in pairs(inspection.worlds) do
+    all[#all + 1] = world
+  end
+  return all
+end
+
+---The shapes near the top of `state`, for a small scene that has no world.
 ---@return graze.Shape[]
 local function loose_shapes()
   local shapes, queue, seen, budget = {}, { run.state }, {}, MAX_STATE_VALUES
@@ -29,7 +47,7 @@ local function loose_shapes()
         return shapes
       elseif type(value) == "table" and not seen[value] then
         queue[#queue + 1], seen[value] = value, true
-      elseif objects.is_shape(value) and not value.id then
+      elseif objects.is_shape(value) then
         shapes[#shapes + 1] = value
       end
     end
@@ -154,14 +172,15 @@ function worlds.draw(pointer_x, pointer_y)
   local pixel, view = 1 / camera_state.zoom(), graze.Rect(camera_state.view())
   local x, y = camera_state.to_world(pointer_x, pointer_y)
   local tip = graze.Circle(x, y, 2 * pixel)
-  local found, colors, candidates = { layers = {}, shapes = 0 }, {}, loose_shapes()
+  local found, colors, all = { layers = {}, shapes = 0 }, {}, living_worlds()
+  local candidates = #all == 0 and loose_shapes() or {}
   for i, shape in ipairs(candidates) do
     draw.outline(shape, LAYER_COLORS[1], pixel)
     for j = 1, i <= 100 and i - 1 or 0 do
       draw_contact(pixel, shape, candidates[j])
     end
   end
-  for _, world in pairs(inspection.worlds) do
+  for _, world in ipairs(all) do
     local visible = world:query(view)
     found.shapes = found.shapes + #world
     count_layers(visible, found, colors)
