@@ -157,30 +157,44 @@ static void find_shortest(Search *search)
     search_locally(search);
 }
 
+/* A move along a second surface is free or not by luck of rounding. Asking for each shape in turn
+ * gives the same answer when the arguments are swapped. */
+static bool accept_away(Search *search, Vec normal, bool for_both)
+{
+    Escape escape = {normal, search->rim.tolerance * 16};
+    Search mirror = {.a = search->b, .b = search->a, .swapped = !search->swapped};
+    return (!for_both || frees(&mirror, escape)) && accept(search, escape);
+}
+
 /* Prefers one stretch's normal; in a corner, takes the mean of two. */
+static bool try_directions_away(Search *search, bool for_both)
+{
+    const Rim *rim = &search->rim;
+
+    Vec normals[RIM_STRETCHES];
+    for (int i = 0; i < rim->count; i++) {
+        RimPoint foot;
+        rim_foot(rim, &rim->stretches[i], &foot);
+        normals[i] = foot.normal;
+        if (accept_away(search, foot.normal, for_both))
+            return true;
+    }
+    for (int i = 1; i < rim->count; i++)
+        for (int j = 0; j < i; j++)
+            if (accept_away(search, vec_unit(vec_add(normals[i], normals[j])), for_both))
+                return true;
+    if (rim->count > 0 && search->best.depth == 0)
+        search->best.normal = normals[0];
+    return false;
+}
+
 static bool find_direction_away(Search *search)
 {
     Rim *rim = &search->rim;
     rim->focus = (Vec){0, 0};
     rim->within = rim->tolerance;
     rim_gather(rim, search->mover, search->wall);
-
-    Vec normals[RIM_STRETCHES];
-    double step = rim->tolerance * 16;
-    for (int i = 0; i < rim->count; i++) {
-        RimPoint foot;
-        rim_foot(rim, &rim->stretches[i], &foot);
-        normals[i] = foot.normal;
-        if (accept(search, (Escape){foot.normal, step}))
-            return true;
-    }
-    for (int i = 1; i < rim->count; i++)
-        for (int j = 0; j < i; j++)
-            if (accept(search, (Escape){vec_unit(vec_add(normals[i], normals[j])), step}))
-                return true;
-    if (rim->count > 0 && search->best.depth == 0)
-        search->best.normal = normals[0];
-    return false;
+    return try_directions_away(search, true) || try_directions_away(search, false);
 }
 
 Escape concave_escape(const Shape *a, const Shape *b, bool overlapping)

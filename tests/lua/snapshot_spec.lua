@@ -146,17 +146,20 @@ describe("a snapshot", function()
   end)
 
   it("has the same bytes in every process", function()
-    local script = [[
+    local script = host.file(
+      "write.lua",
+      [[
       local graze, value = require "graze", {}
       for i = 1, 50 do
         value["key" .. i], value[{ i }], value[graze.Circle(i, 0, 1)] = i, i, { name = i .. "" }
       end
       io.write(graze.snapshot(value))
     ]]
-    local first = host.execute { arg[-1], "-e", script }
+    )
+    local first = host.execute({ arg[-1], script }, { cwd = host.root })
     assert.equal(0, first.status)
     assert.is_true(#first.stdout > 2000)
-    assert.equal(first.stdout, host.execute({ arg[-1], "-e", script }).stdout)
+    assert.equal(first.stdout, host.execute({ arg[-1], script }, { cwd = host.root }).stdout)
   end)
 
   it("stores functions and metatables by name", function()

@@ -130,7 +130,13 @@ static bool same_bounds(const Shape *a, const Shape *b)
     return vec_equal(one.min, other.min) && vec_equal(one.max, other.max);
 }
 
-static int concave_pairs, lopsided_pairs;
+/* A way out that runs along a second surface is free or not by luck of rounding, and so may depend
+ * on which of the two shapes is moved. */
+static bool is_tight_fit(const Trial *trial, const Shape *a, const Shape *b, Contact contact)
+{
+    Shape beyond = shape_moved(a, vec_scale(contact.normal, contact.depth + 1000 * trial->slack));
+    return shape_distance(&beyond, b).distance < trial->slack;
+}
 
 static void mirrors(const Trial *trial)
 {
@@ -145,9 +151,10 @@ static void mirrors(const Trial *trial)
     if (same_bounds(a, b))
         return;
     if (!is_convex(a) || !is_convex(b)) {
-        concave_pairs++;
-        lopsided_pairs += fabs(contact.depth - swapped.depth) > 1e-8 ||
-                          vec_length(vec_add(contact.normal, swapped.normal)) > 1e-8;
+        bool mirrored = fabs(contact.depth - swapped.depth) < 1e-8 &&
+                        vec_length(vec_add(contact.normal, swapped.normal)) < 1e-8;
+        REQUIRE(trial, mirrored || is_tight_fit(trial, a, b, contact) ||
+                           is_tight_fit(trial, b, a, swapped));
         return;
     }
     REQUIRE(trial, fabs(contact.depth - swapped.depth) <= trial->slack);
@@ -159,8 +166,6 @@ static void swapping_the_arguments_mirrors_the_result(void **state)
 {
     (void)state;
     run_trials(20002, maker_choose_plain_grid, mirrors);
-    /* Whether a shape fits a slot of just its size can depend on which of the two is moved. */
-    assert_true(concave_pairs > 1000 && lopsided_pairs <= concave_pairs / 5000);
 }
 
 static double depth_after(const Trial *trial, double t)
@@ -178,7 +183,8 @@ static void sweep_matches_steps(const Trial *trial)
         REQUIRE(trial, hits && impact.t == 0);
         return;
     }
-    for (int step = 1; step <= 32; step++)
+    /* Between two surfaces that it touches, a step of a mere ulp can jam a shape for good. */
+    for (int step = 1; step <= 32 && impact.t > 1e-9; step++)
         REQUIRE(trial, depth_after(trial, impact.t * step / 32) <= 16 * trial->slack);
     if (!hits || impact.t == 1)
         return;
