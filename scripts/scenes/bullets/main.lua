@@ -58,6 +58,7 @@ function scene.shoot(state, from, angle, speed, layer, age)
   if state.spent[1] and not state.world:raycast(from.x, from.y, x, y, "wall") then
     local bullet = table.remove(state.spent)
     bullet.x, bullet.y, bullet.vx, bullet.vy, bullet.layer = x, y, vx, vy, layer
+    bullet.radius = layer == "dart" and 3 or 1.5
   end
 end
 

@@ -146,6 +146,18 @@ describe("a map that cannot be used names the file and the cause", function()
     end)
   end
 
+  for name, text in pairs {
+    XML = maps.tmx(1, 1, ("<group/>"):rep(200000)),
+    JSON = '{"layers": [' .. ("[[]],"):rep(400000) .. "0]}",
+  } do
+    it("or says that its " .. name .. " needs more memory than the game may have", function()
+      local source = 'require("graze").map.load("level.tmx")'
+      local result = maps.run(maps.folder(text), source, "--memory-limit", 16)
+      assert.equal(1, result.status)
+      assert.matches("memory", result.stderr)
+    end)
+  end
+
   it("and ends the run with status 1 and the line of the call", function()
     local source =
       'local graze = require "graze"\nreturn { load = function()\ngraze.map.load("level.tmx") end }'
