@@ -149,24 +149,27 @@ static bool seat(Mover *mover, const Load *load, const Body *pusher)
     return true;
 }
 
+/* True if the load, seen from `pusher`, has gone into it. */
+static bool is_overtaken(const Push *push, const Mover *mover, const Load *load, const Load *pusher)
+{
+    Vec gained = vec_sub(vec_sub(mover->position, load->start), shift_of(push, pusher));
+    Strike strike;
+    return !pusher->body->one_way && vec_length(gained) > mover->tolerance.depth &&
+           strikes_load(push, load->body, load->start, gained, pusher, &strike);
+}
+
 static void move_load(Push *push, Load *load)
 {
-    const Load *pusher = &push->movement->loads.items[load->pusher];
+    const Load *platform = push->movement->loads.items, *pusher = platform + load->pusher;
     Vec shift = shift_of(push, load);
     Mover mover;
     mover_begin(&mover, push->world, load->body, vec_length(shift));
     mover.response = RESPONSE_SLIDE;
-    mover.ignored = push->movement->loads.items[0].body;
+    mover.ignored = platform->body;
     mover.stuck = !mover_settle(&mover, &mover.position);
     keep_ahead(&mover, load, vec_add(load->start, shift));
-    Vec gained = vec_sub(vec_sub(mover.position, load->start), shift_of(push, pusher));
-    Strike strike;
-    bool squeezed = vec_length(gained) > mover.tolerance.depth &&
-                    strikes_load(push, load->body, load->start, gained, pusher, &strike);
-    if (!squeezed && load->pusher == 0)
-        squeezed =
-            !seat(&mover, load, pusher->body) && !mover.stuck && vec_dot(shift, load->normal) > 0;
-    load->crushed = squeezed && !pusher->body->one_way;
+    load->crushed = is_overtaken(push, &mover, load, pusher) ||
+                    (!seat(&mover, load, pusher->body) && !platform->body->one_way);
     body_place(load->body, mover.position);
     push->failed |= mover.failed;
 }
@@ -207,6 +210,33 @@ static void move_loads(Push *push)
     }
 }
 
+static bool has_crushed(const Movement *movement, const Body *wall)
+{
+    for (size_t i = 0; i < movement->hits.count; i++) {
+        const Hit *hit = &movement->hits.items[i];
+        if (hit->other != wall || !ruling_blocks(hit->ruling))
+            continue;
+        if (movement->loads.items[movement->marks.items[hit->body->slot] - 1].crushed)
+            return true;
+    }
+    return false;
+}
+
+/* A body that was taken for a wall, and crushed nothing, is shoved after all. */
+static void move_pinned(Push *push)
+{
+    Movement *movement = push->movement;
+    for (size_t number = 1; number < movement->loads.count; number++) {
+        Load *load = &movement->loads.items[number];
+        uint32_t *mark = &movement->marks.items[load->body->slot];
+        if (load->pusher != 0 || *mark != PINNED || has_crushed(movement, load->body))
+            continue;
+        *mark = (uint32_t)number + 1;
+        movement->pending.items[movement->pending.count++] = (uint32_t)number;
+        move_load(push, load);
+    }
+}
+
 static void move_platform(Push *push, Body *platform)
 {
     Mover mover;
@@ -238,12 +268,13 @@ bool world_push(World *world, Body *platform, Vec delta, const Mask *loose)
         return false;
     choose_loads(&push);
     bool ready = !push.failed && order_loads(&push);
+    if (ready) {
+        move_platform(&push, platform);
+        move_loads(&push);
+        move_pinned(&push);
+        list_crushed(movement);
+    }
     for (size_t i = 0; i < movement->loads.count; i++)
         movement->marks.items[movement->loads.items[i].body->slot] = 0;
-    if (!ready)
-        return false;
-    move_platform(&push, platform);
-    move_loads(&push);
-    list_crushed(movement);
-    return !push.failed && movement_note_hits(world);
+    return ready && !push.failed && movement_note_hits(world);
 }

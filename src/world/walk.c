@@ -182,12 +182,14 @@ static void go_upright(Walker *walker, double fall)
     }
 }
 
+/* Reaches well beyond `distance`: a surface that is nearly upright is slow to use up the tolerance.
+ */
 static bool feel_down(Walker *walker, double distance, Leg *leg)
 {
     Mover *mover = &walker->mover;
-    *leg = mover_plan(mover, mover->position,
-                      (Vec){0, distance + MOVER_FEEL * mover->tolerance.depth});
-    return is_ground(walker, leg);
+    double depth = mover->tolerance.depth, reach = distance + 0x1p16 * depth;
+    *leg = mover_plan(mover, mover->position, (Vec){0, reach});
+    return leg->t * reach <= distance + MOVER_FEEL * depth && is_ground(walker, leg);
 }
 
 static double snap_distance(const Walker *walker, Vec start)
@@ -228,7 +230,7 @@ bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options,
     *out = (Footing){.ground = NULL};
     world->movement.hits.count = 0;
     mover_begin(&walker.mover, world, body,
-                2 * fabs(delta.x) + fabs(delta.y) + options->step_height);
+                1 + 2 * fabs(delta.x) + fabs(delta.y) + options->step_height);
     walker.mover.response = RESPONSE_SLIDE;
     walker.mover.drops = options->drop;
     walk_by(&walker, mover_recover(&walker.mover, delta));

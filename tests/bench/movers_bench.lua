@@ -1,25 +1,24 @@
 -- 1,000 boxes slide about a map of tiles, beside a mover that is written for just that.
 local bench = require "tests.support.bench"
 local graze = require "graze"
+local workloads = require "tests.bench.world.workloads"
 
 local SIDE, TILE, SIZE = 200, 16, 10
 local BOXES, FRAMES, REPEATS = 1000, 100, 15
 local BUMP_HITS = 9297 -- what bump.lua counts
 
 local function make_level()
-  local rand, solid, free, boxes = bench.generator(), {}, {}, {}
-  for i = 0, SIDE * SIDE - 1 do
-    local column, row = i % SIDE, i // SIDE
-    solid[i + 1] = rand() < 0.2 or column % (SIDE - 1) == 0 or row % (SIDE - 1) == 0
-    if not solid[i + 1] then
-      free[#free + 1] = i
-    end
+  local rand, solid, boxes = workloads.generator(), {}, {}
+  for i = 1, SIDE * SIDE do
+    solid[i] = false
   end
+  local place = workloads.map(rand, function(x, y)
+    solid[y // TILE * SIDE + x // TILE + 1] = true
+  end)
   for i = 1, BOXES do
-    local place = free[math.floor(rand() * #free) + 1]
-    local x, y = (place % SIDE + 0.5) * TILE - SIZE / 2, (place // SIDE + 0.5) * TILE - SIZE / 2
-    boxes[i] =
-      { x = x, y = y, w = SIZE, h = SIZE, vx = (rand() * 2 - 1) * 4, vy = (rand() * 2 - 1) * 4 }
+    local x, y = place()
+    local vx = (rand() * 2 - 1) * 4
+    boxes[i] = { x = x - SIZE / 2, y = y - SIZE / 2, vx = vx, vy = (rand() * 2 - 1) * 4 }
   end
   return solid, boxes
 end
@@ -119,10 +118,11 @@ local function check_agreement()
       local x, y = world:check(shape, dx, dy)
       local hit_x, hit_y = lua_move(box, dx, dy)
       if math.abs(x - box.x) + math.abs(y - box.y) > 1e-9 then
-        local corner = #world:query(shape:copy():translate(dx, 0), "tile")
-            ~= #world:query(shape:copy():translate(dx, dy), "tile")
-          or #world:query(shape:copy():translate(0, dy), "tile")
-            ~= #world:query(shape:copy():translate(dx, dy), "tile")
+        local function tiles_at(right, down)
+          return #world:query(graze.Rect(shape.x + right, shape.y + down, SIZE, SIZE), "tile")
+        end
+        local at_end = tiles_at(dx, dy)
+        local corner = tiles_at(dx, 0) ~= at_end or tiles_at(0, dy) ~= at_end
         assert(corner, "the movers disagree away from a corner")
         differences = differences + 1
       end

@@ -46,15 +46,12 @@ describe("a move's filter", function()
   end)
 
   it("may remove the mover, which then stays where it was", function()
-    assert.same(
-      { 0, 0, {} },
-      {
-        world:move(box, 100, 0, function()
-          world:remove(box)
-          return "slide"
-        end),
-      }
-    )
+    assert.same({ 0, 0, {} }, {
+      world:move(box, 100, 0, function()
+        world:remove(box)
+        return "slide"
+      end),
+    })
   end)
 
   it("may put a shape in the way, which then blocks", function()

@@ -103,12 +103,18 @@ describe("world:step with solid bodies", function()
     world:add(Circle(0, 50, 1), { sensor = true, vx = 1000, data = "ray" })
     world:add(Rect(500, 45, 1, 10), { vx = 1, data = "cart" })
     world:step(1)
-    assert.same({ "enter cart ray", "exit cart ray", "enter ball gate", "exit ball gate" }, movement.events(world))
+    assert.same(
+      { "enter cart ray", "exit cart ray", "enter ball gate", "exit ball gate" },
+      movement.events(world)
+    )
   end)
 
   it("lets bodies that start in one heap fly apart", function()
     for i = 1, 100 do
-      world:add(Circle(0, 0, 1), { vx = 600 * math.cos(i * math.pi / 50), vy = 600 * math.sin(i * math.pi / 50) })
+      world:add(
+        Circle(0, 0, 1),
+        { vx = 600 * math.cos(i * math.pi / 50), vy = 600 * math.sin(i * math.pi / 50) }
+      )
     end
     for _ = 1, 60 do
       world:step(1 / 60)
