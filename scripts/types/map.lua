@@ -162,7 +162,7 @@ function MapLayer:cells() end
 ---The `data` of a shape that `add_to` made from tiles.
 ---@class graze.MapCells
 ---@field tile graze.MapTile The tile; of merged tiles, the first.
----@field layer graze.MapLayer The layer that it lies in.
+---@field layer string The name of the map layer that it lies in.
 ---@field class string The class of the collision shape, or else of the tile.
 ---@field properties graze.Properties The tile's properties, and over them the collision shape's.
 ---@field column integer The first column.
@@ -184,7 +184,7 @@ function MapLayer:cells() end
 ---@field angle number Its rotation about the anchor, in radians, clockwise.
 ---@field visible boolean Whether a tile or text is drawn.
 ---@field opacity number From 0 to 1.
----@field layer graze.MapLayer The layer that it lies in.
+---@field layer string The name of the map layer that it lies in.
 ---@field points? number[] The corners of a polygon or polyline: x1, y1, x2, y2, ...
 ---@field tile? graze.MapTile The tile that it shows.
 ---@field text? string The text that it shows.

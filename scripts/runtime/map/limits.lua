@@ -6,5 +6,5 @@ return {
   tile_size = 16384,
   pixels = 1e12, -- any position or size
   objects = 200000,
-  solids = 1000000,
+  solids = 500000,
 }

@@ -129,7 +129,7 @@ function objects.add(layer, object)
   local public, box = object.public, object.box
   objects.make_shapes(object)
   public.kind, public.width, public.height = box.kind, box.width, box.height
-  public.angle, public.layer = object.angle, layer.public
+  public.angle, public.layer = object.angle, layer.public.name
   public.points = box.points and figure.transformed(box.place, box.points)
   public.tile = object.look and object.look.tile
   table.insert(layer.objects, object)

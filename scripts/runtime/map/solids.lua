@@ -172,7 +172,9 @@ end
 local function find_tiles(job, layer, inherited)
   local x, y = levels.offset(layer)
   local width, height = job.level.tile_width, job.level.tile_height
-  for _, block in ipairs(solid_blocks(job, layer, inherited)) do
+  local blocks = solid_blocks(job, layer, inherited)
+  for index, block in ipairs(blocks) do
+    blocks[index] = nil -- a large map needs the memory
     local part, column, row = block.part, block.column, block.row
     local shape = part.shape:copy()
     shape:translate(x + column * width, y + row * height)
@@ -181,7 +183,7 @@ local function find_tiles(job, layer, inherited)
     end
     shape.data = {
       tile = part.tile,
-      layer = layer.public,
+      layer = layer.public.name,
       class = part.class,
       properties = part.properties,
       column = column,

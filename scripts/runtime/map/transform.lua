@@ -16,9 +16,8 @@ function transform.direction(degrees)
   if exact then
     return exact[1], exact[2]
   end
-  local arm = graze.Segment(-1, 0, 1, 0)
-  arm.angle = math.rad(degrees % 360)
-  return arm.x2, arm.y2
+  local angle = math.rad(degrees % 360)
+  return graze.cos(angle), graze.sin(angle)
 end
 
 ---Turns clockwise about 0, 0 and then moves to x, y.

@@ -53,7 +53,7 @@ end
 
 -- The same bullets fly again and again: one that has met a wall waits for the next shot.
 function scene.shoot(state, from, angle, speed, layer, age)
-  local vx, vy = math.cos(angle) * speed, math.sin(angle) * speed
+  local vx, vy = graze.cos(angle) * speed, graze.sin(angle) * speed
   local x, y = from.x + vx * age, from.y + vy * age
   if state.spent[1] and not state.world:raycast(from.x, from.y, x, y, "wall") then
     local bullet = table.remove(state.spent)

@@ -99,7 +99,7 @@ describe("map:add_to", function()
         '{ fields = { layer = "ground" } }',
         [[(function()
         for i, s in ipairs(shapes) do shapes[i] = { s.one_way, s.sensor, s.layer, s.data.class,
-        s.data.column, s.data.layer.name } end
+        s.data.column, s.data.layer } end
         return shapes end)()]]
       )
     )
@@ -127,6 +127,19 @@ describe("map:add_to", function()
       local shapes = map:add_to(second)
       return { #first, boxes(shapes), second:has(map.objects[1].shape) }]]
     assert.same({ 1, { { "rect", 5, 0, 1, 1 } }, true }, maps.ask(maps.tmx(1, 1, objects), code))
+  end)
+
+  it("leaves a world that can be saved, with the map stored by name", function()
+    local objects =
+      [[<objectgroup name="walls"><object type="door" x="9" width="1"/></objectgroup>]]
+    local tmx = maps.tmx(1, 1, maps.tileset() .. maps.layer("solid", "3") .. objects)
+    local code = [[local map, world = level(), graze.World()
+      map:add_to(world)
+      local names = { level = map }
+      local state = graze.restore(graze.snapshot({ world = world, map = map }, names), names)
+      local tile, object = state.world:nearest(0, 0).data, state.world:nearest(20, 0).data
+      return { state.map == map, tile.tile.gid, object.class, object.layer }]]
+    assert.same({ true, 3, "door", "walls" }, maps.ask(tmx, code))
   end)
 
   it("lets a filter overrule the map", function()
