@@ -11,8 +11,8 @@ HOST_CFLAGS = $(eval HOST_CFLAGS := $$(call headers_of,$$(HOST_PKGS)))$(HOST_CFL
 HOST_LIBS = $(call once,HOST_LIBS,$(PKG_CONFIG) --libs $(HOST_PKGS))
 LUA = $(call once,LUA,command -v lua5.4 || command -v lua54 || echo lua)
 
-# Lua's archive is preferred to its shared library: the interpreter runs faster, and a packed game
-# has one library fewer to find. Its whole API is exported, for the C modules that a scene loads.
+# Lua's archive is preferred to its shared library, whose name differs from system to system: a
+# packed game must find its libraries. Its whole API is exported, for the C modules of a scene.
 LUA_ARCHIVE = $(call once,LUA_ARCHIVE,$(CC) -print-file-name=lib$(LUA_PKG).a | grep ^/)
 LUA_STATIC = -rdynamic -Wl,--whole-archive $(LUA_ARCHIVE) -Wl,--no-whole-archive -ldl
 LUA_LIBS = $(if $(LUA_ARCHIVE),$(LUA_STATIC),$(shell $(PKG_CONFIG) --libs $(LUA_PKG)))
