@@ -3,7 +3,7 @@
 BUILD ?= $(if $(SANITIZE),build/sanitize,build)
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
-JOBS ?= 1
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) --output-sync=$(if $(filter 1,$(JOBS)),none,line)
 VERSION := $(shell sed -n 's/^.define GRAZE_VERSION "\(.*\)"/\1/p' src/host/version.h)
 

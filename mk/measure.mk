@@ -9,7 +9,7 @@ FRAMES ?= 100000
 
 fuzz: setup-clang ## run each fuzzer under the sanitizers (T=name SECONDS_EACH=30)
 	$(if $(FUZZERS),,$(error no fuzzer has "$(T)" in its path))
-	@$(MAKE) $(PARALLEL) run-fuzzers CC=clang SANITIZE=1 FUZZING=1 BUILD=$(BUILD)/fuzz
+	@$(MAKE) $(PARALLEL) --output-sync=none run-fuzzers CC=clang SANITIZE=1 FUZZING=1 BUILD=$(BUILD)/fuzz
 
 # A fuzzer starts from the inputs in tests/fuzz/NAME_seeds, if there are any.
 run-fuzzers: $(FUZZERS)
