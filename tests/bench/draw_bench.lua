@@ -9,7 +9,7 @@ local server <close> = not os.getenv("DISPLAY") and host.display() or nil
 local display = server and server.env.DISPLAY or os.getenv("DISPLAY")
 
 local folder = host.folder()
-for _, name in ipairs { "conf", "main", "scene", "workload" } do
+for _, name in ipairs { "conf", "main", "scene", "workload", "world" } do
   host.write(
     ("%s/%s.lua"):format(folder, name),
     host.read(("tests/bench/draw/%s.lua"):format(name))
@@ -24,10 +24,8 @@ local function write_sprite(side)
   end)
 end
 
-local COMMANDS = {
-  graze = "GRAZE_UNPACED=1 " .. host.quote(host.binary) .. " scene.lua --frames $DRAW_FRAMES",
-  love = "love .",
-}
+local GRAZE = "GRAZE_UNPACED=1 " .. host.quote(host.binary) .. " --frames $DRAW_FRAMES "
+local COMMANDS = { graze = GRAZE .. "scene.lua", world = GRAZE .. "world.lua", love = "love ." }
 
 local function seconds_to_run(program, kind, frames)
   local line = "cd %s && export DISPLAY=%s DRAW_KIND=%s DRAW_FRAMES=%d && %s"
@@ -71,3 +69,11 @@ compare("10,000 sprites, 32 px", 1, per_frame("sprites"))
 compare("start, one frame and exit", 2, function(program)
   return seconds_to_run(program, "empty", 1)
 end)
+
+if bench.wanted("draw.world") then
+  local times = {}
+  for round = 1, ROUNDS do
+    times[round] = per_frame("world")("world")
+  end
+  bench.row { name = "draw.world, 100,000 in view", graze = bench.median(times), limit = 1 / 60 }
+end

@@ -129,6 +129,7 @@ static void read_field(lua_State *L, lua_Integer at, Field field, const SpriteSt
 static void draw_listed(lua_State *L, const SpriteStyle *style, Layout layout)
 {
     lua_Integer length = (lua_Integer)lua_rawlen(L, LIST);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): read_layout raises if there is no field */
     if (length % layout.count != 0)
         luaL_argerror(
             L, LIST,

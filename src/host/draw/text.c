@@ -40,7 +40,7 @@ static Line wrapped_before(const Text *text, const char *end, double width)
 static Line line_from(const Text *text, const char *start)
 {
     Pen pen = pen_at(asset_in_slot(text->slot), start, text->end);
-    const char *gap = NULL;
+    const char *gap = start; /* the last space after a word */
     double before_gap = 0;
     for (;;) {
         Pen last = pen;
@@ -53,18 +53,19 @@ static Line line_from(const Text *text, const char *start)
             before_gap = last.pen;
         }
         if (pen.pen > text->wrap && pen.pen > last.pen && last.pen > 0)
-            return gap ? wrapped_before(text, gap, before_gap)
-                       : wrapped_before(text, last.next, last.pen);
+            return gap > start ? wrapped_before(text, gap, before_gap)
+                               : wrapped_before(text, last.next, last.pen);
     }
 }
 
 static Vec measure(const Text *text)
 {
     Vec size = {0, 0};
-    for (Line line = {.next = text->start}; line.next;) {
+    Line line = {.next = text->start};
+    do {
         line = line_from(text, line.next);
         size = (Vec){max_of(size.x, line.width), size.y + 1};
-    }
+    } while (line.next);
     return (Vec){size.x * text->size, size.y * text->line_height * text->size};
 }
 
@@ -115,7 +116,8 @@ static int l_text(lua_State *L)
     double down = (text.line_height / 2 + HALF_CAPITAL) * text.size;
     if (text.anchor.y > 0)
         down -= text.anchor.y * measure(&text).y;
-    for (const char *start = text.start; start;) {
+    const char *start = text.start;
+    do {
         Line line = line_from(&text, start);
         double width = line.width * text.size;
         Vec shift = vec_add(vec_scale(text.axis, -text.anchor.x * width), vec_scale(below, down));
@@ -124,7 +126,7 @@ static int l_text(lua_State *L)
         canvas_text(L, mark, start, width);
         down += text.line_height * text.size;
         start = line.next;
-    }
+    } while (start);
     return 0;
 }
 

@@ -44,11 +44,13 @@ static Decoded decode(const unsigned char *bytes, size_t size)
         return decode_failure("not enough memory");
     memcpy(font->file, bytes, size);
     font->serial = ++made;
-    if (FT_New_Memory_Face(library, font->file, (FT_Long)size, 0, &font->face)) {
+    FT_Face face = NULL;
+    if (FT_New_Memory_Face(library, font->file, (FT_Long)size, 0, &face) || !face) {
         free(font);
         return decode_failure("it is damaged, or is not a TTF or OTF file");
     }
-    if (!FT_IS_SCALABLE(font->face) || font->face->units_per_EM == 0) {
+    font->face = face;
+    if (!FT_IS_SCALABLE(face) || face->units_per_EM == 0) {
         destroy(font);
         return decode_failure("it is cut off, or is a bitmap font with no outlines");
     }
