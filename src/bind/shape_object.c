@@ -127,6 +127,18 @@ static int l_index(lua_State *L)
     return 1;
 }
 
+/* A script that moves many shapes mostly goes through them in the order of adding. Lua reads the
+ * head of a userdata, which lies in the cache line before the body. */
+PREFETCHER void prefetch_later_shape(const Body *body)
+{
+    const BodyList *bodies = &body->world->bodies;
+    if (body->slot + 8 >= bodies->count)
+        return;
+    const Body *later = bodies->items[body->slot + 8];
+    __builtin_prefetch((const void *)((uintptr_t)later - 56));
+    body_prefetch(later);
+}
+
 /* Writes x, y, vx or vy without a look in the table. False leaves all else to the caller. */
 static bool write_motion(lua_State *L, Body *body)
 {
@@ -143,8 +155,10 @@ static bool write_motion(lua_State *L, Body *body)
         *(axis == 'x' ? &body->velocity.x : &body->velocity.y) = value;
         world_body_steered(body);
     } else {
-        *(axis == 'x' ? &body->shape.x : &body->shape.y) = value;
-        world_body_shifted(body);
+        world_body_place(body,
+                         axis == 'x' ? (Vec){value, body->shape.y} : (Vec){body->shape.x, value});
+        if (axis == 'x' && body->world)
+            prefetch_later_shape(body);
     }
     return true;
 }

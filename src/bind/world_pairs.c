@@ -7,6 +7,8 @@
 #define SHAPES lua_upvalueindex(1)
 #define LOOP lua_upvalueindex(2)
 
+enum { FETCHED_AT_ONCE = LUA_MINSTACK - 4 };
+
 /* Its SHAPES is the world's own table, in which no shape changes its place while it is lent. */
 typedef struct {
     WorldObject *object;
@@ -68,11 +70,21 @@ static bool is_member(lua_State *L, int index, const World *world)
     return object && object->body.world == world;
 }
 
+/* The second shapes lie anywhere in the table. Fetched together, their cache misses overlap. */
+static void fetch_ahead(lua_State *L, const PairLoop *loop)
+{
+    for (size_t i = loop->next; i < loop->count && i < loop->next + FETCHED_AT_ONCE; i++)
+        push_slot(L, SHAPES, pair_second(loop->pairs[i]));
+    lua_settop(L, 0);
+}
+
 static int l_next_pair(lua_State *L)
 {
     PairLoop *loop = lua_touserdata(L, LOOP);
     const World *world = &loop->object->world;
     while (loop->next < loop->count) {
+        if (loop->next % FETCHED_AT_ONCE == 0)
+            fetch_ahead(L, loop);
         Pair pair = loop->pairs[loop->next++];
         push_slot(L, SHAPES, pair_first(pair));
         push_slot(L, SHAPES, pair_second(pair));

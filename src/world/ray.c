@@ -92,16 +92,18 @@ static bool march(const Ray *ray, const Shelf *shelf)
         max_of(fabs(x.gap - 0.5), fabs(y.gap - 0.5)) > 0.5 - CORNER_MARGIN)
         return false;
     /* How far the corner ahead lies to the side of the ray, in whole numbers for a quick loop. */
-    double unit = 0x1p40 / (x.speed + y.speed + 0x1p-900);
+    const double unit = 0x1p36;
     int64_t side = (int64_t)((x.gap * y.speed - y.gap * x.speed) * unit);
     int64_t side_across = (int64_t)(y.speed * unit), side_down = (int64_t)(x.speed * unit);
-    int64_t margin = (int64_t)(0x1p40 * CORNER_MARGIN);
+    int64_t margin = (int64_t)((x.speed + y.speed) * (unit * CORNER_MARGIN)) + 2 * LONGEST_MARCH;
     uint64_t chain = (uint64_t)y.cell * shelf->stride + (uint64_t)x.cell;
     uint64_t chain_down = (uint64_t)y.step * shelf->stride;
     int64_t steps = (int64_t)((x.speed + y.speed) * ray->first->impact.t) + 3;
     const Card *cards = ray->world->index.cards.items;
     for (int64_t step = 0, columns = 0; step <= steps; step++) {
         uint32_t slot = shelf->chains.items[chain & (shelf->chains.count - 1)];
+        /* Asked for before the branch, which is often mispredicted. */
+        __builtin_prefetch(&cards[slot == NO_SLOT ? 0 : slot]);
         if (slot != NO_SLOT) {
             for (; slot != NO_SLOT; slot = cards[slot].next)
                 test_slot(ray, slot);

@@ -78,34 +78,40 @@ static inline void world_catch_up(World *world)
         world_catch_up_now(world);
 }
 
-/* After a write to a body, in a world or not, call the one of these that fits. None can fail. */
-
-/* Its shape: position, size or angle. */
-static inline void world_body_moved(Body *body)
+static inline void world_body_flag(Body *body, uint8_t flags)
 {
     World *world = body->world;
-    if (!world)
-        return;
     uint8_t state = world->states.items[body->slot];
-    world->states.items[body->slot] = state | SLOT_CHANGED;
+    world->states.items[body->slot] = state | flags;
     world->pairs.current = false;
     if (!(state & SLOT_UNFILED))
         index_enqueue(&world->index, body);
 }
 
-/* Its position alone: quicker than world_body_moved, which would do as well. */
-static inline void world_body_shifted(Body *body)
+/* After a write to a body, in a world or not, call the one of these that fits. None can fail. */
+
+/* Its shape: position, size or angle. */
+static inline void world_body_moved(Body *body)
 {
+    if (body->world)
+        world_body_flag(body, SLOT_CHANGED);
+}
+
+/* Writes its position too. Quicker than a write and world_body_moved, which would do as well. */
+static inline void world_body_place(Body *body, Vec position)
+{
+    body->shape.x = position.x;
+    body->shape.y = position.y;
     World *world = body->world;
     if (!world)
         return;
-    uint8_t *state = &world->states.items[body->slot];
-    bool follows = !(*state & SLOT_UNMARKED) && !shape_has_outline(&body->shape);
-    world_body_moved(body);
-    if (follows) {
-        world->crowd.proxies.items[body->slot].position = shape_position(&body->shape);
-        *state &= (uint8_t)~SLOT_UNMARKED;
+    uint8_t state = world->states.items[body->slot];
+    if (state & SLOT_UNMARKED || shape_has_outline(&body->shape)) {
+        world_body_flag(body, SLOT_CHANGED);
+        return;
     }
+    world->crowd.proxies.items[body->slot].position = position;
+    world_body_flag(body, SLOT_UNFILED | SLOT_UNPAIRED);
 }
 
 /* Its velocity or response. */

@@ -110,12 +110,12 @@ end
 bench.heading("The World: a frame, or a ray")
 compare("swarm", 1000, { { C_GRID }, { CHIPMUNK }, { BOX2D }, { LUAJIT }, { LUA } })
 for _, count in ipairs({ 10000, 100000 }) do
-  compare("swarm", count, { { C_GRID, target = 1 / 1.5 }, { CHIPMUNK }, { BOX2D }, { LUAJIT } })
+  compare("swarm", count, { { C_GRID, target = 0.67 }, { CHIPMUNK }, { BOX2D }, { LUAJIT } })
 end
-compare("swarm", 1000000, { { GRAZE, "swarm", 100000, target = 1 / 15 }, { C_GRID } })
+compare("swarm", 1000000, { { GRAZE, "swarm", 100000, target = 0.067 }, { C_GRID } })
 compare("scripted", 100000, { { LUA, target = 5 }, { LUAJIT } })
 for _, workload in ipairs({ "mixed", "clump" }) do
-  local swarm = { GRAZE, "swarm", 100000, target = 1 / 3 }
+  local swarm = { GRAZE, "swarm", 100000, target = 0.34 }
   compare(workload, 100000, { swarm, { CHIPMUNK, target = 2 }, { BOX2D } })
 end
 compare("events", 100000, { { GRAZE, "swarm", 100000 } })

@@ -148,9 +148,8 @@ static void shift(Twins *twins, Member *member)
 {
     body_catch_up(&member->body);
     Vec by = maker_move(&twins->maker);
-    shape_translate(&member->body.shape, by);
     shape_translate(&member->twin.shape, by);
-    world_body_shifted(&member->body);
+    world_body_place(&member->body, vec_add(shape_position(&member->body.shape), by));
 }
 
 static void follow_slot(void *context, uint32_t from, uint32_t to)
