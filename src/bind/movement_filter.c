@@ -95,6 +95,7 @@ Vec plan_filtered_move(lua_State *L, World *world, Body *body, int filter_index)
     Ruling at_hand[RULINGS_AT_HAND];
     Inquiry inquiry = {L, filter_index, filter_index + 1, at_hand, 0, RULINGS_AT_HAND};
     for (int round = 0; round < ROUND_LIMIT; round++) {
+        body_catch_up(body); /* the filter may have stepped the world */
         Vec end = shape_position(&body->shape);
         world->movement.hits.count = 0;
         if (body->world != world)

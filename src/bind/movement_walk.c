@@ -40,28 +40,35 @@ static void raise_unknown_option(lua_State *L, const char *name)
     raise_bad_option(L, lua_pushfstring(L, "walk has no option '%s'; %s", name, hint));
 }
 
+static bool check_drop(lua_State *L)
+{
+    if (!lua_isboolean(L, -1))
+        raise_bad_option(
+            L, lua_pushfstring(L, "drop must be true or false, got %s", luaL_typename(L, -1)));
+    return lua_toboolean(L, -1);
+}
+
+static double check_snap(lua_State *L)
+{
+    if (lua_isboolean(L, -1))
+        return lua_toboolean(L, -1) ? default_options.snap : 0;
+    return check_distance(L, "snap");
+}
+
 /* The key and the value are on top of the stack. */
 static void read_option(lua_State *L, WalkOptions *options)
 {
-    const char *name =
-        lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : luaL_tolstring(L, -2, NULL);
-    if (lua_gettop(L) > OPTIONS_INDEX + 2)
-        raise_unknown_option(L, name);
-    else if (strcmp(name, "max_slope") == 0)
+    const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
+    if (strcmp(name, "max_slope") == 0)
         options->max_slope = check_slope(L);
     else if (strcmp(name, "step_height") == 0)
         options->step_height = check_distance(L, name);
-    else if (strcmp(name, "snap") == 0 && lua_isboolean(L, -1))
-        options->snap = lua_toboolean(L, -1) ? default_options.snap : 0;
     else if (strcmp(name, "snap") == 0)
-        options->snap = check_distance(L, name);
-    else if (strcmp(name, "drop") != 0)
-        raise_unknown_option(L, name);
-    else if (lua_isboolean(L, -1))
-        options->drop = lua_toboolean(L, -1);
+        options->snap = check_snap(L);
+    else if (strcmp(name, "drop") == 0)
+        options->drop = check_drop(L);
     else
-        raise_bad_option(
-            L, lua_pushfstring(L, "drop must be true or false, got %s", luaL_typename(L, -1)));
+        raise_unknown_option(L, luaL_tolstring(L, -2, NULL));
 }
 
 static WalkOptions check_options(lua_State *L)

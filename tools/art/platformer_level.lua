@@ -80,6 +80,7 @@ local function animation(first, count, milliseconds)
   return "<animation>" .. table.concat(frames) .. "</animation>"
 end
 
+local TILE_SIZE = 'tilewidth="16" tileheight="16"'
 local SENSOR = properties { { "sensor", "bool", true } }
 local ONE_WAY = properties { { "one_way", "bool", true } }
 
@@ -118,7 +119,8 @@ end
 function level.save_tileset(path, kinds, sheet)
   local count = sheet.width * sheet.height // 256
   local lines = {
-    ('<tileset version="1.8" name="meadow" tilewidth="16" tileheight="16" tilecount="%d" columns="%d">'):format(
+    ('<tileset name="meadow" %s tilecount="%d" columns="%d">'):format(
+      TILE_SIZE,
       count,
       sheet.width // 16
     ),
@@ -203,20 +205,21 @@ local function add_tiles(lines, name, id_at)
 end
 
 local function backdrop(name, y, parallax)
-  local layer =
-    ' <imagelayer name="%s" offsety="%d" parallaxx="%g" parallaxy="0.5" repeatx="1"><image source="%s.png"/></imagelayer>'
+  local layer = ' <imagelayer name="%s" offsety="%d" parallaxx="%g" parallaxy="0.5" repeatx="1">'
+    .. '<image source="%s.png"/></imagelayer>'
   return layer:format(name, y, parallax, name)
 end
 
 function level.save_map(path, land_id_at)
   local width = 16 * level.columns
   local lines = {
-    ('<map version="1.8" orientation="orthogonal" renderorder="right-down" width="%d" height="%d" tilewidth="16" tileheight="16">'):format(
+    ('<map version="1.8" orientation="orthogonal" width="%d" height="%d" %s>'):format(
       level.columns,
-      level.rows
+      level.rows,
+      TILE_SIZE
     ),
     ' <tileset firstgid="1" source="tiles.tsx"/>',
-    (' <tileset firstgid="%d" name="props" tilewidth="48" tileheight="64" tilecount="2" columns="0">'):format(
+    (' <tileset firstgid="%d" name="props" tilewidth="48" tileheight="64" columns="0">'):format(
       TREE_GID
     ),
     '  <tile id="0"><image source="tree.png" width="48" height="64"/></tile>',

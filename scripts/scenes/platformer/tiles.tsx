@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<tileset version="1.8" name="meadow" tilewidth="16" tileheight="16" tilecount="56" columns="8">
+<tileset name="meadow" tilewidth="16" tileheight="16" tilecount="56" columns="8">
  <image source="tiles.png" width="128" height="112"/>
  <tile id="0"><properties><property name="one_way" type="bool" value="true"/></properties><objectgroup draworder="index"><object id="1" x="0" y="0" width="16" height="4"/></objectgroup></tile>
  <tile id="1" type="danger"><properties><property name="sensor" type="bool" value="true"/></properties><objectgroup draworder="index"><object id="1" x="2" y="10" width="12" height="6"/></objectgroup></tile>

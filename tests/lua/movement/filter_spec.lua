@@ -75,6 +75,18 @@ describe("a move's filter", function()
     assert.same({ 30, 450 }, { x, walls[1].y })
   end)
 
+  it("may step the world, and the move starts from where that leaves the mover", function()
+    box.response, box.vy = "cross", 1
+    local x, y = world:move(box, 100, 0, function()
+      for _ = 1, 4 do
+        world:step(1)
+        world:count_pairs()
+      end
+      return "stop"
+    end)
+    assert.same({ 10, 4 }, { x, y })
+  end)
+
   it("may raise, which leaves all as it was", function()
     assert.has_error(function()
       world:move(box, 100, 0, function()
