@@ -3,7 +3,7 @@
 #include "world/wide.h"
 #include "world/world.h"
 
-enum { LAST_START = MARK_RANGE - PROXY_SIZE_LIMIT, MARKS_AHEAD = 8, DEAL_BATCH = 256 };
+enum { LAST_START = MARK_RANGE - PROXY_SIZE_LIMIT, MARKS_AHEAD = 8, DEAL_BATCH = UINT8_MAX + 1 };
 
 void crowd_clear(Crowd *crowd, Memory *memory)
 {
@@ -104,21 +104,22 @@ static void deal_batch(Crowd *crowd, const Mark *batch, size_t count)
     Mark *marks = crowd->marks.items;
     int32_t least = crowd->least_x;
     int32_t most = crowd->most_x;
-    const Mark *tall[DEAL_BATCH];
+    uint8_t tall[DEAL_BATCH] = {0};
     size_t tall_count = 0;
     for (const Mark *mark = batch; mark < batch + count; mark++) {
         least = mark->x < least ? mark->x : least;
         most = mark->x > most ? mark->x : most;
-        tall[tall_count] = mark;
+        tall[tall_count] = (uint8_t)(mark - batch);
         tall_count += (mark->y ^ (mark->y + mark->h)) >> plan.row_shift != 0;
     }
     for (const Mark *mark = batch; mark < batch + count; mark++)
         put_mark(&rows[plan_row(&plan, mark->y)], marks, mark);
     for (size_t i = 0; i < tall_count; i++) {
-        uint32_t first = (uint32_t)tall[i]->y >> plan.row_shift;
-        uint32_t last = (uint32_t)(tall[i]->y + tall[i]->h) >> plan.row_shift;
+        const Mark *mark = &batch[tall[i]];
+        uint32_t first = (uint32_t)mark->y >> plan.row_shift;
+        uint32_t last = (uint32_t)(mark->y + mark->h) >> plan.row_shift;
         for (uint32_t band = first + 1; band <= last && band - first < plan.row_count; band++)
-            put_mark(&rows[band & (plan.row_count - 1)], marks, tall[i]);
+            put_mark(&rows[band & (plan.row_count - 1)], marks, mark);
     }
     crowd->least_x = least;
     crowd->most_x = most;
