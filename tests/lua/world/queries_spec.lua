@@ -143,6 +143,8 @@ describe("results", function()
       for _, shape in ipairs(world:at(1, 1)) do io.write(shape.id, " ") end
       for a, b in world:pairs() do io.write(a.id, "-", b.id, " ") end]]
     )
+    local sanitized = host.build .. "/tests/support/lua"
+    local lua = host.exists(sanitized) and sanitized or arg[-1]
     local expected = {}
     for a = 1, 30 do
       table.insert(expected, a, a .. " ")
@@ -151,7 +153,7 @@ describe("results", function()
       end
     end
     for _ = 1, 20 do
-      assert.equal(table.concat(expected), host.execute({ arg[-1], script }).stdout)
+      assert.equal(table.concat(expected), host.execute({ lua, script }).stdout)
     end
   end)
 end)
