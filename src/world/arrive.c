@@ -78,12 +78,14 @@ static void make_way(Traffic *traffic, Mover *mover, Journey *journey, const Jou
 static void put_in_place(Traffic *traffic, uint32_t number, uint32_t asker)
 {
     Journey *journey = &traffic->journeys[number];
-    if (journey->recalled || (journey->stuck && !traffic->journeys[asker].recalled))
+    bool may_stay = journey->stuck && !traffic->journeys[asker].recalled;
+    if (journey->recalled || (may_stay && !journey->pinched))
         return;
     Mover mover;
     mover_begin(&mover, traffic->world, journey->body, 0);
-    bool free = !journey->stuck && mover_settle(&mover, &mover.position);
-    if (journey->stuck)
+    bool free =
+        journey->stuck ? may_stay && mover_is_free(&mover) : mover_settle(&mover, &mover.position);
+    if (!free && journey->stuck)
         recall(&mover, journey);
     else if (!free)
         make_way(traffic, &mover, journey, &traffic->journeys[asker]);

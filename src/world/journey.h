@@ -24,6 +24,7 @@ struct Journey {
     uint32_t hits;
     uint32_t nudges; /* since it arrived */
     bool stuck;
+    bool pinched; /* stuck by its skin alone, so it began free and must end free */
     bool fast;
     bool in_company; /* it came near another journey */
     bool recalled;   /* it went back to its start */

@@ -57,7 +57,8 @@ bool mover_strikes(const Mover *mover, const Shape *shape, Vec delta, const Body
                    const Shape *obstacle, Strike *out)
 {
     bool one_way = other->one_way || mover->body->one_way;
-    if (mover->stuck && !one_way && shape_overlaps(shape, obstacle))
+    if (mover->stuck && !one_way && shape_overlaps(shape, obstacle) &&
+        (mover->tolerance.skin == 0 || shape_overlaps(&mover->body->shape, obstacle)))
         return strikes_within(shape, delta, obstacle, out);
     return strike_shape(shape, delta, obstacle, &mover->tolerance, out) &&
            (!one_way || one_way_holds(mover, shape, delta, other, obstacle, out));

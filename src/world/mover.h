@@ -155,6 +155,12 @@ bool mover_held_by(const Mover *mover, Vec position, const Body *other, Contact 
 /* What it would overlap most deeply at `position`, or NULL. */
 Body *mover_deepest(Mover *mover, Vec position, Contact *out);
 
+/* True if the body itself, without its skin, overlaps nothing that blocks it. */
+bool mover_is_free(Mover *mover);
+
+/* True if a nudge would take a very thin body through a line, being longer than it is thick. */
+bool mover_crosses_line(Mover *mover, Vec from, Vec to);
+
 /* Pushes a position out of what it overlaps, by no more than `limit`. False leaves it as it was. */
 bool mover_push_out(Mover *mover, Vec *position, double limit);
 

@@ -34,13 +34,47 @@ static bool strikes_load(const Push *push, Body *body, Vec from, Vec motion, con
     return !vec_is_zero(motion) && mover_strikes(&mover, &shape, motion, load->body, &pusher, out);
 }
 
+static bool rests_on(const Push *push, Body *body, const Load *load, Strike *out)
+{
+    Vec weight = {0, MOVER_FEEL * tolerance_of(&body->shape).depth};
+    return strikes_load(push, body, shape_position(&body->shape), weight, load, out) &&
+           out->face.normal.y < -0.1;
+}
+
+static double distance_across(Vec point, const Body *body)
+{
+    return fabs(box_nearest(shape_bounds(&body->shape), point).x - point.x);
+}
+
+/* Of two things that a body stands on, only the one nearer its middle carries it along. Otherwise a
+ * lift that is made of two shapes would carry it twice. */
+static bool has_nearer_support(Push *push, Body *body, const Body *support)
+{
+    World *world = push->world;
+    Vec middle = shape_center(&body->shape);
+    double distance = distance_across(middle, support);
+    if (distance == 0)
+        return false;
+    Box area = box_grow(shape_bounds(&body->shape), MOVER_FEEL * tolerance_of(&body->shape).depth);
+    push->failed |= !world_gather(world, area, body->mask);
+    for (size_t i = 0; i < world->found.count && !push->failed; i++) {
+        Body *other = world->found.items[i];
+        Load under = {.body = other, .start = shape_position(&other->shape)};
+        Strike strike;
+        if (other != body && !other->sensor && bodies_meet(body, other) &&
+            distance_across(middle, other) < distance && rests_on(push, body, &under, &strike))
+            return true;
+    }
+    return false;
+}
+
 /* A rider is met before all else, at a time below 0. */
-static bool meets(const Push *push, const Load *load, Body *body, Impact *out)
+static bool meets(Push *push, const Load *load, Body *body, Impact *out)
 {
     Strike strike;
     Vec position = shape_position(&body->shape);
-    Vec weight = {0, MOVER_FEEL * tolerance_of(&body->shape).depth};
-    if (strikes_load(push, body, position, weight, load, &strike) && strike.face.normal.y < -0.1) {
+    if (rests_on(push, body, load, &strike) &&
+        (push->delta.y < 0 || !has_nearer_support(push, body, load->body))) {
         *out = (Impact){-1, strike.face.normal};
         return true;
     }
@@ -65,10 +99,15 @@ static void append_met(Push *push, size_t number)
     }
     for (size_t i = 0; i < world->found.count; i++) {
         Sighting seen = {.body = world->found.items[i]};
-        if (seen.body != load.body && !seen.body->sensor && bodies_meet(seen.body, load.body) &&
-            meets(push, &load, seen.body, &seen.impact))
+        if (seen.body != load.body && !seen.body->sensor && bodies_meet(seen.body, load.body))
             push->failed |= !ARRAY_PUSH(&world->memory, met, seen);
     }
+    size_t kept = 0;
+    for (size_t i = 0; i < met->count; i++) {
+        if (meets(push, &load, met->items[i].body, &met->items[i].impact))
+            met->items[kept++] = met->items[i];
+    }
+    met->count = kept;
     sightings_sort(met);
     for (size_t i = 0; i < met->count; i++) {
         const Sighting *seen = &met->items[i];

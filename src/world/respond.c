@@ -25,6 +25,7 @@ static void begin_journey(Traffic *traffic, Journey *journey, Body *body)
     mover.stuck = traffic->world->movement.near.count > HEAP_SIZE && is_in_heap(&mover);
     if (!mover.stuck)
         mover_recover(&mover, (Vec){0, 0});
+    bool pinched = mover.stuck && mover.tolerance.skin > 0 && mover_is_free(&mover);
     traffic->failed |= mover.failed;
     if (!mover.failed)
         body_place(body, mover.position);
@@ -34,7 +35,8 @@ static void begin_journey(Traffic *traffic, Journey *journey, Body *body)
                          .velocity = body->velocity,
                          .course = {.wish = body->velocity},
                          .reach = vec_length(body->velocity) * fabs(traffic->dt),
-                         .stuck = mover.stuck};
+                         .stuck = mover.stuck,
+                         .pinched = pinched};
 }
 
 /* Nothing blocks a sensor, so it needs no journey. */

@@ -20,7 +20,8 @@ static void offer(Escape *escape, Vec end)
     /* Of ways that are as good as equal, the first stays. */
     double margin = escape->found ? mover->tolerance.depth : -mover->tolerance.depth;
     if (length >= escape->limit - margin || !position_allowed(end) ||
-        !(escape->through_walls || mover_has_way(mover, mover->position, way)))
+        !(escape->through_walls || (mover_has_way(mover, mover->position, way) &&
+                                    !mover_crosses_line(mover, mover->position, end))))
         return;
     escape->limit = length;
     escape->found = true;

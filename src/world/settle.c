@@ -60,6 +60,18 @@ Body *mover_deepest(Mover *mover, Vec position, Contact *out)
     return deepest;
 }
 
+bool mover_is_free(Mover *mover)
+{
+    Mover bare = *mover;
+    bare.tolerance.skin = 0;
+    bare.stuck = false;
+    Contact contact;
+    bool free = !mover_deepest(&bare, bare.position, &contact);
+    mover->covered = bare.covered;
+    mover->failed = bare.failed;
+    return free;
+}
+
 /* From the body's x or y to the side of it that looks against `sign`. */
 static double reach_of(const Shape *shape, bool across, double sign)
 {
@@ -102,6 +114,24 @@ static Vec push_along(Vec wall, const Contact *contact, double extra)
     return is_axis(wall) ? push : vec_add(push, vec_scale(wall, extra));
 }
 
+bool mover_crosses_line(Mover *mover, Vec from, Vec to)
+{
+    if (mover->tolerance.thickness > 32 * mover->tolerance.depth)
+        return false;
+    Shape before = shape_at(&mover->body->shape, from), after = shape_at(&mover->body->shape, to);
+    Vec start = shape_center(&before), end = shape_center(&after);
+    mover_look(mover, box_around(start, end));
+    const Movement *movement = &mover->world->movement;
+    for (size_t i = 0; i < movement->near.count; i++) {
+        const Body *other = movement->near.items[i];
+        Impact impact;
+        if (ruling_blocks(mover_ruling(mover, other)) && !other->one_way &&
+            shape_raycast(&other->shape, start, end, &impact) && impact.t > 0)
+            return true;
+    }
+    return false;
+}
+
 static bool push_out(Mover *mover, Vec *position, double limit, bool within_tolerance)
 {
     Vec place = *position, wall = {0, 0};
@@ -109,6 +139,8 @@ static bool push_out(Mover *mover, Vec *position, double limit, bool within_tole
         Contact contact;
         Body *other = mover_deepest(mover, place, &contact);
         if (!other) {
+            if (pushes > 0 && mover_crosses_line(mover, *position, place))
+                return false;
             *position = place;
             return true;
         }

@@ -47,9 +47,7 @@ end
 
 function scene.steer(state, dt)
   local hero, settings = state.hero, scene.settings
-  local right = input.down("right", "d", "pad_right") and 1 or 0
-  local left = input.down("left", "a", "pad_left") and 1 or 0
-  local push = right ~= left and right - left or input.axis("pad_leftx")
+  local push = math.max(-1, math.min(1.5 * input.direction(), 1)) -- full speed on a diagonal too
   local most = settings.acceleration * dt
   hero.vx = hero.vx + math.max(-most, math.min(push * settings.run_speed - hero.vx, most))
   state.facing = push > 0 and 1 or push < 0 and -1 or state.facing

@@ -29,8 +29,10 @@ static void require_move(bool holds, const char *promise, const Body *body, Vec 
         return;
     show_shape(&body->shape);
     const Movement *movement = &body->world->movement;
-    for (size_t i = 0; i < movement->hits.count && i < 6; i++) {
+    for (size_t i = 0; i < movement->hits.count; i++) {
         const Hit *hit = &movement->hits.items[i];
+        if (hit->body != body)
+            continue;
         (void)fprintf(stderr, "hit at %.17g, normal %g, %g: ", hit->t, hit->normal.x,
                       hit->normal.y);
         show_shape(&hit->other->shape);
@@ -232,6 +234,22 @@ static void fill_with_crowd(Arena *arena, ShapeMaker *maker, int count)
     }
 }
 
+static void step_and_check(Arena *arena, int first)
+{
+    Vec from[ARENA_CAPACITY], delta[ARENA_CAPACITY];
+    int count = arena->count;
+    for (int i = first; i < count; i++) {
+        from[i] = shape_position(&arena->bodies[i].shape);
+        delta[i] = arena->bodies[i].velocity;
+    }
+    assert_true(world_step(&arena->world, 1));
+    for (int i = first; i < count; i++) {
+        const Body *body = &arena->bodies[i];
+        require_move(!arena_overlapped(arena, body), "ended inside", body, from[i], delta[i]);
+        require_move(arena_in_maze(arena, body), "left the maze", body, from[i], delta[i]);
+    }
+}
+
 static void a_crowd_in_step_stays_free_and_in_the_maze(void **state)
 {
     (void)state;
@@ -247,11 +265,7 @@ static void a_crowd_in_step_stays_free_and_in_the_maze(void **state)
                 *velocity = round % 2 ? vec_add(*velocity, (Vec){0, 0.5}) : random_move(&maker);
                 world_body_steered(&arena->bodies[i]);
             }
-            assert_true(world_step(&arena->world, 1));
-            for (int i = first; i < arena->count; i++) {
-                assert_null(arena_overlapped(arena, &arena->bodies[i]));
-                assert_true(arena_in_maze(arena, &arena->bodies[i]));
-            }
+            step_and_check(arena, first);
         }
         arena_free(arena);
     }

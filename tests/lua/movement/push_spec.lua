@@ -60,6 +60,19 @@ describe("world:push", function()
     assert.same({ -30, -20 }, { a.x, b.x })
   end)
 
+  it("carries a rider once, when it stands on two platforms that move together", function()
+    local other = world:add(Rect(-50, 0, 50, 4))
+    local rider = world:add(Rect(0, -20, 12, 20), { layer = "hero" })
+    for _, x in ipairs { -10, -6, -2 } do
+      rider.x = lift.x + x
+      for _ = 1, 10 do
+        world:push(other, -1, 0, "hero")
+        world:push(lift, -1, 0, "hero")
+      end
+      assert.equal(lift.x + x, rider.x)
+    end
+  end)
+
   it("reports a rider that is crushed under a roof, which stays put", function()
     local roof = world:add(Rect(-100, -30, 200, 5))
     local rider = world:add(Rect(10, -10, 10, 10))

@@ -109,6 +109,24 @@ describe("world:step with solid bodies", function()
     )
   end)
 
+  it("does not squeeze a point through a line", function()
+    world:add(graze.Segment(240, -100, 240, 100))
+    for i = 1, 200 do
+      local point = world:add(Circle(239, 0, 0))
+      local ram = world:add(Circle(230, 0, 5))
+      world:move(point, 5, 0)
+      world:move(ram, 50, 0)
+      ram.x = ram.x + i * 1e-9
+      for _ = 1, 5 do
+        point.vx, point.vy, ram.vx = 1e-8 * i, 1e-9, 1e-7 * i
+        world:step(1)
+        assert.is_true(point.x < 240)
+      end
+      world:remove(point)
+      world:remove(ram)
+    end
+  end)
+
   it("lets bodies that start in one heap fly apart", function()
     for i = 1, 100 do
       world:add(
