@@ -1,5 +1,7 @@
 #include "host/coroutines.h"
 
+#include "host/owners.h"
+
 #include <lauxlib.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -44,6 +46,12 @@ static lua_State *check_thread(lua_State *L)
     return lua_tothread(L, 1);
 }
 
+/* Where a coroutine yielded, its owner + 1. New threads copy the main thread's, which is 0. */
+static unsigned *yielded_owner(lua_State *thread)
+{
+    return lua_getextraspace(thread);
+}
+
 /* Gives the count of results moved to L, or -1 with the error there. */
 static int resume(lua_State *L, lua_State *thread, int arguments)
 {
@@ -56,7 +64,10 @@ static int resume(lua_State *L, lua_State *thread, int arguments)
     enter(L, thread);
     lua_xmove(L, thread, arguments);
     int results = 0;
+    unsigned *yielded = yielded_owner(thread);
+    unsigned resumer = owners_switch(*yielded ? *yielded - 1 : owners_current());
     int status = lua_resume(thread, L, arguments, &results);
+    *yielded = owners_switch(resumer) + 1;
     depth = depth - 1;
     if (status != LUA_OK && status != LUA_YIELD) {
         lua_xmove(thread, L, 1);
@@ -74,7 +85,9 @@ static int resume(lua_State *L, lua_State *thread, int arguments)
 static bool close_thread(lua_State *L, lua_State *thread)
 {
     enter(L, thread);
+    unsigned closer = owners_current();
     int status = lua_resetthread(thread);
+    owners_switch(closer);
     depth = depth - 1;
     if (status != LUA_OK)
         lua_xmove(thread, L, 1);
@@ -126,6 +139,7 @@ void coroutines_install(lua_State *L)
 {
     static const luaL_Reg functions[] = {
         {"resume", l_resume}, {"close", l_close}, {"wrap", l_wrap}, {NULL, NULL}};
+    *yielded_owner(L) = 0;
     lua_getglobal(L, "coroutine");
     luaL_setfuncs(L, functions, 0);
     lua_pop(L, 1);

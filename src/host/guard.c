@@ -21,6 +21,7 @@ static struct {
     bool active;
     int status;
     Stop stop;
+    unsigned owner; /* at the moment of failure, before the stack unwinds */
 } call;
 
 /* The hook that ours displaced. */
@@ -29,15 +30,23 @@ static struct {
     int mask, count;
 } displaced;
 
+static bool is_over_mod_limit(unsigned owner)
+{
+    return owner && heap_used_by(owner) > mod_memory_limit;
+}
+
 static bool is_over_limit(unsigned owner)
 {
-    return heap_used() > memory_limit || (owner && heap_used_by(owner) > mod_memory_limit);
+    return heap_used() > memory_limit || is_over_mod_limit(owner);
 }
 
 static void stop_script(lua_State *L, Stop reason)
 {
     failure_capture_stack();
     call.stop = reason;
+    call.owner = owners_current();
+    if (reason == STOP_MEMORY && !is_over_mod_limit(call.owner))
+        call.owner = 0;
     if (!has_native_code && streams_open_count() == 0)
         watchdog_leave(reason);
     luaL_error(L, "stopped");
@@ -78,6 +87,8 @@ static void *allocate(void *unused, void *block, size_t old_size, size_t new_siz
     void *result = hopeless ? NULL : heap_resize(block, old_size, new_size, owner);
     if (new_size == 0 || !call.active)
         return result;
+    if (!result)
+        call.owner = owner;
     if (!result && new_size > LARGE_REQUEST)
         failure_capture_stack();
     if (is_over_limit(owner))
@@ -100,8 +111,10 @@ lua_State *guard_new_state(size_t limit, size_t mod_limit)
 
 static int l_on_error(lua_State *L)
 {
-    if (call.stop == STOP_NONE)
+    if (call.stop == STOP_NONE) {
         failure_capture_stack();
+        call.owner = owners_current();
+    }
     if (lua_isstring(L, 1) || (luaL_callmeta(L, 1, "__tostring") && lua_isstring(L, -1))) {
         lua_tostring(L, -1);
         return 1;
@@ -130,13 +143,14 @@ Outcome guard_call(lua_State *game, lua_CFunction body, double seconds, void (*p
     call.active = true;
     Stop jump = watchdog_run(run_body, seconds);
     call.active = false;
-    Outcome outcome = {.intact = jump == STOP_NONE, .owner = owners_switch(0)};
+    Outcome outcome = {.intact = jump == STOP_NONE, .owner = call.owner};
+    unsigned last_owner = owners_switch(0);
     outcome.returned = outcome.intact && call.status == LUA_OK;
     outcome.stop = !outcome.intact ? jump : call.status == LUA_ERRMEM ? STOP_MEMORY : call.stop;
     if (!outcome.intact && call.stop == STOP_NONE) {
+        outcome.owner = last_owner;
         /* The stack was left at any instruction, so reading it may fault. */
-        double allowed = watchdog_allowed();
-        watchdog_run(failure_capture_stack, allowed);
+        watchdog_run(failure_capture_stack, watchdog_allowed());
     }
     return outcome;
 }

@@ -11,7 +11,7 @@ typedef struct {
     bool returned;  /* the results are on the game's stack; else its error message may be */
     bool intact;    /* false if the state was left by a jump, and must be restored or replaced */
     Stop stop;      /* STOP_NONE for an ordinary error */
-    unsigned owner; /* whose code was running, or who holds too much memory */
+    unsigned owner; /* whose code was running; for STOP_MEMORY, whose limit was passed */
 } Outcome;
 
 /* Empties the heap and makes a bare state in it; NULL if there is no room. Limits are in bytes. */

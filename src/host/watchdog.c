@@ -1,9 +1,10 @@
 /*
- * A thread counts ticks, so a healthy frame makes no system call. Only a tick in which the script's
- * thread ran counts: a debugger, a sleeping laptop or a wait for stdin is not a hang.
+ * A thread counts ticks, so a healthy frame makes no system call. It counts the processor time of the
+ * script's thread: a busy machine, a debugger, a sleeping laptop or a wait for stdin is not a hang.
  */
 #include "host/watchdog.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -18,6 +19,8 @@ enum {
     SIGNAL_STACK_BYTES = 1 << 16,
 };
 
+#define LEAST_SHARE 0.125
+
 static pthread_t script_thread;
 static void (*nudge_script)(void);
 static sigjmp_buf way_out;
@@ -29,37 +32,37 @@ static volatile sig_atomic_t holds;
 static volatile sig_atomic_t ending_signal;
 static volatile sig_atomic_t stop_reason;
 
-static bool script_thread_ran(void)
+/* For what part of a tick the script's thread has run since this was last asked. */
+static double script_thread_share(void)
 {
 #if defined(__linux__) || defined(__FreeBSD__)
-    static struct timespec before;
-    struct timespec now;
+    static double before;
+    struct timespec time;
     clockid_t clock = 0;
-    if (pthread_getcpuclockid(script_thread, &clock) != 0 || clock_gettime(clock, &now) != 0)
-        return true;
-    bool ran = now.tv_sec != before.tv_sec || now.tv_nsec != before.tv_nsec;
+    if (pthread_getcpuclockid(script_thread, &clock) != 0 || clock_gettime(clock, &time) != 0)
+        return 1;
+    double now = ((double)time.tv_sec + (double)time.tv_nsec * 1e-9) * TICKS_PER_SECOND;
+    double share = now - before;
     before = now;
-    return ran;
+    /* A loop that mostly waits, as for a slow terminal, must still come to its limit. */
+    return share > 0 ? fmin(fmax(share, LEAST_SHARE), 1) : 0;
 #else
-    return true;
+    return 1;
 #endif
 }
 
 static void *count_ticks(void *unused)
 {
     const struct timespec tick = {.tv_nsec = 1000000000 / TICKS_PER_SECOND};
-    bool nudged = false;
+    double earned = 0;
     while (nanosleep(&tick, NULL) <= 0) {
-        /* A nudge wakes a blocked thread for a moment, which is not the script at work. */
-        bool counts = script_thread_ran() && running && !nudged;
-        nudged = false;
-        if (!counts)
+        double share = script_thread_share();
+        earned = running ? earned + share : 0;
+        if (earned < 1)
             continue;
-        int spent = ++ticks_spent;
-        if (spent % NUDGE_TICKS == 0 || watchdog_verdict() != STOP_NONE) {
+        earned -= 1;
+        if (++ticks_spent % NUDGE_TICKS == 0 || watchdog_verdict() != STOP_NONE)
             pthread_kill(script_thread, SIGALRM);
-            nudged = spent % NUDGE_TICKS == 0;
-        }
     }
     return unused;
 }

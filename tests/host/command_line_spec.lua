@@ -70,6 +70,7 @@ describe("the command line", function()
     ["%-%-set needs KEY=VALUE"] = { "--set", "speed" },
     ["no setting 'sped' %(did you mean 'speed'"] = { "--set", "sped=2" },
     ["'speed' must be a number, got 'nan'"] = { "--set", "speed=nan" },
+    ["would be written over main.lua"] = { "--record", "main.lua" },
     ["one scene at a time"] = { "other.lua" },
     ["cannot read none.txt"] = { "--input", "none.txt" },
     ["no such mod: 'gravty'.*'gravity'"] = { "--mod", "gravty" },

@@ -87,6 +87,25 @@ describe("a recording", function()
     assert.matches("\n30 [^\n]*\n$", result.stdout)
   end)
 
+  it("plays in a copy of the game, with that copy's mods, one of which fails", function()
+    local options = { files = { ["mods/a.lua"] = "return { update = function(s) assert(s.n < 3) end }" } }
+    local file = host.file("run.txt", "")
+    local first = host.run_scene(live.scene {}, { "--frames", 5, "--record", file }, options)
+    local second = host.run_scene(live.scene {}, { "--input", file }, options)
+    assert.matches("#: checksum 5 ", host.read(file))
+    assert.same({ first.stdout, first.stderr }, { second.stdout, second.stderr })
+  end)
+
+  it("says that the game was edited while it was made", function()
+    local game <close> = live.start({ ["main.lua"] = live.scene {} }, { "--record", "run.txt" })
+    game:line()
+    game:save { ["main.lua"] = live.scene { update = "state.extra = 1" } }
+    game.process:stop()
+    local replay = host.run({ "main.lua", "--headless", "--input", "run.txt" }, { cwd = game.folder })
+    assert.equal(0, replay.status)
+    assert.matches("^graze: the game was edited at frame %d+", replay.stderr)
+  end)
+
   it("reaches the frame that failed", function()
     local source = live.scene { update = "assert(not graze.input.down('x'), 'boom')" }
     local first = host.run_scene(

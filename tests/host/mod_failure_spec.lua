@@ -96,6 +96,46 @@ describe("blame falls on the mod", function()
     end
   end)
 
+  it("when it makes the scene hang a frame later", function()
+    local scene = live.scene { update = "while state.stuck do end" }
+    local mod = "return { update = function(state) state.stuck = true end }"
+    assert_off(run({ ["bad.lua"] = mod }, 3, QUICK, { scene = scene }), "1 2 3", "with it the scene fails")
+  end)
+
+  it("when it has caught an error of the scene's, and goes on to hoard", function()
+    local mod = "return { wrap = { update = function(original, state) original(state); pcall(original);"
+      .. "if state.n == 2 then kept = ('x'):rep(2e7) end end } }"
+    assert_off(run({ ["bad.lua"] = mod }, 2, SMALL), "1:1 2:2", "mods/bad.lua:1: out of memory")
+  end)
+
+  it("when history is off", function()
+    assert_off(run({ ["bad.lua"] = failing "error('x')" }, 4, { "--history-limit", 0 }), "1:10 2:20 3:30 3:3 4:4", "")
+  end)
+
+  it("when its reload fails, and a bad save of it does not hold up the scene's", function()
+    local game <close> = live.start {
+      ["main.lua"] = live.scene { show = 1 },
+      ["mods/bad.lua"] = "return { reload = error }",
+      ["mods/typo.lua"] = "return { update = function(state) state.guest = 'on' end }",
+    }
+    game:line()
+    game:write("mods/typo.lua", "return {")
+    game:says("mod 'bad' is switched off")
+    game:says("^mods/typo.lua:1: ")
+    game:write("main.lua", live.scene { update = "local guest; guest, state.guest = state.guest", show = "2, guest" })
+    game:prints("^2\ton$")
+  end)
+
+  it("when the scene fails on what it left behind", function()
+    local game <close> = live.start {
+      ["main.lua"] = live.scene { load = "function state.speed() return 1 end", show = "state.speed() * 2" },
+      ["mods/a.lua"] = "return { load = function(state) function state.speed() return 5 end end }",
+    }
+    assert.equal("10", game:line())
+    assert(os.remove(game.folder .. "/mods/a.lua"))
+    game:prints("^2$")
+  end)
+
   it("when its asset is broken", function()
     local scene = live.scene { draw = "graze.draw.image('a.png', 0, 0)" }
     local good = require("tests.support.host").read("assets/circle.png")
@@ -126,6 +166,18 @@ describe("blame falls on the scene", function()
   local WRAP = {
     ["a.lua"] = "return { settings = { speed = 9 }, wrap = { update = function(original, ...) original(...) end } }",
   }
+
+  it("for a mistake that does not come again", function()
+    local once = "if state.n == 2 and os.remove('flag') then error('once') end"
+    local options = { scene = live.scene { update = once }, files = { flag = "" } }
+    assert.matches("^main.lua:4: once", run({ ["a.lua"] = "return {}" }, 3, {}, options).stderr)
+  end)
+
+  it("for its own mistake after a mod's wrap has yielded", function()
+    local scene = live.scene { rules = "function scene.wait() end", update = "coroutine.wrap(scene.wait)(); error('own')" }
+    local result = run({ ["a.lua"] = "return { wrap = { wait = coroutine.yield } }" }, 1, {}, { scene = scene })
+    assert.matches("^main.lua:4: own", result.stderr)
+  end)
 
   it("for its own mistake, under a wrap, even if the mod brought it sooner", function()
     for _, mistake in ipairs {

@@ -116,6 +116,18 @@ describe("a mod", function()
     assert.same({ "c b d a", "" }, { result.lines, result.stderr })
   end)
 
+  it("can call a class that another exports", function()
+    local result = run({
+      ["a.lua"] = "return { requires = { 'lib' }, settings = { speed = require('lib').Five() } }",
+      ["lib.lua"] = "return { Five = setmetatable({}, { __call = function() return 5 end }) }",
+    }, 1)
+    assert.same({ "1:5", "" }, { result.lines, result.stderr })
+  end)
+
+  it("is told of a misspelt field", function()
+    assert.matches("'setings' %(did you mean 'settings'", run({ ["a.lua"] = "return { setings = {} }" }).stderr)
+  end)
+
   it("is idle in a scene that it is not for", function()
     local result = run { ["a.lua"] = "return { scenes = { 'other' }, settings = { unknown = 1 } }" }
     assert.same({ 0, "1:1 2:2" }, { result.status, result.lines })
@@ -159,6 +171,8 @@ describe("a mod that does not fit is named, and the scene goes on:", function()
       ["lib.lua"] = "return {}",
     },
     ["mods/bad.lua:2: unexpected symbol"] = { ["bad.lua"] = "\nreturn {" },
+    ["module 'a' requires itself"] = { ["bad/mod.lua"] = "require 'a'", ["bad/a.lua"] = "require 'a'" },
+    ["bad argument #1 to 'fill'"] = { ["bad.lua"] = "return { draw = function() require('graze').draw.fill(1) end }" },
     ["it is not a zip"] = { ["bad.zip"] = "text" },
   } do
     it(pattern, function()

@@ -82,6 +82,15 @@ describe("a mod has no", function()
   end)
 end)
 
+describe("a metatable that the scene sets on a mod's table", function()
+  it("is hidden from the mod", function()
+    local scene = live.scene { load = "function state.adopt(t) return setmetatable(t, { __index = {} }) end" }
+    local mod = "return { load = function(s) local t = s.adopt(setmetatable({}, {}));"
+      .. "print(getmetatable(t), (pcall(setmetatable, t, nil))) end }"
+    assert.equal("nil false", modded.run({ ["a.lua"] = mod }, 0, {}, { scene = scene }).lines)
+  end)
+end)
+
 describe("what a mod changes in its libraries", function()
   it("is seen neither by the scene nor by another mod", function()
     local check =

@@ -2,6 +2,7 @@
 local clock = require "host.clock"
 local files = require "host.files"
 local window = require "host.window"
+local path = require "runtime.path"
 local bridge = require "runtime.shell.bridge"
 local console = require "runtime.shell.console"
 local history = require "runtime.shell.history"
@@ -23,6 +24,9 @@ local function check_writable(what, file)
     return
   end
   local existed = files.stat(file)
+  if existed and (path.ending(file) == "lua" or path.ending(file) == "zip") then
+    refuse.usage(("the %s would be written over %s"):format(what, file))
+  end
   local handle, message = io.open(file, "ab")
   if not handle then
     return refuse.data(("cannot write the %s %s"):format(what, message))
@@ -47,19 +51,34 @@ local function overrides_of(options, input)
   return overrides
 end
 
+---@param file string
+---@param scene graze.SceneSource
+---@return boolean
+local function is_found_unasked(file, scene)
+  for _, folder in ipairs(path.name(path.folder(file)) == "mods" and scene.mod_folders or {}) do
+    if files.stat(path.join(folder, path.name(file))) then
+      return true
+    end
+  end
+  return false
+end
+
 ---A recording's mods, where they can still be found, and then the command line's.
 ---@param options graze.Options
 ---@param input graze.InputFile
+---@param scene graze.SceneSource
 ---@return string[]
-local function mods_of(options, input)
+local function mods_of(options, input, scene)
   local arguments = {}
   for _, argument in ipairs(input.mods) do
-    if files.stat(argument) or project.bundled("mods")[argument] then
-      arguments[#arguments + 1] = argument
-    else
-      console.warn(
-        ("the recording used the mod %s, which is not there; --mod can name it"):format(argument)
-      )
+    -- A game that has been moved or copied has its own mods folder.
+    if not is_found_unasked(argument, scene) then
+      if files.stat(argument) or project.bundled("mods")[argument] then
+        arguments[#arguments + 1] = argument
+      else
+        local text = "the recording used the mod %s, which is not there; --mod can name it"
+        console.warn(text:format(argument))
+      end
     end
   end
   return table.move(options.mod, 1, #options.mod, #arguments + 1, arguments)
@@ -88,10 +107,14 @@ local function set_up(options, input)
     overrides = overrides_of(options, input),
     tweaks = {},
   }
+  if input.edited then
+    local text = "the game was edited at frame %d of this recording, so the replay may differ"
+    console.say(text:format(input.edited))
+  end
   if input.is_recording then
     saves.at_start, saves.use_disk = input.saves, false
   end
-  mod_list.start(mods_of(options, input), scene)
+  mod_list.start(mods_of(options, input, scene), scene)
   history.enabled = limits.history > 0 and (bridge.setup.live or #mod_list.all > 0)
   timeline.reset(input.events, input.frames or input.last_frame)
   recorder.start(options.record, input)

@@ -7,9 +7,11 @@ local objects = require "runtime.game.objects"
 local pack = string.pack
 
 ---@param root any
+---@param name_of? fun(code: function|table): string? Makes functions and classes count, by name.
 ---@return integer sum
 ---@return integer count How many values went into it.
-return function(root)
+---@return table<any, integer> objects Those that it holds.
+return function(root, name_of)
   local sum, count = hash "", 0
   local queue, numbers = {}, {}
 
@@ -25,6 +27,8 @@ return function(root)
       text = pack("<c1s4", "s", value)
     elseif kind == "boolean" then
       text = tostring(value)
+    elseif name_of and (kind == "table" or kind == "function") and name_of(value) then
+      text = assert(name_of(value))
     elseif kind == "table" or kind == "userdata" then
       if not numbers[value] then
         queue[#queue + 1] = value
@@ -51,6 +55,9 @@ return function(root)
   for _, object in ipairs(queue) do
     add(type(object))
     if type(object) == "table" then
+      if name_of then
+        add(debug.getmetatable(object))
+      end
       for _, key in ipairs(keys(object)) do
         add(key)
         add(rawget(object, key))
@@ -63,5 +70,5 @@ return function(root)
       end
     end
   end
-  return sum, count
+  return sum, count, numbers
 end

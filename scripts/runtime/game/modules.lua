@@ -1,9 +1,13 @@
 -- The scene's `require`: Lua's own, with a searcher that finds modules beside the scene.
+local library = require "runtime.game.library"
 local Program = require "runtime.game.program"
+local Image = require "runtime.reload.image"
 
 local modules = {}
 
 local scene_require = _G.require
+local LIBRARIES = { _G.string, _G.table, _G.math, _G.os, _G.io, _G.coroutine, _G.utf8 }
+table.move({ library, library.draw, library.input, library.audio }, 1, 4, #LIBRARIES + 1, LIBRARIES)
 local system_path, system_cpath = package.path, package.cpath
 
 ---@type graze.Program
@@ -34,28 +38,56 @@ local function search(name)
   end, file
 end
 
+---@param system_search function
+---@return function
+local function noting_globals(system_search)
+  return function(name)
+    local loader, data = system_search(name)
+    if type(loader) ~= "function" then
+      return loader
+    end
+    return function(...)
+      local before = Image.shallow_copy(_G)
+      local value = loader(...)
+      for key in next, _G do
+        Program.foreign[key] = Program.foreign[key] or before[key] == nil or nil
+      end
+      return value
+    end, data
+  end
+end
+
 function modules.install()
+  for i = 2, #package.searchers do
+    package.searchers[i] = noting_globals(package.searchers[i])
+  end
   table.insert(package.searchers, 2, search)
 end
 
----Takes a program's modules and globals out of sight.
+---Takes a program's modules, globals and changes to the libraries out of sight.
 ---@return fun() put_back
 local function withdraw()
-  local hidden_modules, hidden_globals = {}, {}
+  local hidden = {}
+  local function hide(holder, key, instead)
+    hidden[#hidden + 1] = { holder, key, rawget(holder, key) }
+    rawset(holder, key, instead)
+  end
   for name in pairs(program.modules) do
-    hidden_modules[name], package.loaded[name] = package.loaded[name], nil
+    hide(package.loaded, name, nil)
   end
-  for key, global in pairs(program.defined) do
-    hidden_globals[key] = rawget(_G, key)
-    rawset(_G, key, global.before)
+  for holder, definitions in pairs(program.defined) do
+    for key, definition in pairs(definitions) do
+      hide(holder, key, definition.before)
+    end
   end
+  -- A guard against new globals would stop the files from defining theirs again.
+  local guard = debug.getmetatable(_G)
+  debug.setmetatable(_G, nil)
   return function()
-    for name, value in pairs(hidden_modules) do
-      package.loaded[name] = value
+    for _, entry in ipairs(hidden) do
+      rawset(entry[1], entry[2], entry[3])
     end
-    for key, value in pairs(hidden_globals) do
-      rawset(_G, key, value)
-    end
+    debug.setmetatable(_G, guard)
   end
 end
 
@@ -68,6 +100,7 @@ function modules.start_program(root, reloadable)
   local older, older_path = program, package.path
   local put_back = older and withdraw()
   program = Program.new(root, _G, 0, reloadable)
+  table.move(LIBRARIES, 1, #LIBRARIES, 2, program.libraries)
   -- A file that adds to package.path would add again at each reload.
   package.path = system_path
   package.cpath = (root:find "[%z;?]" and "" or root .. "/?.so;") .. system_cpath

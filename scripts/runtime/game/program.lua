@@ -8,12 +8,19 @@ local Image = require "runtime.reload.image"
 ---@field owner integer
 ---@field modules table<string, any> By name.
 ---@field late string[] The modules that were first required after the main file had run.
----@field defined table<any, { before: any }> The globals that its files set.
+---@field mains string[] The places of the main files that have run; a switch adds one.
+---@field main string? The last of them.
+---@field libraries table[] The shared tables that its files may alter, its globals first.
+---@field defined table<table, table<any, { before: any }>> What its files set in each of those.
 ---@field sources table<string, string> The text of each file, by chunk name.
 ---@field image graze.Image? Only in a run that can reload.
 ---@field depth integer How many of its files are running.
 local Program = {}
 Program.__index = Program
+
+---The globals that the system's own modules have set. Those do not run again.
+---@type table<any, true>
+Program.foreign = {}
 
 ---@param root string?
 ---@param globals table
@@ -22,7 +29,8 @@ Program.__index = Program
 ---@return graze.Program
 function Program.new(root, globals, owner, reloadable)
   local program = { root = root, globals = globals, owner = owner, depth = 0 }
-  program.modules, program.late, program.defined, program.sources = {}, {}, {}, {}
+  program.modules, program.late, program.sources, program.mains = {}, {}, {}, {}
+  program.libraries, program.defined = { globals }, { [globals] = {} }
   program.image = reloadable and Image.new() or nil
   return setmetatable(program, Program)
 end
@@ -49,16 +57,22 @@ function Program:find(name, templates)
   return source and self:compile(source, file), file
 end
 
----@param before table The globals as they were.
-function Program:note_globals(before)
-  local roots = {}
-  for key, value in next, self.globals do
-    if not rawequal(value, before[key]) then
-      self.defined[key] = self.defined[key] or { before = before[key] }
-      roots[key] = value
+---Notes what the files have set in the libraries.
+---@param copies table[] Of the libraries as they were.
+---@return table globals Those that they set.
+function Program:note_definitions(copies)
+  local globals = {}
+  for i, library in ipairs(self.libraries) do
+    local defined = self.defined[library] or {}
+    self.defined[library] = defined
+    for key, value in next, library do
+      if not rawequal(value, copies[i][key]) and not (i == 1 and Program.foreign[key]) then
+        defined[key] = defined[key] or { before = copies[i][key] }
+        globals[key] = i == 1 and value or globals[key]
+      end
     end
   end
-  return roots
+  return globals
 end
 
 ---Runs a file, and keeps what it returns under this name.
@@ -67,8 +81,10 @@ end
 ---@param ... any
 ---@return any
 function Program:run(name, chunk, ...)
-  local is_outermost = self.image and self.depth == 0
-  local before = is_outermost and Image.shallow_copy(self.globals)
+  local copies = self.image and self.depth == 0 and {}
+  for i, library in ipairs(copies and self.libraries or {}) do
+    copies[i] = Image.shallow_copy(library)
+  end
   local first_serial = script.origin()
   self.depth = self.depth + 1
   local _ <close> = setmetatable({}, {
@@ -78,20 +94,25 @@ function Program:run(name, chunk, ...)
   })
   local value = chunk(...)
   self.modules[name] = value == nil or value
-  if before then
-    self.image:extend(self.modules, self:note_globals(before), first_serial)
+  if copies then
+    self.image:extend(self.modules, self:note_definitions(copies), first_serial)
   end
   return value
 end
 
----The name under which the main file's table is kept; no module can have it.
-Program.MAIN = "\0main"
-
+---Runs a main file. Its table is kept under "\0" and its place, which is no module's name.
 ---@param place string
 ---@return any
 function Program:run_main(place)
   local source, file = script.ask("read_script", place, self.owner)
-  return self:run(Program.MAIN, self:compile(source or error(file, 0), file))
+  local chunk = self:compile(source or error(file, 0), file)
+  if self.modules["\0" .. place] == nil then
+    self.mains[#self.mains + 1] = place
+  elseif self.image then
+    self.image:forget("@" .. file)
+  end
+  self.main = "\0" .. place
+  return self:run(self.main, chunk)
 end
 
 ---Runs a module that `find` gave.
@@ -106,14 +127,27 @@ function Program:run_module(name, chunk, file)
   return self:run(name, chunk, name, file)
 end
 
----Runs the modules that an older program came to need as it went, where they still exist.
+---@param name string
+---@return boolean
+function Program:mentions(name)
+  for _, source in pairs(self.sources) do
+    if source:find("[\"']" .. name:gsub("%p", "%%%0") .. "[\"']") then
+      return true
+    end
+  end
+  return false
+end
+
+---Runs the modules that an older program came to need as it went, unless they have been dropped.
 ---@param older graze.Program
 ---@param require_module fun(name: string)
 ---@param templates? string[]
 function Program:catch_up(older, require_module, templates)
   for _, name in ipairs(older.late) do
-    if self.modules[name] == nil and self:find(name, templates) then
-      require_module(name)
+    if self.modules[name] == nil and (self:mentions(name) or not older:mentions(name)) then
+      if self:find(name, templates) then
+        require_module(name)
+      end
     end
   end
 end

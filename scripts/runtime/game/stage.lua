@@ -189,7 +189,8 @@ end
 ---@return integer sum
 ---@return integer count
 function stage.checksum()
-  return checksum(run.state)
+  local sum, count = checksum(run.state)
+  return sum, count
 end
 
 ---@return graze.Description

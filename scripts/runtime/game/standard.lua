@@ -71,13 +71,43 @@ function standard.exit(status)
   script.leave()
 end
 
+---Set whenever the scene writes a file or starts a process, which no snapshot can undo.
+standard.has_reached_out = false
+
+---While set, this is what os.time() gives.
+---@type integer?
+standard.fixed_time = nil
+
+local function notice_reaching_out()
+  local function notice(library, name, is_harmless)
+    local original = library[name]
+    library[name] = function(...)
+      standard.has_reached_out = standard.has_reached_out or not is_harmless(...)
+      return original(...)
+    end
+  end
+  notice(_G.io, "open", function(_, mode)
+    return mode == nil or mode == "r" or mode == "rb"
+  end)
+  for name, library in pairs { popen = _G.io, output = _G.io, execute = _G.os, remove = _G.os, rename = _G.os } do
+    notice(library, name, function(first)
+      return first == nil
+    end)
+  end
+end
+
 function standard.install()
+  local time = _G.os.time
+  rawset(_G.os, "time", function(date)
+    return not date and standard.fixed_time or time(date)
+  end)
   rawset(_G.os, "exit", standard.exit)
   rawset(_G, "pairs", order.pairs)
   rawset(_G, "next", order.next)
   rawset(_G, "print", standard.print)
   rawset(_G.table, "sort", order.sort)
   route_output(_G.io)
+  notice_reaching_out()
   notice_native_code(_G.package)
 end
 

@@ -65,7 +65,8 @@ function active.choose(kept)
   for _, mod in ipairs(mods) do
     local is_idle = mod.scenes and not mod.scenes[run.source.name]
     -- A game's later scenes need not have all that its first has.
-    problems[mod.id] = not is_idle and not run.entry.data and misfit(mod) or nil
+    local must_fit = not is_idle and (mod.scenes or not run.entry.data)
+    problems[mod.id] = must_fit and misfit(mod) or nil
     if is_idle or problems[mod.id] then
       absent[mod.name] = is_idle and "not for this scene" or "switched off"
     else

@@ -4,6 +4,7 @@ local Program = require "runtime.game.program"
 local run = require "runtime.game.run"
 local manifest = require "runtime.mods.manifest"
 local sandbox = require "runtime.mods.sandbox"
+local wording = require "runtime.wording"
 
 ---@class graze.ModLoader
 ---@field sources graze.ModSource[] Those that are on.
@@ -31,17 +32,22 @@ end
 ---@param borrow fun(name: string): table?
 ---@return fun(name: string): any
 local function require_for(program, graze, borrow)
-  local loaded = { graze = graze }
+  local loaded, running = { graze = graze }, {}
   return function(name)
     if type(name) ~= "string" then
-      require("runtime.wording").bad_argument(1, "require", "string", name)
+      wording.bad_argument(1, "require", "string", name)
     end
     if loaded[name] == nil then
       local chunk, file = program:find(name)
-      if chunk then
+      if running[name] then
+        error(("module '%s' requires itself, by way of the modules that it requires"):format(name), 0)
+      elseif chunk then
+        running[name] = true
         sandbox.call_as(program.owner, program.run_module, program, name, chunk, file)
+        loaded[name], running[name] = program.modules[name], nil
+      else
+        loaded[name] = borrow(name)
       end
-      loaded[name] = program.modules[name] or borrow(name)
     end
     if loaded[name] == nil then
       script.ask("mod_awaits", program.owner)

@@ -1,4 +1,5 @@
 -- Reads the table that a mod returns into one that the mod cannot change.
+local script = require "host.script"
 local wording = require "runtime.wording"
 
 local manifest = {}
@@ -17,9 +18,10 @@ local manifest = {}
 ---@field exports table
 ---@field hooks table<string, function>
 
+local TABLE_FIELDS = { requires = 1, after = 1, scenes = 1, settings = 1, wrap = 1, exports = 1 }
 local HOOKS = { "load", "update", "draw", "unload", "reload" }
 
----A copy that shares no table with the original, and has no metatables.
+---A copy that shares no table with the original, not even a metatable.
 ---@param value any
 ---@param copies? table<table, table>
 ---@return any
@@ -32,6 +34,11 @@ function manifest.deep_copy(value, copies)
     copies[value] = {}
     for key, entry in next, value do
       copies[value][manifest.deep_copy(key, copies)] = manifest.deep_copy(entry, copies)
+    end
+    local metatable = manifest.deep_copy(debug.getmetatable(value), copies)
+    if metatable then
+      metatable.__gc, metatable.__mode = nil, nil
+      setmetatable(copies[value], metatable)
     end
   end
   return copies[value]
@@ -69,7 +76,21 @@ local function field(returned, name, expected)
   if value ~= nil and type(value) ~= expected then
     error(("mod.%s must be a %s, got %s"):format(name, expected, wording.value(value)), 0)
   end
-  return manifest.deep_copy(value)
+  local copy = manifest.deep_copy(value)
+  -- The host reads these when it is not the mod's turn, so they must run none of its code.
+  return type(copy) == "table" and name ~= "exports" and debug.setmetatable(copy, nil) or copy
+end
+
+---@param returned table
+---@param mod graze.Mod
+local function warn_of_misspellings(returned, mod)
+  for key, value in next, returned do
+    local is_suspect = type(key) == "string" and type(value) == "table" and not TABLE_FIELDS[key]
+    local hint = is_suspect and wording.suggestion(key, TABLE_FIELDS) or ""
+    if hint ~= "" then
+      script.ask("warn", ("mod '%s': graze does not read '%s'%s"):format(mod.name, key, hint))
+    end
+  end
 end
 
 ---Reads `{ "a", "b >= 1.2", c = "2.0" }`.
@@ -126,6 +147,7 @@ function manifest.read(returned, source, program)
       error(problem:format(wording.value(wrap), wording.value(name)), 0)
     end
   end
+  warn_of_misspellings(returned, mod)
   return mod
 end
 

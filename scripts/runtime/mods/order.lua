@@ -1,4 +1,5 @@
 -- Puts mods in load order, and leaves out those that cannot run together.
+local order = require "host.order"
 local manifest = require "runtime.mods.manifest"
 
 ---@param mod graze.Mod
@@ -35,7 +36,7 @@ end
 ---@return string[] names
 local function find_cycle(waiting)
   local trail, positions = {}, {}
-  local mod = select(2, require("host.order").next(waiting))
+  local mod = select(2, order.next(waiting))
   while not positions[mod] do
     trail[#trail + 1] = mod.name
     positions[mod] = #trail

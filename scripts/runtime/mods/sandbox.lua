@@ -25,13 +25,17 @@ local COROUTINE = Image.shallow_copy(_G.coroutine)
 
 local SCENE_ONLY = { quit = true, switch = true, storage = true }
 
----@param owner integer
----@param ... any
----@return any ...
-local function resume_as(owner, ...)
-  script.owner(owner)
-  return ...
-end
+---For each owner, a value that makes it the running one again when it is closed.
+local returns_to = setmetatable({}, {
+  __index = function(known, owner)
+    known[owner] = setmetatable({}, {
+      __close = function()
+        script.owner(owner)
+      end,
+    })
+    return known[owner]
+  end,
+})
 
 ---Calls a function with its time, its memory and its file access counted to an owner.
 ---@param owner integer
@@ -39,7 +43,22 @@ end
 ---@param ... any
 ---@return any ...
 function sandbox.call_as(owner, callee, ...)
-  return resume_as(script.owner(owner), callee(...))
+  local _ <close> = returns_to[script.owner()]
+  script.owner(owner)
+  return callee(...)
+end
+
+---@param name string
+---@param ok boolean
+---@param ... any
+---@return any ...
+local function pass_on(name, ok, ...)
+  if ok then
+    return ...
+  end
+  local problem = ...
+  -- Called through pcall, a C function does not know its own name.
+  error(type(problem) == "string" and problem:gsub(" to '%?' ", " to '" .. name .. "' ", 1) or problem, 0)
 end
 
 ---@param owner integer
@@ -52,7 +71,7 @@ local function graze_for(owner)
       local functions = {}
       for key, callee in pairs(value) do
         functions[key] = function(...)
-          return sandbox.call_as(owner, callee, ...)
+          return pass_on(key, sandbox.call_as(owner, pcall, callee, ...))
         end
       end
       value = functions
@@ -74,47 +93,45 @@ local function is_made_by(object, owner)
 end
 
 ---@type table<table, integer>
-local metatable_owners = setmetatable({}, { __mode = "k" })
+local owners = setmetatable({}, { __mode = "k" })
 
 ---@param globals table
 ---@param owner integer
 local function add_metatable_functions(globals, owner)
+  ---A reload gives an object a metatable that the mod has made but not yet set.
+  local function has_own_metatable(object)
+    local metatable = type(object) == "table" and owners[object] == owner and debug.getmetatable(object)
+    return metatable and (owners[metatable] == owner or select(2, script.origin(metatable)) == owner)
+  end
+
   function globals.getmetatable(object)
-    if type(object) == "table" and metatable_owners[object] == owner then
-      return getmetatable(object)
-    end
-    return nil
+    return has_own_metatable(object) and getmetatable(object) or nil
   end
 
   function globals.setmetatable(object, metatable)
-    if
-      type(metatable) == "table"
-      and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__mode") ~= nil)
-    then
-      error("a mod's metatable cannot have __gc or __mode", 0)
+    for _, key in ipairs(type(metatable) == "table" and { "__gc", "__mode" } or {}) do
+      if rawget(metatable, key) ~= nil then
+        error("a mod's metatable cannot have __gc or __mode", 0)
+      end
     end
-    local is_own = metatable_owners[object] == owner
-    if type(object) == "table" and not is_own then
-      if debug.getmetatable(object) or not is_made_by(object, owner) then
+    if type(object) == "table" and not has_own_metatable(object) then
+      local is_own = owners[object] == owner or is_made_by(object, owner)
+      if debug.getmetatable(object) or not is_own then
         error("a mod can set a metatable only on a table that it made", 0)
       end
     end
-    metatable_owners[setmetatable(object, metatable)] = owner
+    owners[setmetatable(object, metatable)], owners[metatable or object] = owner, owner
     return object
   end
 end
 
 ---Every string leads to the scene's string library, and so to string.dump.
 local function hide_dump()
-  local metatable, library_of_scene = debug.getmetatable "", _G.string
-  if metatable.__index == library_of_scene then
-    local methods = Image.shallow_copy(library_of_scene)
-    methods.dump = nil
-    metatable.__index = setmetatable(methods, {
-      __index = function(_, key)
-        return key ~= "dump" and library_of_scene[key] or nil
-      end,
-    })
+  local metatable, methods = debug.getmetatable "", _G.string
+  if metatable.__index == methods then
+    function metatable.__index(_, key)
+      return key ~= "dump" and methods[key] or nil
+    end
   end
 end
 

@@ -9,11 +9,10 @@ local run = require "runtime.game.run"
 local stage = require "runtime.game.stage"
 local mods = require "runtime.mods.active"
 local bytecode = require "runtime.reload.bytecode"
-local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
 local load_watch = require "runtime.reload.load_watch"
-local pairing = require "runtime.reload.pairing"
 local repoint = require "runtime.reload.repoint"
+local Succession = require "runtime.reload.succession"
 
 local edit = {}
 
@@ -50,63 +49,61 @@ end
 
 local function do_nothing() end
 
+---@param successions graze.Succession[]
 ---@param gone graze.Mod[]
----@param replacements table<any, any>
----@return fun(object: any): any
-local function replacer(gone, replacements)
-  local silenced = {}
+---@return graze.Repointing
+local function repointing(successions, gone)
+  local how, silenced = {}, {}
   for _, mod in ipairs(gone) do
     for source in pairs(mod.program.sources) do
       silenced[source] = true
     end
   end
-  return function(object)
-    if type(object) == "function" then
+
+  function how.replace(object)
+    if type(object) == "function" and silenced[Image.source_of(object)] then
       -- The scene may go on calling what a mod that is now off left in state.
-      local successor = silenced[Image.source_of(object)] and do_nothing
-      return successor or mods.successor_of_wrap(object) or replacements[object]
+      script.ask("note_leftover")
+      return do_nothing
     end
-    return replacements[object]
+    for _, succession in ipairs(successions) do
+      if succession.selves[object] then
+        return succession:replace(object)
+      end
+    end
+    return type(object) == "function" and mods.successor_of_wrap(object) or nil
   end
-end
 
----Globals that were assigned while the game ran; the files' own are new already.
----@return table
-local function running_globals()
-  local globals = {}
-  for key, value in next, _G do
-    if not run.program.defined[key] and package.loaded[key] ~= value then
-      globals[key] = value
+  function how.is_new(object)
+    for _, succession in ipairs(type(object) ~= "userdata" and successions or {}) do
+      if succession.fresh.names[object] then
+        return true
+      end
     end
   end
-  return globals
-end
 
----@class graze.Succession
----@field older graze.Program
----@field newer graze.Program
----@field values table? Of the older's claims.
+  function how.on_code(object)
+    for _, succession in ipairs(successions) do
+      report_stale(object)
+      if type(object) == "function" then
+        succession:rejoin(object)
+      end
+    end
+  end
+  return how
+end
 
 ---@param successions graze.Succession[]
 ---@param gone graze.Mod[]
----@return table<any, any> selves
 local function move_state(successions, gone)
-  local selves, replacements = {}, {}
-  local roots = { state = run.state, globals = running_globals() }
+  local roots = { state = run.state }
   for i, succession in ipairs(successions) do
-    pairing.match(succession.older, succession.newer, selves)
-    pairing.add_replacements(succession.older, selves, replacements)
-    succession.values = claims.values(succession.older)
-    roots[i] = succession.values
+    roots[i] = succession.held
   end
-  repoint(roots, replacer(gone, replacements), #successions > 0 and report_stale or do_nothing)
-  for key, value in next, roots.globals do
-    rawset(_G, key, value)
-  end
+  repoint(roots, repointing(successions, gone))
   for _, succession in ipairs(successions) do
-    claims.carry(succession.older, succession.newer, succession.values, selves)
+    succession:finish()
   end
-  return selves
 end
 
 ---Runs every file of the scene again. Nothing that the game holds is touched yet.
@@ -119,6 +116,12 @@ local function rerun_scene()
   end
   run.program = newer
   assets.use(run.source, mods.roots())
+  -- The scenes before a switch may have set globals, or package.path, for this one.
+  for _, file in ipairs(older.mains) do
+    if file ~= run.source.file then
+      newer:run_main(file)
+    end
+  end
   stage.adopt(newer:run_main(run.source.file))
   modules.catch_up(older)
 end
@@ -126,21 +129,24 @@ end
 ---@param program graze.Program
 ---@return function?
 local function load_of(program)
-  local main = program.image.copies[program.modules[program.MAIN]]
+  local main = program.image.copies[program.modules[program.main]]
   return main and main.load
 end
 
+---What a save did to `load`. "load": it must run again. "code" or "data": something that it used
+---has changed. "unknown": nothing seems to have, and it costs little to make sure.
+---@alias graze.LoadEffect "load"|"code"|"data"|"unknown"
+
 ---@param successions graze.Succession[]
----@param selves table<any, any>
----@return "load"|"code"|"data"|nil
-local function effect_on_load(successions, selves)
-  local effect
+---@return graze.LoadEffect?
+local function effect_on_load(successions)
+  local effect = #successions > 0 and load_watch.is_free() and "unknown" or nil
   for _, succession in ipairs(successions) do
-    local older, newer = succession.older, succession.newer
-    if not bytecode.same(load_of(older), load_of(newer)) then
+    local is_same = bytecode.same(load_of(succession.older), load_of(succession.newer))
+    if not (is_same and succession.is_whole) then
       return "load"
     end
-    local this_effect = load_watch.compare(older, newer, selves)
+    local this_effect = load_watch.compare(succession)
     effect = effect == "code" and effect or this_effect or effect
   end
   return effect
@@ -150,31 +156,35 @@ end
 ---@param config graze.Config
 ---@param rerun boolean
 ---@return graze.Description
----@return "load"|"code"|"data"|nil effect What changed of `load` itself, or of what it used.
+---@return graze.LoadEffect?
 function edit.apply(config, rerun)
-  local successions, before = {}, mods.list
+  local successions, before, older = {}, mods.list, run.program
   run.config, undo = config, nil
   random.use_side_stream(run.entry.seed)
   if rerun then
-    local older = run.program
     rerun_scene()
-    successions[1] = { older = older, newer = run.program }
   end
   local after = mods.choose(rerun and {} or before)
   undo = nil
+  script.ask("note_files_ran")
 
   local added, gone, kept = mods.difference(before, after)
   mods.unload_each(gone)
   mods.activate(after)
   local description = stage.dress()
-  for older, newer in pairs(rerun and kept or {}) do
-    successions[#successions + 1] = { older = older.program, newer = newer.program }
+  if rerun then
+    successions[1] = Succession.new(older, run.program, load_watch.uses_userdata())
+    for was, is in pairs(kept) do
+      successions[#successions + 1] = Succession.new(was.program, is.program, false)
+    end
   end
-  local selves = (rerun or #added + #gone > 0) and move_state(successions, gone) or {}
-  local effect = effect_on_load(successions, selves)
+  if rerun or #added + #gone > 0 then
+    move_state(successions, gone)
+  end
+  local effect = effect_on_load(successions)
 
   random.use_game_stream()
-  mods.load_each(added)
+  load_watch.observe_mods(added)
   -- A changed `load` may add the very fields that `reload` expects.
   if rerun and effect ~= "load" then
     if run.scene.reload then
@@ -203,10 +213,11 @@ function edit.rehearse()
   sound_state.set_silent(true)
   run.frame = run.entry.frame
   random.use_game_stream(run.entry.seed)
-  rerun_scene()
-  mods.activate(mods.choose {})
-  stage.dress()
-  return load_watch.builds_the_same(stage.load)
+  return load_watch.builds_the_same(function()
+    rerun_scene()
+    mods.activate(mods.choose {})
+    stage.dress()
+  end, stage.load)
 end
 
 return edit

@@ -1,11 +1,14 @@
 -- What a program's files defined, as it was when they had just run. Two images, old and new, say
 -- which object replaces which, and whether the game has since made a table its own.
 local script = require "host.script"
+local checksum = require "runtime.game.checksum"
 
 ---A file-level local, reached through a function that uses it.
 ---@class graze.Cell
 ---@field closure function
 ---@field index integer
+---@field name string
+---@field source string
 ---@field value any As defined.
 
 ---@class graze.Image
@@ -15,11 +18,16 @@ local script = require "host.script"
 ---@field metatables table<table, table>
 ---@field functions table<function, true>
 ---@field classes table<table, true> Modules, metatables, and what an `__index` names.
----@field cells table<string, table<string, graze.Cell>> By chunk name, then by the local's name.
+---@field sums table<userdata, integer> The checksum of each shape and world.
+---@field names table<any, string> The first path that leads to each object.
+---@field cells graze.Cell[]
+---@field cells_by_id table<lightuserdata, graze.Cell>
 local Image = {}
 Image.__index = Image
 
 local WEAK_KEYS = { __mode = "k" }
+local IS_OBJECT = { table = true, ["function"] = true, userdata = true }
+local MAX_NAME_BYTES = 200
 
 ---@param source table
 ---@return table
@@ -52,25 +60,30 @@ end
 
 ---@return graze.Image
 function Image.new()
-  local image = { modules = {}, globals = {}, cells = {} }
-  for _, field in ipairs { "copies", "metatables", "functions", "classes" } do
+  local image = { modules = {}, globals = {}, cells = {}, cells_by_id = {} }
+  for _, field in ipairs { "copies", "metatables", "functions", "classes", "sums", "names" } do
     image[field] = setmetatable({}, WEAK_KEYS)
   end
   return setmetatable(image, Image)
 end
 
+---@alias graze.Visit fun(value: any, name: string)
+
 ---@param object table
----@param visit fun(value: any)
+---@param visit graze.Visit
 function Image:add_table(object, visit)
   self.copies[object] = Image.shallow_copy(object)
   for key, value in pairs(self.copies[object]) do
-    visit(key)
-    visit(value)
+    if IS_OBJECT[type(key)] or IS_OBJECT[type(value)] then
+      local name = self.names[object] .. "." .. (IS_OBJECT[type(key)] and "?" or tostring(key))
+      visit(key, name)
+      visit(value, name)
+    end
   end
   local metatable, parent = debug.getmetatable(object), rawget(object, "__index")
   if metatable then
     self.metatables[object], self.classes[metatable] = metatable, true
-    visit(metatable)
+    visit(metatable, self.names[object] .. "^")
   end
   if type(parent) == "table" then
     self.classes[parent] = true
@@ -78,19 +91,37 @@ function Image:add_table(object, visit)
 end
 
 ---@param closure function
----@param visit fun(value: any)
----@param seen table<string, table<string, graze.Cell>>
-function Image:add_function(closure, visit, seen)
+---@param visit graze.Visit
+function Image:add_function(closure, visit)
   local source = Image.source_of(closure)
   if not source then
     return
   end
   self.functions[closure] = true
-  seen[source] = seen[source] or {}
   for index, name, value in Image.upvalues(closure) do
-    if name ~= "_ENV" then
-      seen[source][name] = seen[source][name] or { closure = closure, index = index, value = value }
-      visit(value)
+    if name ~= "_ENV" and not self:cell_at(closure, index) then
+      local cell = { closure = closure, index = index, name = name, source = source, value = value }
+      self.cells[#self.cells + 1], self.cells_by_id[debug.upvalueid(closure, index)] = cell, cell
+      visit(value, source .. ":" .. name)
+    end
+  end
+end
+
+---@param closure function
+---@param index integer
+---@return graze.Cell?
+function Image:cell_at(closure, index)
+  return self.cells_by_id[debug.upvalueid(closure, index)]
+end
+
+---Forgets a file's locals, as it is about to run again.
+---@param source string
+function Image:forget(source)
+  for i = #self.cells, 1, -1 do
+    local cell = self.cells[i]
+    if cell.source == source then
+      self.cells_by_id[debug.upvalueid(cell.closure, cell.index)] = nil
+      table.remove(self.cells, i)
     end
   end
 end
@@ -100,12 +131,11 @@ end
 ---@param globals table
 ---@param first_serial integer
 function Image:extend(modules, globals, first_serial)
-  local queue, queued, cells = {}, {}, {}
-  local function visit(value)
-    local kind = type(value)
-    local is_object = kind == "table" or kind == "function"
-    if is_object and not queued[value] and script.origin(value) > first_serial then
-      queue[#queue + 1], queued[value] = value, true
+  local queue = {}
+  local function visit(value, name)
+    if IS_OBJECT[type(value)] and not self.names[value] and script.origin(value) > first_serial then
+      -- A chain of tables would make its names ever longer.
+      queue[#queue + 1], self.names[value] = value, name:sub(-MAX_NAME_BYTES)
     end
   end
   for name, value in pairs(modules) do
@@ -113,21 +143,20 @@ function Image:extend(modules, globals, first_serial)
     if type(value) == "table" then
       self.classes[value] = true
     end
-    visit(value)
+    visit(value, name)
   end
   for key, value in pairs(globals) do
     self.globals[key] = value
-    visit(value)
+    visit(value, type(key) == "string" and key or "?")
   end
   for _, object in ipairs(queue) do
     if type(object) == "table" then
       self:add_table(object, visit)
+    elseif type(object) == "function" then
+      self:add_function(object, visit)
     else
-      self:add_function(object, visit, cells)
+      self.sums[object] = checksum(object)
     end
-  end
-  for source, locals in pairs(cells) do
-    self.cells[source] = locals
   end
 end
 
@@ -146,27 +175,18 @@ function Image.same(a, b)
   return rawequal(a, b) or (type(a) == "number" and a ~= a and b ~= b)
 end
 
----Whether this table, or one within it that is no class, differs from its definition.
+---The keys at which a table differs from its definition.
 ---@param object table
----@return boolean
-function Image:is_altered(object)
-  local queue, queued = { object }, { [object] = true }
-  for _, live in ipairs(queue) do
-    local copy = self.copies[live]
-    for key in next, live do
-      if copy[key] == nil then
-        return true
-      end
-    end
-    for key, value in next, copy do
-      if not Image.same(rawget(live, key), value) then
-        return true
-      elseif self.copies[value] and not self.classes[value] and not queued[value] then
-        queue[#queue + 1], queued[value] = value, true
-      end
-    end
+---@return any[]
+function Image:altered_keys(object)
+  local copy, keys = self.copies[object], {}
+  for key, value in next, object do
+    keys[#keys + 1] = not Image.same(value, copy[key]) and key or nil
   end
-  return false
+  for key in next, copy do
+    keys[#keys + 1] = rawget(object, key) == nil and key or nil
+  end
+  return keys
 end
 
 return Image

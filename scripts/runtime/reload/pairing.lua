@@ -1,5 +1,5 @@
 -- Finds each old table's and function's new self, by walking two images side by side.
-local pairing = {}
+local Image = require "runtime.reload.image"
 
 ---Whether the line that defines a function holds this name.
 ---@param program graze.Program
@@ -18,24 +18,36 @@ local function is_defined_as(program, closure, name)
   return false
 end
 
----Enters the pairs of two programs into `selves`.
+---Each local that is the only one of its name in its file.
+---@param image graze.Image
+---@return table<string, graze.Cell|false>
+local function cells_by_name(image)
+  local cells = {}
+  for _, cell in ipairs(image.cells) do
+    local name = cell.source .. ":" .. cell.name
+    cells[name] = cells[name] == nil and cell
+  end
+  return cells
+end
+
+---Enters the pairs of two programs into `selves`: tables, functions, shapes, worlds and locals.
 ---@param older graze.Program
 ---@param newer graze.Program
----@param selves table<any, any> Old object to new.
-function pairing.match(older, newer, selves)
+---@param selves table<any, any> Old to new.
+return function(older, newer, selves)
   local old, new = assert(older.image), assert(newer.image)
-  local queue, walked = {}, 0
+  local tables, functions, tables_walked = {}, {}, 0
 
   local function offer(before, after, name)
     if before == nil or type(before) ~= type(after) or rawequal(before, after) then
       return
-    elseif old.copies[before] and new.copies[after] and not selves[before] then
-      selves[before], queue[#queue + 1] = after, before
     elseif old.functions[before] and selves[before] ~= after then
       -- An alias may have been pointed elsewhere; a function follows the name it was defined by.
       if not selves[before] or is_defined_as(older, before, name) then
-        selves[before] = after
+        selves[before], functions[#functions + 1] = after, before
       end
+    elseif not selves[before] and (old.copies[before] and new.copies[after] or old.sums[before]) then
+      selves[before], tables[#tables + 1] = after, old.copies[before] and before or nil
     end
   end
 
@@ -45,46 +57,39 @@ function pairing.match(older, newer, selves)
     end
   end
 
-  local function walk_queue()
-    while walked < #queue do
-      walked = walked + 1
-      local before = queue[walked]
+  local function walk_tables()
+    while tables_walked < #tables do
+      tables_walked = tables_walked + 1
+      local before = tables[tables_walked]
       offer_entries(old.copies[before], new.copies[selves[before]])
       offer(old.metatables[before], new.metatables[selves[before]])
     end
   end
 
-  offer_entries(old.modules, new.modules)
-  offer_entries(old.globals, new.globals)
-  walk_queue()
-  for source, cells in pairs(old.cells) do
-    for name, cell in pairs(cells) do
-      local successor = new.cells[source] and new.cells[source][name]
-      offer(cell.value, successor and successor.value, name)
+  local function offer_cell(before, after)
+    if before and after and not selves[before] then
+      selves[before] = after
+      offer(before.value, after.value, before.name)
+      walk_tables()
     end
   end
-  walk_queue()
-end
 
----The pairs that may be put into `state`: a plain table that the game has altered is state itself.
----@param older graze.Program
----@param selves table<any, any>
----@param replacements table<any, any>
-function pairing.add_replacements(older, selves, replacements)
-  local old = assert(older.image)
-  -- Most defined tables never get into `state`, so ask only about those that are met there.
-  local fallback = getmetatable(replacements)
-  setmetatable(replacements, {
-    __index = function(_, object)
-      if old.functions[object] or old.copies[object] then
-        local is_data = old.copies[object] and not old.classes[object]
-        local successor = not (is_data and old:is_altered(object)) and selves[object] or false
-        replacements[object] = successor
-        return successor
-      end
-      return fallback and fallback.__index(replacements, object)
-    end,
-  })
+  -- Fields first: they are names that the user chose for the objects, where a local may be an alias.
+  offer_entries(old.modules, new.modules)
+  offer_entries(old.globals, new.globals)
+  walk_tables()
+  local new_cells = cells_by_name(new)
+  for name, cell in pairs(cells_by_name(old)) do
+    offer_cell(cell, new_cells[name])
+  end
+  -- Locals that share a name are told apart by the functions that use them.
+  for _, before in ipairs(functions) do
+    local after, indexes = selves[before], {}
+    for index, name in Image.upvalues(after) do
+      indexes[name] = index
+    end
+    for index, name in Image.upvalues(before) do
+      offer_cell(old:cell_at(before, index), indexes[name] and new:cell_at(after, indexes[name]))
+    end
+  end
 end
-
-return pairing

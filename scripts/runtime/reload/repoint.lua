@@ -4,22 +4,33 @@ local Image = require "runtime.reload.image"
 
 local HOLDS_VALUES = { table = true, ["function"] = true, userdata = true, thread = true }
 
+---@class graze.Repointing
+---@field replace fun(object: any): any, table? Its new self, if any, and more to be walked.
+---@field is_new fun(object: any): any Whether it is the new code's, and so needs no walk.
+---@field on_code fun(object: function|thread) Told of each user's function or coroutine that stays.
+
 ---@param roots table Is itself repointed.
----@param replace fun(object: any): any The new self, or nil or false for what stays.
----@param on_code fun(object: function|thread) Told of each user's function or coroutine that stays.
-return function(roots, replace, on_code)
+---@param how graze.Repointing
+return function(roots, how)
   local stack, count = { roots }, 1
   local seen = { [roots] = true, [_G] = true, [package.loaded] = true }
+
+  local function push(object)
+    count = count + 1
+    stack[count], seen[object] = object, true
+  end
 
   ---@return any # The replacement, if there is one.
   local function meet(value)
     if not HOLDS_VALUES[type(value)] or seen[value] then
       return nil
     end
-    local successor = replace(value)
-    if not successor then
-      count = count + 1
-      stack[count], seen[value] = value, true
+    local successor, more = how.replace(value)
+    if more then
+      push(more)
+      push(successor)
+    elseif not successor and not how.is_new(value) then
+      push(value)
     end
     return successor
   end
@@ -50,7 +61,7 @@ return function(roots, replace, on_code)
   local function walk_closure(closure)
     local is_users = Image.source_of(closure)
     if is_users then
-      on_code(closure)
+      how.on_code(closure)
     end
     for index, name, value in Image.upvalues(closure) do
       -- Of other functions only coroutine.wrap's matter: they hold a coroutine.
@@ -78,7 +89,7 @@ return function(roots, replace, on_code)
   end
 
   local walkers =
-    { table = walk_table, ["function"] = walk_closure, userdata = walk_userdata, thread = on_code }
+    { table = walk_table, ["function"] = walk_closure, userdata = walk_userdata, thread = how.on_code }
   while count > 0 do
     local object = stack[count]
     count = count - 1

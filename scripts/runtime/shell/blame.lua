@@ -17,6 +17,10 @@ local EXTRA_FRAMES, EXTRA_SECONDS = 600, 0.25
 ---@param failure graze.Failure
 ---@return graze.ModSource?
 function blame.by_stack(failure)
+  -- Whoever takes the last of the memory that all share may not be the one who took the rest.
+  if failure.kind == "memory" and failure.owner == 0 then
+    return nil
+  end
   local script = lookup.scripts[failure.stack[1] and failure.stack[1].source or failure.file]
   return mod_list.by_id(script and script.owner ~= 0 and script.owner or failure.owner)
 end
@@ -26,11 +30,13 @@ end
 ---@param failure graze.Failure
 ---@return boolean
 local function plays_through(first, failed, failure)
-  local deadline = math.huge
-  for frame = first, failed + (failure.kind == "error" and EXTRA_FRAMES or 0) do
-    local ok, other = bridge.stage("frame", timeline.logged(frame), "silent")
+  -- The user has waited for the whole limit once already.
+  local deadline, seconds = math.huge, bridge.limits.frame / (failure.kind == "hang" and 5 or 1)
+  for frame = first, failed + (failure.kind ~= "hang" and EXTRA_FRAMES or 0) do
+    local ok, other = bridge.call(seconds, "runtime.game.stage", "frame", timeline.logged(frame), "silent")
     if not ok then
-      return frame > failed and other.summary ~= failure.summary
+      local is_another = other.kind ~= failure.kind or other.kind == "error" and other.summary ~= failure.summary
+      return frame > failed and is_another
     end
     deadline = frame == failed and clock.now() + EXTRA_SECONDS or deadline
     if clock.now() > deadline then
@@ -56,13 +62,12 @@ local function search(passes)
     return nil
   end
   -- Bring them back in load order; the one that brings the failure back is to blame.
-  for i = #suspects, 2, -1 do
+  for i = #suspects, 1, -1 do
     without[suspects[i]] = nil
     if not console.muted(passes, without) then
       return suspects[i]
     end
   end
-  return suspects[1]
 end
 
 ---Tries the whole run without mods. This replaces the game.
@@ -94,7 +99,6 @@ function blame.by_trial(failure, frame, may_restart)
   end)
   local earlier = not mod
     and may_restart
-    and failure.kind == "error"
     and blame.by_restart(failure, frame)
   game.restore(before)
   history.recycle(before)

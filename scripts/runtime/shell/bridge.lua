@@ -36,6 +36,15 @@ bridge.setup = nil
 ---@type integer?
 bridge.quit_status = nil
 
+---Whether a mod that is off has left functions in the game, which now do nothing.
+bridge.has_leftovers = false
+
+---Whether the last call got as far as having run the scene's and the mods' files.
+bridge.have_files_run = false
+
+---Whether the last start got as far as `load`.
+bridge.is_loading = false
+
 ---@type string?
 local blamed_file
 
@@ -57,6 +66,12 @@ bridge.services = {
   end,
   blame_file = function(file)
     blamed_file = file
+  end,
+  note_leftover = function()
+    bridge.has_leftovers = true
+  end,
+  note_files_ran = function()
+    bridge.have_files_run = true
   end,
   quit = function(status)
     bridge.quit_status = status
@@ -104,7 +119,7 @@ end
 ---@return boolean ok
 ---@return any ... A copy of the results, or a graze.Failure.
 function bridge.call(seconds, module, name, ...)
-  blamed_file = nil
+  blamed_file, bridge.have_files_run = nil, false
   return finish(game.memory(), game.call(seconds, module, name, ...))
 end
 
@@ -126,6 +141,7 @@ end
 function bridge.open(seconds, without, before_load)
   bridge.start()
   local ok, description = bridge.call(seconds, "runtime.game.stage", "open", bridge.config(without))
+  bridge.is_loading = ok
   if not (ok and description) then
     return ok, description
   end

@@ -20,6 +20,7 @@ input_file.HOST_KEYS =
 ---@field is_recording boolean?
 ---@field seed integer?
 ---@field frames integer? How long the recording ran.
+---@field edited integer? The frame at which the game was first edited.
 ---@field sets string[]
 ---@field mods string[]
 ---@field saves table<string, string|false>
@@ -60,6 +61,10 @@ local DIRECTIVES = {
   frames = function(input, frames)
     input.frames = whole_number(frames)
     return input.frames
+  end,
+  edited = function(input, frame)
+    input.edited = whole_number(frame)
+    return input.edited
   end,
   set = function(input, assignment)
     table.insert(input.sets, from_hex(assignment, "%%(%x%x)"))

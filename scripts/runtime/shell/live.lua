@@ -3,6 +3,7 @@ local game = require "host.game"
 local bridge = require "runtime.shell.bridge"
 local console = require "runtime.shell.console"
 local history = require "runtime.shell.history"
+local lookup = require "runtime.shell.lookup"
 local mod_list = require "runtime.shell.mod_list"
 local report = require "runtime.shell.report"
 local session = require "runtime.shell.session"
@@ -62,8 +63,11 @@ end
 ---@param frame integer
 ---@return boolean
 local function start_over(frame)
-  local before = session.is_loaded and history.capture() or nil
+  local before, scripts = session.is_loaded and history.capture() or nil, lookup.use_version {}
   local done = reload_whole(frame, bridge.limits.load, before)
+  if not done then
+    lookup.use_version(scripts)
+  end
   history.recycle(before)
   return done
 end
@@ -77,21 +81,33 @@ function live.replay()
   start_over(present_frame())
 end
 
----@param effect "load"|"code"|"data"|nil
+---@return boolean? # Whether `load` builds what it first built; nil if it cannot be tried.
+local function rehearse()
+  local before = history.capture()
+  if not before then
+    return nil
+  end
+  local ok, is_same = console.muted(bridge.call, session.edit_limit(), "runtime.reload.edit", "rehearse")
+  game.restore(before)
+  history.recycle(before)
+  return ok and is_same
+end
+
+---@param effect graze.LoadEffect?
+---@param old_scripts table<string, string>
 ---@return boolean
-local function would_load_differ(effect)
+local function would_load_differ(effect, old_scripts)
   if effect == nil or effect == "load" then
     return effect ~= nil
   end
-  local before = history.capture()
-  if not before then
-    return effect == "code"
+  local is_same = rehearse()
+  if is_same == false and effect == "unknown" then
+    -- A `load` that reads the clock differs from itself, whatever the edit was.
+    local new_scripts = lookup.use_version(old_scripts)
+    is_same = not rehearse()
+    lookup.use_version(new_scripts)
   end
-  local ok, is_same =
-    console.muted(bridge.call, session.edit_limit(), "runtime.reload.edit", "rehearse")
-  game.restore(before)
-  history.recycle(before)
-  return not (ok and is_same)
+  return is_same == false or is_same == nil and effect == "code"
 end
 
 ---One transaction: the game takes the change, and loads again if need be, or stays as it was.
@@ -100,15 +116,22 @@ end
 ---@return boolean
 local function change(rerun, least_effect)
   if not session.is_loaded then
-    return reload_whole(present_frame(), bridge.limits.load, nil)
+    return start_over(present_frame())
   end
   local before, version = history.capture(), session.version
-  local failure, effect = session.apply(rerun, before)
+  local old_scripts = rerun and lookup.use_version {} or {}
+  local rejected = not rerun and session.rejected or nil
+  -- A mod's bad save must not hold up the scene's.
+  local failure, effect = session.apply(rerun, before, function(mod, mods_failure)
+    rejected = lookup.revert(mod.id, old_scripts) and mods_failure or nil
+    return rejected ~= nil
+  end)
   local done = not failure
   session.next_version(rerun)
+  effect = effect ~= "unknown" and effect or least_effect or effect
   if failure then
     reject(failure)
-  elseif not (rerun and is_data_changed or would_load_differ(effect or least_effect)) then
+  elseif not (rerun and is_data_changed or would_load_differ(effect, old_scripts)) then
     history.mark(session.frame, session.version)
   elseif session.is_replay_quick() then
     done = reload_whole(present_frame(), session.edit_limit(), before)
@@ -123,9 +146,14 @@ local function change(rerun, least_effect)
   end
   history.recycle(before)
   if done then
-    session.failure, session.rejected = nil, not rerun and session.rejected or nil
-  else
+    session.failure, session.rejected = nil, rejected
+    if rerun and rejected then
+      console.log(report.whole(rejected))
+    end
+    session.edits = session.edits + 1
+  elseif rerun then
     session.version = version
+    lookup.use_version(old_scripts)
   end
   return done
 end

@@ -12,16 +12,46 @@ local MAX_PATH_BYTES = 4096
 ---@type table<string, { source: string, owner: integer }>
 lookup.scripts = {}
 
+---The bytes of each script of the version in use, by place. The disk may hold a rejected save.
+---@type table<string, string>
+local version = {}
+
+---Makes scripts come from another version; from the disk, if it is a new table.
+---@param other table<string, string>
+---@return table<string, string> # The version that was in use.
+function lookup.use_version(other)
+  version, other = other, version
+  return other
+end
+
+---Takes one owner's scripts back to an older version.
+---@param owner integer
+---@param older table<string, string>
+---@return boolean # Whether any was different.
+function lookup.revert(owner, older)
+  local is_changed = false
+  for place, bytes in next, older do
+    if version[place] ~= bytes and (lookup.scripts[places.label(place)] or {}).owner == owner then
+      version[place], is_changed = bytes, true
+    end
+  end
+  return is_changed
+end
+
 ---@param place string
 ---@param owner integer
 ---@return string? source
 ---@return string label_or_message
 function lookup.read_script(place, owner)
   watcher.watch(place, "code", owner)
-  local bytes, message = places.read(place)
+  local bytes, message = version[place], nil
+  if not bytes then
+    bytes, message = places.read(place)
+  end
   if not bytes then
     return nil, tostring(message)
   end
+  version[place] = bytes
   local label = places.label(place)
   if bytes:sub(1, 1) == "\27" then
     return nil, label .. ": this is compiled Lua; graze runs only source"
@@ -59,6 +89,7 @@ function lookup.find_module(root, name, owner, templates)
     local file = path.tidy((template:gsub("%?", { ["?"] = name:gsub("%.", "/") })))
     -- To Lua, what a scene adds to package.path starts in the working directory.
     local place = find_file(root, file, is_mods) or i > 2 and find_file(".", file, false)
+    place = place or not path.leaves(file) and version[path.join(root, file)] and path.join(root, file)
     if place then
       local source, label = lookup.read_script(place, owner)
       return source or error(label, 0), label

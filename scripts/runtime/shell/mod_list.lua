@@ -26,7 +26,7 @@ local MAX_MODS = 1000
 ---@field unwanted boolean? Switched off by the user.
 ---@field failure string? Why graze switched it off.
 ---@field problem string? Why it does not fit the scene or the other mods.
----@field awaits boolean? It failed for want of another mod.
+---@field awaits boolean? It failed through other files than its own, so any save may mend it.
 
 ---@type graze.ModSource[]
 mod_list.all = {}

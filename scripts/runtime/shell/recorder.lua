@@ -24,9 +24,10 @@ local written_frames, next_checksum = -1, 1
 local checksums, expected = {}, {}
 local last_match = 0
 
----The version that has run since frame 0. After an edit no single version would give these sums.
----@type graze.Version?
-local steady_version
+---The user's edits before frame 1. After another, no one version would give the recorded run.
+local edits_at_start = 0
+---@type integer?
+local edited_at
 
 ---@param ... string
 local function put(...)
@@ -99,14 +100,14 @@ end
 ---@param frame integer
 local function record(frame)
   if frame == 1 then
-    steady_version, checksums = session.version, {}
+    edits_at_start, edited_at, checksums = session.edits, nil, {}
   end
   if frame <= written_frames then
     next_checksum = frame
   end
   checksums[frame] = nil
-  if session.version ~= steady_version then
-    checksums = {}
+  if session.edits ~= edits_at_start then
+    checksums, edited_at = {}, edited_at or frame
   elseif frame >= next_checksum then
     local sum, count = checksum()
     checksums[frame], next_checksum = sum, frame + 1 + count // VALUES_PER_FRAME
@@ -147,6 +148,9 @@ function recorder.finish()
       return ("%02x"):format(byte:byte())
     end)
     put("#: save ", key, bytes and " " or "", digits)
+  end
+  if edited_at then
+    put("#: edited " .. edited_at)
   end
   put("#: frames " .. last)
   local closed, message = assert(handle):close()

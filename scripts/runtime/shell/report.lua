@@ -17,6 +17,7 @@ local RUNAWAY_GROWTH_MIB = 48
 ---@field line integer?
 ---@field summary string `file:line: message`
 ---@field traceback string
+---@field source string? The text of that file.
 
 ---Lua shortens a long path in a message to "...its/end.lua".
 ---@param short string
@@ -66,7 +67,8 @@ local function traceback(stack)
   local lines = { #stack > 0 and "stack traceback:" or nil }
   for i = 1, math.min(#stack, MAX_FRAMES) do
     local frame = stack[i]
-    local name = frame.name == "" and "a function" or ("function '%s'"):format(frame.name)
+    local is_unnamed = frame.name == "" or frame.name == "callee" -- what the sandbox calls any
+    local name = is_unnamed and "a function" or ("function '%s'"):format(frame.name)
     name = frame.name == "(main chunk)" and "main chunk" or name
     lines[i + 1] = ("\t%s:%d: in %s"):format(frame.source, frame.line, name)
   end
@@ -92,6 +94,7 @@ function report.complete(failure, limits, growth, file)
   local position = failure.file and ("%s:%s: "):format(failure.file, failure.line) or ""
   failure.summary, failure.traceback = position .. message, traceback(failure.stack)
   failure.file = failure.file or file
+  failure.source = lookup.scripts[failure.file] and lookup.scripts[failure.file].source
   return failure
 end
 
@@ -106,9 +109,9 @@ end
 ---@param reach integer
 ---@return { number: integer, text: string }[]
 function report.excerpt(failure, reach)
-  local script, lines = failure.line and lookup.scripts[failure.file], {}
-  for number, line in text.lines(script and script.source or "") do
-    if script and math.abs(number - failure.line) <= reach then
+  local lines = {}
+  for number, line in text.lines(failure.source or "") do
+    if failure.line and failure.source and math.abs(number - failure.line) <= reach then
       lines[#lines + 1] = { number = number, text = line:sub(1, 200):gsub("\t", "  ") }
     end
   end

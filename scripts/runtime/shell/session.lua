@@ -24,6 +24,7 @@ local timeline = require "runtime.shell.timeline"
 ---@field replay_to integer? The frame to catch up with, in silence.
 ---@field switched_off_at integer? The frame that is being run again without a mod.
 ---@field version graze.Version
+---@field edits integer How many changes the user has made.
 ---@field frame_seconds number What the last frame's update and draw took.
 ---@field played_seconds number What all frames since the start took.
 ---@field load_seconds number
@@ -34,6 +35,7 @@ local session = {
   frame = 0,
   is_loaded = false,
   version = { code = 0, config = 0 },
+  edits = 0,
   frame_seconds = 0,
   played_seconds = 0,
   load_seconds = 0,
@@ -110,6 +112,7 @@ function session.load(seconds)
     if ok then
       console.flush()
       history.clear()
+      bridge.has_leftovers = false
       session.frame, session.played_seconds, session.failure, session.rejected = 0, 0, nil, nil
       session.load_seconds, session.is_loaded = clock.now() - started, result ~= nil
       if result then
@@ -124,15 +127,18 @@ function session.load(seconds)
       return result, false
     end
     switch_off(mod, result, not direct)
+    -- A `load` that fails may need only what the scene's next save brings back.
+    mod.awaits = mod.awaits or result.kind == "error" and bridge.is_loading
   end
 end
 
 ---Brings the game to the shell's config, switching off each new mod that fails.
 ---@param rerun boolean Whether the files run again.
 ---@param before userdata? A snapshot of the game as it is.
+---@param keep_old? fun(mod: graze.ModSource, failure: graze.Failure): boolean For a bad save of one.
 ---@return graze.Failure? # The game is then as it was.
----@return "load"|"code"|"data"|nil effect
-function session.apply(rerun, before)
+---@return graze.LoadEffect?
+function session.apply(rerun, before, keep_old)
   choose_output()
   while true do
     local config = bridge.config()
@@ -151,9 +157,9 @@ function session.apply(rerun, before)
     if mod and mod.off and not mod_list.skip_unload[mod.id] then
       mod_list.skip_unload[mod.id] = true
       console.say(("mod '%s' failed to unload: %s"):format(mod_list.name(mod), result.summary))
-    elseif mod and not mod.off and not (rerun and mod.rank) then
+    elseif mod and not mod.off and (bridge.have_files_run or not (rerun and mod.rank)) then
       switch_off(mod, result, false)
-    else
+    elseif not (mod and keep_old and keep_old(mod, result)) then
       console.flush()
       session.is_loaded = game.alive()
       return result
@@ -234,11 +240,12 @@ local function recover(failure, frame)
   local is_rolled_back = session.go_back(frame - 1)
   session.is_loaded = game.alive()
   local direct = blame.by_stack(failure)
-  local mod, needs_restart = direct, not session.is_loaded
+  local mod, needs_restart = direct, not is_rolled_back and session.is_replay_quick()
   if not direct and is_rolled_back then
     mod, needs_restart = blame.by_trial(failure, session.frame + 1, session.is_replay_quick())
   end
-  if not mod and session.switched_off_at ~= frame then
+  local may_be_leftover = bridge.has_leftovers and session.is_replay_quick()
+  if not (mod or may_be_leftover or session.switched_off_at == frame) then
     return session.fail(failure)
   end
   -- With no new mod to blame, this is what one that is off has left behind.
@@ -248,7 +255,7 @@ local function recover(failure, frame)
   end
   console.discard()
   session.next_version(false)
-  needs_restart = needs_restart or is_leftover or session.update(false) ~= nil
+  needs_restart = needs_restart or is_leftover or not session.is_loaded or session.update(false) ~= nil
   session.switched_off_at = not needs_restart and frame or nil
   if needs_restart then
     rebuild(frame - 1)

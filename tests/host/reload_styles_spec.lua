@@ -1,0 +1,149 @@
+-- Scenes in the many styles of Lua. After an edit, each must print what a restart would.
+local host = require "tests.support.host"
+local live = require "tests.support.live"
+
+-- `<old|new>` in a part is the edit. `replays` says whether load must run again.
+-- stylua: ignore
+local STYLES = {
+  ["a file's own world and shape"] = { "1 true 50.0",
+    top = "local world, ball = graze.World(), graze.Circle(0, 0, 1)", load = "world:add(ball)",
+    update = "if state.n == 1 then ball.x = 50 end", show = "#world, world:has(ball), ball.x" },
+  ["a file's own shape, edited"] = { "7.0 true", replays = true,
+    top = "local ball = graze.Circle(0, 0, <1|7>)", load = "state.ball = ball",
+    show = "state.ball.radius, state.ball == ball" },
+  ["a file's own table in state"] = { "true 9",
+    top = "local hero = { x = 0 }", load = "state.hero = hero",
+    update = "if state.n == 1 then hero.x = 9 end", show = "state.hero == hero, hero.x" },
+  ["a local that load sets to what it was"] = { "70 70",
+    top = "local score = 0; Lives = 0", load = "score, Lives = 0, 0",
+    update = "if state.n == 1 then score, Lives = 70, 70 end", show = "score, Lives" },
+  ["a local that load points at a function"] = { "new",
+    top = "local function title() end\nlocal function play() return '<old|new>' end\nlocal mode = title",
+    load = "mode = play", show = "(mode())" },
+  ["a renamed local that load's helper assigns"] = { "1", replays = true,
+    top = "local <a|b>; local function set() <a|b> = 1 end; local function get() return <a|b> end",
+    load = "set()", show = "get()" },
+  ["two locals of one name"] = { "a b",
+    top = "local function box() local v; return { set = function(x) v = x end,"
+      .. " get = function() return v end } end; local one, two = box(), box()",
+    load = "one.set('a'); two.set('b')", show = "one.get(), two.get()" },
+  ["a state machine that writes to self"] = { "true 2 5",
+    top = "local states = { run = { speed = <1|2>, enter = function(self) self.timer = 5 end } }",
+    update = "if state.n == 1 then state.now = states.run; state.now:enter() end",
+    show = "state.now == states.run, state.now.speed, state.now.timer" },
+  ["a list that has shrunk"] = { "b",
+    top = "local queue = { 'a', 'b'<|, 'c'> }",
+    update = "if state.n == 1 then state.queue = queue; table.remove(queue, 1) end",
+    show = "table.concat(state.queue)" },
+  ["a timer that shares a local"] = { "true",
+    top = "local ticks = 0", load = "state.timer = function() ticks = ticks + 1 end",
+    update = "local before = ticks; state.timer()", show = "ticks == before + 1" },
+  ["a guard on new globals"] = { "2",
+    top = "SPEED = <1|2>; setmetatable(_G, { __newindex = function(_, k) error(k) end })",
+    show = "SPEED" },
+  ["patches to the libraries"] = { "11 nil",
+    top = "local floor = math.floor; function math.floor(x) return floor(x) + 10 end;"
+      .. "<function string.shout() end|>",
+    show = "math.floor(1.5), string.shout and 'shout'" },
+  ["a string method, with a mod on"] = { "new", files = { ["mods/a.lua"] = "return {}" },
+    top = "function string.tag() return '<old|new>' end", show = "('x'):tag()" },
+  ["a system library's global"] = { "function", top = "require 'lfs'", show = "type(lfs.dir)" },
+  ["a late module that is dropped"] = { "fine", files = { ["old.lua"] = "<|error('dropped')>" },
+    update = "<require 'old'|>", show = "'fine'" },
+  ["settings kept in state"] = { "2",
+    settings = "speed = <1|2>", load = "state.settings = scene.settings", show = "state.settings.speed" },
+  ["a load that seeds by the clock"] = { "2",
+    top = "local K = <1|2>", load = "math.randomseed(os.time()); state.luck = math.random(1e9)", show = "K" },
+  ["a load that never repeats"] = { "2",
+    top = "local K = <1|2>", load = "state.born, state.id = os.clock(), tostring({})", show = "K" },
+  ["a load that counts itself"] = { "2 1",
+    top = "local K = <1|2>", load = "LOADS = (LOADS or 0) + 1; state.loads = LOADS", show = "K, LOADS" },
+  ["globals that load builds"] = { "200", replays = true,
+    top = "local WALL = <100|200>", load = "wall = { x = WALL }", show = "wall.x" },
+  ["a level that load requires"] = { "200", replays = true, files = { ["level.lua"] = "return { x = <100|200> }" },
+    load = "state.x = require('level').x", show = "state.x" },
+  ["an added spawner"] = { "2", replays = true,
+    top = "local spawners = { a = print<|, b = type> }",
+    load = "state.count = 0; for _ in pairs(spawners) do state.count = state.count + 1 end", show = "state.count" },
+  ["another builder"] = { "forest", replays = true,
+    top = "local levels = {}\nfunction levels.cave() return 'cave' end\nfunction levels.forest() return 'forest' end\n"
+      .. "local build = levels.<cave|forest>",
+    load = "state.level = build()", show = "state.level" },
+  ["another class"] = { "elf", replays = true,
+    top = "local kinds = { orc = { __index = { name = 'orc' } }, elf = { __index = { name = 'elf' } } };"
+      .. "local function spawn() return setmetatable({}, kinds.<orc|elf>) end",
+    load = "state.foe = spawn()", show = "state.foe.name" },
+  ["a mod's own variables"] = { "5 6",
+    files = { ["mods/a.lua"] = "local own; return { load = function() own, global = 5, 6 end,"
+      .. " update = function(state) state.text = own .. ' ' .. global end }" },
+    show = "state.text" },
+}
+
+local function files_of(style, side)
+  local files = { ["main.lua"] = live.scene(style) .. "\n-- " .. side }
+  for name, text in pairs(style.files or {}) do
+    files[name] = text
+  end
+  for name, text in pairs(files) do
+    files[name] = text:gsub("<([^<>|]*)|([^<>|]*)>", "%" .. side)
+  end
+  return files
+end
+
+describe("a save does what a restart would, with", function()
+  for name, style in pairs(STYLES) do
+    it(name, function()
+      local game <close> = live.start(files_of(style, 1))
+      game:line()
+      game:line()
+      -- Stopped meanwhile, so that the files arrive together on a slow machine too.
+      local files = files_of(style, 2)
+      game.process:signal("STOP")
+      for file, text in pairs(files) do
+        game:write(file, text)
+      end
+      game.process:signal("CONT")
+      assert.equal(style[1], game:save {})
+      assert.equal(style.replays and 1 or 0, game:count_said "replaying")
+      assert.equal(style[1], game:save { ["main.lua"] = files["main.lua"] .. " again" })
+      assert.equal(style.replays and 1 or 0, game:count_said "replaying")
+    end)
+  end
+end)
+
+describe("after a switch, a save", function()
+  it("keeps the globals and the package.path of the scene before", function()
+    local function level(n)
+      return ("local extra = require 'extra'; return { update = function() print(util, extra, %d) end }"):format(n)
+    end
+    local game <close> = live.start {
+      ["main.lua"] = live.scene { top = "package.path = 'lib/?.lua'; util = 'util'", update = "graze.switch('level')" },
+      ["lib/extra.lua"] = "return 'extra'",
+      ["level.lua"] = level(1),
+    }
+    game:prints("^util\textra\t1$")
+    assert.equal("util extra 2", game:save { ["level.lua"] = level(2) })
+  end)
+end)
+
+describe("a rewind while a file is broken", function()
+  it("keeps the last code that was good", function()
+    local display <close> = host.display()
+    local function version(label)
+      return live.scene { rules = "scene.title = 'rewound'", show = ("%q"):format(label) }
+    end
+    local game <close> = live.start({ ["main.lua"] = version "first" }, {}, { env = display.env })
+    local function xdotool(...)
+      assert.equal(0, host.execute({ "xdotool", ... }, { env = display.env }).status)
+    end
+    xdotool("search", "--sync", "--onlyvisible", "--name", "rewound", "windowfocus", "--sync")
+    game:line()
+    xdotool("key", "F2")
+    game:write("main.lua", version "second")
+    game:says("reloaded")
+    game:write("main.lua", "oops(")
+    game:says("^main.lua:1: ")
+    xdotool("key", "--delay", 100, "F3", "F2")
+    assert.equal("second", game:line())
+  end)
+end)
