@@ -89,7 +89,7 @@ static void *allocate(void *unused, void *block, size_t old_size, size_t new_siz
         return result;
     if (!result)
         call.owner = owner;
-    if (!result && new_size > LARGE_REQUEST)
+    if (!result && (!block || new_size > LARGE_REQUEST))
         failure_capture_stack();
     if (is_over_limit(owner))
         set_hook();

@@ -1,6 +1,7 @@
 /*
- * A thread counts ticks, so a healthy frame makes no system call. It counts the processor time of the
- * script's thread: a busy machine, a debugger, a sleeping laptop or a wait for stdin is not a hang.
+ * A thread counts ticks, so a healthy frame makes no system call. It counts the processor time of
+ * the script's thread: a busy machine, a debugger, a sleeping laptop or a wait for stdin is not a
+ * hang.
  */
 #include "host/watchdog.h"
 

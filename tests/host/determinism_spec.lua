@@ -88,7 +88,8 @@ describe("a recording", function()
   end)
 
   it("plays in a copy of the game, with that copy's mods, one of which fails", function()
-    local options = { files = { ["mods/a.lua"] = "return { update = function(s) assert(s.n < 3) end }" } }
+    local options =
+      { files = { ["mods/a.lua"] = "return { update = function(s) assert(s.n < 3) end }" } }
     local file = host.file("run.txt", "")
     local first = host.run_scene(live.scene {}, { "--frames", 5, "--record", file }, options)
     local second = host.run_scene(live.scene {}, { "--input", file }, options)
@@ -101,7 +102,10 @@ describe("a recording", function()
     game:line()
     game:save { ["main.lua"] = live.scene { update = "state.extra = 1" } }
     game.process:stop()
-    local replay = host.run({ "main.lua", "--headless", "--input", "run.txt" }, { cwd = game.folder })
+    local replay = host.run(
+      { "main.lua", "--headless", "--input", "run.txt" },
+      { cwd = game.folder }
+    )
     assert.equal(0, replay.status)
     assert.matches("^graze: the game was edited at frame %d+", replay.stderr)
   end)

@@ -99,7 +99,11 @@ describe("blame falls on the mod", function()
   it("when it makes the scene hang a frame later", function()
     local scene = live.scene { update = "while state.stuck do end" }
     local mod = "return { update = function(state) state.stuck = true end }"
-    assert_off(run({ ["bad.lua"] = mod }, 3, QUICK, { scene = scene }), "1 2 3", "with it the scene fails")
+    assert_off(
+      run({ ["bad.lua"] = mod }, 3, QUICK, { scene = scene }),
+      "1 2 3",
+      "with it the scene fails"
+    )
   end)
 
   it("when it has caught an error of the scene's, and goes on to hoard", function()
@@ -109,7 +113,11 @@ describe("blame falls on the mod", function()
   end)
 
   it("when history is off", function()
-    assert_off(run({ ["bad.lua"] = failing "error('x')" }, 4, { "--history-limit", 0 }), "1:10 2:20 3:30 3:3 4:4", "")
+    assert_off(
+      run({ ["bad.lua"] = failing "error('x')" }, 4, { "--history-limit", 0 }),
+      "1:10 2:20 3:3 4:4",
+      ""
+    )
   end)
 
   it("when its reload fails, and a bad save of it does not hold up the scene's", function()
@@ -122,13 +130,19 @@ describe("blame falls on the mod", function()
     game:write("mods/typo.lua", "return {")
     game:says("mod 'bad' is switched off")
     game:says("^mods/typo.lua:1: ")
-    game:write("main.lua", live.scene { update = "local guest; guest, state.guest = state.guest", show = "2, guest" })
+    game:write(
+      "main.lua",
+      live.scene { update = "local guest; guest, state.guest = state.guest", show = "2, guest" }
+    )
     game:prints("^2\ton$")
   end)
 
   it("when the scene fails on what it left behind", function()
     local game <close> = live.start {
-      ["main.lua"] = live.scene { load = "function state.speed() return 1 end", show = "state.speed() * 2" },
+      ["main.lua"] = live.scene {
+        load = "function state.speed() return 1 end",
+        show = "state.speed() * 2",
+      },
       ["mods/a.lua"] = "return { load = function(state) function state.speed() return 5 end end }",
     }
     assert.equal("10", game:line())
@@ -174,8 +188,16 @@ describe("blame falls on the scene", function()
   end)
 
   it("for its own mistake after a mod's wrap has yielded", function()
-    local scene = live.scene { rules = "function scene.wait() end", update = "coroutine.wrap(scene.wait)(); error('own')" }
-    local result = run({ ["a.lua"] = "return { wrap = { wait = coroutine.yield } }" }, 1, {}, { scene = scene })
+    local scene = live.scene {
+      rules = "function scene.wait() end",
+      update = "coroutine.wrap(scene.wait)(); error('own')",
+    }
+    local result = run(
+      { ["a.lua"] = "return { wrap = { wait = coroutine.yield } }" },
+      1,
+      {},
+      { scene = scene }
+    )
     assert.matches("^main.lua:4: own", result.stderr)
   end)
 

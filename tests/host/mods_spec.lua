@@ -125,7 +125,10 @@ describe("a mod", function()
   end)
 
   it("is told of a misspelt field", function()
-    assert.matches("'setings' %(did you mean 'settings'", run({ ["a.lua"] = "return { setings = {} }" }).stderr)
+    assert.matches(
+      "'setings' %(did you mean 'settings'",
+      run({ ["a.lua"] = "return { setings = {} }" }).stderr
+    )
   end)
 
   it("is idle in a scene that it is not for", function()
@@ -171,8 +174,13 @@ describe("a mod that does not fit is named, and the scene goes on:", function()
       ["lib.lua"] = "return {}",
     },
     ["mods/bad.lua:2: unexpected symbol"] = { ["bad.lua"] = "\nreturn {" },
-    ["module 'a' requires itself"] = { ["bad/mod.lua"] = "require 'a'", ["bad/a.lua"] = "require 'a'" },
-    ["bad argument #1 to 'fill'"] = { ["bad.lua"] = "return { draw = function() require('graze').draw.fill(1) end }" },
+    ["module 'a' requires itself"] = {
+      ["bad/mod.lua"] = "require 'a'",
+      ["bad/a.lua"] = "require 'a'",
+    },
+    ["bad argument #1 to 'fill'"] = {
+      ["bad.lua"] = "return { draw = function() require('graze').draw.fill(1) end }",
+    },
     ["it is not a zip"] = { ["bad.zip"] = "text" },
   } do
     it(pattern, function()

@@ -114,10 +114,15 @@ end)
 describe("after a switch, a save", function()
   it("keeps the globals and the package.path of the scene before", function()
     local function level(n)
-      return ("local extra = require 'extra'; return { update = function() print(util, extra, %d) end }"):format(n)
+      return ("local extra = require 'extra'; return { update = function() print(util, extra, %d) end }"):format(
+        n
+      )
     end
     local game <close> = live.start {
-      ["main.lua"] = live.scene { top = "package.path = 'lib/?.lua'; util = 'util'", update = "graze.switch('level')" },
+      ["main.lua"] = live.scene {
+        top = "package.path = 'lib/?.lua'; util = 'util'",
+        update = "graze.switch('level')",
+      },
       ["lib/extra.lua"] = "return 'extra'",
       ["level.lua"] = level(1),
     }

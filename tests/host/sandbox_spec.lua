@@ -84,7 +84,8 @@ end)
 
 describe("a metatable that the scene sets on a mod's table", function()
   it("is hidden from the mod", function()
-    local scene = live.scene { load = "function state.adopt(t) return setmetatable(t, { __index = {} }) end" }
+    local scene =
+      live.scene { load = "function state.adopt(t) return setmetatable(t, { __index = {} }) end" }
     local mod = "return { load = function(s) local t = s.adopt(setmetatable({}, {}));"
       .. "print(getmetatable(t), (pcall(setmetatable, t, nil))) end }"
     assert.equal("nil false", modded.run({ ["a.lua"] = mod }, 0, {}, { scene = scene }).lines)

@@ -53,7 +53,8 @@ local function noting_globals(system_search)
         Program.foreign[key] = Program.foreign[key] or before[key] == nil or nil
       end
       return value
-    end, data
+    end,
+      data
   end
 end
 

@@ -89,7 +89,13 @@ local function notice_reaching_out()
   notice(_G.io, "open", function(_, mode)
     return mode == nil or mode == "r" or mode == "rb"
   end)
-  for name, library in pairs { popen = _G.io, output = _G.io, execute = _G.os, remove = _G.os, rename = _G.os } do
+  for name, library in pairs {
+    popen = _G.io,
+    output = _G.io,
+    execute = _G.os,
+    remove = _G.os,
+    rename = _G.os,
+  } do
     notice(library, name, function(first)
       return first == nil
     end)

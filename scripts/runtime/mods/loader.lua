@@ -40,7 +40,10 @@ local function require_for(program, graze, borrow)
     if loaded[name] == nil then
       local chunk, file = program:find(name)
       if running[name] then
-        error(("module '%s' requires itself, by way of the modules that it requires"):format(name), 0)
+        error(
+          ("module '%s' requires itself, by way of the modules that it requires"):format(name),
+          0
+        )
       elseif chunk then
         running[name] = true
         sandbox.call_as(program.owner, program.run_module, program, name, chunk, file)

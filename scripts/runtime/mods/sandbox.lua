@@ -58,7 +58,10 @@ local function pass_on(name, ok, ...)
   end
   local problem = ...
   -- Called through pcall, a C function does not know its own name.
-  error(type(problem) == "string" and problem:gsub(" to '%?' ", " to '" .. name .. "' ", 1) or problem, 0)
+  error(
+    type(problem) == "string" and problem:gsub(" to '%?' ", " to '" .. name .. "' ", 1) or problem,
+    0
+  )
 end
 
 ---@param owner integer
@@ -92,16 +95,32 @@ local function is_made_by(object, owner)
     or (is_callback and object ~= run.state and serial > (run.frame_serial or 0))
 end
 
+---@param metatable any
+local function check_metatable(metatable)
+  for _, key in ipairs(type(metatable) == "table" and { "__gc", "__mode" } or {}) do
+    if rawget(metatable, key) ~= nil then
+      error("a mod's metatable cannot have __gc or __mode", 0)
+    end
+  end
+end
+
+---Which mod has set a metatable on each table, or has used it as one.
 ---@type table<table, integer>
 local owners = setmetatable({}, { __mode = "k" })
+
+---Lets a mod's table stand in for an older one, which may be a metatable.
+---@param successor table
+---@param owner integer
+function sandbox.admit(successor, owner)
+  check_metatable(successor)
+  owners[successor] = owner
+end
 
 ---@param globals table
 ---@param owner integer
 local function add_metatable_functions(globals, owner)
-  ---A reload gives an object a metatable that the mod has made but not yet set.
   local function has_own_metatable(object)
-    local metatable = type(object) == "table" and owners[object] == owner and debug.getmetatable(object)
-    return metatable and (owners[metatable] == owner or select(2, script.origin(metatable)) == owner)
+    return owners[object] == owner and owners[debug.getmetatable(object)] == owner
   end
 
   function globals.getmetatable(object)
@@ -109,11 +128,7 @@ local function add_metatable_functions(globals, owner)
   end
 
   function globals.setmetatable(object, metatable)
-    for _, key in ipairs(type(metatable) == "table" and { "__gc", "__mode" } or {}) do
-      if rawget(metatable, key) ~= nil then
-        error("a mod's metatable cannot have __gc or __mode", 0)
-      end
-    end
+    check_metatable(metatable)
     if type(object) == "table" and not has_own_metatable(object) then
       local is_own = owners[object] == owner or is_made_by(object, owner)
       if debug.getmetatable(object) or not is_own then

@@ -9,6 +9,7 @@ local run = require "runtime.game.run"
 local stage = require "runtime.game.stage"
 local mods = require "runtime.mods.active"
 local bytecode = require "runtime.reload.bytecode"
+local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
 local load_watch = require "runtime.reload.load_watch"
 local repoint = require "runtime.reload.repoint"
@@ -161,6 +162,7 @@ function edit.apply(config, rerun)
   local successions, before, older = {}, mods.list, run.program
   run.config, undo = config, nil
   random.use_side_stream(run.entry.seed)
+  local claimed = claims.values(older)
   if rerun then
     rerun_scene()
   end
@@ -173,9 +175,10 @@ function edit.apply(config, rerun)
   mods.activate(after)
   local description = stage.dress()
   if rerun then
-    successions[1] = Succession.new(older, run.program, load_watch.uses_userdata())
+    successions[1] = Succession.new(older, run.program, claimed, load_watch.uses_userdata())
     for was, is in pairs(kept) do
-      successions[#successions + 1] = Succession.new(was.program, is.program, false)
+      successions[#successions + 1] =
+        Succession.new(was.program, is.program, claims.values(was.program), false)
     end
   end
   if rerun or #added + #gone > 0 then

@@ -46,7 +46,9 @@ return function(older, newer, selves)
       if not selves[before] or is_defined_as(older, before, name) then
         selves[before], functions[#functions + 1] = after, before
       end
-    elseif not selves[before] and (old.copies[before] and new.copies[after] or old.sums[before]) then
+    elseif
+      not selves[before] and (old.copies[before] and new.copies[after] or old.sums[before])
+    then
       selves[before], tables[#tables + 1] = after, old.copies[before] and before or nil
     end
   end

@@ -88,8 +88,12 @@ return function(roots, how)
     end
   end
 
-  local walkers =
-    { table = walk_table, ["function"] = walk_closure, userdata = walk_userdata, thread = how.on_code }
+  local walkers = {
+    table = walk_table,
+    ["function"] = walk_closure,
+    userdata = walk_userdata,
+    thread = how.on_code,
+  }
   while count > 0 do
     local object = stack[count]
     count = count - 1

@@ -1,4 +1,5 @@
 -- One program taking another's place: what replaces what, and what the new one inherits.
+local sandbox = require "runtime.mods.sandbox"
 local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
 local pair_up = require "runtime.reload.pairing"
@@ -68,14 +69,15 @@ end
 
 ---@param older graze.Program
 ---@param newer graze.Program
+---@param claimed table The values of the older's claims, from before the newer's files ran.
 ---@param uses_userdata boolean Whether `load` took up a shape or a world that a file defines.
 ---@return graze.Succession
-function Succession.new(older, newer, uses_userdata)
+function Succession.new(older, newer, claimed, uses_userdata)
   local self = { older = older, newer = newer, old = older.image, fresh = newer.image }
   self.selves, self.merged = {}, {}
   setmetatable(self, Succession)
   pair_up(older, newer, self.selves)
-  self.held = { claims = claims.values(older), globals = self:running_globals(), userdata = {} }
+  self.held = { claims = claimed, globals = self:running_globals(), userdata = {} }
   self.is_whole = self:keep_userdata() or not uses_userdata
   return self
 end
@@ -109,9 +111,10 @@ function Succession:replace(object)
   local successor = self.selves[object]
   if not successor or type(object) == "userdata" then
     return nil
-  elseif type(object) == "table" and self.older.owner ~= 0 and rawget(successor, "__gc") ~= nil then
-    error("a mod's metatable cannot have __gc or __mode", 0)
-  elseif type(object) == "function" or self.old.classes[object] or self.merged[object] then
+  elseif type(object) == "table" and self.older.owner ~= 0 then
+    sandbox.admit(successor, self.older.owner)
+  end
+  if type(object) == "function" or self.old.classes[object] or self.merged[object] then
     return successor
   end
   self.merged[object] = true

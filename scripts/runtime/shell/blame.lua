@@ -33,9 +33,11 @@ local function plays_through(first, failed, failure)
   -- The user has waited for the whole limit once already.
   local deadline, seconds = math.huge, bridge.limits.frame / (failure.kind == "hang" and 5 or 1)
   for frame = first, failed + (failure.kind ~= "hang" and EXTRA_FRAMES or 0) do
-    local ok, other = bridge.call(seconds, "runtime.game.stage", "frame", timeline.logged(frame), "silent")
+    local ok, other =
+      bridge.call(seconds, "runtime.game.stage", "frame", timeline.logged(frame), "silent")
     if not ok then
-      local is_another = other.kind ~= failure.kind or other.kind == "error" and other.summary ~= failure.summary
+      local is_another = other.kind ~= failure.kind
+        or other.kind == "error" and other.summary ~= failure.summary
       return frame > failed and is_another
     end
     deadline = frame == failed and clock.now() + EXTRA_SECONDS or deadline
@@ -97,9 +99,7 @@ function blame.by_trial(failure, frame, may_restart)
     return bridge.call(bridge.limits.frame, "runtime.reload.edit", "apply", config, false)
       and plays_through(frame, frame, failure)
   end)
-  local earlier = not mod
-    and may_restart
-    and blame.by_restart(failure, frame)
+  local earlier = not mod and may_restart and blame.by_restart(failure, frame)
   game.restore(before)
   history.recycle(before)
   return mod or earlier or nil, earlier and true or false

@@ -87,7 +87,8 @@ local function rehearse()
   if not before then
     return nil
   end
-  local ok, is_same = console.muted(bridge.call, session.edit_limit(), "runtime.reload.edit", "rehearse")
+  local ok, is_same =
+    console.muted(bridge.call, session.edit_limit(), "runtime.reload.edit", "rehearse")
   game.restore(before)
   history.recycle(before)
   return ok and is_same

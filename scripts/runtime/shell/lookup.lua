@@ -89,7 +89,8 @@ function lookup.find_module(root, name, owner, templates)
     local file = path.tidy((template:gsub("%?", { ["?"] = name:gsub("%.", "/") })))
     -- To Lua, what a scene adds to package.path starts in the working directory.
     local place = find_file(root, file, is_mods) or i > 2 and find_file(".", file, false)
-    place = place or not path.leaves(file) and version[path.join(root, file)] and path.join(root, file)
+    place = place
+      or not path.leaves(file) and version[path.join(root, file)] and path.join(root, file)
     if place then
       local source, label = lookup.read_script(place, owner)
       return source or error(label, 0), label

@@ -255,7 +255,10 @@ local function recover(failure, frame)
   end
   console.discard()
   session.next_version(false)
-  needs_restart = needs_restart or is_leftover or not session.is_loaded or session.update(false) ~= nil
+  needs_restart = needs_restart
+    or is_leftover
+    or not session.is_loaded
+    or session.update(false) ~= nil
   session.switched_off_at = not needs_restart and frame or nil
   if needs_restart then
     rebuild(frame - 1)

@@ -47,7 +47,9 @@ function suite.open(file, root)
   end)
   random.use_game_stream(0)
   run.program = modules.start_program(root, false)
-  assets.use({ name = file, file = file, label = file, root = root, mod_folders = {} }, {})
+  local place =
+    { name = file, file = file, label = file, root = root, shared_assets = root, mod_folders = {} }
+  assets.use(place, {})
   local source, label = script.ask("read_script", file, 0)
   run.program:compile(source or error(label, 0), label)()
   return names
