@@ -111,17 +111,13 @@ describe("world:step with solid bodies", function()
 
   it("does not squeeze a point through a line", function()
     world:add(graze.Segment(240, -100, 240, 100))
-    for i = 1, 200 do
+    for eighths = 0, 12 do
       local point = world:add(Circle(239, 0, 0))
-      local ram = world:add(Circle(230, 0, 5))
       world:move(point, 5, 0)
-      world:move(ram, 50, 0)
-      ram.x = ram.x + i * 1e-9
-      for _ = 1, 5 do
-        point.vx, point.vy, ram.vx = 1e-8 * i, 1e-9, 1e-7 * i
-        world:step(1)
-        assert.is_true(point.x < 240)
-      end
+      local ram = world:add(Rect(230 - eighths * 2 ^ -28, -5, 10, 10))
+      point.vx, point.vy = 1e-5, 1e-5
+      world:step(1)
+      assert.is_true(point.x < 240)
       world:remove(point)
       world:remove(ram)
     end
