@@ -84,6 +84,20 @@ static bool ends_just_on(const Shape *end, Vec delta, const Shape *b, Impact imp
            !shape_overlaps(end, b) && shape_distance(end, b).distance <= rounding;
 }
 
+/* Rounding can put the end of a move inside a corner that its path only grazes. The way out may
+ * then lead onward, through a face that was never met; the corner's normal is square to the path.
+ */
+static Vec facing_move(Vec normal, Vec delta)
+{
+    Vec forward = vec_unit(delta);
+    if (vec_dot(normal, forward) <= 0x1p-30)
+        return normal;
+    double side = vec_cross(forward, normal);
+    if (side == 0)
+        return vec_neg(forward);
+    return side > 0 ? (Vec){0 - forward.y, forward.x} : (Vec){forward.y, 0 - forward.x};
+}
+
 bool shape_sweep(const Shape *a, Vec delta, const Shape *b, Impact *out)
 {
     Shape end = shape_moved(a, delta);
@@ -95,8 +109,12 @@ bool shape_sweep(const Shape *a, Vec delta, const Shape *b, Impact *out)
     if (vec_equal(delta, (Vec){0, 0}))
         return false;
     Impact impact = first_impact(a, delta, b);
-    if (impact.t >= 1)
-        return overlap_at(&end, b, 1, out);
+    if (impact.t >= 1) {
+        if (!overlap_at(&end, b, 1, out))
+            return false;
+        out->normal = facing_move(out->normal, delta);
+        return true;
+    }
     if (ends_just_on(&end, delta, b, impact))
         return false;
     *out = impact;

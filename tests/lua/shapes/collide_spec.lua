@@ -150,6 +150,20 @@ describe("sweep", function()
     assert.is_nil(Rect(0, 0, 10, 10):sweep(0.1, 0, Rect(10.1, 0, 10, 10)))
   end)
 
+  it("never points the normal onward when rounding ends a move inside a corner", function()
+    local cases = {
+      { Rect(0.1, 3 * 0.1, 3 * 0.1, 0.1), 0.4, -0.2, Segment(0.1, 0.8, 0.8, 0.2) },
+      { Segment(1.2, 2.1, 3 * 0.3, 1.5), 1.2, -1.8, Rect(2.4, 0.3, 3 * 0.3, 1.2) },
+      { Capsule(0, 0.1, 0.5, 0.8, 0), 0.1, 7 * 0.1, Rect(0.1, 0.8, 0, 0.4) },
+    }
+    for _, case in ipairs(cases) do
+      local a, dx, dy, b = table.unpack(case)
+      local t, nx, ny = a:sweep(dx, dy, b)
+      near({ 1, 1 }, t, nx * nx + ny * ny)
+      assert.is_true(nx * dx + ny * dy < 1e-12)
+    end
+  end)
+
   it("hits a box of the same height, where only corners meet", function()
     assert.same({ 0.25, -1, 0 }, { Rect(0, 0, 10, 10):sweep(40, 0, Rect(20, 0, 10, 10)) })
   end)
