@@ -62,7 +62,8 @@ end
 ---@return graze.LoadResult
 ---@return table<function, true> trace
 local function measure(load)
-  local before, trace, result = Image.shallow_copy(_G), {}, nil
+  local before, trace = Image.shallow_copy(_G), {}
+  local result ---@type graze.LoadResult
   script.trace(trace)
   load(function()
     script.trace(nil)

@@ -76,7 +76,7 @@ return function(older, newer, selves)
     end
   end
 
-  -- Fields first: they are names that the user chose for the objects, where a local may be an alias.
+  -- Fields first: they name the objects, where a local may be a mere alias.
   offer_entries(old.modules, new.modules)
   offer_entries(old.globals, new.globals)
   walk_tables()

@@ -44,6 +44,7 @@ end
 ---@return string label_or_message
 function lookup.read_script(place, owner)
   watcher.watch(place, "code", owner)
+  ---@type string?, string?
   local bytes, message = version[place], nil
   if not bytes then
     bytes, message = places.read(place)
@@ -70,8 +71,9 @@ local function find_file(root, file, confined)
     return nil
   end
   local place = places.find(root, file)
-  local is_allowed = place and (not confined or places.is_inside(place, root))
-  return is_allowed and places.kind(place) == "file" and place or nil
+  if place and (not confined or places.is_inside(place, root)) then
+    return places.kind(place) == "file" and place or nil
+  end
 end
 
 ---@param root string?

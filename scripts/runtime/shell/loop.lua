@@ -8,6 +8,7 @@ local controls = require "runtime.shell.controls"
 local HOST_KEYS = require("runtime.shell.input_file").HOST_KEYS
 local live = require "runtime.shell.live"
 local session = require "runtime.shell.session"
+local step = require "runtime.shell.step"
 local timeline = require "runtime.shell.timeline"
 local watcher = require "runtime.shell.watcher"
 
@@ -77,7 +78,7 @@ local function catch_up()
     if session.frame >= session.replay_to then
       session.replay_to, pictured_frame = nil, nil
     else
-      session.step "silent"
+      step "silent"
     end
   end
 end
@@ -87,7 +88,7 @@ local function run_frame(is_seen)
   is_seen = is_seen or updates + 1 == options.frames
   -- A frame that a mod spoiled is run again at once.
   while not (session.failure or session.replay_to or is_over()) do
-    if session.step(is_seen and "shown" or "unseen") then
+    if step(is_seen and "shown" or "unseen") then
       updates = updates + 1
       if is_seen or session.quit then
         pictured_frame, pictured_version = session.frame, session.version

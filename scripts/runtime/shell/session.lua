@@ -1,4 +1,4 @@
--- The running game as the shell sees it: started, stepped, rolled back and brought up to date.
+-- The running game as the shell sees it: started, rolled back and brought up to date.
 local clock = require "host.clock"
 local game = require "host.game"
 local blame = require "runtime.shell.blame"
@@ -22,7 +22,6 @@ local timeline = require "runtime.shell.timeline"
 ---@field rejected graze.Failure? Why the last save was not taken; the old code goes on.
 ---@field quit integer? The exit status, once the run is to end.
 ---@field replay_to integer? The frame to catch up with, in silence.
----@field switched_off_at integer? The frame that is being run again without a mod.
 ---@field version graze.Version
 ---@field edits integer How many changes the user has made.
 ---@field frame_seconds number What the last frame's update and draw took.
@@ -82,7 +81,7 @@ end
 ---@param mod graze.ModSource
 ---@param failure graze.Failure
 ---@param is_indirect boolean
-local function switch_off(mod, failure, is_indirect)
+function session.switch_off(mod, failure, is_indirect)
   console.discard()
   local reason = failure.summary
   if is_indirect then
@@ -94,7 +93,7 @@ local function switch_off(mod, failure, is_indirect)
 end
 
 ---Output waits while a mod's failure could make the game run the same code again.
-local function choose_output()
+function session.choose_output()
   if console.mode ~= "muted" then
     console.mode = #mod_list.all > 0 and "held" or "direct"
   end
@@ -105,7 +104,7 @@ end
 ---@return graze.Failure? # The old game is then gone, unless the caller has a snapshot.
 ---@return boolean is_plain_script
 function session.load(seconds)
-  choose_output()
+  session.choose_output()
   while true do
     local started = clock.now()
     local ok, result = bridge.open(seconds, nil, session.on_description)
@@ -126,7 +125,7 @@ function session.load(seconds)
     if not mod or mod.failure then
       return result, false
     end
-    switch_off(mod, result, not direct)
+    session.switch_off(mod, result, not direct)
     -- A `load` that fails may need only what the scene's next save brings back.
     mod.awaits = mod.awaits or result.kind == "error" and bridge.is_loading
   end
@@ -135,11 +134,11 @@ end
 ---Brings the game to the shell's config, switching off each new mod that fails.
 ---@param rerun boolean Whether the files run again.
 ---@param before userdata? A snapshot of the game as it is.
----@param keep_old? fun(mod: graze.ModSource, failure: graze.Failure): boolean For a bad save of one.
+---@param keep_old? fun(mod: graze.ModSource, failure: graze.Failure): boolean After its bad save.
 ---@return graze.Failure? # The game is then as it was.
 ---@return graze.LoadEffect?
 function session.apply(rerun, before, keep_old)
-  choose_output()
+  session.choose_output()
   while true do
     local config = bridge.config()
     local ok, result, effect =
@@ -158,7 +157,7 @@ function session.apply(rerun, before, keep_old)
       mod_list.skip_unload[mod.id] = true
       console.say(("mod '%s' failed to unload: %s"):format(mod_list.name(mod), result.summary))
     elseif mod and not mod.off and (bridge.have_files_run or not (rerun and mod.rank)) then
-      switch_off(mod, result, false)
+      session.switch_off(mod, result, false)
     elseif not (mod and keep_old and keep_old(mod, result)) then
       console.flush()
       session.is_loaded = game.alive()
@@ -217,78 +216,6 @@ function session.go_back(frame)
     session.rejected = failure or session.rejected
   end
   return true
-end
-
----Runs the whole game again to this frame, where a rollback cannot undo a mod's harm.
----@param frame integer
-local function rebuild(frame)
-  local failure = console.muted(session.load, bridge.limits.load)
-  if failure then
-    session.is_loaded = false
-    session.fail(failure)
-  end
-  session.replay_to = math.max(frame, session.replay_to or 0)
-end
-
----Rolls a failed frame back; then either switches a mod off, or stops the game.
----@param failure graze.Failure
----@param frame integer
-local function recover(failure, frame)
-  if failure.kind == "quit" then
-    return session.fail(failure)
-  end
-  local is_rolled_back = session.go_back(frame - 1)
-  session.is_loaded = game.alive()
-  local direct = blame.by_stack(failure)
-  local mod, needs_restart = direct, not is_rolled_back and session.is_replay_quick()
-  if not direct and is_rolled_back then
-    mod, needs_restart = blame.by_trial(failure, session.frame + 1, session.is_replay_quick())
-  end
-  local may_be_leftover = bridge.has_leftovers and session.is_replay_quick()
-  if not (mod or may_be_leftover or session.switched_off_at == frame) then
-    return session.fail(failure)
-  end
-  -- With no new mod to blame, this is what one that is off has left behind.
-  local is_leftover = not mod or not mod.rank
-  if mod and mod.rank then
-    switch_off(mod, failure, not direct)
-  end
-  console.discard()
-  session.next_version(false)
-  needs_restart = needs_restart
-    or is_leftover
-    or not session.is_loaded
-    or session.update(false) ~= nil
-  session.switched_off_at = not needs_restart and frame or nil
-  if needs_restart then
-    rebuild(frame - 1)
-  end
-end
-
----Runs the next frame. If it fails, the game stays before it.
----@param manner "shown"|"unseen"|"silent"
----@return boolean
-function session.step(manner)
-  local frame, started = session.frame + 1, clock.now()
-  console.mode = manner == "silent" and "muted" or "direct"
-  choose_output()
-  local ok, result, description =
-    bridge.stage("frame", timeline.events_for(frame), manner, session.work_seconds)
-  if ok then
-    console.flush()
-    session.frame, session.frame_seconds = frame, clock.now() - started
-    session.played_seconds = session.played_seconds + session.frame_seconds
-    session.quit = session.quit or manner ~= "silent" and result or nil
-    if description then
-      session.describe(description)
-    end
-    session.on_frame(frame)
-    history.note(frame, session.version)
-  else
-    recover(result, frame)
-  end
-  console.mode = "direct"
-  return ok
 end
 
 ---Draws the present frame again, leaving the game as it is.
