@@ -37,6 +37,9 @@ static bool one_way_holds(const Mover *mover, const Shape *shape, Vec delta, con
         other->one_way
             ? !mover->drops && lands_on(strike, -face->normal.y, delta, face->obstacle_side, depth)
             : lands_on(strike, face->normal.y, vec_neg(delta), !face->obstacle_side, depth);
+    /* To a walker, a corner that is gentle enough is a bump in the ground. */
+    holds |= other->one_way && !mover->drops && mover->ground_upward > 0 &&
+             -face->normal.y >= mover->ground_upward;
     Contact contact;
     return holds && !(shape_contact(shape, obstacle, &contact) && contact.depth > 2 * depth);
 }

@@ -73,6 +73,7 @@ void mover_begin(Mover *mover, World *world, Body *body, double reach)
     mover->set_aside = NULL;
     mover->ignored = NULL;
     mover->covered = nowhere;
+    mover->ground_upward = 0;
     mover->drops = mover->stuck = mover->under_way = mover->failed = false;
     if (reach < INFINITY)
         mover_look_round(mover, shape_bounds(&body->shape), reach);

@@ -21,6 +21,7 @@ typedef struct {
     const uint32_t *set_aside; /* by slot, or NULL: bodies marked here are the caller's business */
     const Body *ignored;       /* or NULL */
     Box covered;               /* the world's `near` has all that the body meets in here */
+    double ground_upward;      /* of a walker, else 0: the cosine of the steepest ground */
     bool drops;                /* one-way bodies do not hold it */
     bool stuck;                /* it overlaps something, and found no way out */
     bool under_way;            /* what it overlapped at the start has been listed */

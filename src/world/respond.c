@@ -18,13 +18,42 @@ static bool is_in_heap(const Mover *mover)
     return count > HEAP_SIZE;
 }
 
+/* A one-way platform that has flown up into a body would no longer hold it, so it lifts it. */
+static void rise_with_platforms(Mover *mover, double dt)
+{
+    const Movement *movement = &mover->world->movement;
+    double rise = 0;
+    for (size_t i = 0; i < movement->near.count; i++) {
+        const Body *other = movement->near.items[i];
+        if (!other->one_way || other->response != RESPONSE_CROSS || vec_is_zero(other->velocity) ||
+            !ruling_blocks(mover_ruling(mover, other)))
+            continue;
+        Vec back = vec_scale(other->velocity, -dt);
+        Shape shape = mover_shape(mover, mover->position);
+        Shape before = shape_moved(&other->shape, back);
+        Strike strike;
+        if (!shape_overlaps(&shape, &other->shape) ||
+            !mover_strikes(mover, &shape, back, other, &before, &strike) ||
+            strike.face.normal.y > -0.1)
+            continue;
+        double sunk = -vec_dot(back, strike.face.normal) * (1 - strike_time(&strike));
+        rise = max_of(rise, sunk / -strike.face.normal.y);
+    }
+    if (rise > 0) {
+        Leg leg = mover_plan(mover, mover->position, (Vec){0, -rise});
+        mover_follow(mover, &leg, 0);
+    }
+}
+
 static void begin_journey(Traffic *traffic, Journey *journey, Body *body)
 {
     Mover mover;
     mover_begin(&mover, traffic->world, body, 0);
     mover.stuck = traffic->world->movement.near.count > HEAP_SIZE && is_in_heap(&mover);
-    if (!mover.stuck)
+    if (!mover.stuck) {
         mover_recover(&mover, (Vec){0, 0});
+        rise_with_platforms(&mover, traffic->dt);
+    }
     bool pinched = mover.stuck && mover.tolerance.skin > 0 && mover_is_free(&mover);
     traffic->failed |= mover.failed;
     if (!mover.failed)

@@ -232,6 +232,7 @@ bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options,
     mover_begin(&walker.mover, world, body,
                 1 + 2 * fabs(delta.x) + fabs(delta.y) + options->step_height);
     walker.mover.response = RESPONSE_SLIDE;
+    walker.mover.ground_upward = walker.slope.x;
     walker.mover.drops = options->drop;
     walk_by(&walker, mover_recover(&walker.mover, delta));
     return mover_commit(&walker.mover);

@@ -8,6 +8,21 @@ describe("world:step with solid bodies", function()
     world = graze.World()
   end)
 
+  for _, kind in ipairs(movement.kinds) do
+    it("keeps a " .. kind.name .. " on a one-way lift that flies upward", function()
+      local lift = Rect(-100, 0, 200, 4)
+      world:add(lift, { one_way = true, response = "cross", vx = 13, vy = -71 })
+      local rider = world:add(kind.make(0, 0))
+      local below = world:add(kind.make(50, 3), { vx = 1 })
+      for _ = 1, 120 do
+        rider.vy = rider.vy + 15
+        world:step(1 / 60)
+        assert.near(lift.y, movement.feet(rider), 1e-4)
+      end
+      assert.near(3, movement.feet(below), 1e-9)
+    end)
+  end
+
   for response, ending in pairs {
     slide = { 10, 20, 0, 20 },
     stop = { 10, 5, 0, 0 },

@@ -31,6 +31,17 @@ for _, kind in ipairs(movement.kinds) do
       return footing
     end
 
+    it("stays on one-way ground with small bumps", function()
+      local outline = { -50, -100, 50, -100, 51, -100.5, 70, -100.5, 70.8, -101.3, 200, -101.3 }
+      table.move({ 200, -90, -50, -90 }, 1, 4, #outline + 1, outline)
+      local bridge = world:add(Polygon(outline), { one_way = true })
+      hero.y = hero.y - 100
+      local x = hero.x
+      assert.equal(bridge, run(60, 2).ground)
+      assert.near(x + 120, hero.x, 1e-6)
+      assert.near(-101.3, feet(hero), 1e-6)
+    end)
+
     it("runs along tiles at full speed", function()
       local x, y = hero.x, hero.y
       local footing = run(100, 2)
