@@ -38,6 +38,8 @@ static int fill_result_table(lua_State *L, World *world)
 /* world:query(shape[, mask[, into]]) -> array */
 static int l_query(lua_State *L)
 {
+    check_coasting_world(L, 1);
+    check_shape(L, 2);
     lua_settop(L, 4);
     push_result_table(L, 4);
     World *world = check_coasting_world(L, 1);

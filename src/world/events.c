@@ -21,7 +21,7 @@ void events_clear(Events *events, Memory *memory)
     ARRAY_FREE(memory, &events->known);
     ARRAY_FREE(memory, &events->report);
     ARRAY_FREE(memory, &events->noted);
-    ARRAY_FREE(memory, &events->inside);
+    ARRAY_FREE(memory, &events->standings);
     events_init(events);
 }
 
@@ -103,13 +103,13 @@ static bool cursor_finds(Cursor *cursor, Pair pair)
     return cursor->next < cursor->list->count && cursor->list->items[cursor->next] == pair;
 }
 
-/* Sets `noted` to the pairs that crossed, and `inside` to how each stood at the last reading. */
+/* Sets `noted` to the pairs that crossed, and `standings` to how each stood at the last reading. */
 static bool list_noted_pairs(World *world)
 {
     Events *events = &world->events;
     PairList *noted = &events->noted;
     if (!ARRAY_RESERVE(&world->memory, noted, events->notes.count) ||
-        !ARRAY_RESERVE(&world->memory, &events->inside, events->notes.count) ||
+        !ARRAY_RESERVE(&world->memory, &events->standings, events->notes.count) ||
         !ARRAY_RESERVE(&world->memory, &world->keys, events->notes.count))
         return false;
     size_t count = 0;
@@ -121,10 +121,13 @@ static bool list_noted_pairs(World *world)
     sort_keys(noted->items, world->keys.items, count);
     Cursor known = {&events->known, 0};
     noted->count = 0;
+    size_t first = 0;
     for (size_t i = 0; i < count; i++) {
         if (i + 1 < count && noted->items[i + 1] == noted->items[i])
             continue;
-        events->inside.items[noted->count] = cursor_finds(&known, noted->items[i]);
+        events->standings.items[noted->count] =
+            (Standing){cursor_finds(&known, noted->items[i]), (uint32_t)(i + 1 - first)};
+        first = i + 1;
         noted->items[noted->count++] = noted->items[i];
     }
     return true;
@@ -154,9 +157,9 @@ static bool report_difference(World *world, EventKind kind, const PairList *list
 static bool change_side(World *world, size_t place, bool inside)
 {
     Events *events = &world->events;
-    if (events->inside.items[place] == inside)
+    if (events->standings.items[place].inside == inside)
         return true;
-    events->inside.items[place] = inside;
+    events->standings.items[place].inside = inside;
     return report(world, inside ? EVENT_ENTER : EVENT_EXIT, events->noted.items[place]);
 }
 
@@ -165,7 +168,11 @@ static bool replay_note(World *world, Event note)
     if (note.kind == EVENT_HIT)
         return ARRAY_PUSH(&world->memory, &world->events.report, note);
     size_t place = find_pair(&world->events.noted, pair_of(note.a, note.b));
-    return change_side(world, place, true) && change_side(world, place, note.kind == EVENT_ENTER);
+    /* A removed shape leaves before it can be seen to enter again, under a new id. */
+    bool last = --world->events.standings.items[place].notes_left == 0;
+    bool gone = last && !(world->bodies.items[note.a] && world->bodies.items[note.b]);
+    return change_side(world, place, true) &&
+           change_side(world, place, note.kind == EVENT_ENTER && !gone);
 }
 
 static bool replay_notes(World *world)
@@ -175,7 +182,7 @@ static bool replay_notes(World *world)
         if (!replay_note(world, events->notes.items[i]))
             return false;
     }
-    /* A write or a removal may have come after the last note. */
+    /* A write may have come after the last note. */
     Cursor now = {&world->pairs.list, 0};
     for (size_t i = 0; i < events->noted.count; i++) {
         if (!change_side(world, i, cursor_finds(&now, events->noted.items[i])))

@@ -16,6 +16,12 @@ typedef struct {
 
 typedef ARRAY(Event) EventList;
 
+/* Of a pair, as its notes are replayed. */
+typedef struct {
+    bool inside;
+    uint32_t notes_left;
+} Standing;
+
 typedef struct {
     /* A note of EVENT_ENTER says that the two overlapped during a move and at its end; one of
      * EVENT_EXIT, that they overlapped during it only. */
@@ -23,8 +29,8 @@ typedef struct {
     PairList known; /* the pairs at the last reading, in order */
     EventList report;
     PairList noted;
-    ARRAY(bool) inside;     /* for each of `noted` */
-    uint32_t watched_steps; /* steps to go for which somebody is taken to be reading */
+    ARRAY(Standing) standings; /* for each of `noted` */
+    uint32_t watched_steps;    /* steps to go for which somebody is taken to be reading */
 } Events;
 
 void events_init(Events *events);

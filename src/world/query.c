@@ -19,9 +19,22 @@ static bool sort_found(World *world)
     return true;
 }
 
+/* The bounds of a long, slanted segment or capsule hold far more than lies near it. */
+static bool gather_near(World *world, const Shape *shape, const Mask *mask)
+{
+    if (shape->kind == SHAPE_SEGMENT || shape->kind == SHAPE_CAPSULE) {
+        Vec from = shape_point(shape, 0);
+        Vec delta = vec_sub(shape_point(shape, 1), from);
+        if (min_of(fabs(delta.x), fabs(delta.y)) > 8 * shape->radius)
+            return world_gather_along(world, box_grow((Box){from, from}, shape->radius), delta,
+                                      mask);
+    }
+    return world_gather(world, shape_bounds(shape), mask);
+}
+
 bool world_overlapping(World *world, const Shape *shape, const Mask *mask)
 {
-    if (!world_gather(world, shape_bounds(shape), mask))
+    if (!gather_near(world, shape, mask))
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < world->found.count; i++) {

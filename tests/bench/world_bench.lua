@@ -3,8 +3,8 @@ local bench = require "tests.support.bench"
 
 local BUILD = os.getenv("GRAZE_BUILD") or "build"
 local FOLDER = "tests/bench/world/"
-local ROUNDS = 3 -- taken in turn, so that a busy moment does not fall on one side alone
-local SLOW = 0.03 -- a peer whose frame takes longer runs once
+local ROUNDS = 5 -- taken in turn, so that a busy moment does not fall on one side alone
+local SLOW = 0.15 -- a peer whose frame takes longer runs once
 
 -- A peer runs with each of its settings, and the fastest counts.
 local GRAZE = { command = "lua5.4 " .. FOLDER .. "graze.lua" }
@@ -55,7 +55,7 @@ local function best_setting(who, workload, count)
   return best
 end
 
--- The median time of each entrant, { who, workload, count }.
+-- A busy machine only ever adds time, so this is the best round of each entrant, { who, workload, count }.
 local function race(entrants)
   local times = {}
   for i, entrant in ipairs(entrants) do
@@ -69,7 +69,7 @@ local function race(entrants)
     end
   end
   for i, list in ipairs(times) do
-    times[i] = bench.median(list)
+    times[i] = math.min(table.unpack(list))
   end
   return times
 end

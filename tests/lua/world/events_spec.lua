@@ -113,6 +113,16 @@ describe("events", function()
     assert.equal("exit ball gate, enter ball gate", events(world))
   end)
 
+  it("give that exit first even if the shape moves before and after", function()
+    ball.x = 500
+    events(world)
+    world:move(ball, 0, 1)
+    world:remove(ball)
+    world:add(ball)
+    world:move(ball, 0, 1)
+    assert.equal("exit ball gate, enter ball gate", events(world))
+  end)
+
   it("keep for the next call what a loop's body does", function()
     ball.x = 500
     local turns = 0
