@@ -191,6 +191,14 @@ static void end_leg(Traffic *traffic, Journey *journey, double time)
     set_out(traffic, journey);
 }
 
+/* A body that uses up its hits and gets nowhere is in a crease of others, which hold it back. */
+static bool is_wedged(const Journey *journey)
+{
+    Vec gone = vec_sub(journey->position, shape_position(&journey->body->shape));
+    return journey->hits + SLIDING_HIT_COST >= COURSE_HIT_LIMIT &&
+           vec_length(gone) <= journey->reach * 0x1p-6;
+}
+
 /* Only a body that is heading into the other responds. One that slides keeps the pace of a body
  * that it has caught up with. */
 static void give_way(Traffic *traffic, Journey *journey, Body *other, Vec normal,
@@ -205,6 +213,8 @@ static void give_way(Traffic *traffic, Journey *journey, Body *other, Vec normal
     } else if (response == RESPONSE_SLIDE) {
         double pace = clamp(vec_dot(other_velocity, normal), vec_dot(velocity, normal), 0);
         velocity = vec_add(slide_along(velocity, normal), vec_scale(normal, pace));
+        if (is_wedged(journey) && vec_length(other->velocity) < vec_length(velocity))
+            velocity = other->velocity;
     } else {
         velocity = (Vec){0, 0};
     }

@@ -23,6 +23,36 @@ describe("world:step with solid bodies", function()
     end)
   end
 
+  it("lets no ball gather speed while it lies wedged in a pile", function()
+    world:add(graze.Polygon { -9, 0, 0, 0, 0, 320, 320, 320, 320, 0, 329, 0, 329, 329, -9, 329 })
+    local balls = {}
+    for i = 0, 95 do
+      local ball = Circle(24 + i % 12 * 24, 26 + i // 12 * 24, 8)
+      balls[i + 1] = world:add(ball, { vx = i * 173 % 600 - 300, vy = i * 277 % 600 - 300 })
+    end
+    for _ = 1, 300 do
+      for _, ball in ipairs(balls) do
+        ball.vy = ball.vy + 15
+      end
+      world:step(1 / 60)
+    end
+    for _, ball in ipairs(balls) do
+      assert.is_true(math.abs(ball.vx) + math.abs(ball.vy) < 60, tostring(ball))
+    end
+  end)
+
+  it("brings a long queue to the pace of its leader", function()
+    for i = 1, 30 do
+      world:add(Rect(i * 10, 0, 10, 10), { vx = 200 - i * 3 })
+    end
+    for _ = 1, 60 do
+      world:step(1 / 60)
+    end
+    for _, body in ipairs(world:shapes()) do
+      assert.near(110, body.vx, 1e-9)
+    end
+  end)
+
   for response, ending in pairs {
     slide = { 10, 20, 0, 20 },
     stop = { 10, 5, 0, 0 },
