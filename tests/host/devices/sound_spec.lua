@@ -138,18 +138,21 @@ describe("sound", function()
     local function xdotool(...)
       assert.are.equal(0, host.execute({ "xdotool", ... }, { env = display.env }).status)
     end
-    local update = [[state.changed = state.changed or input.pressed "m"
-      audio.music(state.changed and "two.wav" or "one.wav")]]
-    local speaker <close> = play({ update = update }, display)
-    speaker:expect(1000, 1000, 0.3)
+    local update = "audio.music(graze.frame() < 60 and 'one.wav' or 'two.wav')"
+    local draw = "draw.clear(graze.frame() < 20 and 'red' or 'blue')"
+    local speaker <close> = play({ update = update, draw = draw }, display)
+    local function is_near_the_start()
+      local words = { "import", "-window", "root", "-crop", "1x1+640+400", "-depth", 8, "rgb:-" }
+      return host.execute(words, { env = display.env }).stdout == "\255\0\0"
+    end
+    speaker:expect(2000)
     xdotool("search", "--sync", "--name", "under test", "windowfocus", "--sync")
-    xdotool("key", "m", "sleep", 0.1, "key", "F2")
-    speaker:expect(2000, 2000, 0.02)
-    speaker:expect(0, 0, 0.2)
-    xdotool("key", "--repeat", 20, "--delay", 1, "F3")
-    host.sleep(0.6)
     xdotool("key", "F2")
-    speaker:expect(1000, 1000, 0.02)
+    speaker:expect(0, 0, 0.2)
+    xdotool("keydown", "F3")
+    assert(host.poll(is_near_the_start))
+    xdotool("keyup", "F3", "key", "F2")
+    speaker:expect(1000)
   end)
 
   it("ends with its scene", function()
