@@ -45,7 +45,7 @@ static inline void keep_first(RayHit *first, RayHit hit)
         *first = hit;
 }
 
-static inline void test_slot(const Ray *ray, uint32_t slot)
+static inline __attribute__((always_inline)) void test_slot(const Ray *ray, uint32_t slot)
 {
     const Card *card = &ray->world->index.cards.items[slot];
     Impact impact;
@@ -103,7 +103,9 @@ static bool march(const Ray *ray, const Shelf *shelf)
     for (int64_t step = 0, columns = 0; step <= steps; step++) {
         uint32_t slot = shelf->chains.items[chain & (shelf->chains.count - 1)];
         /* Asked for before the branch, which is often mispredicted. */
-        __builtin_prefetch(&cards[slot == NO_SLOT ? 0 : slot]);
+        const Card *card = &cards[slot == NO_SLOT ? 0 : slot];
+        __builtin_prefetch(&card->bounds);
+        __builtin_prefetch(&card->next);
         if (slot != NO_SLOT) {
             for (; slot != NO_SLOT; slot = cards[slot].next)
                 test_slot(ray, slot);

@@ -22,11 +22,11 @@ typedef struct {
 /* The index's record of one body. */
 typedef struct {
     Box bounds;
+    bool is_rect; /* so the bounds are the shape */
+    uint16_t shelf;
     uint32_t next, previous;
     uint32_t chain;
     uint32_t next_waiting;
-    uint16_t shelf;
-    bool is_rect; /* so the bounds are the shape */
 } Card;
 
 typedef struct {
