@@ -175,6 +175,12 @@ static int l_obstacle(lua_State *L)
     return 1;
 }
 
+static int l_take_outside_use(lua_State *L)
+{
+    lua_pushboolean(L, streams_take_use());
+    return 1;
+}
+
 static int l_release(lua_State *L)
 {
     Snapshot *snapshot = luaL_checkudata(L, 1, SNAPSHOT);
@@ -251,6 +257,7 @@ int luaopen_host_game(lua_State *L)
         {"call", l_call},
         {"alive", l_alive},
         {"obstacle", l_obstacle},
+        {"take_outside_use", l_take_outside_use},
         {"snapshot", l_snapshot},
         {"restore", l_restore},
         {"release", l_release},

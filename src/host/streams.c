@@ -3,7 +3,6 @@
 #include "host/watchdog.h"
 
 #include <lauxlib.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,6 +16,7 @@ typedef struct {
 
 static OpenFile open_files[MAX_OPEN];
 static int open_count;
+static bool was_used;
 
 static int l_close_tracked(lua_State *L)
 {
@@ -47,6 +47,7 @@ static void track(lua_State *L, int index, bool is_pipe)
 /* Runs the library's function in this same call frame, so that its errors read as ever. */
 static int l_held(lua_State *L)
 {
+    was_used = true;
     watchdog_hold();
     int results = lua_tocfunction(L, lua_upvalueindex(1))(L);
     watchdog_release();
@@ -87,6 +88,13 @@ void streams_install(lua_State *L)
 int streams_open_count(void)
 {
     return open_count;
+}
+
+bool streams_take_use(void)
+{
+    bool answer = was_used;
+    was_used = false;
+    return answer;
 }
 
 void streams_close_all(void)

@@ -91,6 +91,17 @@ describe("a mistake is rolled back, and the next good save resumes:", function()
     assert.equal("9", game:prints(".+"))
   end)
 
+  it("an error in a scene that writes a file, with no frame written twice", function()
+    local function version(mistake)
+      return live.scene { update = mistake .. "io.open('log', 'a'):write(state.n, ' '):close()" }
+    end
+    local game <close> = live.start { ["main.lua"] = version "assert(state.n < 5);" }
+    game:says("^main.lua:4: assertion failed")
+    game:write("main.lua", version "")
+    game:prints("^6$")
+    assert.matches("^1 2 3 4 5 6 ", host.read(game.folder .. "/log"))
+  end)
+
   it("an endless loop in the file that was just saved", function()
     local game <close> = live.start({ ["main.lua"] = live.scene { show = "'old'" } }, LIMITS)
     game:line()

@@ -25,6 +25,10 @@ function game.alive() end
 ---@return "file"|"native"|nil
 function game.obstacle() end
 
+---Whether the scene has called io or os since this was last asked.
+---@return boolean
+function game.take_outside_use() end
+
 ---@param reused? userdata
 ---@return userdata? snapshot
 ---@return integer bytes

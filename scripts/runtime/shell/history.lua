@@ -7,7 +7,10 @@ local history = {}
 
 local KEPT_FRAMES = 15 * 60
 local KEY_FRAME_GAP, MAX_KEY_FRAMES = 30, 32
-local EVERY_FRAME_BELOW, BYTES_PER_FRAME, MAX_INTERVAL = 4 << 20, 256 << 10, 120
+local SMALL_HEAP_BYTES, LARGE_HEAP_GAP = 8 << 20, 120
+
+-- A copy is made when the frames since the last have taken this many times as long as it will.
+local FRAME_TIME_PER_COPY, COPIED_BYTES_PER_SECOND = 40, 10e9
 
 local OBSTACLES = {
   file = "history is off while the scene holds an open file: no rewind, and no rollback",
@@ -24,6 +27,7 @@ local OBSTACLES = {
 ---@type graze.Moment[]
 local moments = {}
 local last_is_kept = false
+local seconds_since_last = 0
 
 ---Written over next: the system is slower to give fresh pages than memcpy is to fill them.
 ---@type userdata?
@@ -122,6 +126,7 @@ end
 local function add(frame, version, keep)
   local snapshot, bytes = history.capture()
   if snapshot then
+    seconds_since_last = 0
     drop_after(frame - 1)
     if not last_is_kept and #moments > 0 then
       drop(#moments)
@@ -142,17 +147,23 @@ function history.mark(frame, version)
   add(frame, version, true)
 end
 
----Call after each good frame. The larger the heap, the more seldom it is copied.
+---Call after each good frame.
 ---@param frame integer
 ---@param version graze.Version
-function history.note(frame, version)
-  if history.enabled then
-    local size, last = game.memory(), moments[#moments]
-    local interval = size < EVERY_FRAME_BELOW and 1
-      or math.min(MAX_INTERVAL, size // BYTES_PER_FRAME)
-    if not last or frame - last.frame >= interval or game.obstacle() then
-      add(frame, version, false)
-    end
+---@param seconds number What the frame took.
+function history.note(frame, version, seconds)
+  if not history.enabled then
+    return
+  end
+  local size, last = game.memory(), moments[#moments]
+  local is_small = size < SMALL_HEAP_BYTES
+  seconds_since_last = seconds_since_last + seconds
+  local is_due = not last
+    or frame - last.frame >= (is_small and KEY_FRAME_GAP or LARGE_HEAP_GAP)
+    or seconds_since_last > FRAME_TIME_PER_COPY * size / COPIED_BYTES_PER_SECOND
+  -- A frame that read the clock or wrote a file should not have to be replayed to undo the next.
+  if (game.take_outside_use() and is_small) or is_due or game.obstacle() then
+    add(frame, version, false)
   end
 end
 

@@ -76,7 +76,7 @@ return function(manner)
       session.describe(description)
     end
     session.on_frame(frame)
-    history.note(frame, session.version)
+    history.note(frame, session.version, session.frame_seconds)
   else
     recover(result, frame)
   end
