@@ -11,6 +11,7 @@
 ---@field mask? graze.Mask The layers that it meets; nil, the default, is all. Reads as a new list.
 ---@field sensor boolean Whether it only reports: it blocks nothing, and nothing blocks it.
 ---@field one_way boolean Whether it blocks only what comes down on to it.
+---@field fixed boolean Whether it is part of the level, which `world:push` never carries or shoves.
 ---@field vx number Its speed across in `world:step`, in units a second.
 ---@field vy number Its speed down in `world:step`, in units a second.
 ---@field response graze.Response How it answers what it meets as it moves; "slide" at first.
@@ -23,6 +24,7 @@
 ---@field mask? graze.Mask The layers that it meets.
 ---@field sensor? boolean Whether it only reports.
 ---@field one_way? boolean Whether it blocks only what comes down on to it.
+---@field fixed? boolean Whether `world:push` never carries or shoves it.
 ---@field vx? number Its speed across.
 ---@field vy? number Its speed down.
 ---@field response? graze.Response How it answers what it meets.

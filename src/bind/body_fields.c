@@ -6,15 +6,11 @@
 #include <string.h>
 
 const char *const body_field_names[] = {
-    [BODY_VX] = "vx",
-    [BODY_VY] = "vy",
-    [BODY_LAYER] = "layer",
-    [BODY_MASK] = "mask",
-    [BODY_SENSOR] = "sensor",
-    [BODY_ONE_WAY] = "one_way",
-    [BODY_RESPONSE] = "response",
-    [BODY_DATA] = "data",
-    [BODY_ID] = "id",
+    [BODY_VX] = "vx",          [BODY_VY] = "vy",
+    [BODY_LAYER] = "layer",    [BODY_MASK] = "mask",
+    [BODY_SENSOR] = "sensor",  [BODY_ONE_WAY] = "one_way",
+    [BODY_FIXED] = "fixed",    [BODY_RESPONSE] = "response",
+    [BODY_DATA] = "data",      [BODY_ID] = "id",
     [BODY_FIELD_COUNT] = NULL,
 };
 
@@ -39,6 +35,9 @@ void push_body_field(lua_State *L, int shape_index, const Body *body, BodyField 
     case BODY_SENSOR:
     case BODY_ONE_WAY:
         lua_pushboolean(L, field == BODY_SENSOR ? body->sensor : body->one_way);
+        break;
+    case BODY_FIXED:
+        lua_pushboolean(L, body->fixed);
         break;
     case BODY_RESPONSE:
         lua_pushstring(L, response_names[body->response]);
@@ -120,6 +119,9 @@ static void check_field(lua_State *L, int index, BodyField field, BodyDraft *dra
     case BODY_ONE_WAY:
         values->one_way = check_flag(L, index, field);
         break;
+    case BODY_FIXED:
+        values->fixed = check_flag(L, index, field);
+        break;
     case BODY_RESPONSE:
         values->response = check_response(L, index);
         break;
@@ -159,6 +161,8 @@ void apply_body_draft(lua_State *L, int shape_index, Body *body, const BodyDraft
     apply_traits(body, draft);
     if (gives(draft, BODY_ONE_WAY))
         body->one_way = draft->values.one_way;
+    if (gives(draft, BODY_FIXED))
+        body->fixed = draft->values.fixed;
     if (gives(draft, BODY_RESPONSE))
         body->response = draft->values.response;
     if (gives(draft, BODY_DATA)) {

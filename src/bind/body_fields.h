@@ -11,6 +11,7 @@ typedef enum {
     BODY_MASK,
     BODY_SENSOR,
     BODY_ONE_WAY,
+    BODY_FIXED,
     BODY_RESPONSE,
     BODY_DATA,
     BODY_ID,

@@ -28,13 +28,13 @@ typedef enum {
     TAG_SHAPE = 16 /* plus the ShapeKind */
 } Tag;
 
-enum { STORED_FIELD_COUNT = 8 };
+enum { STORED_FIELD_COUNT = 9 };
 
 static inline BodyField stored_field(int bit)
 {
     static const BodyField fields[STORED_FIELD_COUNT] = {BODY_VX,       BODY_VY,     BODY_LAYER,
                                                          BODY_MASK,     BODY_SENSOR, BODY_ONE_WAY,
-                                                         BODY_RESPONSE, BODY_DATA};
+                                                         BODY_RESPONSE, BODY_DATA,   BODY_FIXED};
     return fields[bit];
 }
 

@@ -193,6 +193,7 @@ static unsigned changed_fields(lua_State *L, int shape, const Body *body)
         [BODY_MASK] = body->mask != NULL,
         [BODY_SENSOR] = body->sensor,
         [BODY_ONE_WAY] = body->one_way,
+        [BODY_FIXED] = body->fixed,
         [BODY_RESPONSE] = body->response != RESPONSE_SLIDE,
         [BODY_DATA] = lua_getiuservalue(L, shape, SHAPE_DATA_SLOT) != LUA_TNIL,
     };

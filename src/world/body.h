@@ -21,6 +21,7 @@ typedef struct {
     unsigned response : 2; /* a Response */
     bool sensor : 1;
     bool one_way : 1;
+    bool fixed : 1;     /* no platform carries or shoves it */
     bool may_coast : 1; /* see body_catch_up */
     Vec velocity;
     Shape shape;

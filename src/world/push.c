@@ -99,7 +99,8 @@ static void append_met(Push *push, size_t number)
     }
     for (size_t i = 0; i < world->found.count; i++) {
         Sighting seen = {.body = world->found.items[i]};
-        if (seen.body != load.body && !seen.body->sensor && bodies_meet(seen.body, load.body))
+        bool may_move = seen.body != load.body && !seen.body->sensor && !seen.body->fixed;
+        if (may_move && bodies_meet(seen.body, load.body))
             push->failed |= !ARRAY_PUSH(&world->memory, met, seen);
     }
     size_t kept = 0;

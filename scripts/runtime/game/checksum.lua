@@ -42,10 +42,11 @@ return function(root, name_of)
   local function add_shape(shape)
     local format = "<dddddddddzBB"
     local x, y, w, h = shape:bounds()
-    local sensor, one_way = shape.sensor and 1 or 0, shape.one_way and 1 or 0
+    local sensor, flags =
+      shape.sensor and 1 or 0, (shape.one_way and 1 or 0) + (shape.fixed and 2 or 0)
     local cx, cy = shape:center()
     local vx, vy, layer, response = shape.vx, shape.vy, shape.layer, shape.response
-    add(pack(format, x, y, w, h, cx, cy, shape:area(), vx, vy, response, sensor, one_way))
+    add(pack(format, x, y, w, h, cx, cy, shape:area(), vx, vy, response, sensor, flags))
     add(layer)
     add(shape.mask and table.concat(shape.mask, "\0"))
     add(shape.data)

@@ -60,14 +60,15 @@ end
 ---@param outline runtime.map.Figure? The collision shape that it came from.
 ---@param wanted boolean?
 ---@param extra table?
+---@param fixed boolean
 ---@return table?
-local function body_fields(job, said, outline, wanted, extra)
+local function body_fields(job, said, outline, wanted, extra, fixed)
   said = outline and marks.read(outline, said) or said
   if wanted == nil then
     wanted = said.solid or said.solid == nil and outline ~= nil
   end
   local own = { one_way = said.one_way, sensor = said.sensor, layer = said.layer }
-  return wanted and overlay(job.options.fields, own, extra) or nil
+  return wanted and overlay({ fixed = fixed }, job.options.fields, own, extra) or nil
 end
 
 ---The same text for tables with the same content. An object that a property names counts as itself.
@@ -120,7 +121,7 @@ local function parts_of(job, layer, inherited, cell)
   )
   for index = 1, math.max(#look.figures, 1) do
     local outline = look.figures[index]
-    local fields = body_fields(job, said, outline, wanted, extra)
+    local fields = body_fields(job, said, outline, wanted, extra, true)
     local shapes = outline and figure.shapes(outline, place)
       or { graze.Rect(0, 0, level.tile_width, level.tile_height) }
     for _, shape in ipairs(fields and shapes or {}) do
@@ -203,7 +204,7 @@ local function find_objects(job, layer, inherited)
     local said, wanted, extra = marks.read(public, inherited), ask_filter(job, public, layer)
     local fields, taken = {}, false
     for index, shape in ipairs(public.shapes) do
-      fields[index] = body_fields(job, said, object.figures[shape], wanted, extra)
+      fields[index] = body_fields(job, said, object.figures[shape], wanted, extra, not public.tile)
       taken = taken or fields[index] ~= nil and shape.id ~= nil
     end
     if taken then -- a shape can be in one world only

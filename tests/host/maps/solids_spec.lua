@@ -11,6 +11,15 @@ local function shaped(id, objects)
 end
 
 describe("map:add_to", function()
+  it("makes tiles and plain objects fixed, but not tile objects", function()
+    local content = maps.tileset()
+      .. maps.layer("walls", "1")
+      .. '<objectgroup name="solid"><object id="1" width="8" height="8"/>'
+      .. '<object id="2" gid="1" width="8" height="8"/></objectgroup>'
+    local answer = "{ shapes[1].fixed, shapes[2].fixed, shapes[3].fixed }"
+    assert.same({ true, true, false }, added(maps.tmx(1, 1, content), nil, answer))
+  end)
+
   it("takes a hidden collision layer whole, and leaves scenery", function()
     local content = maps.tileset()
       .. maps.layer("grass", "1,1")

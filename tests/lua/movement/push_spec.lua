@@ -16,6 +16,18 @@ describe("world:push", function()
     assert.same({ 10, -40, -30 }, { rider.x, rider.y, lift.y })
   end)
 
+  it("leaves fixed shapes where they are, and crushes against them", function()
+    local wall = world:add(Rect(40, -32, 16, 32), { fixed = true })
+    local floor = world:add(Rect(-100, 20, 200, 16), { fixed = true })
+    local rider = world:add(Rect(25, -10, 10, 10))
+    assert.same({}, world:push(lift, 10, 0))
+    assert.same({ 40, 30 }, { wall.x, rider.x })
+    local under = world:add(Rect(20, 10, 10, 10))
+    assert.same({ under }, world:push(lift, 0, 30))
+    assert.same({ 20, 10 }, { floor.y, under.y })
+    assert.is_true(graze.restore(graze.snapshot(floor:copy())).fixed)
+  end)
+
   for _, kind in ipairs(movement.kinds) do
     for _, one_way in ipairs { false, true } do
       it(("carries a %s every way, one_way %s"):format(kind.name, one_way), function()
