@@ -129,22 +129,29 @@ static bool has_flag(Uint32 flag)
     return (SDL_GetWindowFlags(window.sdl) & flag) != 0;
 }
 
+static bool is_sized_by_user(void)
+{
+    SDL_Point size = {0, 0};
+    SDL_GetWindowSize(window.sdl, &size.x, &size.y);
+    SDL_Point fitted = size_for_scene();
+    return has_flag(SDL_WINDOW_FULLSCREEN | SDL_WINDOW_MAXIMIZED) || size.x != fitted.x ||
+           size.y != fitted.y;
+}
+
 /* configure(title, width, height) */
 static int l_configure(lua_State *L)
 {
     const char *title = luaL_optstring(L, 1, "graze");
     int width = check_scene_side(L, 2);
     int height = check_scene_side(L, 3);
-    /* A reload that leaves the scene's size alone leaves the user's window alone. */
+    watchdog_hold();
     bool resized = width != window.width || height != window.height;
+    bool refit = window.sdl && resized && !is_sized_by_user();
     window.width = width;
     window.height = height;
-    if (!window.sdl)
-        return 0;
-    watchdog_hold();
-    if (SDL_strcmp(SDL_GetWindowTitle(window.sdl), title) != 0)
+    if (window.sdl && SDL_strcmp(SDL_GetWindowTitle(window.sdl), title) != 0)
         SDL_SetWindowTitle(window.sdl, title);
-    if (resized && !has_flag(SDL_WINDOW_FULLSCREEN | SDL_WINDOW_MAXIMIZED)) {
+    if (refit) {
         SDL_Point size = size_for_scene();
         SDL_SetWindowSize(window.sdl, size.x, size.y);
     }

@@ -128,6 +128,31 @@ describe("a window", function()
     graze:wait_for("^text\tG\ttrue$")
   end)
 
+  it("takes the next scene's size, unless the user has chosen one", function()
+    local function scene(width, color, next_scene)
+      return screen.source {
+        width = width,
+        height = 400,
+        draw = ("draw.clear %q"):format(color),
+        update = ("if input.pressed 'n' then graze.switch %q end"):format(next_scene),
+      }
+    end
+    local folder = host.folder {
+      ["main.lua"] = scene(800, "blue", "narrow.lua"),
+      ["narrow.lua"] = scene(700, "red", "main.lua"),
+    }
+    local graze <close> = open({ folder }, "under test")
+    wait_for_color(graze, 0, 0, "#0000ff")
+    xdotool("key", "n")
+    assert.are.equal(700, wait_for_color(graze, 0, 0, "#ff0000").width)
+
+    xdotool("windowsize", "--sync", graze.window, 400, 300)
+    wait_for_color(graze, 0, 0, "#000000")
+    xdotool("key", "n")
+    local picture = wait_for_color(graze, 200, 150, "#0000ff")
+    assert.are.same({ 400, 300 }, { picture.width, picture.height })
+  end)
+
   -- The graphics card's painter runs here on Mesa's software OpenGL.
   for renderer, allowed in pairs { software = 0, gpu = 60 } do
     it("shows what a screenshot does, painted by " .. renderer, function()
