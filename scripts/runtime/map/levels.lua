@@ -48,7 +48,7 @@ local levels = {}
 ---@field figures runtime.map.Figure[] Its collision shapes.
 ---@field anchor? number[] Where an object is held, as fractions of its size.
 ---@field node? runtime.map.Node
----@field animation? { look: runtime.map.Look, ends: integer }[]
+---@field animation? { look: runtime.map.Look, ends: number }[]
 
 ---@class runtime.map.Layer
 ---@field public graze.MapLayer

@@ -46,8 +46,9 @@ function marks.read(source, inherited)
   local found, values = {}, source.properties or {}
   for _, name in ipairs(arguments.sorted_keys(values)) do
     local key, value = name:lower():gsub("[ _-]", ""), values[name]
-    if KEYS[key] and type(value) ~= "table" then
-      found[KEYS[key]] = TRUTH[tostring(value):lower()]
+    local truth = TRUTH[tostring(value):lower()]
+    if KEYS[key] and truth ~= nil then
+      found[KEYS[key]] = truth
     elseif key == "layer" and type(value) == "string" and value ~= "" then
       found.layer = value
     end

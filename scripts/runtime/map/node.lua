@@ -69,7 +69,7 @@ end
 ---@return number
 function Node:number(key, default)
   local value = self:get(key)
-  local number = value == nil and default or tonumber(value or "")
+  local number = (value == nil or value == "") and default or tonumber(value or "")
   if not number or math.abs(number + 0.0) > limits.pixels then
     self:refuse(key, ("a number within %g of 0"):format(limits.pixels))
   end
@@ -83,7 +83,8 @@ end
 ---@return integer
 function Node:integer(key, default, least, most)
   local value = self:get(key)
-  local integer = value == nil and default or math.tointeger(tonumber(value or "") or 0.5)
+  local integer = (value == nil or value == "") and default
+    or math.tointeger(tonumber(value or "") or 0.5)
   if not integer or integer < least or integer > most then
     self:refuse(key, ("a whole number from %d to the limit of %d"):format(least, most))
   end
@@ -125,6 +126,8 @@ function Node:color(key)
   local digits = self:string(key, ""):lower():gsub("^#", "")
   if digits == "" then
     return nil
+  elseif digits:find("^%x%x%x$") then
+    digits = digits:gsub(".", "%0%0")
   elseif digits:find("%X") or (#digits ~= 6 and #digits ~= 8) then
     self:refuse(key, "a colour such as #rrggbb or #aarrggbb")
   end

@@ -84,7 +84,8 @@ end
 ---@param property runtime.map.Node
 ---@return number
 local function number_of(property)
-  local number = tonumber(property:get("value") or 0)
+  local value = property:get("value")
+  local number = value == "" and 0 or tonumber(value or 0)
   if not number then
     property:refuse("value", "a number")
   end
@@ -104,7 +105,10 @@ local SCALARS = {
     return property:color("value")
   end,
   file = function(property)
-    return property:file("value")
+    -- With "..", a URL could also serve as a path out of a mod's folder.
+    local written = property:string("value", "")
+    local is_url = written:find("^%a[%w+.-]+://") and not written:find("..", 1, true)
+    return is_url and written or property:file("value")
   end,
 }
 

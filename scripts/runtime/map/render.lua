@@ -263,7 +263,7 @@ local function advance_animations(level)
   local now = run.frame * 1000 // 60
   for _, look in ipairs(level.animated) do
     local frames, index = assert(look.animation), 1
-    local time = now % math.max(frames[#frames].ends, 1)
+    local time = now % frames[#frames].ends
     while frames[index + 1] and frames[index].ends <= time do
       index = index + 1
     end

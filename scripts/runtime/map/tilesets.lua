@@ -173,7 +173,8 @@ local function animate(loader, tileset, look)
     if not shown then
       frame:fail("is animated with tile %d, which the tileset does not have", id)
     end
-    time = time + frame:integer("duration", 0, 0, 1 << 31)
+    local duration = frame:integer("duration", 0, 0, 1 << 31)
+    time = duration > 0 and time + duration or math.huge -- Tiled stops on a frame of no length
     frames[index] = { look = shown, ends = time }
     levels.make_room(loader.level, assert(shown).sheet)
   end

@@ -235,6 +235,34 @@ out</property>
     assert_both(expected, maps.tmx(1, 1, maps.tileset(maps.flag("wet"))), "return map.tilesets")
   end)
 
+  it("takes a blank number in a property for 0", function()
+    local content = [[<properties><property name="count" type="int" value=""/>
+      <property name="speed" type="float" value=""/><property name="boss" type="object" value=""/>
+      </properties>]]
+    local found = maps.ask(maps.tmx(1, 1, content), "return level().properties")
+    assert.same({ count = 0, speed = 0 }, found)
+  end)
+
+  it("reads blank attributes and short colours as Tiled does", function()
+    local content = [[<properties><property name="fog" type="color" value="#f80"/></properties>
+      <objectgroup><object id="" x="3" y="4" width="" height="5" rotation=""/></objectgroup>]]
+    assert_both(
+      { { fog = "#ff8800ff" }, { 3, 4, 0, 5 } },
+      maps.tmx(1, 1, content),
+      "return { map.properties, { map.objects[1].shape:bounds() } }"
+    )
+  end)
+
+  it("leaves a URL in a file property as it is, unless it climbs", function()
+    local content = [[<properties>
+      <property name="tune" type="file" value="https://example.org/a/tune.ogg"/>
+      <property name="odd" type="file" value="up://../tune.ogg"/></properties>]]
+    assert.same(
+      { tune = "https://example.org/a/tune.ogg", odd = "tune.ogg" },
+      maps.ask(maps.tmx(1, 1, content), "return level().properties")
+    )
+  end)
+
   it("needs no image for a hidden image layer", function()
     local layer = [[<imagelayer visible="0"><image source="gone.png"/></imagelayer>]]
     assert.equal("gone.png", maps.ask(maps.tmx(1, 1, layer), "return level().layers[1].image"))

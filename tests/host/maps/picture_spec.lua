@@ -215,6 +215,17 @@ describe("a map's picture equals tmxrasterizer's", function()
         { frames = frames }
       )
     end)
+
+    it("with animations that stop on a frame of no length, at frame " .. frames, function()
+      local tileset = maps.tileset([[<tile id="0"><animation><frame tileid="5" duration="100"/>
+        <frame tileid="9" duration="0"/><frame tileid="15" duration="100"/></animation></tile>
+        <tile id="1"><animation><frame tileid="3" duration="0"/>
+        <frame tileid="4" duration="0"/></animation></tile>]])
+      assert_drawn_as_by_tiled(
+        maps.tmx(2, 1, tileset .. maps.layer("a", "1,2")),
+        { frames = frames }
+      )
+    end)
   end
 end)
 

@@ -20,6 +20,13 @@ describe("map:add_to", function()
     assert.same({ true, true, false }, added(maps.tmx(1, 1, content), nil, answer))
   end)
 
+  it("keeps a mark beside a property of a like name that is neither true nor false", function()
+    local tile = [[<tile id="0"><properties><property name="collides" type="bool" value="true"/>
+      <property name="collision" value="stone"/></properties></tile>]]
+    local content = maps.tileset(tile) .. maps.layer("a", "1,2")
+    assert.same({ { "rect", 0, 0, 8, 8 } }, added(maps.tmx(2, 1, content)))
+  end)
+
   it("takes a hidden collision layer whole, and leaves scenery", function()
     local content = maps.tileset()
       .. maps.layer("grass", "1,1")
