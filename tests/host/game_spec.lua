@@ -43,6 +43,19 @@ describe("graze.switch", function()
     assert.equal("new 9 true", game:save { ["levels/one.lua"] = level("new", "state.lives = 9") })
   end)
 
+  it("tells of a mod that fits only the later scene", function()
+    local later = { ["levels/one.lua"] = "return { settings = { speed = 1 } }" }
+    local result = host.run_scene(
+      TITLE,
+      { "--frames", 3, "--mod", "double-speed" },
+      { files = later }
+    )
+    assert.matches(
+      "switched off: .*mod.scenes\ngraze: mod 'double%-speed' now fits, and is on\n$",
+      result.stderr
+    )
+  end)
+
   it("names a scene that is not there", function()
     assert.matches(
       "^main.lua:4: no such scene: 'levels/one'",

@@ -31,16 +31,17 @@ local wrap_names = setmetatable({}, { __mode = "k" })
 ---@param mod graze.Mod
 ---@return string?
 local function misfit(mod)
+  local advice = mod.scenes and "" or "; a mod for a later scene names it in mod.scenes"
   for key, value in pairs(mod.settings) do
     local objection = settings.objection(run.defaults, key, value)
     if objection then
-      return objection
+      return objection .. (run.defaults[key] == nil and advice or "")
     end
   end
   for name in pairs(mod.wrap) do
     if type(run.scene[name]) ~= "function" then
       local text = "it wraps '%s', but the scene has no such function%s"
-      return text:format(name, wording.suggestion(name, run.scene))
+      return text:format(name, wording.suggestion(name, run.scene)) .. advice
     end
   end
 end
@@ -50,6 +51,10 @@ end
 ---@return graze.Mod[]
 function active.choose(kept)
   local sources, absent, problems, fitting = {}, {}, {}, {}
+  local was_left_out = {}
+  for _, status in ipairs(statuses) do
+    was_left_out[status.id] = status.problem
+  end
   statuses = {}
   if #run.config.mods == 0 then
     return {}
@@ -65,7 +70,7 @@ function active.choose(kept)
   for _, mod in ipairs(mods) do
     local is_idle = mod.scenes and not mod.scenes[run.source.name]
     -- A game's later scenes need not have all that its first has.
-    local must_fit = not is_idle and (mod.scenes or not run.entry.data)
+    local must_fit = not is_idle and (mod.scenes or not run.entry.data or was_left_out[mod.id])
     problems[mod.id] = must_fit and misfit(mod) or nil
     if is_idle or problems[mod.id] then
       absent[mod.name] = is_idle and "not for this scene" or "switched off"

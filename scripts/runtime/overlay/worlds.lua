@@ -124,7 +124,7 @@ local function fields_of(shape)
       end)
       if has_field and value then
         local shown = name == "mask" and table.concat(value, " ") or style.show(value)
-        lines[#lines + 1] = ("%-9s%s"):format(name, shown)
+        lines[#lines + 1] = ("%-8s %s"):format(name, shown)
       end
     end
   end

@@ -208,6 +208,8 @@ function mod_list.accept(statuses)
     local status = by_id[mod.id] or {}
     if status.problem and status.problem ~= mod.problem then
       announce_off(mod, mod.label .. ": " .. status.problem)
+    elseif status.rank and mod.problem then
+      console.say(("mod '%s' now fits, and is on"):format(mod_list.name(mod)))
     end
     mod.rank, mod.problem = status.rank, status.problem
   end
