@@ -5,11 +5,18 @@ local test = require "graze.test"
 local SCENE, FRAMES = os.getenv("SCENE"), math.tointeger(tonumber(os.getenv("FRAMES")))
 local SAMPLES = 100
 
--- All but Escape, which would end the run.
-local BUTTONS = {}
+-- Escape would end the run.
 local NAMES = "w a s d up down left right space return tab shift r x z 1 2 3 mouse1 mouse2 pad_a"
+local LEFT_OUT = {
+  -- These start another scene, which has a soak of its own.
+  gallery = { space = true, ["return"] = true, mouse1 = true, pad_a = true },
+  -- These double and halve the bodies, so they are pressed in turn and not at random.
+  swarm = { up = true, down = true },
+}
+
+local BUTTONS = {}
 for name in NAMES:gmatch("%S+") do
-  BUTTONS[#BUTTONS + 1] = name
+  BUTTONS[#BUTTONS + 1] = not (LEFT_OUT[SCENE] or {})[name] and name or nil
 end
 
 local function act_at_random(game)
@@ -53,6 +60,9 @@ test(("%s stays flat for %d frames"):format(SCENE, FRAMES), function()
   local game = test.load(SCENE, { seed = 1 })
   local peaks = { { 0, 0 }, { 0, 0 } }
   for sample = 1, SAMPLES do
+    if SCENE == "swarm" then
+      game:tap(sample % 2 == 1 and "up" or "down")
+    end
     while game.frame < FRAMES * sample // SAMPLES do
       act_at_random(game)
       game:step()
