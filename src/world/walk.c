@@ -28,18 +28,24 @@ static Vec point_of(const Walker *walker, const Leg *leg)
     return shape_distance(&shape, &leg->other->shape).on_b;
 }
 
-/* Drops a speck just past `point`, to learn whether that is the edge of something to stand on. */
-static bool has_tread(Walker *walker, Vec point, double inward)
+static double speck_size(const Walker *walker)
+{
+    return 8 * walker->mover.tolerance.depth;
+}
+
+/* Drops a speck from just above `point` to just over `drop` below it. True if it lands on gentle
+ * ground, whose y goes to `level`. */
+static bool find_tread(Walker *walker, Vec point, double drop, double *level)
 {
     Mover *mover = &walker->mover;
-    double size = 8 * mover->tolerance.depth;
+    double size = speck_size(walker);
     double rise = 4 * size * (1 + walker->slope.y / walker->slope.x);
-    Shape speck = shape_circle(point.x + inward * 4 * size, point.y - rise, size);
+    Shape speck = shape_circle(point.x, point.y - rise, size);
     Tolerance tolerance = tolerance_of(&speck);
-    Vec fall = {0, 2 * rise};
+    Vec fall = {0, 2 * rise + drop};
     mover_look(mover, box_on_way(shape_bounds(&speck), fall));
     const Movement *movement = &mover->world->movement;
-    bool tread = false;
+    *level = INFINITY;
     for (size_t i = 0; i < movement->near.count; i++) {
         const Body *other = movement->near.items[i];
         Strike strike;
@@ -47,10 +53,29 @@ static bool has_tread(Walker *walker, Vec point, double inward)
             continue;
         if (!other->one_way && shape_overlaps(&speck, &other->shape))
             return false;
-        tread |= strike_shape(&speck, fall, &other->shape, &tolerance, &strike) &&
-                 is_gentle(walker, -strike.face.normal.y);
+        if (strike_shape(&speck, fall, &other->shape, &tolerance, &strike) &&
+            is_gentle(walker, -strike.face.normal.y))
+            *level = min_of(*level, speck.y + size + fall.y * strike_time(&strike));
     }
-    return tread;
+    return *level < INFINITY;
+}
+
+/* Whether the point on which a leg ends is no more than a step above `feet`. A round body touches
+ * a stair ahead of its lowest point, so there it is enough that steps lead down from the point. */
+static bool is_within_step(Walker *walker, const Leg *leg, double feet)
+{
+    enum { SOUNDINGS = 16 };
+    const Mover *mover = &walker->mover;
+    double step = walker->options->step_height, outward = leg->normal.x > 0 ? 1 : -1;
+    Box bounds = shape_bounds(&mover->body->shape);
+    Vec point = point_of(walker, leg);
+    point.x += outward * 4 * speck_size(walker);
+    for (int i = 0; feet - point.y > step + 2 * mover->tolerance.depth; i++) {
+        if (i > SOUNDINGS || !find_tread(walker, point, step, &point.y))
+            return false;
+        point.x += outward * (bounds.max.x - bounds.min.x) / (2 * SOUNDINGS);
+    }
+    return true;
 }
 
 /* A body with a round or pointed foot meets the edge of a step at a steep angle, yet stands on it.
@@ -64,9 +89,9 @@ static bool is_ground(Walker *walker, const Leg *leg)
     if (walker->options->step_height == 0 || walker->mover.body->shape.kind == SHAPE_RECT)
         return false;
     Vec point = point_of(walker, leg);
-    double height = feet_at(walker, leg->end) - point.y;
-    return height <= walker->options->step_height + walker->mover.tolerance.depth &&
-           has_tread(walker, point, leg->normal.x > 0 ? -1 : 1);
+    point.x -= (leg->normal.x > 0 ? 4 : -4) * speck_size(walker);
+    return find_tread(walker, point, 0, &point.y) &&
+           is_within_step(walker, leg, feet_at(walker, leg->end));
 }
 
 static void take(Walker *walker, const Leg *leg)
@@ -82,32 +107,32 @@ static void stand_on(Walker *walker, const Leg *leg)
     walker->footing->ground_normal = leg->normal;
 }
 
-static bool can_step_to(Walker *walker, const Leg *down)
+static bool can_step_to(Walker *walker, Vec from, const Leg *down)
 {
-    const Mover *mover = &walker->mover;
-    if (!down->other)
-        return true;
-    double height = feet_at(walker, mover->position) - point_of(walker, down).y;
-    return height <= walker->options->step_height + 2 * mover->tolerance.depth &&
-           is_ground(walker, down);
+    return !down->other ||
+           (is_ground(walker, down) && is_within_step(walker, down, feet_at(walker, from)));
 }
+
+typedef struct {
+    Leg up, over, down;
+    double stride;
+} Step;
 
 /* Goes up, across and down, if that gets further and ends on ground. It first goes only as far as
  * the body is wide, so that a long stride takes a stair one step at a time. */
-static bool try_step(Walker *walker, double *across)
+static bool plan_step(Walker *walker, Vec from, double across, Step *out)
 {
     Mover *mover = &walker->mover;
-    Vec from = mover->position;
     Box bounds = shape_bounds(&mover->body->shape);
     double most = max_of(bounds.max.x - bounds.min.x, walker->options->step_height);
-    double stride = clamp(*across, -most, most);
+    double stride = clamp(across, -most, most);
     Leg up = mover_plan(mover, from, (Vec){0, -walker->options->step_height});
     Leg over = mover_plan(mover, up.end, (Vec){stride, 0});
     if (over.other && fabs(over.end.x - from.x) <= MOVER_FEEL * mover->tolerance.depth)
         return false;
     Leg down = mover_plan(mover, over.end, (Vec){0, from.y - over.end.y});
     /* A round body may have come to rest on the next step of a stair. */
-    for (int tries = 0; !can_step_to(walker, &down); tries++) {
+    for (int tries = 0; !can_step_to(walker, from, &down); tries++) {
         if (tries == 3)
             return false;
         stride *= over.t / 2;
@@ -116,11 +141,80 @@ static bool try_step(Walker *walker, double *across)
         if (!down.other || down.end.y >= from.y - MOVER_FEEL * mover->tolerance.depth)
             return false;
     }
-    mover_follow(mover, &up, 0);
-    mover_follow(mover, &over, 0);
-    mover_follow(mover, &down, 0);
-    *across -= stride * over.t;
+    *out = (Step){up, over, down, stride * over.t};
     return true;
+}
+
+static void take_step(Walker *walker, const Step *step, double *across)
+{
+    mover_follow(&walker->mover, &step->up, 0);
+    mover_follow(&walker->mover, &step->over, 0);
+    mover_follow(&walker->mover, &step->down, 0);
+    *across -= step->stride;
+}
+
+static bool try_step(Walker *walker, double *across)
+{
+    Step step;
+    if (!plan_step(walker, walker->mover.position, *across, &step))
+        return false;
+    take_step(walker, &step, across);
+    return true;
+}
+
+/* Sets the world's `sorted` to the one-way bodies whose sides the walker would enter. */
+static void sight_planks(Walker *walker, Vec delta)
+{
+    Mover *mover = &walker->mover;
+    Movement *movement = &mover->world->movement;
+    Shape shape = mover_shape(mover, mover->position);
+    mover_look_along(mover, shape_bounds(&shape), delta);
+    movement->sorted.count = 0;
+    for (size_t i = 0; i < movement->near.count; i++) {
+        Body *other = movement->near.items[i];
+        Contact contact;
+        Strike strike;
+        if (!other->one_way || !ruling_blocks(mover_ruling(mover, other)) ||
+            (shape_contact(&shape, &other->shape, &contact) &&
+             contact.depth > mover->tolerance.depth) ||
+            !strike_shape(&shape, delta, &other->shape, &mover->tolerance, &strike))
+            continue;
+        Sighting seen = {other, {.t = strike_time(&strike)}};
+        mover->failed |= !ARRAY_PUSH(&mover->world->memory, &movement->sorted, seen);
+    }
+    sightings_sort(&movement->sorted);
+}
+
+/* Under a low roof a round body would get only part of the way up, and be wedged there. */
+static bool gets_on_top(const Walker *walker, Vec from, const Step *step)
+{
+    double depth = walker->mover.tolerance.depth;
+    return step->down.other && step->down.end.y < from.y - depth &&
+           (!step->up.other ||
+            feet_at(walker, step->up.end) <= point_of(walker, &step->down).y + depth);
+}
+
+/* The side of a one-way body stops no leg. Steps on to the first in the leg that is low enough. */
+static bool try_plank(Walker *walker, const Leg *leg, double *across)
+{
+    Mover *mover = &walker->mover;
+    const Sightings *planks = &mover->world->movement.sorted;
+    Vec delta = vec_sub(leg->end, mover->position);
+    if (mover->drops || delta.x == 0)
+        return false;
+    sight_planks(walker, delta);
+    for (size_t i = 0; i < planks->count; i++) {
+        Leg near = mover_plan(mover, mover->position, vec_scale(delta, planks->items[i].impact.t));
+        double rest = *across - (near.end.x - mover->position.x);
+        Step step;
+        if (!plan_step(walker, near.end, rest, &step) || !gets_on_top(walker, near.end, &step))
+            continue;
+        mover_follow(mover, &near, 0);
+        *across = rest;
+        take_step(walker, &step, across);
+        return true;
+    }
+    return false;
 }
 
 /* Follows gentle floors and ceilings at full speed across. */
@@ -135,6 +229,11 @@ static void go_across(Walker *walker, double across, bool grounded)
         double most = max_of(bounds.max.x - bounds.min.x, fabs(course.wish.x) / 16);
         double stride = rise == 0 ? across : clamp(across, -most, most);
         Leg leg = mover_plan(mover, mover->position, (Vec){stride, stride * rise});
+        if (grounded && walker->options->step_height > 0 && try_plank(walker, &leg, &across)) {
+            course.surface = (Vec){0, 0};
+            rise = 0;
+            continue;
+        }
         take(walker, &leg);
         across -= stride * leg.t;
         if (!leg.other) {

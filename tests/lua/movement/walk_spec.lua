@@ -104,6 +104,54 @@ for _, kind in ipairs(movement.kinds) do
         assert.near(0, feet(hero), 1e-9)
       end)
 
+      for _, tread in ipairs { 3, 4, 6 } do
+        it(("climbs stairs with treads of %d, at %g"):format(tread, speed), function()
+          for i = 1, 10 do
+            world:add(Rect(20 + tread * i, -4 * i, 200, 4))
+          end
+          local start = hero.x
+          run(math.floor(150 / speed + 0.5), speed, { step_height = 4 })
+          assert.near(-40, feet(hero), 1e-9)
+          assert.near(start + 150, hero.x, 1e-6)
+        end)
+      end
+
+      it("climbs a step at the top of a slope, at " .. speed, function()
+        world:add(Polygon { 20, 0, 60, -20, 60, 0 })
+        world:add(Rect(60, -26, 200, 26))
+        run(math.floor(150 / speed + 0.5), speed, { step_height = 6 })
+        assert.near(-26, feet(hero), 1e-9)
+      end)
+
+      it("stops at a high step that has a low one just behind its edge, at " .. speed, function()
+        world:add(Rect(20, -4.5, 200, 4.5))
+        world:add(Rect(20.2, -5.5, 200, 1))
+        assert.is_not_nil(run(200, speed, { step_height = 4 }).wall)
+        assert.near(0, feet(hero), 1e-9)
+      end)
+
+      it("steps on to one-way planks within step_height, at " .. speed, function()
+        world:add(Rect(20, -4, 30, 2), { one_way = true })
+        world:add(Rect(50, -4.5, 30, 2), { one_way = true })
+        local last = world:add(graze.Segment(80, -8.5, 200, -8.5), { one_way = true })
+        local start = hero.x
+        assert.equal(last, run(math.floor(150 / speed + 0.5), speed, { step_height = 4 }).ground)
+        assert.near(-8.5, feet(hero), 1e-9)
+        assert.near(start + 150, hero.x, 1e-6)
+      end)
+
+      it("walks through a plank that is too high, or has no head room, at " .. speed, function()
+        world:add(Rect(20, -4.1, 30, 2), { one_way = true })
+        world:add(Rect(80, -4, 200, 2), { one_way = true })
+        world:add(Rect(60, -27, 200, 10))
+        local start = hero.x
+        run(math.floor(50 / speed + 0.5), speed, { step_height = 4 })
+        assert.near(0, feet(hero), 1e-9)
+        run(math.floor(100 / speed + 0.5), speed, { step_height = 4 })
+        assert.near(0, feet(hero), 1e-9)
+        assert.near(start + 150, hero.x, 1e-6)
+      end)
+
       it("stops at a step over step_height, at " .. speed, function()
         local step = world:add(Rect(20, -6.1, 200, 6.1))
         assert.equal(step, run(200, speed, { step_height = 6 }).wall)
