@@ -1,5 +1,6 @@
 #include "world/flight.h"
 
+#include "world/passing.h"
 #include "world/search.h"
 
 /* With no more moving bodies than this, watching costs too little to wait for a reader. */
@@ -15,11 +16,13 @@ typedef struct {
     bool measured;
     uint64_t flying_lanes;
     double top_speeds[LAYER_LANES]; /* of each flying lane */
+    bool solids_known;
+    uint64_t solid_lanes; /* those with a solid body that moves */
 } Flight;
 
 static Vec flight_delta(const Body *body, double dt)
 {
-    if (body->response != RESPONSE_CROSS)
+    if (!body_flies(body))
         return (Vec){0, 0};
     return vec_sub(flight_end(body, dt), shape_position(&body->shape));
 }
@@ -46,7 +49,7 @@ static void measure_speeds(Flight *flight)
         for (size_t i = 0; i < scan.count; i++) {
             world_prefetch_beyond(world, scan.slots[i]);
             const Body *body = world->bodies.items[scan.slots[i]];
-            if (body->response != RESPONSE_CROSS)
+            if (!body_flies(body))
                 continue;
             unsigned lane = layer_lane(body->layer);
             double speed = speed_of(body->velocity) * flight->dt;
@@ -75,6 +78,28 @@ static bool outruns_itself(Box bounds, double speed)
     return 2 * speed > min_of(bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);
 }
 
+static bool minds_all_bodies(const Flight *flight, const Body *body, double speed)
+{
+    return body->sensor || (flight->watched && outruns_itself(shape_bounds(&body->shape), speed));
+}
+
+static uint64_t solid_lanes(Flight *flight)
+{
+    if (flight->solids_known)
+        return flight->solid_lanes;
+    World *world = flight->world;
+    SlotScan scan;
+    for (slot_scan_begin(&scan, &world->states, SLOT_MOVING); slot_scan_next(&scan);) {
+        for (size_t i = 0; i < scan.count; i++) {
+            const Body *body = world->bodies.items[scan.slots[i]];
+            if (!coasting_proxy(world, scan.slots[i]) && !body_flies(body))
+                flight->solid_lanes |= lane_bit(layer_lane(body->layer));
+        }
+    }
+    flight->solids_known = true;
+    return flight->solid_lanes;
+}
+
 /* Of two bodies, the faster looks for the slower: so none looks further aside than it goes. */
 static bool gather_slower(Flight *flight, const Body *body, Vec delta)
 {
@@ -82,7 +107,7 @@ static bool gather_slower(Flight *flight, const Body *body, Vec delta)
     double speed = speed_of(delta);
     Scope scope = scope_of(body->mask);
     scope.lanes[1] &= flight->sensor_lanes;
-    if (!body->sensor && !(flight->watched && outruns_itself(bounds, speed)))
+    if (!minds_all_bodies(flight, body, speed))
         scope.lanes[0] = 0;
     if (!(scope.lanes[0] | scope.lanes[1])) {
         flight->world->found.count = 0;
@@ -99,14 +124,13 @@ static bool sight_crossings(const Flight *flight, const Body *body, Vec delta)
 {
     World *world = flight->world;
     double speed = speed_of(delta);
-    world->sightings.count = 0;
     for (size_t i = 0; i < world->found.count; i++) {
         Sighting sighting = {.body = world->found.items[i]};
         const Body *other = sighting.body;
         Vec other_delta = flight_delta(other, flight->dt);
         double other_speed = speed_of(other_delta);
         if (other_speed > speed || (other_speed == speed && other->id <= body->id) ||
-            !mask_has(other->mask, body->layer))
+            !mask_has(other->mask, body->layer) || (!body_flies(other) && body_is_moving(other)))
             continue;
         Vec relative = vec_sub(delta, other_delta);
         if (shape_sweep(&body->shape, relative, &other->shape, &sighting.impact) &&
@@ -119,19 +143,36 @@ static bool sight_crossings(const Flight *flight, const Body *body, Vec delta)
 
 static Shape shape_after(const Body *body, double dt)
 {
-    return body->response == RESPONSE_CROSS ? shape_at(&body->shape, flight_end(body, dt))
-                                            : body->shape;
+    return body_flies(body) ? shape_at(&body->shape, flight_end(body, dt)) : body->shape;
+}
+
+/* Its crossings wait for those with the solid bodies, so that all are told in the order of time. */
+static bool put_off(World *world, Body *body, Vec delta)
+{
+    for (size_t i = 0; i < world->sightings.count; i++) {
+        const Sighting *seen = &world->sightings.items[i];
+        Hit hit = {body, seen->body, seen->impact.t, seen->impact.normal, RESPONSE_CROSS};
+        if (!ARRAY_PUSH(&world->memory, &world->movement.hits, hit))
+            return false;
+    }
+    Stretch way = {.body = body, .start = shape_position(&body->shape), .delta = delta, .until = 1};
+    return ARRAY_PUSH(&world->memory, &world->movement.flights, way);
 }
 
 static bool note_crossings_of(Flight *flight, Body *body)
 {
+    if (!body_flies(body))
+        return true;
     body_catch_up(body);
     World *world = flight->world;
     Vec delta = flight_delta(body, flight->dt);
-    if (speed_of(delta) == 0)
-        return true;
-    if (!gather_slower(flight, body, delta) || !sight_crossings(flight, body, delta))
+    world->sightings.count = 0;
+    if (speed_of(delta) > 0 &&
+        (!gather_slower(flight, body, delta) || !sight_crossings(flight, body, delta)))
         return false;
+    if (minds_all_bodies(flight, body, speed_of(delta)) &&
+        solid_lanes(flight) & mask_lanes(body->mask))
+        return put_off(world, body, delta);
     for (size_t i = 0; i < world->sightings.count; i++) {
         const Body *other = world->sightings.items[i].body;
         Shape end = shape_after(body, flight->dt);

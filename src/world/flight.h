@@ -1,8 +1,13 @@
-/* Free flight: the motion, in a step, of the bodies whose response is "cross". */
+/* Free flight: the motion, in a step, of the bodies that nothing blocks. */
 #ifndef GRAZE_WORLD_FLIGHT_H
 #define GRAZE_WORLD_FLIGHT_H
 
 #include "world/world.h"
+
+static inline bool body_flies(const Body *body)
+{
+    return body->response == RESPONSE_CROSS || body->sensor;
+}
 
 static inline Vec flight_from(Vec start, Vec velocity, double dt)
 {
@@ -17,7 +22,8 @@ static inline Vec flight_end(const Body *body, double dt)
 }
 
 /* Call before the flight. Notes the bodies that will overlap on the way, so that an event is not
- * lost when they have parted again by the end. */
+ * lost when they have parted again by the end. A flight that may cross a moving solid body
+ * is added to movement.flights, and its crossings to movement.hits, for world_respond to finish. */
 bool flight_note_crossings(World *world, double dt);
 
 #endif

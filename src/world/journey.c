@@ -1,5 +1,6 @@
 #include "world/journey.h"
 
+#include "world/passing.h"
 #include "world/search.h"
 
 enum { SLIDING_HIT_COST = 8 };
@@ -101,14 +102,27 @@ static void look_at(Traffic *traffic, Lookout *lookout, uint32_t number)
     }
 }
 
-static void look_ahead(Traffic *traffic, Lookout *lookout)
+/* All that the journey touches between two times, if it keeps its course. */
+static Box way_between(const Traffic *traffic, const Journey *journey, double from, double to)
+{
+    Shape shape = shape_at(&journey->body->shape, position_at(traffic, journey, from));
+    Box way =
+        box_on_way(shape_bounds(&shape), travel_between(traffic, journey->velocity, from, to));
+    return box_grow(way, MOVER_FEEL * journey->tolerance.depth + box_magnitude(way) * 0x1p-48);
+}
+
+static void look_at_fast(Traffic *traffic, Lookout *lookout)
+{
+    Box way = way_between(traffic, lookout->journey, lookout->now, lookout->alarm.time);
+    uint32_t number;
+    for (size_t cursor = 0; box_tree_next(&traffic->world->movement.tree, way, &cursor, &number);)
+        look_at(traffic, lookout, number);
+}
+
+static void look_at_usual(Traffic *traffic, Lookout *lookout)
 {
     World *world = traffic->world;
     const Journey *journey = lookout->journey;
-    for (uint32_t i = 0; i < traffic->fast_count; i++)
-        look_at(traffic, lookout, traffic->fast[i]);
-    if (traffic->count == traffic->fast_count)
-        return;
     double margin = traffic->usual_reach + MOVER_FEEL * journey->tolerance.depth;
     Vec delta = travel_between(traffic, journey->velocity, lookout->now, lookout->alarm.time);
     Box bounds = box_grow(shape_bounds(&lookout->shape), margin);
@@ -124,6 +138,20 @@ static void look_ahead(Traffic *traffic, Lookout *lookout)
         if (mark && !traffic->journeys[mark - 1].fast)
             look_at(traffic, lookout, mark - 1);
     }
+}
+
+static void look_ahead(Traffic *traffic, Lookout *lookout)
+{
+    if (traffic->count <= FEW_JOURNEYS) {
+        for (uint32_t i = 0; i < traffic->count; i++)
+            look_at(traffic, lookout, i);
+        return;
+    }
+    /* The fast ones set out last, and find the others then. */
+    if (traffic->fast_count > 0 && (traffic->under_way || lookout->journey->fast))
+        look_at_fast(traffic, lookout);
+    if (traffic->fast_count < traffic->count)
+        look_at_usual(traffic, lookout);
 }
 
 static double leg_end_time(const Journey *journey)
@@ -153,17 +181,41 @@ static void set_out(Traffic *traffic, Journey *journey)
     traffic->failed |= mover.failed;
     if (!journey->leg.other && vec_equal(journey->leg.end, journey->position))
         journey->velocity = (Vec){0, 0};
+    if (journey->fast)
+        box_tree_set(&traffic->world->movement.tree, journey->leaf,
+                     way_between(traffic, journey, journey->time, leg_end_time(journey)));
     watch(traffic, &mover, journey, journey->time);
+}
+
+/* A moving sensor is not yet where the index has it, so it is left to passing_list_crossings. */
+static void cross_still_sensors(Traffic *traffic, const Journey *journey, Vec end, double time)
+{
+    Movement *movement = &traffic->world->movement;
+    size_t kept = movement->hits.count;
+    Mover mover;
+    journey_mover(traffic, journey, INFINITY, &mover);
+    mover_follow(&mover, &(Leg){.end = end, .t = 1, .crosses = true}, 0);
+    traffic->failed |= mover.failed;
+    for (size_t i = kept; i < movement->hits.count; i++) {
+        Hit hit = movement->hits.items[i];
+        hit.t = min_of(journey->time + hit.t * (time - journey->time), time);
+        if (!body_is_moving(hit.other))
+            movement->hits.items[kept++] = hit;
+    }
+    movement->hits.count = kept;
 }
 
 /* Goes along its leg to `end`. */
 static void advance(Traffic *traffic, Journey *journey, Vec end, double time)
 {
-    if (journey->leg.crosses) {
-        Mover mover;
-        journey_mover(traffic, journey, INFINITY, &mover);
-        mover_follow(&mover, &(Leg){.end = end, .crosses = true}, 0);
-        traffic->failed |= mover.failed;
+    World *world = traffic->world;
+    if (journey->leg.crosses)
+        cross_still_sensors(traffic, journey, end, time);
+    if (world->movement.flights.count > 0 && time > journey->time) {
+        Stretch stretch = {
+            journey->body, journey->position, vec_sub(end, journey->position), journey->time,
+            time,          journey->shove};
+        traffic->failed |= !ARRAY_PUSH(&world->memory, &world->movement.stretches, stretch);
     }
     journey->position = end;
     journey->time = time;
@@ -260,8 +312,14 @@ void traffic_run(Traffic *traffic)
 {
     Movement *movement = &traffic->world->movement;
     movement->alarms.count = 0;
-    for (uint32_t i = 0; i < traffic->count; i++)
-        set_out(traffic, &traffic->journeys[i]);
+    movement->stretches.count = 0;
+    for (uint32_t i = 0; i < traffic->count; i++) {
+        if (!traffic->journeys[i].fast)
+            set_out(traffic, &traffic->journeys[i]);
+    }
+    for (uint32_t i = 0; i < traffic->fast_count; i++)
+        set_out(traffic, &traffic->journeys[movement->tree.leaves.items[i].number]);
+    traffic->under_way = true;
     while (movement->alarms.count > 0 && !traffic->failed) {
         Alarm alarm = take_alarm(movement);
         ring(traffic, &alarm);

@@ -6,7 +6,8 @@
 
 #include "world/mover.h"
 
-enum { FAST_JOURNEY_COUNT = 16 };
+/* So few are cheaper to look at one by one than to search for. */
+enum { FEW_JOURNEYS = 16 };
 
 #define NO_JOURNEY UINT32_MAX
 
@@ -14,6 +15,7 @@ struct Journey {
     Body *body;
     Tolerance tolerance;
     Vec start;
+    Vec shove;    /* how far it was put aside before it set out */
     Vec position; /* at `time` */
     double time;  /* the part of the step */
     Vec velocity; /* zero once it has arrived, or has had too many hits */
@@ -23,6 +25,7 @@ struct Journey {
     uint32_t version; /* counts its changes of course */
     uint32_t hits;
     uint32_t nudges; /* since it arrived */
+    uint32_t leaf;   /* its place in the tree, if it is fast */
     bool stuck;
     bool pinched; /* stuck by its skin alone, so it began free and must end free */
     bool fast;
@@ -43,10 +46,11 @@ typedef struct {
     Journey *journeys;
     uint32_t count;
     double dt;
-    /* The fastest few are looked at one by one, so that they do not widen every search. */
-    uint32_t fast[FAST_JOURNEY_COUNT];
+    /* The index knows only where a body started, so a search of it must be as wide as any body
+     * there may go. The legs of fast bodies are kept in the world's tree instead. */
     uint32_t fast_count;
     double usual_reach; /* the greatest of the others */
+    bool under_way;     /* every journey has set out */
     bool failed;
 } Traffic;
 

@@ -5,6 +5,7 @@
 #define GRAZE_WORLD_MOVEMENT_H
 
 #include "world/body.h"
+#include "world/box_tree.h"
 #include "world/memory.h"
 #include "world/sightings.h"
 
@@ -44,6 +45,8 @@ typedef struct {
 
 typedef struct Journey Journey;
 typedef struct Alarm Alarm;
+typedef struct Stretch Stretch;
+typedef ARRAY(Stretch) Stretches;
 
 /* A world's buffers for movement. Each call overwrites them. */
 typedef struct {
@@ -55,6 +58,9 @@ typedef struct {
     ARRAY(Journey) journeys;
     ARRAY(Alarm) alarms;
     ARRAY(uint32_t) pending;
+    BoxTree tree;
+    Stretches flights;   /* of a step: those that may cross a solid body on its way */
+    Stretches stretches; /* of the solid bodies, if there are such flights */
 } Movement;
 
 void movement_clear(Movement *movement, Memory *memory);

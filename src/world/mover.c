@@ -1,6 +1,7 @@
 #include "world/mover.h"
 
 #include "world/journey.h"
+#include "world/passing.h"
 #include "world/search.h"
 
 #include <string.h>
@@ -15,6 +16,9 @@ void movement_clear(Movement *movement, Memory *memory)
     ARRAY_FREE(memory, &movement->journeys);
     ARRAY_FREE(memory, &movement->alarms);
     ARRAY_FREE(memory, &movement->pending);
+    ARRAY_FREE(memory, &movement->flights);
+    ARRAY_FREE(memory, &movement->stretches);
+    box_tree_clear(&movement->tree, memory);
 }
 
 bool movement_reserve_marks(World *world)

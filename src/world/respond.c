@@ -1,6 +1,6 @@
 /* The solid bodies of a step: frees them, and sends them on their journeys. */
-#include "world/flight.h"
 #include "world/journey.h"
+#include "world/passing.h"
 #include "world/step.h"
 
 /* A body that overlaps more moving bodies than this has no way out that is worth the search. */
@@ -56,10 +56,12 @@ static void begin_journey(Traffic *traffic, Journey *journey, Body *body)
     }
     bool pinched = mover.stuck && mover.tolerance.skin > 0 && mover_is_free(&mover);
     traffic->failed |= mover.failed;
+    Vec shove = vec_sub(mover.position, shape_position(&body->shape));
     if (!mover.failed)
         body_place(body, mover.position);
     *journey = (Journey){.body = body,
                          .tolerance = mover.tolerance,
+                         .shove = shove,
                          .position = shape_position(&body->shape),
                          .velocity = body->velocity,
                          .course = {.wish = body->velocity},
@@ -68,47 +70,44 @@ static void begin_journey(Traffic *traffic, Journey *journey, Body *body)
                          .pinched = pinched};
 }
 
-/* Nothing blocks a sensor, so it needs no journey. */
-static void fly_sensor(Traffic *traffic, Body *body)
+/* About the width plus the height of a typical body: a geometric mean, which giants do not sway. */
+static double usual_size(const Traffic *traffic)
 {
-    Mover mover;
-    mover_begin(&mover, traffic->world, body, INFINITY);
-    mover_follow(&mover, &(Leg){.end = flight_end(body, traffic->dt), .crosses = true}, 0);
-    body_place(body, mover.position);
-    traffic->failed |= mover.failed;
+    int64_t sum = 0;
+    uint32_t samples = 0;
+    for (uint32_t i = 0; i < traffic->count; i += 1 + traffic->count / 256, samples++) {
+        Box bounds = shape_bounds(&traffic->journeys[i].body->shape);
+        int exponent;
+        (void)frexp((bounds.max.x - bounds.min.x) + (bounds.max.y - bounds.min.y), &exponent);
+        sum += exponent;
+    }
+    return samples > 0 ? ldexp(1, (int)(sum / samples)) : 0;
 }
 
-/* Keeps `fast` in falling order of reach. */
-static void rank_by_reach(Traffic *traffic, uint32_t number)
+/* Plants those that go further than a body's size in the tree. False if memory ran out. */
+static bool choose_fast(Traffic *traffic)
 {
-    const Journey *journeys = traffic->journeys;
-    uint32_t place = traffic->fast_count;
-    if (place == FAST_JOURNEY_COUNT) {
-        double least = journeys[traffic->fast[--place]].reach;
-        traffic->usual_reach = max_of(traffic->usual_reach, min_of(least, journeys[number].reach));
-        if (journeys[number].reach <= least)
-            return;
+    if (traffic->count <= FEW_JOURNEYS)
+        return true;
+    Memory *memory = &traffic->world->memory;
+    BoxTree *tree = &traffic->world->movement.tree;
+    double limit = usual_size(traffic);
+    tree->leaves.count = 0;
+    for (uint32_t i = 0; i < traffic->count; i++) {
+        Journey *journey = &traffic->journeys[i];
+        journey->fast = journey->reach > limit;
+        if (!journey->fast)
+            traffic->usual_reach = max_of(traffic->usual_reach, journey->reach);
+        else if (!ARRAY_PUSH(memory, &tree->leaves,
+                             ((Leaf){shape_bounds(&journey->body->shape), i})))
+            return false;
     }
-    traffic->fast_count = place + 1;
-    for (; place > 0 && journeys[traffic->fast[place - 1]].reach < journeys[number].reach; place--)
-        traffic->fast[place] = traffic->fast[place - 1];
-    traffic->fast[place] = number;
-}
-
-static void choose_fast(Traffic *traffic)
-{
-    for (uint32_t i = 0; i < traffic->count; i++)
-        rank_by_reach(traffic, i);
-    /* In a crowd, those that are hardly faster than the rest are cheaper to find with the rest. */
-    while (traffic->count > FAST_JOURNEY_COUNT && traffic->fast_count > 0) {
-        double reach = traffic->journeys[traffic->fast[traffic->fast_count - 1]].reach;
-        if (reach > 1.25 * traffic->usual_reach)
-            break;
-        traffic->usual_reach = max_of(traffic->usual_reach, reach);
-        traffic->fast_count--;
-    }
+    if (!box_tree_build(tree, memory))
+        return false;
+    traffic->fast_count = (uint32_t)tree->leaves.count;
     for (uint32_t i = 0; i < traffic->fast_count; i++)
-        traffic->journeys[traffic->fast[i]].fast = true;
+        traffic->journeys[tree->leaves.items[i].number].leaf = i;
+    return true;
 }
 
 bool world_respond(World *world, Body *const *bodies, size_t count, double dt)
@@ -118,14 +117,10 @@ bool world_respond(World *world, Body *const *bodies, size_t count, double dt)
         !ARRAY_RESERVE(&world->memory, &movement->journeys, count))
         return false;
     Traffic traffic = {.world = world, .journeys = movement->journeys.items, .dt = dt};
-    movement->hits.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (bodies[i]->sensor)
-            fly_sensor(&traffic, bodies[i]);
-        else
-            begin_journey(&traffic, &traffic.journeys[traffic.count++], bodies[i]);
-    }
-    choose_fast(&traffic);
+    for (size_t i = 0; i < count; i++)
+        begin_journey(&traffic, &traffic.journeys[traffic.count++], bodies[i]);
+    if (!choose_fast(&traffic))
+        return false;
     for (uint32_t i = 0; i < traffic.count; i++)
         movement->marks.items[traffic.journeys[i].body->slot] = i + 1;
     traffic_run(&traffic);
@@ -133,5 +128,5 @@ bool world_respond(World *world, Body *const *bodies, size_t count, double dt)
         traffic_arrive(&traffic);
     for (uint32_t i = 0; i < traffic.count; i++)
         movement->marks.items[traffic.journeys[i].body->slot] = 0;
-    return !traffic.failed && movement_note_hits(world);
+    return !traffic.failed && passing_list_crossings(world) && movement_note_hits(world);
 }

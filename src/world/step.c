@@ -34,7 +34,7 @@ static void fly_or_hand_over(World *world, const SlotScan *scan, double dt)
         Body *body = world->bodies.items[slot];
         world_prefetch_beyond(world, slot);
         body_catch_up(body);
-        if (body->response == RESPONSE_CROSS) {
+        if (body_flies(body)) {
             Vec end = flight_end(body, dt);
             body->shape.x = end.x;
             body->shape.y = end.y;
@@ -48,6 +48,7 @@ static void fly_or_hand_over(World *world, const SlotScan *scan, double dt)
 bool world_step(World *world, double dt)
 {
     world->earlier_searches = world->searches;
+    world->movement.hits.count = world->movement.flights.count = 0;
     if (!flight_note_crossings(world, dt))
         return false;
     world->events.watched_steps -= world->events.watched_steps > 0;

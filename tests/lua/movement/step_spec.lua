@@ -146,7 +146,7 @@ describe("world:step with solid bodies", function()
     world:add(Circle(0, 0, 1), { vx = 1000, data = "ball" })
     world:add(Rect(500, -5, 1, 10), { sensor = true, vx = 1, data = "gate" })
     world:add(Circle(0, 50, 1), { sensor = true, vx = 1000, data = "ray" })
-    world:add(Rect(500, 45, 1, 10), { vx = 1, data = "cart" })
+    world:add(Rect(400, 45, 1, 10), { vx = 1, data = "cart" })
     world:step(1)
     assert.same(
       { "enter cart ray", "exit cart ray", "enter ball gate", "exit ball gate" },
