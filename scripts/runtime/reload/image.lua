@@ -2,6 +2,7 @@
 -- which object replaces which, and whether the game has since made a table its own.
 local script = require "host.script"
 local checksum = require "runtime.game.checksum"
+local objects = require "runtime.game.objects"
 
 ---A file-level local, reached through a function that uses it.
 ---@class graze.Cell
@@ -154,7 +155,7 @@ function Image:extend(modules, globals, first_serial)
       self:add_table(object, visit)
     elseif type(object) == "function" then
       self:add_function(object, visit)
-    else
+    elseif objects.is_shape(object) or objects.is_world(object) then
       self.sums[object] = checksum(object)
     end
   end
