@@ -37,7 +37,10 @@ local function save_to_effect()
     )
   end
   local file = host.file("main.lua", version(0))
-  local command = ("%s %s --headless --watch 2>/dev/null"):format(host.quote(host.binary), host.quote(file))
+  local command = ("%s %s --headless --watch 2>/dev/null"):format(
+    host.quote(host.binary),
+    host.quote(file)
+  )
   local output, times = assert(io.popen(command)), {}
   assert(output:read() == "0")
   for n = 1, 50 do
