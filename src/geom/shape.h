@@ -76,12 +76,6 @@ static inline Shape shape_moved(const Shape *shape, Vec by)
     return shape_at(shape, vec_add(shape_position(shape), by));
 }
 
-static inline void shape_translate(Shape *shape, Vec by)
-{
-    shape->x += by.x;
-    shape->y += by.y;
-}
-
 /* What to add to the outline's points to get the vertices. */
 static inline Vec shape_outline_shift(const Shape *shape)
 {

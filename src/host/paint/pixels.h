@@ -19,12 +19,6 @@ typedef int32_t GroupInts __attribute__((vector_size(16)));
 typedef float GroupFloats __attribute__((vector_size(16)));
 typedef uint16_t Channels __attribute__((vector_size(16)));
 
-static inline unsigned byte_product(unsigned a, unsigned b)
-{
-    unsigned product = a * b + 128;
-    return (product + (product >> 8)) >> 8;
-}
-
 /* All four channels times amount / 255. */
 static inline Pixel pixel_fade(Pixel pixel, unsigned amount)
 {

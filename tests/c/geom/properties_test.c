@@ -192,7 +192,7 @@ static void sweep_matches_steps(const Trial *trial)
     REQUIRE(trial, shape_distance(&stopped, trial->b).distance <= trial->slack);
     REQUIRE(trial, vec_dot(impact.normal, trial->move) <= trial->slack);
     if (is_convex(trial->a) && is_convex(trial->b)) {
-        shape_translate(&stopped, vec_scale(impact.normal, trial->maker->unit));
+        stopped = shape_moved(&stopped, vec_scale(impact.normal, trial->maker->unit));
         REQUIRE(trial,
                 fabs(shape_distance(&stopped, trial->b).distance - trial->maker->unit) < 1e-6);
     }

@@ -145,7 +145,7 @@ static void clutter(void (*choose_grid)(ShapeMaker *), int rounds, bool whole_pa
         for (int i = 0; i < 4; i++) {
             make_shape(&maker, (ShapeKind)maker_below(&maker, SHAPE_KIND_COUNT), &arena->made[i]);
             Body *made = arena_add_made(arena);
-            shape_translate(&made->shape, maker_move(&maker));
+            made->shape = shape_moved(&made->shape, maker_move(&maker));
             made->response = (uint8_t)maker_below(&maker, RESPONSE_CROSS);
         }
         Body *body = &arena->bodies[0];

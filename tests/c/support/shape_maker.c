@@ -126,9 +126,9 @@ static void bring_to_touch(ShapeMaker *maker, Shape *a, const Shape *b)
     Contact contact;
     Gap gap = shape_distance(a, b);
     if (shape_contact(a, b, &contact))
-        shape_translate(a, vec_scale(contact.normal, contact.depth));
+        *a = shape_moved(a, vec_scale(contact.normal, contact.depth));
     else
-        shape_translate(a, vec_sub(gap.on_b, gap.on_a));
+        *a = shape_moved(a, vec_sub(gap.on_b, gap.on_a));
     a->x = ulps_away(maker, a->x);
     a->y = ulps_away(maker, a->y);
 }

@@ -73,7 +73,7 @@ void twins_make_shape(Twins *twins, MadeShape *out)
     Vec at = grid_point(twins, unit);
     if (twins->layout == LAYOUT_GRID) {
         make_shape(&twins->maker, (ShapeKind)below(twins, SHAPE_KIND_COUNT), out);
-        shape_translate(&out->shape, vec_scale(vec_sub(at, twins->maker.origin), 2));
+        out->shape = shape_moved(&out->shape, vec_scale(vec_sub(at, twins->maker.origin), 2));
     } else if (twins->layout == LAYOUT_TILES) {
         out->shape = shape_rect(at.x, at.y, unit, unit);
     } else if (twins->layout == LAYOUT_SCALES) {
@@ -148,7 +148,7 @@ static void shift(Twins *twins, Member *member)
 {
     body_catch_up(&member->body);
     Vec by = maker_move(&twins->maker);
-    shape_translate(&member->twin.shape, by);
+    member->twin.shape = shape_moved(&member->twin.shape, by);
     world_body_place(&member->body, vec_add(shape_position(&member->body.shape), by));
 }
 
@@ -195,7 +195,7 @@ void twins_step(Twins *twins, double dt)
     for (int i = 0; i < twins->count; i++) {
         Body *twin = &twins->members[i].twin;
         if (twin->id > 0)
-            shape_translate(&twin->shape, vec_scale(twin->velocity, dt));
+            twin->shape = shape_moved(&twin->shape, vec_scale(twin->velocity, dt));
     }
 }
 
