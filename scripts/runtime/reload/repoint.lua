@@ -2,6 +2,7 @@
 local objects = require "runtime.game.objects"
 local Image = require "runtime.reload.image"
 
+local is_shape = objects.is_shape
 local HOLDS_VALUES = { table = true, ["function"] = true, userdata = true, thread = true }
 
 ---@class graze.Repointing
@@ -22,7 +23,8 @@ return function(roots, how)
 
   ---@return any # The replacement, if there is one.
   local function meet(value)
-    if not HOLDS_VALUES[type(value)] or seen[value] then
+    -- Most shapes of a large game hold nothing, and need no entry in `seen`.
+    if not HOLDS_VALUES[type(value)] or seen[value] or (is_shape(value) and value.data == nil) then
       return nil
     end
     local successor, more = how.replace(value)
@@ -73,14 +75,13 @@ return function(roots, how)
   end
 
   local function walk_userdata(object)
-    if objects.is_shape(object) then
+    if is_shape(object) then
       local successor = meet(object.data)
       if successor then
         object.data = successor
       end
     elseif objects.is_world(object) then
       for _, shape in ipairs(object:shapes()) do
-        -- Most shapes of a large world hold nothing, and need no entry in `seen`.
         if shape.data ~= nil then
           meet(shape)
         end
