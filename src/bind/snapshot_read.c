@@ -154,7 +154,7 @@ static void read_new(Reader *reader, unsigned tag)
     } else if (tag == TAG_TABLE) {
         lua_newtable(L);
     } else if (tag == TAG_WORLD) {
-        world_push_empty(L);
+        push_new_world(L);
     } else {
         expect(reader, tag >= TAG_SHAPE && tag < TAG_SHAPE + SHAPE_KIND_COUNT,
                "a value is of no known type");

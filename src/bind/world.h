@@ -9,6 +9,8 @@
 /* Adds World to the module table on top of the stack. */
 void register_world(lua_State *L);
 
+World *push_new_world(lua_State *L);
+
 /* Every body has caught up. */
 World *check_world(lua_State *L, int index);
 

@@ -34,8 +34,6 @@ static inline WorldObject *object_of_world(World *world)
 /* check_world, but bodies are left to catch up one by one, as they are wanted. */
 World *check_coasting_world(lua_State *L, int index);
 
-World *push_new_world(lua_State *L);
-
 static inline void push_shape_table(lua_State *L, int world_index)
 {
     lua_getiuservalue(L, world_index, WORLD_SHAPES_SLOT);

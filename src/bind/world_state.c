@@ -96,11 +96,6 @@ void world_export(lua_State *L, int world_index)
     set_integer(entries, 0, WATCHED_STEPS - 1, world->events.watched_steps);
 }
 
-void world_push_empty(lua_State *L)
-{
-    push_new_world(L);
-}
-
 static void expect(lua_State *L, bool sound)
 {
     if (!sound)

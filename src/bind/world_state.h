@@ -8,8 +8,6 @@
  * world with the same shapes, ids and unread events. The shapes' own fields are not in it. */
 void world_export(lua_State *L, int world_index);
 
-void world_push_empty(lua_State *L);
-
 /* Fills an empty world. Raises if the table is not one that world_export could have made. */
 void world_import(lua_State *L, int world_index, int table_index);
 

@@ -115,6 +115,6 @@ bool cast_at_capsule(const Cast *cast, Arrow edge, Impact *out)
 
 Box box_swept(Box box, Vec delta, Reach reach)
 {
-    Box path = box_union(box, box_shift(box, delta));
+    Box path = box_on_way(box, delta);
     return box_grow(box_within_reach(path, reach), box_magnitude(path) * 0x1p-50);
 }

@@ -52,7 +52,7 @@ static Contact through_nearest_face(const Core *a, const Core *b)
 static Contact contact_in_order(const Core *a, const Core *b)
 {
     if (a->radius + b->radius > 0 && cores_relation(a, b, (Reach){0, 0}) == APART) {
-        Nearest nearest = cores_nearest(a, b);
+        NearestPoints nearest = cores_nearest(a, b);
         return (Contact){nearest.normal, nearest_shared_point(&nearest, cores_reach(a, b)),
                          -nearest.gap};
     }
@@ -65,7 +65,8 @@ static Contact circles_contact(const Shape *a, const Shape *b)
 {
     Vec on_a = shape_position(a), on_b = shape_position(b);
     Reach reach = {a->radius, b->radius};
-    Nearest nearest = {point_gap(on_a, on_b, reach), on_a, on_b, vec_unit(vec_sub(on_a, on_b))};
+    NearestPoints nearest = {point_gap(on_a, on_b, reach), on_a, on_b,
+                             vec_unit(vec_sub(on_a, on_b))};
     if (vec_equal(on_a, on_b) && a->radius > b->radius)
         nearest.normal = vec_neg(nearest.normal);
     return (Contact){nearest.normal, nearest_shared_point(&nearest, reach), -nearest.gap};

@@ -9,7 +9,7 @@ typedef struct {
     EdgeSearch search; /* first, so that the visitor can find the rest */
     bool vertex_is_of_b;
     double distance;
-    Nearest best;
+    NearestPoints best;
     Arrow edge; /* and `vertex`: the best pair */
     Vec vertex;
 } NearestSearch;
@@ -43,8 +43,8 @@ static void consider_edge(EdgeSearch *base, Edge edge)
     search->vertex = base->point;
     Vec normal;
     Vec foot = foot_on_edge(edge_arrow(edge), base->point, &normal);
-    search->best = search->vertex_is_of_b ? (Nearest){0, foot, base->point, vec_neg(normal)}
-                                          : (Nearest){0, base->point, foot, normal};
+    search->best = search->vertex_is_of_b ? (NearestPoints){0, foot, base->point, vec_neg(normal)}
+                                          : (NearestPoints){0, base->point, foot, normal};
     base->within = distance * (1 + 0x1p-48);
 }
 
@@ -59,7 +59,7 @@ static void search_from_vertices(NearestSearch *search, const Core *own, const C
     }
 }
 
-static Nearest nearest_in_order(const Core *a, const Core *b)
+static NearestPoints nearest_in_order(const Core *a, const Core *b)
 {
     NearestSearch search = {.search = {.within = INFINITY, .visit = consider_edge},
                             .distance = INFINITY};
@@ -81,15 +81,15 @@ bool core_comes_first(const Core *a, const Core *b)
     return a->radius <= b->radius;
 }
 
-Nearest cores_nearest(const Core *a, const Core *b)
+NearestPoints cores_nearest(const Core *a, const Core *b)
 {
     if (core_comes_first(a, b))
         return nearest_in_order(a, b);
-    Nearest swapped = nearest_in_order(b, a);
-    return (Nearest){swapped.gap, swapped.on_b, swapped.on_a, vec_neg(swapped.normal)};
+    NearestPoints swapped = nearest_in_order(b, a);
+    return (NearestPoints){swapped.gap, swapped.on_b, swapped.on_a, vec_neg(swapped.normal)};
 }
 
-Vec nearest_shared_point(const Nearest *nearest, Reach reach)
+Vec nearest_shared_point(const NearestPoints *nearest, Reach reach)
 {
     if (reach.a == 0 || reach.b == 0)
         return reach.a == 0 ? nearest->on_a : nearest->on_b;
@@ -147,7 +147,7 @@ static Vec shared_point_in_order(const Core *a, const Core *b)
 {
     if (cores_relation(a, b, (Reach){0, 0}) != APART)
         return cores_shared_point(a, b);
-    Nearest nearest = cores_nearest(a, b);
+    NearestPoints nearest = cores_nearest(a, b);
     return nearest_shared_point(&nearest, cores_reach(a, b));
 }
 
@@ -161,7 +161,7 @@ Gap shape_distance(const Shape *a, const Shape *b)
                                                        : shared_point_in_order(&b_core, &a_core);
         return (Gap){0, point, point};
     }
-    Nearest nearest = cores_nearest(&a_core, &b_core);
+    NearestPoints nearest = cores_nearest(&a_core, &b_core);
     return (Gap){max_of(nearest.gap, DBL_TRUE_MIN),
                  vec_sub(nearest.on_a, vec_scale(nearest.normal, a_core.radius)),
                  vec_add(nearest.on_b, vec_scale(nearest.normal, b_core.radius))};

@@ -8,13 +8,13 @@ typedef struct {
     double gap;     /* the distance less both radii */
     Vec on_a, on_b; /* on the cores */
     Vec normal;     /* from b to a */
-} Nearest;
+} NearestPoints;
 
 /* For cores that do not meet, though their shapes may. */
-Nearest cores_nearest(const Core *a, const Core *b);
+NearestPoints cores_nearest(const Core *a, const Core *b);
 
 /* A point in both shapes, where they touch though their cores do not. */
-Vec nearest_shared_point(const Nearest *nearest, Reach reach);
+Vec nearest_shared_point(const NearestPoints *nearest, Reach reach);
 
 /* A point in both of two cores that meet. */
 Vec cores_shared_point(const Core *a, const Core *b);

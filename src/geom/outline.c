@@ -44,7 +44,7 @@ Outline *outline_copy(void *storage, const Outline *source)
 
 static Box leaf_box(const Outline *outline, int leaf)
 {
-    Box box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    Box box = box_empty();
     int first = leaf * OUTLINE_LEAF_EDGES;
     if (first >= outline->count)
         return box;

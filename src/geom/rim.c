@@ -17,7 +17,7 @@ static double distance_between(Vec a, Vec b)
     return vec_length(vec_sub(a, b));
 }
 
-static bool arc_faces(const Stretch *arc, Vec direction)
+static bool arc_faces(const RimStretch *arc, Vec direction)
 {
     Vec first = arc->first_normal, last = arc->last_normal;
     /* An arc of no width would pass the first two tests on its far side too. */
@@ -25,7 +25,7 @@ static bool arc_faces(const Stretch *arc, Vec direction)
            (vec_dot(first, last) < 0.5 || vec_dot(direction, first) > 0);
 }
 
-static Vec normal_toward(const Stretch *stretch, Vec point)
+static Vec normal_toward(const RimStretch *stretch, Vec point)
 {
     if (!stretch->round)
         return stretch->first_normal;
@@ -37,7 +37,7 @@ static Vec normal_toward(const Stretch *stretch, Vec point)
                : stretch->last_normal;
 }
 
-static Vec nearest_on(const Rim *rim, const Stretch *stretch, Vec point)
+static Vec nearest_on(const Rim *rim, const RimStretch *stretch, Vec point)
 {
     if (stretch->round)
         return step_from(stretch->start, normal_toward(stretch, point), rim->radius);
@@ -47,12 +47,12 @@ static Vec nearest_on(const Rim *rim, const Stretch *stretch, Vec point)
     return step_from(stretch->start, along, clamp(travel, 0, length));
 }
 
-static bool passes_through(const Rim *rim, const Stretch *stretch, Vec point)
+static bool passes_through(const Rim *rim, const RimStretch *stretch, Vec point)
 {
     return distance_between(nearest_on(rim, stretch, point), point) <= rim->tolerance;
 }
 
-static void keep_if_near(Rim *rim, Stretch stretch)
+static void keep_if_near(Rim *rim, RimStretch stretch)
 {
     stretch.distance = distance_between(nearest_on(rim, &stretch, rim->focus), rim->focus);
     if (stretch.distance >= rim->within)
@@ -84,10 +84,10 @@ static void add_slide(const Gathering *gathering, Edge edge)
     Vec start = step_from(vec_sub(edge.from, corner->ahead.from), normal, gathering->rim->radius);
     Vec end = step_from(vec_sub(edge.to, corner->ahead.from), normal, gathering->rim->radius);
     if (gathering->vertex_moves)
-        keep_if_near(gathering->rim, (Stretch){false, start, end, normal, normal, 0});
+        keep_if_near(gathering->rim, (RimStretch){false, start, end, normal, normal, 0});
     else
-        keep_if_near(gathering->rim, (Stretch){false, vec_neg(start), vec_neg(end), vec_neg(normal),
-                                               vec_neg(normal), 0});
+        keep_if_near(gathering->rim, (RimStretch){false, vec_neg(start), vec_neg(end),
+                                                  vec_neg(normal), vec_neg(normal), 0});
 }
 
 /* The end of a capsule, or a circle, rolls round the wall's vertex at the start of the edge. */
@@ -108,7 +108,7 @@ static void add_roll(const Gathering *gathering, Edge edge)
     if (last_blocked)
         last = clockwise_of(vec_unit(shaft));
     Vec center = vec_sub(edge.from, gathering->corner.ahead.from);
-    keep_if_near(gathering->rim, (Stretch){true, center, center, first, last, 0});
+    keep_if_near(gathering->rim, (RimStretch){true, center, center, first, last, 0});
 }
 
 static void add_stretches(EdgeSearch *search, Edge edge)
@@ -148,7 +148,7 @@ void rim_gather(Rim *rim, const Core *mover, const Core *wall)
         gather_from_vertices(rim, wall, mover, false);
 }
 
-bool rim_foot(const Rim *rim, const Stretch *stretch, RimPoint *out)
+bool rim_foot(const Rim *rim, const RimStretch *stretch, RimPoint *out)
 {
     Vec normal = normal_toward(stretch, (Vec){0, 0});
     double depth = vec_dot(stretch->start, normal) + (stretch->round ? rim->radius : 0);
@@ -156,7 +156,7 @@ bool rim_foot(const Rim *rim, const Stretch *stretch, RimPoint *out)
     return passes_through(rim, stretch, out->move);
 }
 
-static int lines_cross(const Stretch *a, const Stretch *b, Vec out[2])
+static int lines_cross(const RimStretch *a, const RimStretch *b, Vec out[2])
 {
     Vec m = a->first_normal, n = b->first_normal;
     double sine = vec_cross(m, n);
@@ -181,11 +181,11 @@ static int chord_ends(Vec center, double radius, Vec normal, double height, Vec 
 }
 
 /* The same for whole lines and circles. */
-static int carriers_cross(const Rim *rim, const Stretch *a, const Stretch *b, Vec out[2])
+static int carriers_cross(const Rim *rim, const RimStretch *a, const RimStretch *b, Vec out[2])
 {
     if (!a->round && !b->round)
         return lines_cross(a, b, out);
-    const Stretch *arc = a->round ? a : b, *other = a->round ? b : a;
+    const RimStretch *arc = a->round ? a : b, *other = a->round ? b : a;
     Vec between = vec_sub(other->start, arc->start);
     if (other->round)
         return chord_ends(arc->start, rim->radius, vec_unit(between), vec_length(between) / 2, out);
@@ -193,7 +193,7 @@ static int carriers_cross(const Rim *rim, const Stretch *a, const Stretch *b, Ve
                       vec_dot(between, other->first_normal), out);
 }
 
-int rim_crossings(const Rim *rim, const Stretch *a, const Stretch *b, RimPoint out[2])
+int rim_crossings(const Rim *rim, const RimStretch *a, const RimStretch *b, RimPoint out[2])
 {
     Vec points[2];
     int count = carriers_cross(rim, a, b, points), found = 0;

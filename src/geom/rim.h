@@ -13,7 +13,7 @@ typedef struct {
     Vec start, end;                /* both the centre, if round */
     Vec first_normal, last_normal; /* the free side; they differ only if round */
     double distance;               /* from the rim's focus */
-} Stretch;
+} RimStretch;
 
 /* The stretches nearest to a focus, nearest first. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     double radius; /* of the round ones */
     double tolerance;
     int count;
-    Stretch stretches[RIM_STRETCHES];
+    RimStretch stretches[RIM_STRETCHES];
 } Rim;
 
 /* A move on a stretch, and the direction of the free side there. */
@@ -35,9 +35,9 @@ typedef struct {
 void rim_gather(Rim *rim, const Core *mover, const Core *wall);
 
 /* The point of the stretch from which its normal leads through the zero move, if there is one. */
-bool rim_foot(const Rim *rim, const Stretch *stretch, RimPoint *out);
+bool rim_foot(const Rim *rim, const RimStretch *stretch, RimPoint *out);
 
 /* Where two stretches cross: 0, 1 or 2 points. Each normal is the mean of the two there. */
-int rim_crossings(const Rim *rim, const Stretch *a, const Stretch *b, RimPoint out[2]);
+int rim_crossings(const Rim *rim, const RimStretch *a, const RimStretch *b, RimPoint out[2]);
 
 #endif

@@ -68,6 +68,11 @@ static inline bool vec_equal(Vec a, Vec b)
     return a.x == b.x && a.y == b.y;
 }
 
+static inline bool vec_is_zero(Vec v)
+{
+    return v.x == 0 && v.y == 0;
+}
+
 /* Left to right, then top to bottom. */
 static inline bool vec_before(Vec a, Vec b)
 {
@@ -99,6 +104,12 @@ static inline Vec edge_normal(Vec from, Vec to)
     return vec_unit((Vec){to.y - from.y, from.x - to.x});
 }
 
+/* Touches nothing, and adds nothing to a union. */
+static inline Box box_empty(void)
+{
+    return (Box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+}
+
 static inline Box box_around(Vec a, Vec b)
 {
     return (Box){{min_of(a.x, b.x), min_of(a.y, b.y)}, {max_of(a.x, b.x), max_of(a.y, b.y)}};
@@ -121,9 +132,26 @@ static inline Box box_shift(Box box, Vec by)
     return (Box){vec_add(box.min, by), vec_add(box.max, by)};
 }
 
+/* Holds the box all along a move. */
+static inline Box box_on_way(Box box, Vec delta)
+{
+    return box_union(box, box_shift(box, delta));
+}
+
 static inline bool box_touches(Box a, Box b)
 {
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
+}
+
+static inline bool box_overlaps(Box a, Box b)
+{
+    return a.min.x < b.max.x && b.min.x < a.max.x && a.min.y < b.max.y && b.min.y < a.max.y;
+}
+
+static inline bool box_within(Box inner, Box outer)
+{
+    return inner.min.x >= outer.min.x && inner.max.x <= outer.max.x && inner.min.y >= outer.min.y &&
+           inner.max.y <= outer.max.y;
 }
 
 /* The point of the box that is nearest to `point`. */

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-static const Box no_box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-
 void box_tree_clear(BoxTree *tree, Memory *memory)
 {
     ARRAY_FREE(memory, &tree->leaves);
@@ -17,7 +15,7 @@ void box_tree_clear(BoxTree *tree, Memory *memory)
 /* Sorts leaves along the axis on which they lie furthest apart. */
 static void line_up(BoxTree *tree, Leaf *leaves, size_t count)
 {
-    Box spread = no_box;
+    Box spread = box_empty();
     for (size_t i = 0; i < count; i++)
         spread = box_union(spread, (Box){leaves[i].box.min, leaves[i].box.min});
     Vec size = vec_sub(spread.max, spread.min);
@@ -53,7 +51,7 @@ bool box_tree_build(BoxTree *tree, Memory *memory)
     Box *nodes = tree->nodes.items;
     tree->nodes.count = 2 * width;
     for (size_t i = 0; i < width; i++)
-        nodes[width + i] = i < count ? tree->leaves.items[i].box : no_box;
+        nodes[width + i] = i < count ? tree->leaves.items[i].box : box_empty();
     for (size_t node = width - 1; node > 0; node--)
         nodes[node] = box_union(nodes[2 * node], nodes[2 * node + 1]);
     return true;

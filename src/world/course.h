@@ -12,11 +12,6 @@ typedef struct {
     Vec surface; /* the normal of what it slides along, or zero */
 } Course;
 
-static inline bool vec_is_zero(Vec v)
-{
-    return v.x == 0 && v.y == 0;
-}
-
 static inline Vec slide_along(Vec motion, Vec normal)
 {
     return vec_sub(motion, vec_scale(normal, vec_dot(motion, normal)));

@@ -117,7 +117,7 @@ static bool gather_slower(Flight *flight, const Body *body, Vec delta)
     Box box = box_grow(bounds, min_of(speed, top_speed_in(flight, body->mask)) + slack);
     if (speed > 8 * (box.max.x - box.min.x))
         return world_gather_along_in(flight->world, box, delta, body->mask, scope);
-    return world_gather_in(flight->world, box_union(box, box_shift(box, delta)), body->mask, scope);
+    return world_gather_in(flight->world, box_on_way(box, delta), body->mask, scope);
 }
 
 static bool sight_crossings(const Flight *flight, const Body *body, Vec delta)

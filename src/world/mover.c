@@ -34,8 +34,6 @@ bool movement_reserve_marks(World *world)
     return true;
 }
 
-static const Box nowhere = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-
 void mover_take_found(Mover *mover, Box covered)
 {
     World *world = mover->world;
@@ -63,7 +61,7 @@ void mover_look_along(Mover *mover, Box box, Vec delta)
     if (box_within(box_on_way(box, delta), mover->covered))
         return;
     mover->failed |= !world_gather_along(mover->world, box, delta, mover->body->mask);
-    mover_take_found(mover, nowhere);
+    mover_take_found(mover, box_empty());
 }
 
 void mover_begin(Mover *mover, World *world, Body *body, double reach)
@@ -76,7 +74,7 @@ void mover_begin(Mover *mover, World *world, Body *body, double reach)
     mover->rulings = NULL;
     mover->set_aside = NULL;
     mover->ignored = NULL;
-    mover->covered = nowhere;
+    mover->covered = box_empty();
     mover->ground_upward = 0;
     mover->drops = mover->stuck = mover->under_way = mover->failed = false;
     if (reach < INFINITY)

@@ -41,17 +41,6 @@ typedef struct {
  * they share the world's buffers. */
 void mover_begin(Mover *mover, World *world, Body *body, double reach);
 
-static inline bool box_within(Box inner, Box outer)
-{
-    return inner.min.x >= outer.min.x && inner.max.x <= outer.max.x && inner.min.y >= outer.min.y &&
-           inner.max.y <= outer.max.y;
-}
-
-static inline bool box_overlaps(Box a, Box b)
-{
-    return a.min.x < b.max.x && b.min.x < a.max.x && a.min.y < b.max.y && b.min.y < a.max.y;
-}
-
 /* For a short move it pays to find all that is near at once. A long one looks along each leg. */
 static inline bool is_short_move(Box bounds, double reach)
 {

@@ -1,7 +1,6 @@
 #include "world/passing.h"
 
 #include "world/sort.h"
-#include "world/strike.h"
 
 static Box stretch_bounds(const Stretch *stretch)
 {

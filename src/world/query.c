@@ -92,7 +92,7 @@ typedef struct {
 
 static Region region_of(const Index *index, Scope scope)
 {
-    Region region = {{{INFINITY, INFINITY}, {-INFINITY, -INFINITY}}, INFINITY};
+    Region region = {box_empty(), INFINITY};
     for (size_t i = 0; i < index->shelves.count; i++) {
         const Shelf *shelf = &index->shelves.items[i];
         if (shelf->count == 0 || !scope_has_shelf(scope, shelf))

@@ -11,8 +11,6 @@ enum {
     CHAINS_PER_TILE = 8,
 };
 
-static const Box no_bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-
 /* Grades grow fourfold. They part at 10, 40, 160 and so on, away from the usual sizes of tiles. */
 static double grade_limit(int grade)
 {
@@ -48,7 +46,7 @@ bool shelf_init(Shelf *shelf, Memory *memory)
     shelf->largest =
         (Vec){form == FORM_TALL ? side / 8 : side, form == FORM_WIDE ? side / 8 : side};
     shelf->smallest = grade > 0 ? side / 8 : 0;
-    shelf->bounds = no_bounds;
+    shelf->bounds = box_empty();
     shelf->stride = 1;
     shelf->window = 1;
     set_cell(shelf, shelf->largest);
@@ -107,7 +105,7 @@ void shelf_remove(Shelf *shelf, Card *cards, uint32_t slot)
     unlink_card(shelf, cards, slot);
     shelf->patience -= RESIZE_COST;
     if (--shelf->count == 0)
-        shelf->bounds = no_bounds;
+        shelf->bounds = box_empty();
 }
 
 void shelf_move(Shelf *shelf, Card *cards, uint32_t slot, Box bounds)
@@ -130,7 +128,7 @@ typedef struct {
 static Heap take_all(Shelf *shelf, Card *cards)
 {
     Heap heap = {NO_SLOT, {0, 0}};
-    shelf->bounds = no_bounds;
+    shelf->bounds = box_empty();
     for (size_t chain = 0; chain < shelf->chains.count; chain++) {
         for (uint32_t slot = shelf->chains.items[chain]; slot != NO_SLOT;) {
             Card *card = &cards[slot];

@@ -63,9 +63,4 @@ static inline Vec tangent_toward(Vec normal, Vec toward)
     return vec_dot(tangent, toward) < 0 ? vec_neg(tangent) : tangent;
 }
 
-static inline Box box_on_way(Box box, Vec delta)
-{
-    return box_union(box, box_shift(box, delta));
-}
-
 #endif

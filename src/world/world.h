@@ -97,7 +97,7 @@ static inline void world_body_moved(Body *body)
         world_body_flag(body, SLOT_CHANGED);
 }
 
-/* Writes its position too. Quicker than a write and world_body_moved, which would do as well. */
+/* Its position alone, which this writes: quicker than a write and then world_body_moved. */
 static inline void world_body_place(Body *body, Vec position)
 {
     body->shape.x = position.x;
