@@ -3,11 +3,9 @@ local script = require "host.script"
 local wording = require "runtime.wording"
 local run = require "runtime.game.run"
 local standard = require "runtime.game.standard"
+local shallow_copy = require "runtime.shallow_copy"
 
-local library = {}
-for name, value in pairs(require "graze") do
-  library[name] = value
-end
+local library = shallow_copy(require "graze")
 
 library.version = require("host.bundle").version
 library.draw = require "runtime.api.draw"

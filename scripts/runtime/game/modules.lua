@@ -1,7 +1,7 @@
 -- The scene's `require`: Lua's own, with a searcher that finds modules beside the scene.
 local library = require "runtime.game.library"
 local Program = require "runtime.game.program"
-local Image = require "runtime.reload.image"
+local shallow_copy = require "runtime.shallow_copy"
 
 local modules = {}
 
@@ -47,7 +47,7 @@ local function noting_globals(system_search)
       return loader
     end
     return function(...)
-      local before = Image.shallow_copy(_G)
+      local before = shallow_copy(_G)
       local value = loader(...)
       for key in next, _G do
         Program.foreign[key] = Program.foreign[key] or before[key] == nil or nil

@@ -1,6 +1,7 @@
 -- A scene's or a mod's Lua files, run once. A reload makes a new program and maps the old onto it.
 local script = require "host.script"
 local Image = require "runtime.reload.image"
+local shallow_copy = require "runtime.shallow_copy"
 
 ---@class graze.Program
 ---@field root string? Where its modules are found.
@@ -83,7 +84,7 @@ end
 function Program:run(name, chunk, ...)
   local copies = self.image and self.depth == 0 and {}
   for i, library in ipairs(copies and self.libraries or {}) do
-    copies[i] = Image.shallow_copy(library)
+    copies[i] = shallow_copy(library)
   end
   local first_serial = script.origin()
   self.depth = self.depth + 1

@@ -1,6 +1,7 @@
 -- Resolves settings: the scene's own, then each mod's, then --set, then the overlay.
 local script = require "host.script"
 local wording = require "runtime.wording"
+local shallow_copy = require "runtime.shallow_copy"
 
 local settings = {}
 
@@ -38,10 +39,7 @@ end
 ---@param mods graze.Mod[]
 ---@return table
 local function with_mods(defaults, mods)
-  local values, setters = {}, {}
-  for key, value in pairs(defaults) do
-    values[key] = value
-  end
+  local values, setters = shallow_copy(defaults), {}
   for _, mod in ipairs(mods) do
     for key, value in pairs(mod.settings) do
       if not settings.objection(defaults, key, value) then

@@ -13,7 +13,7 @@ local random = require "runtime.game.random"
 local run = require "runtime.game.run"
 local settings = require "runtime.game.settings"
 local mods = require "runtime.mods.active"
-local Image = require "runtime.reload.image"
+local shallow_copy = require "runtime.shallow_copy"
 
 local stage = {}
 
@@ -56,7 +56,7 @@ end
 ---@param scene any
 function stage.adopt(scene)
   run.scene = check_scene(scene, run.source)
-  run.defaults = Image.shallow_copy(scene.settings or {})
+  run.defaults = shallow_copy(scene.settings or {})
 end
 
 ---Gives the scene the settings and assets that the active mods and the config ask for.

@@ -170,7 +170,7 @@ end
 ---@param hook "load"|"unload"
 local function call_slow(mod, hook)
   if mod.hooks[hook] then
-    local limit = script.allow(run.config.mod_load_limit)
+    local limit = script.allow(run.config.frame_limit)
     sandbox.call_as(mod.id, mod.hooks[hook], run.state)
     script.allow(limit)
   end

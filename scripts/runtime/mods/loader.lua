@@ -97,7 +97,7 @@ end
 function Loader:get(source)
   if self.mods[source.id] == nil then
     self.mods[source.id] = false
-    local limit = script.allow(run.config.mod_load_limit)
+    local limit = script.allow(run.config.frame_limit)
     self.mods[source.id] = sandbox.call_as(source.id, self.run, self, source)
     script.allow(limit)
   end

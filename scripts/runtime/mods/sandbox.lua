@@ -4,7 +4,7 @@ local script = require "host.script"
 local library = require "runtime.game.library"
 local run = require "runtime.game.run"
 local standard = require "runtime.game.standard"
-local Image = require "runtime.reload.image"
+local shallow_copy = require "runtime.shallow_copy"
 
 local sandbox = {}
 
@@ -19,9 +19,9 @@ local PLAIN_GLOBALS = {
 -- Taken before any scene can have changed them.
 local PRISTINE_GRAZE = {}
 for name, value in pairs(library) do
-  PRISTINE_GRAZE[name] = type(value) == "table" and Image.shallow_copy(value) or value
+  PRISTINE_GRAZE[name] = type(value) == "table" and shallow_copy(value) or value
 end
-local COROUTINE = Image.shallow_copy(_G.coroutine)
+local COROUTINE = shallow_copy(_G.coroutine)
 
 local SCENE_ONLY = { quit = true, switch = true, storage = true }
 
@@ -155,10 +155,10 @@ end
 ---@return table graze
 function sandbox.new(source)
   hide_dump()
-  local globals = Image.shallow_copy(PLAIN_GLOBALS)
+  local globals = shallow_copy(PLAIN_GLOBALS)
   globals._G = globals
-  globals.string, globals.table = Image.shallow_copy(string), Image.shallow_copy(table)
-  globals.utf8, globals.coroutine = Image.shallow_copy(utf8), Image.shallow_copy(COROUTINE)
+  globals.string, globals.table = shallow_copy(string), shallow_copy(table)
+  globals.utf8, globals.coroutine = shallow_copy(utf8), shallow_copy(COROUTINE)
   globals.string.dump, globals.coroutine.close = nil, nil
   globals.os = { clock = os.clock, time = os.time }
   -- A stream of its own, so that a mod does not change the scene's luck.

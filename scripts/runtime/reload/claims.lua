@@ -3,6 +3,7 @@
 local checksum = require "runtime.game.checksum"
 local bytecode = require "runtime.reload.bytecode"
 local Image = require "runtime.reload.image"
+local shallow_copy = require "runtime.shallow_copy"
 
 local claims = {}
 
@@ -52,7 +53,7 @@ local function find_entries(program, assigned, found)
     found[#found + 1] = { label = label, holder = holder, key = key }
   end
   for holder, copy in pairs(image.copies) do
-    local keys = Image.shallow_copy(assigned[holder] or {})
+    local keys = shallow_copy(assigned[holder] or {})
     for _, key in ipairs(image:altered_keys(holder)) do
       -- One function in another's place, and not by assignment, is a mod's wrap.
       keys[key] = keys[key] or type(copy[key]) ~= "function" or nil

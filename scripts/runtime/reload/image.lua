@@ -3,6 +3,7 @@
 local script = require "host.script"
 local checksum = require "runtime.game.checksum"
 local objects = require "runtime.game.objects"
+local shallow_copy = require "runtime.shallow_copy"
 
 ---A file-level local, reached through a function that uses it.
 ---@class graze.Cell
@@ -29,16 +30,6 @@ Image.__index = Image
 local WEAK_KEYS = { __mode = "k" }
 local IS_OBJECT = { table = true, ["function"] = true, userdata = true }
 local MAX_NAME_BYTES = 200
-
----@param source table
----@return table
-function Image.shallow_copy(source)
-  local copy = {}
-  for key, value in next, source do
-    copy[key] = value
-  end
-  return copy
-end
 
 ---The chunk name of a function that a user wrote; nil for the runtime's and C's.
 ---@param closure function
@@ -73,7 +64,7 @@ end
 ---@param object table
 ---@param visit graze.Visit
 function Image:add_table(object, visit)
-  self.copies[object] = Image.shallow_copy(object)
+  self.copies[object] = shallow_copy(object)
   for key, value in pairs(self.copies[object]) do
     if IS_OBJECT[type(key)] or IS_OBJECT[type(value)] then
       local name = self.names[object] .. "." .. (IS_OBJECT[type(key)] and "?" or tostring(key))
@@ -165,7 +156,7 @@ end
 ---@param object table?
 function Image:accept(object)
   if object and self.copies[object] then
-    self.copies[object] = Image.shallow_copy(object)
+    self.copies[object] = shallow_copy(object)
   end
 end
 

@@ -8,6 +8,7 @@ local mods = require "runtime.mods.active"
 local bytecode = require "runtime.reload.bytecode"
 local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
+local shallow_copy = require "runtime.shallow_copy"
 
 local load_watch = {}
 
@@ -62,7 +63,7 @@ end
 ---@return graze.LoadResult
 ---@return table<function, true> trace
 local function measure(load)
-  local before, trace = Image.shallow_copy(_G), {}
+  local before, trace = shallow_copy(_G), {}
   local result ---@type graze.LoadResult
   script.trace(trace)
   load(function()
@@ -173,7 +174,7 @@ function load_watch.compare(succession)
   for _, name in ipairs(succession.older.late) do
     pending[#pending + 1] = { old.modules[name], new.modules[name] }
   end
-  for closure in pairs(Image.shallow_copy(used)) do
+  for closure in pairs(shallow_copy(used)) do
     if old.functions[closure] then
       if not bytecode.same(closure, selves[closure]) then
         used_is_stale = true

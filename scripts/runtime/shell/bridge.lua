@@ -26,7 +26,7 @@ bridge.limits = { frame = 1.5, load = 30, memory = 512, history = 256 }
 ---@field mods graze.ModSource[]
 ---@field skip_unload table<integer, true>
 ---@field load_limit number
----@field mod_load_limit number
+---@field frame_limit number
 
 ---What the run is made of, but for its mods.
 ---@type { scene: graze.SceneSource, seed: integer, live: boolean, overrides: table, tweaks: table }
@@ -87,7 +87,7 @@ function bridge.config(without)
   for key, value in pairs(bridge.setup) do
     config[key] = value
   end
-  config.load_limit, config.mod_load_limit = bridge.limits.load, bridge.limits.frame
+  config.load_limit, config.frame_limit = bridge.limits.load, bridge.limits.frame
   return config
 end
 

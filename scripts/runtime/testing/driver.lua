@@ -86,7 +86,7 @@ local function run_frame(is_shown)
   end
   local events = queued
   queued, is_drawn = {}, true
-  script.allow(run.config.mod_load_limit)
+  script.allow(run.config.frame_limit)
   random.use_game_stream()
   game.exit_status = stage.frame(events, is_shown and "shown" or "unseen")
   resume_test()
