@@ -87,6 +87,11 @@ describe("the command line", function()
     assert_refused(host.run { "circles" }, 2, "no display")
   end)
 
+  it("says once that the disk is full", function()
+    local result = host.run_scene(COUNTER, { "--frames", 1, "--screenshot", "/dev/full" })
+    assert_refused(result, 1, "^graze: cannot write the screenshot /dev/full: ")
+  end)
+
   it("refuses a file that cannot be written before it runs a frame", function()
     for _, flag in ipairs { "--screenshot", "--record" } do
       local result = host.run_scene(COUNTER, { "--frames", 1, flag, "none/out" })

@@ -140,7 +140,7 @@ local function show(options, description)
   settings.width, settings.height = description.width, description.height
   local opened, message = window.open(settings)
   if not opened then
-    refuse.data("cannot open a window: " .. tostring(message))
+    refuse.data(tostring(message))
   end
   is_open = true
 end
@@ -190,7 +190,7 @@ return function(options)
     if options.screenshot then
       local saved, message = loop.screenshot(options.screenshot)
       if not saved then
-        refuse.data("cannot write the screenshot " .. tostring(message))
+        refuse.data(tostring(message))
       end
     end
   end

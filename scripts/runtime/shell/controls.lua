@@ -48,7 +48,7 @@ local function screenshot()
   end
   local file = ("graze-%03d.png"):format(number)
   local saved, message = window.screenshot(file)
-  console.say(saved and "saved " .. file or "cannot write the screenshot " .. tostring(message))
+  console.say(saved and "saved " .. file or tostring(message))
 end
 
 local function restart()
