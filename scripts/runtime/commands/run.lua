@@ -93,10 +93,7 @@ local function set_up(options, input)
   end
   check_writable("screenshot", options.screenshot)
   check_writable("recording", options.record)
-  local limits = bridge.limits
-  limits.frame, limits.load = options.time_limit or limits.frame, options.load_limit or limits.load
-  limits.memory = options.memory_limit or limits.memory
-  limits.history = options.history_limit or limits.history
+  bridge.set_limits(options)
   bridge.setup = {
     scene = scene,
     seed = options.seed
@@ -115,7 +112,7 @@ local function set_up(options, input)
     saves.at_start, saves.use_disk = input.saves, false
   end
   mod_list.start(mods_of(options, input, scene), scene)
-  history.enabled = limits.history > 0 and (bridge.setup.live or #mod_list.all > 0)
+  history.enabled = bridge.limits.history > 0 and (bridge.setup.live or #mod_list.all > 0)
   timeline.reset(input.events, input.frames or input.last_frame)
   recorder.start(options.record, input)
 end

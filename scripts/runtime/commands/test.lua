@@ -5,6 +5,7 @@ local path = require "runtime.path"
 local bridge = require "runtime.shell.bridge"
 local console = require "runtime.shell.console"
 local disk = require "runtime.shell.disk"
+local options = require "runtime.shell.options"
 local read_words = require "runtime.shell.words"
 local refuse = require "runtime.shell.refuse"
 local report = require "runtime.shell.report"
@@ -113,9 +114,7 @@ local function set_limits(flags)
   for flag, value in pairs(flags) do
     words[#words + 1] = flag:find "%-limit$" and flag .. "=" .. value or nil
   end
-  local given, limits = require("runtime.shell.options").parse(words), bridge.limits
-  limits.frame, limits.load = given.time_limit or limits.frame, given.load_limit or limits.load
-  limits.memory = given.memory_limit or limits.memory
+  bridge.set_limits(options.parse(words))
 end
 
 ---@param arguments string[]

@@ -84,11 +84,11 @@ local function repointing(successions, gone)
   end
 
   function how.on_code(object)
-    for _, succession in ipairs(successions) do
+    if #successions > 0 then
       report_stale(object)
-      if type(object) == "function" then
-        succession:rejoin(object)
-      end
+    end
+    for _, succession in ipairs(type(object) == "function" and successions or {}) do
+      succession:rejoin(object)
     end
   end
   return how

@@ -17,6 +17,15 @@ local bridge = {}
 ---@field history integer MiB.
 bridge.limits = { frame = 1.5, load = 30, memory = 512, history = 256 }
 
+---Takes the limits that a command line gives, and keeps the others.
+---@param options graze.Options
+function bridge.set_limits(options)
+  local limits = bridge.limits
+  limits.frame, limits.load = options.time_limit or limits.frame, options.load_limit or limits.load
+  limits.memory = options.memory_limit or limits.memory
+  limits.history = options.history_limit or limits.history
+end
+
 ---@class graze.Config
 ---@field scene graze.SceneSource
 ---@field seed integer
