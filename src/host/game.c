@@ -5,19 +5,18 @@
 #include "host/failure.h"
 #include "host/guard.h"
 #include "host/heap.h"
+#include "host/heap_copy.h"
 #include "host/owners.h"
 #include "host/streams.h"
 #include "host/transfer.h"
 
 #include <lauxlib.h>
-#include <stdlib.h>
 
 #define SNAPSHOT "host.Snapshot"
 
 typedef struct {
     lua_State *game;
-    void *image;
-    size_t capacity;
+    HeapCopy heap;
 } Snapshot;
 
 static const char services_key = 0;
@@ -184,8 +183,8 @@ static int l_take_outside_use(lua_State *L)
 static int l_release(lua_State *L)
 {
     Snapshot *snapshot = luaL_checkudata(L, 1, SNAPSHOT);
-    free(snapshot->image);
-    *snapshot = (Snapshot){0};
+    heap_copy_release(&snapshot->heap);
+    snapshot->game = NULL;
     return 0;
 }
 
@@ -198,20 +197,21 @@ static int l_snapshot(lua_State *L)
         luaL_setmetatable(L, SNAPSHOT);
     }
     Snapshot *snapshot = luaL_checkudata(L, 1, SNAPSHOT);
-    size_t size = heap_image_size();
-    if (size > snapshot->capacity || size < snapshot->capacity / 4) {
-        l_release(L);
-        /* Fresh pages cost more than the copy, so leave room for the heap to breathe. */
-        snapshot->capacity = size + size / 8;
-        snapshot->image = malloc(snapshot->capacity);
-    }
-    if (!snapshot->image || !game)
+    if (!game || !heap_copy_take(&snapshot->heap))
         return l_release(L);
-    heap_save(snapshot->image);
     snapshot->game = game;
     lua_settop(L, 1);
-    lua_pushinteger(L, (lua_Integer)snapshot->capacity);
+    lua_pushinteger(L, (lua_Integer)snapshot->heap.resident);
     return 2;
+}
+
+/* (snapshot) -> bytes held */
+static int l_trim(lua_State *L)
+{
+    Snapshot *snapshot = luaL_checkudata(L, 1, SNAPSHOT);
+    heap_copy_trim(&snapshot->heap);
+    lua_pushinteger(L, (lua_Integer)snapshot->heap.resident);
+    return 1;
 }
 
 static int l_restore(lua_State *L)
@@ -219,7 +219,7 @@ static int l_restore(lua_State *L)
     const Snapshot *snapshot = luaL_checkudata(L, 1, SNAPSHOT);
     luaL_argcheck(L, snapshot->game, 1, "the snapshot was released");
     streams_close_all();
-    heap_restore(snapshot->image);
+    heap_restore(snapshot->heap.image);
     game = snapshot->game;
     return 0;
 }
@@ -259,6 +259,7 @@ int luaopen_host_game(lua_State *L)
         {"obstacle", l_obstacle},
         {"take_outside_use", l_take_outside_use},
         {"snapshot", l_snapshot},
+        {"trim", l_trim},
         {"restore", l_restore},
         {"release", l_release},
         {"memory", l_memory},

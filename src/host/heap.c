@@ -241,7 +241,7 @@ void *heap_resize(void *block, size_t old_size, size_t new_size, unsigned owner)
     return moved;
 }
 
-static void *reserve(size_t bytes, void *at)
+void *heap_reserve(size_t bytes, void *at)
 {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at ? MAP_FIXED : 0);
     void *memory = mmap(at, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
@@ -253,7 +253,7 @@ static void return_spare_pages(void)
     /* A multiple of SPARE_PAGES lies on a boundary of the system's pages, whatever their size. */
     uint32_t keep = (books.top / SPARE_PAGES + 2) * SPARE_PAGES;
     if (highest_top > keep) {
-        reserve((size_t)(highest_top - keep) * PAGE_BYTES, page_start(keep));
+        heap_reserve((size_t)(highest_top - keep) * PAGE_BYTES, page_start(keep));
         highest_top = keep;
     }
 }
@@ -262,8 +262,8 @@ bool heap_reset(size_t capacity)
 {
     if (!base) {
         page_capacity = (uint32_t)(capacity / PAGE_BYTES);
-        pages = reserve(page_capacity * sizeof(Page), NULL);
-        base = pages ? reserve(capacity, NULL) : NULL;
+        pages = heap_reserve(page_capacity * sizeof(Page), NULL);
+        base = pages ? heap_reserve(capacity, NULL) : NULL;
     }
     books = (Books){.top = 1};
     return_spare_pages();

@@ -56,19 +56,30 @@ describe("time travel", function()
     assert.same(lines_of(walker(1), "", 20), lines_of(walker(1), taps("f6", 11, 1), 20))
   end)
 
-  it("keeps history within its limit", function()
-    local source = live.scene { load = "state.big = ('x'):rep(2e6)", show = "''" }
+  -- What the process holds after some frames, in MiB.
+  local function resident(parts, frames, limit)
+    parts.show = "''"
     local options = { env = { GRAZE_UNPACED = "1", ASAN_OPTIONS = "quarantine_size_mb=1" } }
-    local function resident(limit)
-      local args = { "--headless", "--watch", "--history-limit", limit }
-      local game <close> = live.start({ ["main.lua"] = source }, args, options)
-      assert(host.poll(function()
-        return #game.process:stdout() > 1500
-      end))
-      return game:resident_mib()
-    end
-    local without = resident(0)
-    assert.is_true(resident(16) - without < 16 * 1.5)
-    assert.is_true(resident(256) - without > 16 * 2)
+    local args = { "--headless", "--watch", "--history-limit", limit }
+    local game <close> = live.start({ ["main.lua"] = live.scene(parts) }, args, options)
+    assert(host.poll(function()
+      return #game.process:stdout() > frames
+    end))
+    return game:resident_mib()
+  end
+
+  it("keeps history within its limit", function()
+    local scene = { load = "state.big = ('x'):rep(2e6)" }
+    local without = resident(scene, 1500, 0)
+    assert.is_true(resident(scene, 1500, 16) - without < 16 * 1.5)
+    assert.is_true(resident(scene, 1500, 256) - without > 16 * 2)
+  end)
+
+  it("needs no more history for a game that was once larger", function()
+    local shrink = "if state.n == 1000 then state.big = ('x'):rep(1e6); collectgarbage() end"
+    local always_small = resident({ load = "state.big = ('x'):rep(1e6)" }, 3000, 256)
+    local once_large = resident({ load = "state.big = ('x'):rep(3e6)", update = shrink }, 3000, 256)
+    -- Thirty copies with room for the larger game would take 60 MB more.
+    assert.is_true(once_large < always_small + 20, always_small .. " MiB against " .. once_large)
   end)
 end)

@@ -34,6 +34,11 @@ function game.take_outside_use() end
 ---@return integer bytes
 function game.snapshot(reused) end
 
+---Gives back the memory that it took for earlier, larger states of the game.
+---@param snapshot userdata
+---@return integer bytes
+function game.trim(snapshot) end
+
 ---@param snapshot userdata
 function game.restore(snapshot) end
 

@@ -135,6 +135,7 @@ local function add(frame, version, keep)
     moments[#moments + 1] = { snapshot = snapshot, bytes = bytes, frame = frame, version = version }
     last_is_kept = keep or not previous or frame - previous.frame >= KEY_FRAME_GAP
     if last_is_kept then
+      moments[#moments].bytes = game.trim(snapshot)
       thin_out()
     end
   end
