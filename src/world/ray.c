@@ -1,5 +1,6 @@
 #include "world/ray.h"
 
+#include "world/both.h"
 #include "world/sift.h"
 #include "world/trace.h"
 
@@ -9,7 +10,7 @@ enum { LONGEST_MARCH = 512 };
 #define CORNER_MARGIN (2 * TILE_OVERHANG)
 
 typedef struct {
-    Vec from, to, delta;
+    Both from, to, delta;
     const World *world;
     const Mask *mask;
     RayHit *first;
@@ -21,20 +22,20 @@ typedef enum { MISSED, HIT, TOO_CLOSE_TO_CALL } Verdict;
  * relative error of three roundings. A ray along an axis gives infinities, or NaN on an edge. */
 static inline Verdict cast_at_bounds(const Ray *ray, const Box *box, Impact *impact)
 {
-    Vec a = {(box->min.x - ray->from.x) / ray->delta.x, (box->min.y - ray->from.y) / ray->delta.y};
-    Vec b = {(box->max.x - ray->from.x) / ray->delta.x, (box->max.y - ray->from.y) / ray->delta.y};
-    if (isunordered(a.x, b.x) || isunordered(a.y, b.y))
+    Both a = (both_of(box->min) - ray->from) / ray->delta;
+    Both b = (both_of(box->max) - ray->from) / ray->delta;
+    /* In this order, a NaN in either shows in one of the two. */
+    Both in = both_min(a, b), out = both_max(b, a);
+    if (!both_hold(in <= out))
         return TOO_CLOSE_TO_CALL;
-    Vec in = {min_of(a.x, b.x), min_of(a.y, b.y)};
-    double start = max_of(in.x, in.y);
-    double end = min_of(min_of(max_of(a.x, b.x), max_of(a.y, b.y)), 1);
+    double start = max_of(in[0], in[1]);
+    double end = min_of(min_of(out[0], out[1]), 1);
     if (!(start > 0x1p-900 && start < end * (1 - 0x1p-48)))
         return end < -0x1p-900 || start > fabs(end) * (1 + 0x1p-48) + 0x1p-900 ? MISSED
                                                                                : TOO_CLOSE_TO_CALL;
-    int across = in.x > in.y;
-    int facing_x = 1 - 2 * (ray->delta.x > 0);
-    int facing_y = 1 - 2 * (ray->delta.y > 0);
-    *impact = (Impact){start, {across * facing_x, !across * facing_y}};
+    BothBits is_last = in > both_swapped(in);
+    is_last[1] = ~is_last[0];
+    *impact = (Impact){start, vec_of(both_where(is_last, both_opposite_sign(ray->delta)))};
     return HIT;
 }
 
@@ -55,7 +56,8 @@ static inline __attribute__((always_inline)) void test_slot(const Ray *ray, uint
         return;
     Body *const *body = &ray->world->bodies.items[slot];
     if ((ray->mask && !mask_has(ray->mask, (*body)->layer)) ||
-        (verdict != HIT && !shape_raycast(&(*body)->shape, ray->from, ray->to, &impact)))
+        (verdict != HIT &&
+         !shape_raycast(&(*body)->shape, vec_of(ray->from), vec_of(ray->to), &impact)))
         return;
     keep_first(ray->first, (RayHit){slot, impact});
 }
@@ -67,73 +69,89 @@ static double visit_slot(void *context, uint32_t slot)
     return ray->first->impact.t;
 }
 
-/* One axis of a march, turned so that the ray runs forwards. */
+/* A ray on its way from cell to cell, in whole numbers for a quick loop. */
 typedef struct {
-    int64_t cell, step;
-    double speed; /* cells in the whole ray */
-    double gap;   /* from the start to the far side of the first cell */
-} Heading;
+    /* How far the corner ahead lies to the side of the ray, plus half of `doubt`. */
+    int64_t side;
+    uint64_t doubt; /* a side from 0 to this is too near to the corner to call */
+    uint64_t chain;
+    int64_t side_down, side_across; /* what a step down does, and what one across does besides */
+    uint64_t chain_down, chain_across;
+    int64_t columns, steps_left;
+} March;
 
-static inline Heading heading_of(double place, double delta)
+/* False at the end of the way, and at a corner. */
+static inline bool advance(March *march)
 {
-    int64_t cell = cell_at(place);
-    int backwards = delta < 0;
-    return (Heading){cell, 1 - 2 * backwards, fabs(delta),
-                     fabs((double)(cell + !backwards) - place)};
-}
-
-/* Goes from cell to cell of a shelf of tiles. False if it cannot be sure that it has seen all. */
-static bool march(const Ray *ray, const Shelf *shelf)
-{
-    Vec start = shelf_place(shelf, ray->from);
-    Heading x = heading_of(start.x, ray->delta.x * shelf->per_cell.x);
-    Heading y = heading_of(start.y, ray->delta.y * shelf->per_cell.y);
-    if (fabs(start.x) + fabs(start.y) + x.speed + y.speed > 0x1p24 ||
-        max_of(fabs(x.gap - 0.5), fabs(y.gap - 0.5)) > 0.5 - CORNER_MARGIN)
+    if ((uint64_t)march->side < march->doubt || --march->steps_left < 0)
         return false;
-    /* How far the corner ahead lies to the side of the ray, in whole numbers for a quick loop. */
-    const double unit = 0x1p36;
-    int64_t side = (int64_t)((x.gap * y.speed - y.gap * x.speed) * unit);
-    int64_t side_across = (int64_t)(y.speed * unit), side_down = (int64_t)(x.speed * unit);
-    int64_t margin = (int64_t)((x.speed + y.speed) * (unit * CORNER_MARGIN)) + 2 * LONGEST_MARCH;
-    uint64_t chain = (uint64_t)y.cell * shelf->stride + (uint64_t)x.cell;
-    uint64_t chain_down = (uint64_t)y.step * shelf->stride;
-    int64_t steps = (int64_t)((x.speed + y.speed) * ray->first->impact.t) + 3;
-    const Card *cards = ray->world->index.cards.items;
-    for (int64_t step = 0, columns = 0; step <= steps; step++) {
-        uint32_t slot = shelf->chains.items[chain & (shelf->chains.count - 1)];
-        /* Asked for before the branch, which is often mispredicted. */
-        const Card *card = &cards[slot == NO_SLOT ? 0 : slot];
-        __builtin_prefetch(&card->bounds);
-        __builtin_prefetch(&card->next);
-        if (slot != NO_SLOT) {
-            for (; slot != NO_SLOT; slot = cards[slot].next)
-                test_slot(ray, slot);
-            double t = ray->first->impact.t;
-            if (min_of(x.gap + (double)columns - t * x.speed,
-                       y.gap + (double)(step - columns) - t * y.speed) > CORNER_MARGIN)
-                return true;
-        }
-        if ((uint64_t)(side + margin) < (uint64_t)(2 * margin) || step == LONGEST_MARCH)
-            return false;
-        int64_t across = -(int64_t)(side < 0);
-        side += (across & (side_across + side_down)) - side_down;
-        chain += ((uint64_t)across & ((uint64_t)x.step - chain_down)) + chain_down;
-        columns -= across;
-    }
+    int64_t across = -(int64_t)(march->side < 0);
+    march->side += (across & march->side_across) - march->side_down;
+    march->chain += ((uint64_t)across & march->chain_across) + march->chain_down;
+    march->columns -= across;
     return true;
 }
 
-static void trace_ray(Ray *ray, const Shelf *shelf)
+/* Goes through a shelf of tiles. False if it cannot be sure that it has seen all. */
+static bool march_through(const Ray *ray, const Shelf *shelf)
+{
+    Both per_cell = both_of(shelf->per_cell);
+    Both start = (ray->from - both_of(shelf->origin)) * per_cell;
+    Both speed = both_abs(ray->delta * per_cell); /* cells in the whole ray */
+    if (!both_hold(both_abs(start) + speed < 0x1p23))
+        return false;
+    BothBits backwards = ray->delta < 0;
+    Both cell = both_floor(start);
+    Both far_sides = cell + both_where(~backwards, (Both){1, 1});
+    Both gap = both_abs(far_sides - start);
+    if (!both_hold(both_abs(gap - 0.5) <= 0.5 - CORNER_MARGIN))
+        return false;
+    Both sides = both_swapped(speed) * 0x1p36, corner = gap * sides;
+    int64_t side_down = (int64_t)sides[1], side_across = (int64_t)sides[0] + side_down;
+    int64_t margin = side_across / (int64_t)(1 / CORNER_MARGIN) + 2 * LONGEST_MARCH;
+    int64_t steps = (int64_t)((speed[0] + speed[1]) * ray->first->impact.t) + 3;
+    steps = steps < LONGEST_MARCH ? steps : LONGEST_MARCH;
+    uint64_t chain_down = (uint64_t)(backwards[1] | 1) * shelf->stride;
+    March march = {
+        .side = (int64_t)(corner[0] - corner[1]) + margin,
+        .side_across = side_across,
+        .side_down = side_down,
+        .doubt = 2 * (uint64_t)margin,
+        .chain = (uint64_t)(int64_t)cell[1] * shelf->stride + (uint64_t)(int64_t)cell[0],
+        .chain_across = (uint64_t)(backwards[0] | 1) - chain_down,
+        .chain_down = chain_down,
+        .steps_left = steps,
+    };
+    const uint32_t *chains = shelf->chains.items;
+    uint64_t wrap = shelf->chains.count - 1;
+    const Card *cards = ray->world->index.cards.items;
+    do {
+        uint32_t slot = chains[march.chain & wrap];
+        /* Asked for before the branch, which is often mispredicted. NO_SLOT counts as -1. */
+        __builtin_prefetch((const void *)((uintptr_t)cards + (int32_t)slot * sizeof(Card)));
+        if (__builtin_expect(slot == NO_SLOT, 1))
+            continue;
+        for (; slot != NO_SLOT; slot = cards[slot].next)
+            test_slot(ray, slot);
+        Both passed = {(double)march.columns, (double)(steps - march.steps_left - march.columns)};
+        if (both_hold(gap + passed - ray->first->impact.t * speed > CORNER_MARGIN))
+            return true;
+    } while (advance(&march));
+    return march.steps_left < 0 && steps < LONGEST_MARCH;
+}
+
+/* Takes a copy, so that the caller's can stay in registers. */
+static __attribute__((noinline)) void trace_ray(Ray ray, const Shelf *shelf)
 {
     Trace trace;
-    trace_begin(&trace, &ray->world->index, (Box){ray->from, ray->from}, ray->delta, visit_slot,
-                ray);
-    trace_limit(&trace, ray->first->impact.t);
+    Vec from = vec_of(ray.from);
+    trace_begin(&trace, &ray.world->index, (Box){from, from}, vec_of(ray.delta), visit_slot, &ray);
+    trace_limit(&trace, ray.first->impact.t);
     trace_shelf(&trace, shelf);
 }
 
-static bool sift_ray(World *world, Vec from, Vec to, const Mask *mask, RayHit *first)
+static __attribute__((noinline)) bool sift_ray(World *world, Vec from, Vec to, const Mask *mask,
+                                               RayHit *first)
 {
     if (!world_sift(world, box_around(from, to), (Vec[]){from, to}, mask, scope_of(mask)))
         return false;
@@ -145,6 +163,12 @@ static bool sift_ray(World *world, Vec from, Vec to, const Mask *mask, RayHit *f
     return true;
 }
 
+static bool is_near(const Ray *ray, Box box)
+{
+    return both_hold(both_max(both_min(ray->from, ray->to), both_of(box.min)) <=
+                     both_min(both_max(ray->from, ray->to), both_of(box.max)));
+}
+
 bool world_raycast(World *world, Vec from, Vec to, const Mask *mask, RayHit *first)
 {
     Scope scope = scope_of(mask);
@@ -153,14 +177,14 @@ bool world_raycast(World *world, Vec from, Vec to, const Mask *mask, RayHit *fir
         return sift_ray(world, from, to, mask, first);
     if (!world_prepare_search(world, scope))
         return false;
-    Ray ray = {from, to, vec_sub(to, from), world, mask_beyond_lanes(mask), first};
-    Box area = box_around(from, to);
+    Both start = both_of(from), end = both_of(to);
+    Ray ray = {start, end, end - start, world, mask_beyond_lanes(mask), first};
     for (size_t i = 0; i < world->index.shelves.count; i++) {
         const Shelf *shelf = &world->index.shelves.items[i];
-        if (!scope_has_shelf(scope, shelf) || !box_touches(area, shelf->bounds))
+        if (!scope_has_shelf(scope, shelf) || !is_near(&ray, shelf->bounds))
             continue;
-        if (shelf->chains.count == 1 || !shelf_holds_tiles(shelf) || !march(&ray, shelf))
-            trace_ray(&ray, shelf);
+        if (shelf->chains.count == 1 || !shelf_holds_tiles(shelf) || !march_through(&ray, shelf))
+            trace_ray(ray, shelf);
     }
     return true;
 }
