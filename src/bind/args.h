@@ -63,7 +63,4 @@ static inline int push_vec(lua_State *L, Vec v)
 /* Pushes the fewest digits that read back as the same double. */
 const char *push_number_text(lua_State *L, double value);
 
-/* Of a NULL-ended list, the name that `typed` is most likely a slip for, or NULL. */
-const char *closest_name(const char *typed, const char *const *names);
-
 #endif

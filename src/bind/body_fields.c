@@ -1,6 +1,7 @@
 #include "bind/body_fields.h"
 
 #include "bind/layers.h"
+#include "bind/spelling.h"
 #include "world/world.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 /* world:walk, and its options. */
 #include "bind/args.h"
 #include "bind/movement.h"
+#include "bind/spelling.h"
 #include "geom/trig.h"
 
 #include <string.h>

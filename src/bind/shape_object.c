@@ -3,6 +3,7 @@
 #include "bind/collide.h"
 #include "bind/shape.h"
 #include "bind/shape_fields.h"
+#include "bind/spelling.h"
 #include "world/world.h"
 
 #include <stdlib.h>

@@ -1,0 +1,8 @@
+/* Guesses what a misspelt name was meant to be. */
+#ifndef GRAZE_BIND_SPELLING_H
+#define GRAZE_BIND_SPELLING_H
+
+/* Of a NULL-ended list, the name that `typed` is most likely a slip for, or NULL. */
+const char *closest_name(const char *typed, const char *const *names);
+
+#endif
