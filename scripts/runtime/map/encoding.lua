@@ -1,4 +1,6 @@
 -- Turns text as editors save it into UTF-8.
+local from_unicode = require "runtime.from_unicode"
+
 local encoding = {}
 
 -- Windows-1252 has these in 0x80..0x9f, and is Latin-1 above.
@@ -10,26 +12,6 @@ local WINDOWS = {
   ),
 }
 
----@param bytes string
----@param order "<"|">"
----@return string
-local function from_utf16(bytes, order)
-  local format, high = order .. "I2", nil
-  return (
-    bytes:gsub("..", function(pair)
-      local unit = format:unpack(pair)
-      if unit & 0xfc00 == 0xd800 then
-        high = unit
-        return ""
-      elseif unit & 0xfc00 == 0xdc00 then
-        unit = high and 0x10000 + (high - 0xd800 << 10) + unit - 0xdc00 or 0xfffd
-      end
-      high = nil
-      return utf8.char(unit)
-    end)
-  )
-end
-
 ---@param character string
 ---@return string
 local function from_windows(character)
@@ -40,14 +22,7 @@ end
 ---@return string? text
 ---@return string? message
 function encoding.to_utf8(bytes)
-  if bytes:find("^\xff\xfe") or bytes:find("^[^\0]\0") then
-    bytes = from_utf16(bytes, "<")
-  elseif bytes:find("^\xfe\xff") or bytes:find("^\0[^\0]") then
-    bytes = from_utf16(bytes, ">")
-  end
-  if bytes:find("^\xef\xbb\xbf") then
-    bytes = bytes:sub(4)
-  end
+  bytes = from_unicode(bytes)
   if utf8.len(bytes) then
     return bytes
   end
