@@ -1,5 +1,5 @@
 -- Events to and from the words of an input file. An event is an array: { "pointer", 120, 80 }.
-local check = require "runtime.api.check"
+local check = require "runtime.check"
 local input_names = require "runtime.input_names"
 
 local input_events = {}

@@ -1,5 +1,5 @@
 -- The names of keys, mouse buttons and the parts of gamepads.
-local check = require "runtime.api.check"
+local check = require "runtime.check"
 local window = require "host.window"
 
 local input_names = { MAX_GAMEPADS = 8, MAX_FINGERS = 10 }

@@ -1,5 +1,5 @@
 -- graze.map: levels from Tiled's files and from ASCII art.
-local arguments = require "runtime.map.arguments"
+local check = require "runtime.check"
 local ascii = require "runtime.map.ascii"
 local methods = require "runtime.map.methods"
 local tiled = require "runtime.map.tiled"
@@ -10,10 +10,8 @@ local map = {}
 ---@param options? graze.MapLoadOptions
 ---@return graze.Map
 function map.load(path, options)
-  arguments.check("load", 1, path, "string")
-  return methods.attach(
-    tiled.load(path, arguments.options("load", options, { project = "string" }))
-  )
+  check.argument("load", 1, path, "string")
+  return methods.attach(tiled.load(path, check.options("load", options, { project = "string" })))
 end
 
 ---@param text string
@@ -21,10 +19,9 @@ end
 ---@param options? graze.MapParseOptions
 ---@return graze.Map
 function map.parse(text, legend, options)
-  arguments.check("parse", 1, text, "string")
-  arguments.check("parse", 2, legend, "table")
-  local sizes =
-    arguments.options("parse", options, { tile_width = "number", tile_height = "number" })
+  check.argument("parse", 1, text, "string")
+  check.argument("parse", 2, legend, "table")
+  local sizes = check.options("parse", options, { tile_width = "number", tile_height = "number" })
   return methods.attach(ascii.parse(text, legend, sizes))
 end
 

@@ -1,23 +1,16 @@
 -- graze.audio.
-local check = require "runtime.api.check"
+local check = require "runtime.check"
 local playback = require "host.playback"
 local sound_state = require "runtime.sound_state"
 
 local audio = {}
 
-local play_options = check.options("play", { "volume", "pan", "loop" })
-local music_options = check.options("music", { "volume", "loop", "fade" })
+local PLAY_OPTIONS = { volume = "number", pan = "number", loop = "boolean" }
+local MUSIC_OPTIONS = { volume = "number", fade = "number", loop = "boolean" }
 
 -- A fade that overshoots its end is no mistake.
 local function clamped(caller, name, value, least)
   return math.max(least, math.min(check.number(caller, name, value), 1))
-end
-
-local function flag(caller, name, value, default)
-  if value == nil then
-    return default
-  end
-  return check.type(caller, name, value, "boolean")
 end
 
 function audio.load(path)
@@ -25,12 +18,12 @@ function audio.load(path)
 end
 
 function audio.play(path, options)
-  options = play_options(options)
+  options = check.options("play", options, PLAY_OPTIONS)
   sound_state.play(
     check.type("play", "path", path, "string"),
     clamped("play", "volume", options.volume or 1, 0),
     clamped("play", "pan", options.pan or 0, -1),
-    flag("play", "loop", options.loop, false)
+    options.loop == true
   )
 end
 
@@ -43,11 +36,11 @@ function audio.music(path, options)
     sound_state.stop_music()
     return
   end
-  options = music_options(options)
+  options = check.options("music", options, MUSIC_OPTIONS)
   sound_state.play_music(
     check.type("music", "path", path, "string"),
     clamped("music", "volume", options.volume or 1, 0),
-    flag("music", "loop", options.loop, true),
+    options.loop ~= false,
     check.number("music", "fade", options.fade or 0, 0)
   )
 end

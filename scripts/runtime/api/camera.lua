@@ -1,11 +1,17 @@
 -- The functions of graze.draw that move the camera and see through it.
 local camera_state = require "runtime.camera_state"
-local check = require "runtime.api.check"
+local check = require "runtime.check"
 
 local camera = { view = camera_state.view }
 
 local FRAMES_PER_SECOND = 60
-local follow_options = check.options("follow", { "zoom", "bounds", "lag", "slack_x", "slack_y" })
+local FOLLOW_OPTIONS = {
+  zoom = "number",
+  bounds = "table or userdata",
+  lag = "number",
+  slack_x = "number",
+  slack_y = "number",
+}
 
 local function check_zoom(caller, zoom)
   return zoom == nil and 1 or check.number(caller, "zoom", zoom, 1e-9, 1e6)
@@ -66,7 +72,7 @@ end
 
 function camera.follow(target, options)
   local to_x, to_y = target_point(target)
-  options = follow_options(options)
+  options = check.options("follow", options, FOLLOW_OPTIONS)
   local zoom = check_zoom("follow", options.zoom)
   -- Not math.exp, whose last bit differs between C libraries.
   local share = 1 / (1 + check.number("follow", "lag", options.lag or 0, 0) * FRAMES_PER_SECOND)

@@ -1,5 +1,5 @@
 -- graze.draw. What is called by the thousand is C, with no Lua in between.
-local check = require "runtime.api.check"
+local check = require "runtime.check"
 local sound_state = require "runtime.sound_state"
 local window = require "host.window"
 

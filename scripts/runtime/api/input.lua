@@ -1,6 +1,6 @@
 -- graze.input.
 local camera_state = require "runtime.camera_state"
-local check = require "runtime.api.check"
+local check = require "runtime.check"
 local input_names = require "runtime.input_names"
 local state = require "runtime.input_state"
 

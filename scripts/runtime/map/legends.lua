@@ -1,5 +1,4 @@
 -- What the characters of ASCII art stand for.
-local arguments = require "runtime.map.arguments"
 local draw = require "runtime.api.draw"
 local figure = require "runtime.map.figure"
 local graze = require "graze"
@@ -7,6 +6,7 @@ local levels = require "runtime.map.levels"
 local marks = require "runtime.map.marks"
 local sheets = require "runtime.map.sheets"
 local transform = require "runtime.map.transform"
+local sorted_keys = require "runtime.sorted_keys"
 
 local legends = {}
 
@@ -114,7 +114,7 @@ function legends.read(level, legend)
     end
   end
   local entries = {}
-  for gid, character in ipairs(arguments.sorted_keys(legend)) do
+  for gid, character in ipairs(sorted_keys(legend)) do
     local valid, entry = pcall(read_entry, level, legend[character], gid)
     if not valid then
       error(

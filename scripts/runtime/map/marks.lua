@@ -1,5 +1,5 @@
 -- How a map says that something is solid.
-local arguments = require "runtime.map.arguments"
+local sorted_keys = require "runtime.sorted_keys"
 
 local marks = {}
 
@@ -44,7 +44,7 @@ end
 ---@return runtime.map.Marks
 function marks.read(source, inherited)
   local found, values = {}, source.properties or {}
-  for _, name in ipairs(arguments.sorted_keys(values)) do
+  for _, name in ipairs(sorted_keys(values)) do
     local key, value = name:lower():gsub("[ _-]", ""), values[name]
     local truth = TRUTH[tostring(value):lower()]
     if KEYS[key] and truth ~= nil then

@@ -1,5 +1,5 @@
 -- The methods of maps and layers.
-local arguments = require "runtime.map.arguments"
+local check = require "runtime.check"
 local graze = require "graze"
 local grid = require "runtime.map.grid"
 local levels = require "runtime.map.levels"
@@ -58,7 +58,7 @@ function Map:add_to(world, options)
   if not pcall(graze.World().has, world, graze.Rect(0, 0, 0, 0)) then
     wording.bad_argument(1, "add_to", "World", world)
   end
-  return solids.add(level, world, arguments.options("add_to", options, ADD_OPTIONS))
+  return solids.add(level, world, check.options("add_to", options, ADD_OPTIONS))
 end
 
 ---@return number, number, number, number
@@ -73,10 +73,10 @@ end
 ---@return integer, integer
 function Map:cell_at(x, y)
   local level = level_of(self, "cell_at")
-  arguments.check("cell_at", 1, x, "number")
-  arguments.check("cell_at", 2, y, "number")
-  return arguments.integer("cell_at", 1, x // level.tile_width),
-    arguments.integer("cell_at", 2, y // level.tile_height)
+  check.argument("cell_at", 1, x, "number")
+  check.argument("cell_at", 2, y, "number")
+  return check.integer("cell_at", 1, x // level.tile_width),
+    check.integer("cell_at", 2, y // level.tile_height)
 end
 
 ---@param name string|integer
@@ -84,7 +84,7 @@ end
 function Map:object(name)
   local level, key = level_of(self, "object"), "id"
   if type(name) ~= "number" then
-    arguments.check("object", 1, name, "string")
+    check.argument("object", 1, name, "string")
     key = "name"
   end
   for _, object in ipairs(level.map.objects) do
@@ -99,7 +99,7 @@ end
 ---@return graze.MapObject[]
 function Map:objects_of(class)
   local level, found = level_of(self, "objects_of"), {}
-  arguments.check("objects_of", 1, class, "string")
+  check.argument("objects_of", 1, class, "string")
   for _, object in ipairs(level.map.objects) do
     if object.class == class then
       found[#found + 1] = object
@@ -117,7 +117,7 @@ local function look_of(level, name, position, key)
   if type(key) == "string" then
     return level.legend[key]
   end
-  return (levels.look(level, arguments.integer(name, position, key)))
+  return (levels.look(level, check.integer(name, position, key)))
 end
 
 ---@param gid integer|string
@@ -137,8 +137,7 @@ end
 ---@return graze.MapTile?, boolean?, boolean?, boolean?
 function Layer:get(column, row)
   local cells, level = grid_of(self, "get")
-  local cell =
-    grid.get(cells, arguments.integer("get", 1, column), arguments.integer("get", 2, row))
+  local cell = grid.get(cells, check.integer("get", 1, column), check.integer("get", 2, row))
   local look = level.looks[cell & grid.GID]
   if not look then
     return nil
@@ -167,7 +166,7 @@ function Layer:set(column, row, tile)
   local cells, level = grid_of(self, "set")
   local far = limits.column
   local area = level.infinite and { -far, -far, far, far } or assert(level.area)
-  column, row = arguments.integer("set", 1, column), arguments.integer("set", 2, row)
+  column, row = check.integer("set", 1, column), check.integer("set", 2, row)
   if column < area[1] or row < area[2] or column >= area[3] or row >= area[4] then
     error(("column %d, row %d is outside the map"):format(column, row), 0)
   end

@@ -1,7 +1,7 @@
 -- Custom properties, in each form that Tiled has written, over the defaults of their classes.
 local Node = require "runtime.map.node"
-local arguments = require "runtime.map.arguments"
 local document = require "runtime.map.document"
+local sorted_keys = require "runtime.sorted_keys"
 
 local properties = {}
 
@@ -43,7 +43,7 @@ end
 ---@return runtime.map.Node[]
 local function entries(values, describe)
   local list = {}
-  for index, name in ipairs(arguments.sorted_keys(values.raw)) do
+  for index, name in ipairs(sorted_keys(values.raw)) do
     local raw = { name = name, value = values.raw[name] }
     raw.type, raw.propertytype = describe(name, raw.value)
     list[index] = Node.new(raw, values.path, values.what)

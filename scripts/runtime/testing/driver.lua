@@ -1,5 +1,6 @@
 -- The object that `test.load` gives. It runs in the game's state, and plays the shell's part.
 local script = require "host.script"
+local check = require "runtime.check"
 local input_events = require "runtime.input_events"
 local input_names = require "runtime.input_names"
 local wording = require "runtime.wording"
@@ -26,28 +27,6 @@ local is_drawn = false
 ---@return any
 local function or_raise(value, message)
   return value or error(message, 0)
-end
-
----@param caller string
----@param options any
----@param types table<string, string>
----@return table
-local function check_options(caller, options, types)
-  if options ~= nil and type(options) ~= "table" then
-    wording.bad_argument(2, caller, "a table of options", options)
-  end
-  for key, value in pairs(options or {}) do
-    if not types[key] then
-      local hint = wording.suggestion(tostring(key), types)
-      error(("%s has no option %s%s"):format(caller, wording.value(key), hint), 0)
-    elseif type(value) ~= types[key] then
-      error(
-        ("the option '%s' must be a %s, got %s"):format(key, types[key], wording.value(value)),
-        0
-      )
-    end
-  end
-  return options or {}
 end
 
 ---@param caller string
@@ -199,7 +178,7 @@ function Game:pixel(x, y)
 end
 
 function Game:expect_picture(file, options)
-  options = check_options("expect_picture", options, PICTURE_OPTIONS)
+  options = check.options("expect_picture", options, PICTURE_OPTIONS)
   ask_about_picture("test_compare", check_text("expect_picture", 1, file), options)
 end
 
@@ -221,7 +200,7 @@ end
 ---@return table game
 function driver.load(scene, options)
   or_raise(not run.config, "a test loads one scene; start another test for the next")
-  options = check_options("load", options, OPTIONS)
+  options = check.options("load", options, OPTIONS)
   local seed = or_raise(math.tointeger(options.seed or 0), "the seed must be a whole number")
   for _, mod in ipairs(options.mods or {}) do
     or_raise(type(mod) == "string", "each of `mods` must be a path or a bundled name")
