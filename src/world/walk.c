@@ -118,15 +118,64 @@ typedef struct {
     double stride;
 } Step;
 
-/* Goes up, across and down, if that gets further and ends on ground. It first goes only as far as
- * the body is wide, so that a long stride takes a stair one step at a time. */
-static bool plan_step(Walker *walker, Vec from, double across, Step *out)
+/* The part of `delta` that takes the body to the side of a one-way body, or else 1. */
+static double time_to_plank(const Mover *mover, Vec from, Vec delta, const Body *other)
+{
+    if (!other->one_way || mover->drops || !ruling_blocks(mover_ruling(mover, other)))
+        return 1;
+    Shape shape = mover_shape(mover, from);
+    Contact contact;
+    Strike strike;
+    bool inside =
+        shape_contact(&shape, &other->shape, &contact) && contact.depth > mover->tolerance.depth;
+    return !inside && strike_shape(&shape, delta, &other->shape, &mover->tolerance, &strike)
+               ? strike_time(&strike)
+               : 1;
+}
+
+/* The same for where its middle would go under the top of that body. A solid step stops it there,
+ * and from further in it would rise into the step after. */
+static double time_to_overhang(const Walker *walker, Vec from, Vec delta, const Body *other)
+{
+    if (!other->one_way)
+        return 1;
+    Shape shape = shape_at(&walker->mover.body->shape, from);
+    double lift = shape_center(&shape).y - shape_bounds(&other->shape).min.y;
+    if (lift <= 0 || lift > walker->options->step_height)
+        return 1;
+    return time_to_plank(&walker->mover, (Vec){from.x, from.y - lift}, delta, other);
+}
+
+/* Sets the world's `near` for both of those. */
+static void look_for_planks(Walker *walker, Vec from, Vec delta)
+{
+    Shape shape = mover_shape(&walker->mover, from);
+    Vec rise = {0, -walker->options->step_height};
+    mover_look_along(&walker->mover, box_on_way(shape_bounds(&shape), rise), delta);
+}
+
+/* The part of a stride that comes before the next one-way body. */
+static double stride_before_plank(Walker *walker, Vec from, double stride)
 {
     Mover *mover = &walker->mover;
-    Box bounds = shape_bounds(&mover->body->shape);
-    double most = max_of(bounds.max.x - bounds.min.x, walker->options->step_height);
-    double stride = clamp(across, -most, most);
-    Leg up = mover_plan(mover, from, (Vec){0, -walker->options->step_height});
+    const Movement *movement = &mover->world->movement;
+    Vec delta = {stride, 0};
+    look_for_planks(walker, from, delta);
+    double first = 1;
+    for (size_t i = 0; i < movement->near.count; i++) {
+        const Body *other = movement->near.items[i];
+        double time = min_of(time_to_plank(mover, from, delta, other),
+                             time_to_overhang(walker, from, delta, other));
+        if (fabs(stride) * time > MOVER_FEEL * mover->tolerance.depth)
+            first = min_of(first, time);
+    }
+    return stride * first;
+}
+
+/* Goes across from the end of `up` and then down, if that gets further and ends on ground. */
+static bool plan_stride(Walker *walker, Vec from, Leg up, double stride, Step *out)
+{
+    Mover *mover = &walker->mover;
     Leg over = mover_plan(mover, up.end, (Vec){stride, 0});
     if (over.other && fabs(over.end.x - from.x) <= MOVER_FEEL * mover->tolerance.depth)
         return false;
@@ -143,6 +192,21 @@ static bool plan_step(Walker *walker, Vec from, double across, Step *out)
     }
     *out = (Step){up, over, down, stride * over.t};
     return true;
+}
+
+/* A long move takes a stair one step at a time: each stride is no longer than the body is wide, and
+ * ends at the next one-way step as it would at a solid one. Once inside that, it could not go up.
+ */
+static bool plan_step(Walker *walker, Vec from, double across, Step *out)
+{
+    Mover *mover = &walker->mover;
+    Box bounds = shape_bounds(&mover->body->shape);
+    double most = max_of(bounds.max.x - bounds.min.x, walker->options->step_height);
+    double stride = clamp(across, -most, most);
+    Leg up = mover_plan(mover, from, (Vec){0, -walker->options->step_height});
+    double shorter = stride_before_plank(walker, up.end, stride);
+    return plan_stride(walker, from, up, shorter, out) ||
+           (shorter != stride && plan_stride(walker, from, up, stride, out));
 }
 
 static void take_step(Walker *walker, const Step *step, double *across)
@@ -167,20 +231,17 @@ static void sight_planks(Walker *walker, Vec delta)
 {
     Mover *mover = &walker->mover;
     Movement *movement = &mover->world->movement;
-    Shape shape = mover_shape(mover, mover->position);
-    mover_look_along(mover, shape_bounds(&shape), delta);
+    look_for_planks(walker, mover->position, delta);
     movement->sorted.count = 0;
     for (size_t i = 0; i < movement->near.count; i++) {
         Body *other = movement->near.items[i];
-        Contact contact;
-        Strike strike;
-        if (!other->one_way || !ruling_blocks(mover_ruling(mover, other)) ||
-            (shape_contact(&shape, &other->shape, &contact) &&
-             contact.depth > mover->tolerance.depth) ||
-            !strike_shape(&shape, delta, &other->shape, &mover->tolerance, &strike))
-            continue;
-        Sighting seen = {other, {.t = strike_time(&strike)}};
-        mover->failed |= !ARRAY_PUSH(&mover->world->memory, &movement->sorted, seen);
+        double times[] = {time_to_overhang(walker, mover->position, delta, other),
+                          time_to_plank(mover, mover->position, delta, other)};
+        for (int k = 0; k < 2; k++) {
+            Sighting seen = {other, {.t = times[k]}};
+            if (times[k] < 1)
+                mover->failed |= !ARRAY_PUSH(&mover->world->memory, &movement->sorted, seen);
+        }
     }
     sightings_sort(&movement->sorted);
 }
@@ -200,7 +261,7 @@ static bool try_plank(Walker *walker, const Leg *leg, double *across)
     Mover *mover = &walker->mover;
     const Sightings *planks = &mover->world->movement.sorted;
     Vec delta = vec_sub(leg->end, mover->position);
-    if (mover->drops || delta.x == 0)
+    if (delta.x == 0)
         return false;
     sight_planks(walker, delta);
     for (size_t i = 0; i < planks->count; i++) {

@@ -140,6 +140,20 @@ for _, kind in ipairs(movement.kinds) do
         assert.near(start + 150, hero.x, 1e-6)
       end)
 
+      for _, tread in ipairs { 3, 7, 11 } do
+        it(("climbs one-way stairs with treads of %d, at %g"):format(tread, speed), function()
+          world:add(Rect(20, -4, tread, 4))
+          for i = 2, 10 do
+            local length = i == 10 and 200 or tread
+            world:add(Rect(20 + tread * (i - 1), -4 * i, length, 2), { one_way = true })
+          end
+          local start = hero.x
+          run(math.floor(150 / speed + 0.5), speed, { step_height = 4 })
+          assert.near(-40, feet(hero), 1e-9)
+          assert.near(start + 150, hero.x, 1e-6)
+        end)
+      end
+
       it("walks through a plank that is too high, or has no head room, at " .. speed, function()
         world:add(Rect(20, -4.1, 30, 2), { one_way = true })
         world:add(Rect(80, -4, 200, 2), { one_way = true })
@@ -239,6 +253,27 @@ describe("world:walk", function()
       end, pattern)
     end
     assert.equal(0, hero.x)
+  end)
+
+  it("takes a ball up one-way stairs that are steeper than it is round, at any speed", function()
+    local random = require("tests.support.bench").generator()
+    for run = 1, 600 do
+      local world, radius = graze.World(), 2 + 5 * random()
+      local step, speed = radius * (1 + random()), ({ 0.7, 5, 30 })[run % 3 + 1]
+      world:add(Rect(-50, 0, 500, 16))
+      local x, y = 20, 0
+      for i = 1, 8 do
+        local tread = i == 8 and 300 or 0.5 + 8 * random()
+        y = y - step * (0.5 + random() / 2)
+        world:add(graze.Segment(x, y, x + tread, y), { one_way = true })
+        x = x + tread
+      end
+      local ball = world:add(graze.Circle(0, -radius, radius))
+      for _ = 1, math.ceil(100 / speed) do
+        world:walk(ball, speed, 0.3, { step_height = step })
+      end
+      assert.near(y, feet(ball), 1e-9, "run " .. run)
+    end
   end)
 
   it("stands in a notch between two steep walls", function()
