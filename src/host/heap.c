@@ -18,8 +18,10 @@ enum {
     SPARE_PAGES = 4096, /* kept from the system after a restore, as the game will want them again */
 };
 
-/* Stands before every block: its serial, and its owner in the low bits. */
+/* Stands before every block: its flag, its serial, and its owner in the low bits. */
 typedef uint64_t Tag;
+
+#define FLAG ((Tag)1 << 63)
 
 /* Page 0 is never used, so 0 ends a list. */
 typedef struct {
@@ -280,19 +282,39 @@ size_t heap_used_by(unsigned owner)
     return books.used_by[owner];
 }
 
-static Tag tag_of(const void *pointer)
+static Tag *find_tag(const void *pointer)
 {
     size_t at = (uintptr_t)pointer - (uintptr_t)base;
     if (at >= (size_t)books.top * PAGE_BYTES)
-        return 0;
-    size_t in_page = at % PAGE_BYTES;
-    size_t bytes = pages[at / PAGE_BYTES].block_bytes;
-    return *(const Tag *)(base + at - (bytes ? in_page % bytes : in_page));
+        return NULL;
+    unsigned in_page = at % PAGE_BYTES;
+    unsigned bytes = pages[at / PAGE_BYTES].block_bytes;
+    return (Tag *)(base + at - (bytes ? in_page % bytes : in_page));
+}
+
+static Tag tag_of(const void *pointer)
+{
+    const Tag *tag = find_tag(pointer);
+    return tag ? *tag : 0;
+}
+
+bool heap_flag(const void *pointer)
+{
+    Tag *tag = find_tag(pointer);
+    if (!tag || *tag & FLAG)
+        return false;
+    *tag |= FLAG;
+    return true;
+}
+
+bool heap_is_flagged(const void *pointer)
+{
+    return tag_of(pointer) & FLAG;
 }
 
 uint64_t heap_serial(const void *pointer)
 {
-    return tag_of(pointer) >> OWNER_BITS;
+    return (tag_of(pointer) & ~FLAG) >> OWNER_BITS;
 }
 
 unsigned heap_owner(const void *pointer)

@@ -23,6 +23,10 @@ uint64_t heap_serial(const void *pointer);
 unsigned heap_owner(const void *pointer);
 uint64_t heap_last_serial(void);
 
+/* Each block has one flag, which is clear when it is allocated. True if this call set it. */
+bool heap_flag(const void *pointer);
+bool heap_is_flagged(const void *pointer);
+
 /* An image holds heap_image_size() bytes, and is valid in this process only. */
 size_t heap_image_size(void);
 void heap_save(void *image);

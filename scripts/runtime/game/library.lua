@@ -7,6 +7,7 @@ local shallow_copy = require "runtime.shallow_copy"
 
 local library = shallow_copy(require "graze")
 
+library.restore = require("host.classes").noting_names(library.restore)
 library.version = require("host.bundle").version
 library.draw = require "runtime.api.draw"
 library.input = require "runtime.api.input"

@@ -15,6 +15,7 @@ local shallow_copy = require "runtime.shallow_copy"
 ---@field defined table<table, table<any, { before: any }>> What its files set in each of those.
 ---@field sources table<string, string> The text of each file, by chunk name.
 ---@field image graze.Image? Only in a run that can reload.
+---@field instrument? fun(chunk: function): function What each chunk passes through, in a mod.
 ---@field depth integer How many of its files are running.
 local Program = {}
 Program.__index = Program
@@ -46,7 +47,7 @@ function Program:compile(source, file)
     error(message, 0)
   end
   self.sources["@" .. file] = self.image and source or ""
-  return chunk
+  return self.instrument and self.instrument(chunk) or chunk
 end
 
 ---@param name string

@@ -3,6 +3,7 @@ local script = require "host.script"
 local Program = require "runtime.game.program"
 local run = require "runtime.game.run"
 local manifest = require "runtime.mods.manifest"
+local metatables = require "runtime.mods.metatables"
 local sandbox = require "runtime.mods.sandbox"
 local wording = require "runtime.wording"
 
@@ -71,16 +72,20 @@ end
 ---@param source graze.ModSource
 ---@return graze.Mod
 function Loader:run(source)
-  local globals, graze = sandbox.new(source)
+  local globals, graze, instrument = sandbox.new(source)
   local program = Program.new(source.root, globals, source.id, run.config.live)
+  program.instrument = instrument
   local borrowed, mod = {}, nil
   globals.require = require_for(program, graze, function(name)
     local other = Loader.current:find(name)
     if other and mod then
       check_required(mod, name)
     end
-    borrowed[name] = other and true
-    return other and manifest.deep_copy(other.exports)
+    if other then
+      borrowed[name] = true
+      metatables.trust(source.id, other.id)
+    end
+    return other and sandbox.call_as(source.id, manifest.deep_copy, other.exports)
   end)
   mod = manifest.read(program:run_main(source.file), source, program)
   for name in pairs(borrowed) do

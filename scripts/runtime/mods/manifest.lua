@@ -1,4 +1,5 @@
 -- Reads the table that a mod returns into one that the mod cannot change.
+local classes = require "host.classes"
 local script = require "host.script"
 local wording = require "runtime.wording"
 
@@ -39,6 +40,7 @@ function manifest.deep_copy(value, copies)
     if metatable then
       metatable.__gc, metatable.__mode = nil, nil
       setmetatable(copies[value], metatable)
+      classes.note(metatable)
     end
   end
   return copies[value]

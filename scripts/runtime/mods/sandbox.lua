@@ -11,7 +11,7 @@ local sandbox = {}
 -- stylua: ignore
 local PLAIN_GLOBALS = {
   assert = assert, error = error, ipairs = ipairs, pcall = pcall, rawequal = rawequal,
-  rawget = rawget, rawlen = rawlen, rawset = rawset, select = select, tonumber = tonumber,
+  rawget = rawget, rawlen = rawlen, select = select, tonumber = tonumber,
   tostring = tostring, type = type, xpcall = xpcall, _VERSION = _VERSION,
   pairs = order.pairs, next = order.next, print = standard.print,
 }
@@ -84,62 +84,6 @@ local function graze_for(owner)
   return graze
 end
 
----@param object table
----@param owner integer
----@return boolean
-local function is_made_by(object, owner)
-  local serial, maker = script.origin(object)
-  -- What a mod's function makes when the scene calls it is booked to the scene.
-  local is_callback = script.owner() ~= owner and maker == script.owner()
-  return maker == owner
-    or (is_callback and object ~= run.state and serial > (run.frame_serial or 0))
-end
-
----@param metatable any
-local function check_metatable(metatable)
-  for _, key in ipairs(type(metatable) == "table" and { "__gc", "__mode" } or {}) do
-    if rawget(metatable, key) ~= nil then
-      error("a mod's metatable cannot have __gc or __mode", 0)
-    end
-  end
-end
-
----Which mod has set a metatable on each table, or has used it as one.
----@type table<table, integer>
-local owners = setmetatable({}, { __mode = "k" })
-
----Lets a mod's table stand in for an older one, which may be a metatable.
----@param successor table
----@param owner integer
-function sandbox.admit(successor, owner)
-  check_metatable(successor)
-  owners[successor] = owner
-end
-
----@param globals table
----@param owner integer
-local function add_metatable_functions(globals, owner)
-  local function has_own_metatable(object)
-    return owners[object] == owner and owners[debug.getmetatable(object)] == owner
-  end
-
-  function globals.getmetatable(object)
-    return has_own_metatable(object) and getmetatable(object) or nil
-  end
-
-  function globals.setmetatable(object, metatable)
-    check_metatable(metatable)
-    if type(object) == "table" and not has_own_metatable(object) then
-      local is_own = owners[object] == owner or is_made_by(object, owner)
-      if debug.getmetatable(object) or not is_own then
-        error("a mod can set a metatable only on a table that it made", 0)
-      end
-    end
-    owners[setmetatable(object, metatable)], owners[metatable or object] = owner, owner
-    return object
-  end
-end
-
 ---Every string leads to the scene's string library, and so to string.dump.
 local function hide_dump()
   local metatable, methods = debug.getmetatable "", _G.string
@@ -153,6 +97,7 @@ end
 ---@param source graze.ModSource
 ---@return table globals All but `require`.
 ---@return table graze
+---@return fun(chunk: function): function instrument For each of the mod's chunks, before it runs.
 function sandbox.new(source)
   hide_dump()
   local globals = shallow_copy(PLAIN_GLOBALS)
@@ -164,8 +109,11 @@ function sandbox.new(source)
   -- A stream of its own, so that a mod does not change the scene's luck.
   globals.math = script.new_math()
   globals.math.randomseed(run.config.seed, script.hash(source.name))
-  add_metatable_functions(globals, source.id)
-  return globals, graze_for(source.id)
+  local check = require("runtime.mods.metatables").protect(globals, source.id)
+  local function instrument(chunk)
+    return require "runtime.mods.barrier"(chunk, globals, check)
+  end
+  return globals, graze_for(source.id), instrument
 end
 
 return sandbox

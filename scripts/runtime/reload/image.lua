@@ -46,7 +46,8 @@ function Image.upvalues(closure)
   return function()
     index = index + 1
     local name, value = debug.getupvalue(closure, index)
-    return name and index, name, value
+    -- The last upvalue of a mod's function may be the sandbox's, which is not the program's.
+    return name ~= "(check)" and name and index or nil, name, value
   end
 end
 

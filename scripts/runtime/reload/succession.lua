@@ -1,5 +1,5 @@
 -- One program taking another's place: what replaces what, and what the new one inherits.
-local sandbox = require "runtime.mods.sandbox"
+local metatables = require "runtime.mods.metatables"
 local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
 local pair_up = require "runtime.reload.pairing"
@@ -112,7 +112,7 @@ function Succession:replace(object)
   if not successor or type(object) == "userdata" then
     return nil
   elseif type(object) == "table" and self.older.owner ~= 0 then
-    sandbox.admit(successor, self.older.owner)
+    metatables.admit(successor, self.older.owner)
   end
   if type(object) == "function" or self.old.classes[object] or self.merged[object] then
     return successor
