@@ -76,7 +76,7 @@ end
 function scene.move_things(state)
   for _, lift in ipairs(state.map:objects_of("lift")) do
     local way, shape = lift.properties, lift.shape
-    local out = 0.5 - 0.5 * math.cos(2 * math.pi * state.time / way.seconds)
+    local out = 0.5 - 0.5 * graze.cos(2 * math.pi * state.time / way.seconds)
     local x, y = lift.x + out * way.dx, lift.y - lift.height + out * way.dy
     if #state.world:push(shape, x - shape.x, y - shape.y, "hero") > 0 then -- crushed
       scene.hurt(state)
