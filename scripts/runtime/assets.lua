@@ -12,18 +12,21 @@ assets.loaded = {}
 local scene
 ---@type string[]
 local mod_roots = {}
+---@type integer[]
+local mod_ids = {}
 
 ---@param new_scene graze.SceneSource
 ---@param new_mod_roots string[] In load order; the last wins.
-function assets.use(new_scene, new_mod_roots)
-  scene, mod_roots, assets.loaded = new_scene, new_mod_roots, {}
+---@param new_mod_ids? integer[] The mod of each root.
+function assets.use(new_scene, new_mod_roots, new_mod_ids)
+  scene, mod_roots, mod_ids, assets.loaded = new_scene, new_mod_roots, new_mod_ids or {}, {}
 end
 
 ---@param file string
 ---@param use "data"|"media"
 ---@param confined boolean
 ---@return string? key
----@return string|boolean # Why not, or whether the file is a mod's.
+---@return string|integer # Why not, or which of the mods' roots has the file; under 1 for none.
 local function find(file, use, confined)
   if type(file) ~= "string" then
     error("a path must be a string, got " .. type(file), 0)
@@ -34,10 +37,10 @@ end
 ---A key that differs for each version of each file.
 ---@param file string
 ---@return string? key
----@return string? message
+---@return string|integer # Why not, or the file's owner.
 function assets.locate(file)
-  local key, message = find(file, "media", false)
-  return key, not key and tostring(message) or nil
+  local key, detail = find(file, "media", false)
+  return key, key and (mod_ids[detail] or 0) or detail
 end
 
 ---@param key string
@@ -66,7 +69,7 @@ end
 function assets.join(from_file, relative)
   local joined = path.tidy(path.join(path.folder(path.tidy(from_file)), path.tidy(relative)))
   -- A mod's map is a stranger's words, even when it is the scene that opens it.
-  if #mod_roots > 0 and select(2, find(from_file, "data", false)) == true then
+  if #mod_roots > 0 and mod_ids[select(2, find(from_file, "data", false))] then
     local key, message = find(joined, "media", true)
     if not key then
       error(from_file .. ": " .. tostring(message), 0)

@@ -9,7 +9,7 @@ native.set_asset_finder(function()
 end)
 
 ---Starts a list. With no layer, drawing checks its arguments and records nothing.
----@param layer "scene"|"overlay"|nil
+---@param layer "scene"|"overlay"|"trial"|nil
 ---@param width integer
 ---@param height integer
 function canvas.begin(layer, width, height)

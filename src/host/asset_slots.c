@@ -7,12 +7,18 @@
 #include <string.h>
 
 #include "host/embedded.h"
+#include "host/guard.h"
+#include "host/heap.h"
+#include "host/owners.h"
 #include "host/watchdog.h"
 
-enum { MAX_SLOTS = 16384, MAX_TOTAL_MIB = 2048 };
+/* The scene has these limits to itself, and all mods together have them once more. */
+enum { MAX_FILES = 16384, MAX_TOTAL_MIB = 2048 };
+enum { MAX_SLOTS = 2 * MAX_FILES, MAX_FILES_OF_MOD = 4096 };
 
 typedef struct {
-    const AssetKind *kind;
+    const AssetKind *kind; /* NULL once it is emptied */
+    unsigned owner;        /* whose file it is, whoever asked for it */
     char *path, *key;
     size_t key_size;
     void *asset;
@@ -28,11 +34,16 @@ typedef struct {
     const AssetKind *kind;
     const char *path, *key;
     size_t key_size;
+    unsigned owner;
 } Request;
 
-static Slot slots[MAX_SLOTS];
+typedef struct {
+    int files;
+    size_t bytes;
+} Usage;
+
+static Slot slots[MAX_SLOTS + 1]; /* the last is never filled */
 static int slot_count;
-static size_t total_size;
 
 /* Its address is the registry key of runtime.assets, or until first use of what finds it. */
 static const char assets_key;
@@ -52,6 +63,11 @@ void *asset_in_slot(int slot)
     return slots[slot].asset;
 }
 
+void *asset_if_present(int slot, const AssetKind *kind)
+{
+    return slots[slot].kind == kind ? slots[slot].asset : NULL;
+}
+
 static int find_version(Request request)
 {
     for (int i = 0; i < slot_count; i++)
@@ -61,13 +77,28 @@ static int find_version(Request request)
     return -1;
 }
 
+/* The slot of the file's older version, or else an empty one. */
 static int slot_for(Request request)
 {
-    int i = 0;
-    while (i < slot_count &&
-           (slots[i].kind != request.kind || strcmp(slots[i].path, request.path) != 0))
-        i++;
-    return i;
+    int empty = slot_count;
+    for (int i = 0; i < slot_count; i++) {
+        /* Built-in files all have the empty path. */
+        if (slots[i].kind == request.kind && request.path[0] &&
+            strcmp(slots[i].path, request.path) == 0)
+            return i;
+        empty = slots[i].kind ? empty : i;
+    }
+    return empty;
+}
+
+static void empty_slot(Slot *slot)
+{
+    if (!slot->kind)
+        return;
+    slot->kind->destroy(slot->asset);
+    free(slot->key);
+    owners_add_asset_bytes(slot->owner, -(ptrdiff_t)slot->size);
+    *slot = (Slot){.handle = slot->handle};
 }
 
 static bool fill_slot(int index, Request request, Decoded decoded)
@@ -78,34 +109,59 @@ static bool fill_slot(int index, Request request, Decoded decoded)
         return false;
     memcpy(names, request.key, request.key_size);
     memcpy(names + request.key_size, request.path, strlen(request.path) + 1);
-    if (index == slot_count) {
+    if (index == slot_count)
         slot->handle = slot_count++;
-    } else {
-        slot->kind->destroy(slot->asset);
-        free(slot->key);
-    }
-    total_size += decoded.size - slot->size;
-    *slot = (Slot){request.kind, names + request.key_size, names, request.key_size, decoded.asset,
-                   decoded.size, slot->handle + MAX_SLOTS};
+    empty_slot(slot);
+    owners_add_asset_bytes(request.owner, (ptrdiff_t)decoded.size);
+    *slot = (Slot){request.kind,  request.owner, names + request.key_size, names, request.key_size,
+                   decoded.asset, decoded.size,  slot->handle + MAX_SLOTS};
     return true;
+}
+
+/* What these owners would hold, with an asset of this size in that slot. */
+static Usage usage_with(int index, size_t size, unsigned first_owner, unsigned last_owner)
+{
+    Usage usage = {1, size};
+    for (int i = 0; i < slot_count; i++) {
+        const Slot *slot = &slots[i];
+        if (i != index && slot->kind && slot->owner >= first_owner && slot->owner <= last_owner)
+            usage = (Usage){usage.files + 1, usage.bytes + slot->size};
+    }
+    return usage;
+}
+
+/* Gives the same back if it is within the limits, and else the reason. */
+static Decoded check_limits(int index, unsigned owner, Decoded decoded)
+{
+    Usage own = usage_with(index, decoded.size, owner, owner);
+    if (owner && own.files > MAX_FILES_OF_MOD)
+        return decode_failure("a mod's limit of %d images, fonts and sounds is reached",
+                              MAX_FILES_OF_MOD);
+    if (owner && own.bytes > guard_mod_memory_limit())
+        return decode_failure("the mod's images, fonts and sounds would pass its limit of %d MiB "
+                              "(--memory-limit changes it)",
+                              (int)(guard_mod_memory_limit() >> 20));
+    Usage all = owner ? usage_with(index, decoded.size, 1, HEAP_OWNERS) : own;
+    if (all.files > MAX_FILES)
+        return decode_failure("the limit of %d images, fonts and sounds is reached", MAX_FILES);
+    if (all.bytes > (size_t)MAX_TOTAL_MIB << 20)
+        return decode_failure("images, fonts and sounds would pass the limit of %d MiB",
+                              MAX_TOTAL_MIB);
+    return decoded;
 }
 
 static Decoded decode_into(int index, Request request, const unsigned char *bytes, size_t size)
 {
-    if (index == MAX_SLOTS)
-        return decode_failure("the limit of %d images, fonts and sounds is reached", MAX_SLOTS);
     if (size == 0)
         return decode_failure("the file is empty");
     Decoded decoded = request.kind->decode(bytes, size);
     if (!decoded.asset)
         return decoded;
-    bool fits = total_size - slots[index].size + decoded.size <= (size_t)MAX_TOTAL_MIB << 20;
-    if (fits && fill_slot(index, request, decoded))
+    Decoded checked = check_limits(index, request.owner, decoded);
+    if (checked.asset && fill_slot(index, request, decoded))
         return decoded;
     request.kind->destroy(decoded.asset);
-    if (fits)
-        return decode_failure("not enough memory");
-    return decode_failure("images, fonts and sounds would pass the limit of %d MiB", MAX_TOTAL_MIB);
+    return checked.asset ? decode_failure("not enough memory") : checked;
 }
 
 static int refuse(lua_State *L, Request request, const char *problem)
@@ -124,15 +180,15 @@ static int load(lua_State *L, int index, Request request, const void *bytes, siz
 int check_built_in_asset(lua_State *L, const char *path, const AssetKind *kind)
 {
     /* No file has an empty path, so none can take this slot over. */
-    Request request = {kind, "", path, strlen(path)};
+    Request request = {kind, "", path, strlen(path), 0};
     int index = find_version(request);
     if (index >= 0)
         return index;
     const EmbeddedFile *file = embedded_find(path);
-    return load(L, slot_count, request, file->bytes, file->size);
+    return load(L, slot_for(request), request, file->bytes, file->size);
 }
 
-/* Calls assets[name](argument), which gives a string, or nil and the reason. Leaves the string. */
+/* Calls assets[name](argument), which gives a string, or nil and the reason. Leaves two results. */
 static const char *ask(lua_State *L, int assets, const char *name, int argument, Request request,
                        size_t *size)
 {
@@ -141,21 +197,21 @@ static const char *ask(lua_State *L, int assets, const char *name, int argument,
     lua_call(L, 1, 2);
     if (lua_type(L, -2) != LUA_TSTRING)
         refuse(L, request, lua_tostring(L, -1));
-    lua_pop(L, 1);
-    return lua_tolstring(L, -1, size);
+    return lua_tolstring(L, -2, size);
 }
 
 static int locate_and_load(lua_State *L, int assets, int path, const AssetKind *kind)
 {
-    Request request = {kind, lua_tostring(L, path), NULL, 0};
+    Request request = {kind, lua_tostring(L, path), NULL, 0, 0};
     if (!request.path[0])
         refuse(L, request, "the path is empty");
     request.key = ask(L, assets, "locate", path, request, &request.key_size);
+    request.owner = (unsigned)lua_tointeger(L, -1) % HEAP_OWNERS;
     int index = find_version(request);
     if (index >= 0)
         return index;
     size_t size = 0;
-    const char *bytes = ask(L, assets, "bytes", lua_gettop(L), request, &size);
+    const char *bytes = ask(L, assets, "bytes", lua_gettop(L) - 1, request, &size);
     return load(L, slot_for(request), request, bytes, size);
 }
 
@@ -195,4 +251,21 @@ int l_set_asset_finder(lua_State *L)
     lua_settop(L, 1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &assets_key);
     return 0;
+}
+
+/* release(mod) */
+static int l_release(lua_State *L)
+{
+    lua_Integer owner = luaL_checkinteger(L, 1);
+    for (int i = 0; i < slot_count; i++)
+        if (slots[i].owner == owner)
+            empty_slot(&slots[i]);
+    return 0;
+}
+
+int luaopen_host_asset_slots(lua_State *L)
+{
+    static const luaL_Reg functions[] = {{"release", l_release}, {NULL, NULL}};
+    luaL_newlib(L, functions);
+    return 1;
 }

@@ -30,8 +30,12 @@ int check_asset(lua_State *L, int index, const AssetKind *kind);
 /* The same for a file that is built into the program. */
 int check_built_in_asset(lua_State *L, const char *path, const AssetKind *kind);
 
-/* A slot is never emptied and never changes kind, but a later load may replace its asset. */
+/* For a slot that was just checked. */
 void *asset_in_slot(int slot);
+
+/* For a slot that was kept, which may since hold another asset or none. NULL if not of this kind.
+ */
+void *asset_if_present(int slot, const AssetKind *kind);
 
 /* set_asset_finder(find): find() gives the table runtime.assets, and is called on first use. */
 int l_set_asset_finder(lua_State *L);

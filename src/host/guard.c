@@ -32,7 +32,7 @@ static struct {
 
 static bool is_over_mod_limit(unsigned owner)
 {
-    return owner && heap_used_by(owner) > mod_memory_limit;
+    return owner && heap_used_by(owner) + owners_asset_bytes(owner) > mod_memory_limit;
 }
 
 static bool is_over_limit(unsigned owner)
@@ -153,6 +153,11 @@ Outcome guard_call(lua_State *game, lua_CFunction body, double seconds, void (*p
         watchdog_run(failure_capture_stack, watchdog_allowed());
     }
     return outcome;
+}
+
+size_t guard_mod_memory_limit(void)
+{
+    return mod_memory_limit;
 }
 
 void guard_note_native_code(void)

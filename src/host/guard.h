@@ -17,6 +17,8 @@ typedef struct {
 /* Empties the heap and makes a bare state in it; NULL if there is no room. Limits are in bytes. */
 lua_State *guard_new_state(size_t limit, size_t mod_limit);
 
+size_t guard_mod_memory_limit(void);
+
 /* Calls body on an empty stack. `pulse` is called a few times a second while it runs. */
 Outcome guard_call(lua_State *game, lua_CFunction body, double seconds, void (*pulse)(void));
 

@@ -6,6 +6,7 @@
 static unsigned current;
 static double since;
 static double seconds[HEAP_OWNERS];
+static size_t asset_bytes[HEAP_OWNERS];
 
 unsigned owners_current(void)
 {
@@ -29,4 +30,14 @@ double owners_take_seconds(unsigned owner)
     double taken = seconds[owner];
     seconds[owner] = 0;
     return taken;
+}
+
+size_t owners_asset_bytes(unsigned owner)
+{
+    return asset_bytes[owner];
+}
+
+void owners_add_asset_bytes(unsigned owner, ptrdiff_t bytes)
+{
+    asset_bytes[owner] += (size_t)bytes;
 }

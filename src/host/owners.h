@@ -1,6 +1,8 @@
-/* Whose code is running, the scene's (0) or a mod's, and the time that each has taken. */
+/* Whose code is running, the scene's (0) or a mod's, and what each has taken outside the heap. */
 #ifndef GRAZE_HOST_OWNERS_H
 #define GRAZE_HOST_OWNERS_H
+
+#include <stddef.h>
 
 unsigned owners_current(void);
 
@@ -9,5 +11,9 @@ unsigned owners_switch(unsigned owner);
 
 /* The owner's seconds since this was last asked. */
 double owners_take_seconds(unsigned owner);
+
+/* The memory of the images, fonts and sounds that were decoded from the owner's files. */
+size_t owners_asset_bytes(unsigned owner);
+void owners_add_asset_bytes(unsigned owner, ptrdiff_t bytes);
 
 #endif

@@ -28,6 +28,7 @@ static sigjmp_buf way_out;
 static double allowed_seconds;
 static atomic_bool running;
 static atomic_int ticks_spent;
+static _Atomic double seconds_run;
 static volatile sig_atomic_t ticks_allowed;
 static volatile sig_atomic_t holds;
 static volatile sig_atomic_t ending_signal;
@@ -58,6 +59,7 @@ static void *count_ticks(void *unused)
     double earned = 0;
     while (nanosleep(&tick, NULL) <= 0) {
         double share = script_thread_share();
+        seconds_run = seconds_run + share / TICKS_PER_SECOND;
         earned = running ? earned + share : 0;
         if (earned < 1)
             continue;
@@ -154,6 +156,17 @@ void watchdog_allow(double seconds)
 double watchdog_allowed(void)
 {
     return allowed_seconds;
+}
+
+void watchdog_spend(double seconds)
+{
+    /* No further than the limit, so that the hook still gets its chance before a jump. */
+    ticks_spent += (int)fmax(0, fmin(seconds * TICKS_PER_SECOND, ticks_allowed - ticks_spent));
+}
+
+double watchdog_clock(void)
+{
+    return seconds_run;
 }
 
 Stop watchdog_run(void (*body)(void), double seconds)

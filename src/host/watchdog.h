@@ -19,6 +19,12 @@ Stop watchdog_run(void (*body)(void), double seconds);
 void watchdog_allow(double seconds);
 double watchdog_allowed(void);
 
+/* Counts towards the limit what another process did for the script. */
+void watchdog_spend(double seconds);
+
+/* The processor time of the script's thread, in or out of a run: coarse, but as cheap as a load. */
+double watchdog_clock(void);
+
 /* Why the current run should end, if it should. */
 Stop watchdog_verdict(void);
 

@@ -2,7 +2,11 @@
 
 local canvas = {}
 
----@param layer "scene"|"overlay"|nil
+---The most pixels that a scene may have on a side.
+---@type integer
+canvas.max_side = nil
+
+---@param layer "scene"|"overlay"|"trial"|nil
 ---@param width integer
 ---@param height integer
 function canvas.begin(layer, width, height) end

@@ -20,13 +20,17 @@ function window.configure(title, width, height) end
 function window.poll() end
 
 ---Shows the committed lists, unless the window shows them already.
-function window.present() end
+---@param seconds? number After this long the scene's list is left unfinished.
+---@return integer? slowest If it was: the owner whose marks took longest.
+function window.present(seconds) end
 
 ---@param path string
 ---@param with_overlay? boolean
+---@param seconds? number If painting takes longer, no file is written.
 ---@return true? written
 ---@return string? message
-function window.screenshot(path, with_overlay) end
+---@return integer? slowest As for `present`.
+function window.screenshot(path, with_overlay, seconds) end
 
 ---With no argument, changes over.
 ---@param on? boolean

@@ -2,7 +2,7 @@
 local script = require "host.script"
 local wording = require "runtime.wording"
 
-local MAX_SIDE = 8192
+local MAX_SIDE = require("host.canvas").max_side
 
 local FIELD_TYPES = {
   title = "string",

@@ -144,9 +144,10 @@ local function switch(entry)
 end
 
 ---@param shown boolean
-function stage.draw(shown)
+---@param is_trial? boolean
+function stage.draw(shown, is_trial)
   random.use_side_stream(run.config.seed, run.frame)
-  canvas.begin(shown and "scene" or nil, size())
+  canvas.begin(is_trial and "trial" or shown and "scene" or nil, size())
   if run.scene.draw then
     run.scene.draw(run.state)
   end
@@ -156,7 +157,7 @@ function stage.draw(shown)
 end
 
 ---@param events table[]?
----@param manner "shown"|"unseen"|"silent"
+---@param manner "shown"|"unseen"|"silent"|"trial" A trial is silent, but draws as if it were shown.
 ---@param frame_time? number
 ---@return integer? quit The exit status, if the scene asked to end.
 ---@return graze.Description? description If the scene has changed.
@@ -165,15 +166,16 @@ function stage.frame(events, manner, frame_time)
   run.frame = run.in_frame and run.frame or run.frame + 1
   run.frame_time, run.in_frame = frame_time or 0, true
   run.frame_serial = script.origin()
-  sound_state.set_silent(manner == "silent")
+  local is_silent = manner == "silent" or manner == "trial"
+  sound_state.set_silent(is_silent)
   input_state.advance(events or {})
   if run.scene.update then
     run.scene.update(run.state, STEP)
   end
   mods.call_each("update", run.state, STEP)
   local description = run.next and switch(run.next)
-  stage.draw(manner == "shown" or run.quit ~= nil)
-  if manner ~= "silent" then
+  stage.draw(manner == "shown" or run.quit ~= nil, manner == "trial")
+  if not is_silent then
     sound_state.sync()
   end
   local quit = run.quit

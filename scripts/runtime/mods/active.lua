@@ -193,13 +193,16 @@ function active.unload_each(mods)
 end
 
 ---The folders whose files replace the scene's, in load order.
----@return string[]
+---@return string[] roots
+---@return integer[] ids The mod of each.
 function active.roots()
-  local roots = {}
+  local roots, ids = {}, {}
   for _, mod in ipairs(active.list) do
-    roots[#roots + 1] = mod.source.root
+    if mod.source.root then
+      roots[#roots + 1], ids[#ids + 1] = mod.source.root, mod.id
+    end
   end
-  return roots
+  return roots, ids
 end
 
 ---@return graze.ModStatus[]

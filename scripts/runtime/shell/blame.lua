@@ -33,8 +33,9 @@ local function plays_through(first, failed, failure)
   -- The user has waited for the whole limit once already.
   local deadline, seconds = math.huge, bridge.limits.frame / (failure.kind == "hang" and 5 or 1)
   for frame = first, failed + (failure.kind ~= "hang" and EXTRA_FRAMES or 0) do
+    local manner = frame < failed and "silent" or "trial"
     local ok, other =
-      bridge.call(seconds, "runtime.game.stage", "frame", timeline.logged(frame), "silent")
+      bridge.call(seconds, "runtime.game.stage", "frame", timeline.logged(frame), manner)
     if not ok then
       local is_another = other.kind ~= failure.kind
         or other.kind == "error" and other.summary ~= failure.summary

@@ -1,9 +1,9 @@
 -- The host's own keys: pause, step, rewind, restart, replay, overlay and screenshot.
 local files = require "host.files"
-local window = require "host.window"
 local console = require "runtime.shell.console"
 local history = require "runtime.shell.history"
 local live = require "runtime.shell.live"
+local painting = require "runtime.shell.painting"
 local saves = require "runtime.shell.saves"
 local session = require "runtime.shell.session"
 local timeline = require "runtime.shell.timeline"
@@ -47,7 +47,7 @@ local function screenshot()
     number = number + 1
   end
   local file = ("graze-%03d.png"):format(number)
-  local saved, message = window.screenshot(file)
+  local saved, message = painting.screenshot(file)
   console.say(saved and "saved " .. file or tostring(message))
 end
 

@@ -110,7 +110,7 @@ end
 ---@param mod_roots string[]
 ---@param confined boolean Whether a mod is asking.
 ---@return string? key
----@return string|boolean # Why not, or whether the file is a mod's.
+---@return string|integer # Why not, or which of the mods' roots has the file; under 1 for none.
 function lookup.find_asset(file, use, scene, mod_roots, confined)
   if #file > MAX_PATH_BYTES or file:find "\0" then
     return nil, ("a path must have no zero byte, and at most %d bytes"):format(MAX_PATH_BYTES)
@@ -126,7 +126,7 @@ function lookup.find_asset(file, use, scene, mod_roots, confined)
     -- A file that is missing now is watched too, in case it comes.
     watcher.watch(place or path.join(roots[i], relative), use)
     if place then
-      return place .. "\0" .. places.stamp(place), is_mods
+      return place .. "\0" .. places.stamp(place), i - 2
     end
   end
   return nil, ("cannot open %s: no such file beside %s"):format(file, scene.label)

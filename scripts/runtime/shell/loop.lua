@@ -7,6 +7,7 @@ local console = require "runtime.shell.console"
 local controls = require "runtime.shell.controls"
 local HOST_KEYS = require("runtime.shell.input_file").HOST_KEYS
 local live = require "runtime.shell.live"
+local painting = require "runtime.shell.painting"
 local session = require "runtime.shell.session"
 local step = require "runtime.shell.step"
 local timeline = require "runtime.shell.timeline"
@@ -164,7 +165,7 @@ local function play_in_real_time(input)
     if not options.headless then
       refresh_picture()
       refresh_overlay()
-      window.present()
+      painting.present()
     end
     if is_paced and (session.failure or not session.replay_to) then
       clock.sleep(math.min(due - clock.now(), STEP))
@@ -208,7 +209,7 @@ function loop.screenshot(file)
   if with_overlay then
     refresh_overlay()
   end
-  return window.screenshot(file, with_overlay)
+  return painting.screenshot(file, with_overlay)
 end
 
 return loop

@@ -1,4 +1,5 @@
 -- Every mod of this run: where it is, and whether it is on. This outlives rollbacks and restarts.
+local asset_slots = require "host.asset_slots"
 local files = require "host.files"
 local console = require "runtime.shell.console"
 local path = require "runtime.path"
@@ -67,6 +68,7 @@ end
 ---@param details? string
 function mod_list.switch_off(mod, reason, details)
   mod.failure = reason
+  asset_slots.release(mod.id)
   announce_off(mod, reason, details)
 end
 
@@ -149,6 +151,10 @@ end
 ---@param arguments string[] Of --mod.
 ---@param scene graze.SceneSource
 function mod_list.start(arguments, scene)
+  -- The ids are given out anew.
+  for id = 1, count do
+    asset_slots.release(id)
+  end
   origins, known, count, mod_list.all = {}, {}, 0, {}
   for _, argument in ipairs(arguments) do
     local place = files.stat(argument) and argument:gsub("(.)/+$", "%1")
@@ -210,6 +216,9 @@ function mod_list.accept(statuses)
       announce_off(mod, mod.label .. ": " .. status.problem)
     elseif status.rank and mod.problem then
       console.say(("mod '%s' now fits, and is on"):format(mod_list.name(mod)))
+    end
+    if mod.rank and not status.rank then
+      asset_slots.release(mod.id)
     end
     mod.rank, mod.problem = status.rank, status.problem
   end

@@ -55,21 +55,21 @@ void screen_close(void)
     frame = NULL;
 }
 
-static void paint_layers(Painter *painter, bool with_overlay)
+static void paint_layers(Painter *painter, bool with_overlay, PaintLimit *limit)
 {
-    paint_list(painter, canvas_shown(LAYER_SCENE));
+    limit->slowest = paint_list(painter, canvas_shown(LAYER_SCENE), limit->seconds);
     if (with_overlay)
-        paint_list(painter, canvas_shown(LAYER_OVERLAY));
+        paint_list(painter, canvas_shown(LAYER_OVERLAY), 0);
 }
 
-static void paint_picture(Picture *picture, bool with_overlay)
+static void paint_picture(Picture *picture, bool with_overlay, PaintLimit *limit)
 {
     SoftwarePainter software = software_painter(picture);
     software.painter.fill(&software.painter, software.painter.clip, PIXEL_BLACK);
-    paint_layers(&software.painter, with_overlay);
+    paint_layers(&software.painter, with_overlay, limit);
 }
 
-static void show_by_software(SDL_Window *window)
+static void show_by_software(SDL_Window *window, PaintLimit *limit)
 {
     SDL_Surface *surface = SDL_GetWindowSurface(window);
     if (!surface)
@@ -80,31 +80,33 @@ static void show_by_software(SDL_Window *window)
     }
     if (!frame)
         return;
-    paint_picture(frame, true);
+    paint_picture(frame, true, limit);
     SDL_ConvertPixels(frame->width, frame->height, SDL_PIXELFORMAT_RGB888, frame->pixels,
                       frame->width * (int)sizeof(Pixel), surface->format->format, surface->pixels,
                       surface->pitch);
     SDL_UpdateWindowSurface(window);
 }
 
-void screen_show(SDL_Window *window)
+void screen_show(SDL_Window *window, PaintLimit *limit)
 {
     if (using_gpu) {
-        paint_layers(gpu_begin(), true);
+        paint_layers(gpu_begin(), true, limit);
         if (gpu_end())
             return;
         screen_close();
     }
-    show_by_software(window);
+    show_by_software(window, limit);
 }
 
-const char *screen_save(const char *path, int width, int height, bool with_overlay)
+const char *screen_save(const char *path, int width, int height, bool with_overlay,
+                        PaintLimit *limit)
 {
     Picture *picture = picture_new(width, height);
     if (!picture)
         return "not enough memory";
-    paint_picture(picture, with_overlay);
-    const char *problem = image_write_png(picture, path);
+    paint_picture(picture, with_overlay, limit);
+    const char *problem = limit->slowest == PAINTED_WHOLE ? image_write_png(picture, path)
+                                                          : "painting it takes too long";
     picture_free(picture);
     return problem;
 }

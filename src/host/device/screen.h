@@ -5,14 +5,21 @@
 #include <SDL.h>
 #include <stdbool.h>
 
+/* How long the scene's marks may take to paint, and what paint_list then gave. */
+typedef struct {
+    double seconds;
+    int slowest;
+} PaintLimit;
+
 /* The flags that the window needs. Call once the video driver is up. */
 Uint32 screen_window_flags(void);
 
 void screen_open(SDL_Window *window);
 void screen_close(void);
-void screen_show(SDL_Window *window);
+void screen_show(SDL_Window *window, PaintLimit *limit);
 
 /* NULL, or why it could not. */
-const char *screen_save(const char *path, int width, int height, bool with_overlay);
+const char *screen_save(const char *path, int width, int height, bool with_overlay,
+                        PaintLimit *limit);
 
 #endif

@@ -213,35 +213,45 @@ static void follow_wish(void)
     window.wish = AS_IT_IS;
 }
 
-/* present() */
+static int push_slowest(lua_State *L, PaintLimit limit)
+{
+    if (limit.slowest == PAINTED_WHOLE)
+        return 0;
+    lua_pushinteger(L, limit.slowest);
+    return 1;
+}
+
+/* present([seconds]) -> the slowest owner, if the time ran out */
 static int l_present(lua_State *L)
 {
-    (void)L;
+    PaintLimit limit = {luaL_optnumber(L, 1, 0), PAINTED_WHOLE};
     if (!window.sdl)
         return 0;
     follow_wish();
     if (has_flag(SDL_WINDOW_MINIMIZED) || (!window.damaged && window.version == canvas_version()))
         return 0;
-    screen_show(window.sdl);
+    screen_show(window.sdl, &limit);
     window.damaged = false;
     window.shown = true;
     window.version = canvas_version();
-    return 0;
+    return push_slowest(L, limit);
 }
 
-/* screenshot(path[, with_overlay]) -> true | nil, message */
+/* screenshot(path[, with_overlay[, seconds]]) -> true | nil, message[, the slowest owner] */
 static int l_screenshot(lua_State *L)
 {
     const char *path = luaL_checkstring(L, 1);
+    PaintLimit limit = {luaL_optnumber(L, 3, 0), PAINTED_WHOLE};
     const MarkList *scene = canvas_shown(LAYER_SCENE);
     watchdog_hold();
     const char *problem =
         screen_save(path, scene->width ? scene->width : window.width,
-                    scene->height ? scene->height : window.height, lua_toboolean(L, 2));
+                    scene->height ? scene->height : window.height, lua_toboolean(L, 2), &limit);
     watchdog_release();
     if (problem)
         problem = lua_pushfstring(L, "cannot write the screenshot %s: %s", path, problem);
-    return push_result(L, problem);
+    int results = push_result(L, problem);
+    return results + push_slowest(L, limit);
 }
 
 /* set_fullscreen([on]): with no argument, changes over. It takes effect at the next present. */

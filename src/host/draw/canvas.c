@@ -3,13 +3,21 @@
 #include <lauxlib.h>
 
 #include "host/asset_slots.h"
+#include "host/heap.h"
+#include "host/owners.h"
 #include "host/paint/painter.h"
 #include "host/watchdog.h"
 
-/* Painting happens where no watchdog looks, so a frame may ask for only so many pixels of it. */
+/* The watchdog cannot stop painting, so a frame may ask for only so many pixels of it. */
 #define MAX_WORK 1e9
 
-enum { MAX_SCENE_SIDE = 16384, TURNED_COST = 4 };
+enum { MAX_SCENE_SIDE = 8192, TURNED_COST = 4, MOD_MARKS_MIB = MARK_LIST_MAX_MIB / 4 };
+
+/* What each owner has drawn in this frame. Apart, so that none fails for another's excess. */
+static struct {
+    double work;
+    size_t bytes;
+} drawn[HEAP_OWNERS];
 
 static MarkList open_lists[LAYER_COUNT], shown_lists[LAYER_COUNT];
 static uint64_t version;
@@ -18,7 +26,6 @@ static struct {
     bool drawing;
     MarkList *list; /* NULL while marks are not wanted */
     Box scene;
-    double work;
     Vec target, anchor; /* the camera puts this world point on that scene point */
     double zoom;
 } canvas;
@@ -68,21 +75,23 @@ static inline double pixels_in(Box bounds)
     return width > 0 && height > 0 ? width * height : 0;
 }
 
-static inline void add_work(lua_State *L, double work)
+static inline void add_work(lua_State *L, unsigned owner, double work)
 {
-    canvas.work += work;
-    if (canvas.work > MAX_WORK)
+    drawn[owner].work += work;
+    if (drawn[owner].work > MAX_WORK)
         luaL_error(L, "too much drawing in one frame: the limit is %d million pixels",
                    (int)(MAX_WORK / 1e6));
 }
 
 static inline void *reserve(lua_State *L, MarkKind kind, size_t size, double work)
 {
-    add_work(L, work);
-    void *mark = mark_list_reserve(canvas.list, kind, size);
+    unsigned owner = owners_current();
+    add_work(L, owner, work);
+    bool is_over = owner && (drawn[owner].bytes += size) > (size_t)MOD_MARKS_MIB << 20;
+    void *mark = is_over ? NULL : mark_list_reserve(canvas.list, kind, owner, size);
     if (!mark)
         luaL_error(L, "too much drawing in one frame: the limit is %d MiB of shapes and text",
-                   MARK_LIST_MAX_MIB);
+                   is_over ? MOD_MARKS_MIB : MARK_LIST_MAX_MIB);
     return mark;
 }
 
@@ -179,7 +188,7 @@ void canvas_polygon(lua_State *L, Vec (*corner)(const void *, int), const void *
         return;
     Vec size = vec_sub(bounds.max, bounds.min);
     double side = min_of(size.x, canvas.scene.max.x) + min_of(size.y, canvas.scene.max.y);
-    add_work(L, pixels_in(bounds) + count * side);
+    add_work(L, owners_current(), pixels_in(bounds) + count * side);
     mark_list_keep(canvas.list);
 }
 
@@ -240,14 +249,14 @@ void canvas_text(lua_State *L, TextMark text, const char *bytes, double width)
 
 static MarkList *check_list(lua_State *L, int index)
 {
-    static const char *const names[] = {"scene", "overlay", NULL};
+    static const char *const names[] = {"scene", "overlay", "trial", NULL};
     return lua_isnoneornil(L, index) ? NULL : &open_lists[luaL_checkoption(L, index, NULL, names)];
 }
 
 int check_scene_side(lua_State *L, int index)
 {
     lua_Integer side = luaL_checkinteger(L, index);
-    luaL_argcheck(L, side >= 1 && side <= MAX_SCENE_SIDE, index, "must be from 1 to 16384");
+    luaL_argcheck(L, side >= 1 && side <= MAX_SCENE_SIDE, index, "out of range");
     return (int)side;
 }
 
@@ -256,7 +265,8 @@ static void start(MarkList *list, int width, int height)
     canvas.drawing = true;
     canvas.list = list;
     canvas.scene = (Box){{0, 0}, {width, height}};
-    canvas.work = 0;
+    if (list)
+        memset(drawn, 0, sizeof drawn);
     canvas.target = canvas.anchor = (Vec){0, 0};
     canvas.zoom = 1;
 }
@@ -331,5 +341,7 @@ int luaopen_host_canvas(lua_State *L)
         {"look", l_look},     {"set_asset_finder", l_set_asset_finder},
         {NULL, NULL}};
     luaL_newlib(L, functions);
+    lua_pushinteger(L, MAX_SCENE_SIDE);
+    lua_setfield(L, -2, "max_side");
     return 1;
 }

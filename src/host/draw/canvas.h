@@ -7,7 +7,8 @@
 #include "geom/shape.h"
 #include "host/paint/mark_list.h"
 
-typedef enum { LAYER_SCENE, LAYER_OVERLAY, LAYER_COUNT } Layer;
+/* A trial's marks are recorded, to meet the same limits, but are never painted. */
+typedef enum { LAYER_SCENE, LAYER_OVERLAY, LAYER_TRIAL, LAYER_COUNT } Layer;
 
 /* A scene's width or height. */
 int check_scene_side(lua_State *L, int index);

@@ -45,9 +45,8 @@ static Decoded decode(const unsigned char *bytes, size_t size)
         return decode_failure("it is %lld x %lld; the limit is %d on a side, and as many pixels as "
                               "8192 x 8192",
                               (long long)header.width, (long long)header.height, PICTURE_MAX_SIDE);
-    Decoded decoded = strcmp(header.format, "PNG") == 0
-                          ? decode_png(bytes, size, header)
-                          : decode_in_process(bytes, (int)size, header);
+    Decoded decoded = strcmp(header.format, "PNG") == 0 ? decode_png(bytes, size, header)
+                                                        : decode_in_child(bytes, (int)size, header);
     if (decoded.asset)
         picture_premultiply(decoded.asset);
     return decoded;

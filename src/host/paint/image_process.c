@@ -4,11 +4,13 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "host/late_library.h"
 #include "host/paint/picture.h"
+#include "host/watchdog.h"
 
 enum { MAX_SECONDS = 10 };
 
@@ -77,7 +79,21 @@ static Decoded take_answer(const Answer *answer, ImageHeader header)
     return (Decoded){picture, picture_bytes(picture), ""};
 }
 
-Decoded decode_in_process(const unsigned char *bytes, int size, ImageHeader header)
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
+/* The watchdog does not count waiting, so a script could else go on asking for slow files. */
+static void wait_for(pid_t child)
+{
+    struct rusage usage = {0};
+    while (wait4(child, NULL, 0, &usage) < 0 && errno == EINTR)
+        continue;
+    watchdog_spend(seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime));
+}
+
+Decoded decode_in_child(const unsigned char *bytes, int size, ImageHeader header)
 {
     if (!load && !late_library_open("SDL2_image", &(LateFunction){"IMG_LoadTyped_RW", &load}, 1))
         return decode_failure("%s files need the SDL2_image library, which is not installed",
@@ -89,8 +105,8 @@ Decoded decode_in_process(const unsigned char *bytes, int size, ImageHeader head
     pid_t child = fork();
     if (child == 0)
         answer_in_child(bytes, size, header, answer);
-    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    if (child > 0)
+        wait_for(child);
     Decoded decoded = child > 0 ? take_answer(answer, header)
                                 : decode_failure("cannot start its decoder: %s", strerror(errno));
     munmap(answer, room);

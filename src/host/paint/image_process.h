@@ -9,6 +9,6 @@
 #include "host/paint/image_header.h"
 
 /* The asset is a Picture no larger than the header says, with its pixels not yet premultiplied. */
-Decoded decode_in_process(const unsigned char *bytes, int size, ImageHeader header);
+Decoded decode_in_child(const unsigned char *bytes, int size, ImageHeader header);
 
 #endif

@@ -22,8 +22,9 @@ typedef enum {
 
 /* Stands before each mark. */
 typedef struct {
-    uint32_t kind;
-    uint32_t size; /* the bytes from this header to the next */
+    uint16_t kind;
+    uint16_t owner; /* whose code drew it */
+    uint32_t size;  /* the bytes from this header to the next */
 } MarkHeader;
 
 typedef struct {
@@ -35,13 +36,13 @@ typedef struct {
 bool mark_list_grow(MarkList *list, size_t more);
 
 /* Room for a mark, which counts only after mark_list_keep. NULL if the list is full. */
-static inline void *mark_list_reserve(MarkList *list, MarkKind kind, size_t size)
+static inline void *mark_list_reserve(MarkList *list, MarkKind kind, unsigned owner, size_t size)
 {
     size_t whole = sizeof(MarkHeader) + ((size + 7) & ~(size_t)7);
     if (whole > list->capacity - list->size && !mark_list_grow(list, whole))
         return NULL;
     MarkHeader *header = (MarkHeader *)(list->bytes + list->size);
-    *header = (MarkHeader){kind, (uint32_t)whole};
+    *header = (MarkHeader){(uint16_t)kind, (uint16_t)owner, (uint32_t)whole};
     return header + 1;
 }
 

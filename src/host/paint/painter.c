@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-#include "host/asset_slots.h"
+#include "host/heap.h"
+#include "host/owners.h"
+#include "host/paint/image_file.h"
 
 Fit fit_scene(int scene_width, int scene_height, int width, int height)
 {
@@ -158,9 +160,9 @@ void paint_sprite(Painter *painter, SpriteMark sprite, Picture *picture)
 
 static void paint_image(Painter *painter, const SpriteMark *mark, Fit fit)
 {
-    Picture *picture = asset_in_slot(mark->slot);
+    Picture *picture = asset_if_present(mark->slot, &image_asset);
     /* The file may have been loaded again, smaller, since the mark was made. */
-    if (mark->source.right > picture->width || mark->source.bottom > picture->height)
+    if (!picture || mark->source.right > picture->width || mark->source.bottom > picture->height)
         return;
     SpriteMark sprite = *mark;
     sprite.corner = fit_point(fit, mark->corner);
@@ -204,18 +206,37 @@ static void paint_mark(Painter *painter, const MarkHeader *header, Fit fit, Area
     }
 }
 
-void paint_list(Painter *painter, const MarkList *list)
+static int slowest_owner(const double *seconds)
+{
+    int slowest = 0;
+    for (int owner = 1; owner < HEAP_OWNERS; owner++)
+        slowest = seconds[owner] > seconds[slowest] ? owner : slowest;
+    return slowest;
+}
+
+int paint_list(Painter *painter, const MarkList *list, double seconds)
 {
     if (list->size == 0)
-        return;
+        return PAINTED_WHOLE;
     Fit fit = fit_scene(list->width, list->height, painter->width, painter->height);
     set_clip(painter, (Vec){0, 0}, (Vec){list->width, list->height}, fit,
              (Area){0, 0, painter->width, painter->height});
     Area scene = painter->clip;
-    for (size_t at = 0; at < list->size;) {
+
+    double taken[HEAP_OWNERS] = {0};
+    double now = watchdog_clock();
+    painter->deadline = seconds > 0 ? now + seconds : INFINITY;
+    unsigned caller = owners_current();
+    for (size_t at = 0; at < list->size && now <= painter->deadline;) {
         const MarkHeader *header = (const MarkHeader *)(list->bytes + at);
+        owners_switch(header->owner);
         paint_mark(painter, header, fit, scene);
+        double before = now;
+        now = watchdog_clock();
+        taken[header->owner] += now - before;
         at += header->size;
     }
+    owners_switch(caller);
     painter->flush(painter);
+    return now > painter->deadline ? slowest_owner(taken) : PAINTED_WHOLE;
 }

@@ -4,6 +4,7 @@
 
 #include "host/paint/mark_list.h"
 #include "host/paint/picture.h"
+#include "host/watchdog.h"
 
 /* Works in the pixels of its target, and paints nothing outside clip. */
 typedef struct Painter Painter;
@@ -18,6 +19,7 @@ struct Painter {
     void (*sprite)(Painter *painter, const SpriteMark *sprite, Picture *picture, Area area);
     /* Finishes what was put off. Called before clip, or a picture in use, changes. */
     void (*flush)(Painter *painter);
+    double deadline; /* by watchdog_clock; paint_list sets it */
 };
 
 /* Where a scene lies in a target: as large as fits, in the middle. */
@@ -28,7 +30,16 @@ typedef struct {
 
 Fit fit_scene(int scene_width, int scene_height, int width, int height);
 
-void paint_list(Painter *painter, const MarkList *list);
+enum { PAINTED_WHOLE = -1 };
+
+/* Gives up after this many seconds (0: never), and then gives the owner whose marks took longest.
+ */
+int paint_list(Painter *painter, const MarkList *list, double seconds);
+
+static inline bool painter_is_late(const Painter *painter)
+{
+    return watchdog_clock() > painter->deadline;
+}
 
 /* The parts of paint_list that have files of their own. */
 void paint_polygon(Painter *painter, const PolygonMark *polygon, Fit fit);

@@ -7,7 +7,7 @@
 
 #include "host/paint/painter.h"
 
-enum { WORD_BITS = 64 };
+enum { WORD_BITS = 64, SIDES_BETWEEN_LOOKS = 1024 };
 
 typedef struct {
     double *changes;
@@ -127,8 +127,11 @@ void paint_polygon(Painter *painter, const PolygonMark *polygon, Fit fit)
             sides[i] =
                 side_between(fit_point(fit, points[i]), fit_point(fit, points[(i + 1) % count]));
         for (int y = area.top; y < area.bottom; y++) {
-            for (int i = 0; i < count; i++)
+            for (int i = 0; i < count; i++) {
+                if (i % SIDES_BETWEEN_LOOKS == 0 && painter_is_late(painter))
+                    break;
                 add_side(&row, &sides[i], y);
+            }
             paint_row(painter, &row, y, polygon->color);
         }
     }

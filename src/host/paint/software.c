@@ -174,6 +174,6 @@ SoftwarePainter software_painter(Picture *target)
 {
     Area whole = {0, 0, target->width, target->height};
     return (SoftwarePainter){{target->width, target->height, whole, fill, paint_disc, paint_round,
-                              software_sprite, flush},
+                              software_sprite, flush, INFINITY},
                              target};
 }

@@ -110,10 +110,10 @@ void paint_text(Painter *painter, const TextMark *text, Fit fit)
     double size = text->size * fit.scale;
     if (!sheet.picture)
         sheet.picture = picture_new(SHEET_SIDE, SHEET_SIDE);
-    if (!sheet.picture || size < 1)
+    Font *font = asset_if_present(text->slot, &font_asset);
+    if (!sheet.picture || !font || size < 1)
         return;
 
-    Font *font = asset_in_slot(text->slot);
     GlyphKey key = {font_serial(font), 0, (uint16_t)(min_of(size, MAX_SIZE) * STEPS + 0.5), 0};
     Vec axis = vec_scale(text->axis, max_of(size / MAX_SIZE, 1));
     bool level = axis.x == 1 && axis.y == 0;
@@ -126,6 +126,8 @@ void paint_text(Painter *painter, const TextMark *text, Fit fit)
         Vec at = vec_add(start, vec_scale(text->axis, pen.start * size));
         if (!pen.inked || !is_near(painter->clip, at, 3 * size))
             continue;
+        if (painter_is_late(painter))
+            return;
         if (level) {
             double steps = floor(at.x * STEPS + 0.5);
             at.x = floor(steps / STEPS);
