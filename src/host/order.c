@@ -6,6 +6,18 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* The first upvalue of next, pairs and its iterator: a weak map from each table that `next` is
+ * walking to its sorted keys. */
+#define LISTS lua_upvalueindex(1)
+
+/* The second of pairs. */
+#define NEXT lua_upvalueindex(2)
+
+/* The others of its iterator. */
+#define OWN_TABLE lua_upvalueindex(2)
+#define OWN_KEYS lua_upvalueindex(3)
+#define OWN_POSITION lua_upvalueindex(4)
+
 typedef enum { KEY_NUMBER, KEY_STRING, KEY_BOOLEAN, KEY_OBJECT, KEY_FOREIGN } KeyKind;
 
 /* Ordered by kind, then number, then rank, then text. Objects rank by when they were made. */
@@ -128,16 +140,6 @@ static int push_next_listed(lua_State *L, int keys, lua_Integer *position)
     return 1;
 }
 
-static int l_iterate(lua_State *L)
-{
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_Integer position = lua_isnoneornil(L, 2) ? 0 : lua_tointeger(L, lua_upvalueindex(2));
-    int results = push_next_listed(L, lua_upvalueindex(1), &position);
-    lua_pushinteger(L, position);
-    lua_replace(L, lua_upvalueindex(2));
-    return results;
-}
-
 static int l_raw_next(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
@@ -187,30 +189,68 @@ static lua_Integer position_of(lua_State *L, int keys)
     return low;
 }
 
-/* Upvalue 1 weakly maps each table that is being walked to its sorted keys. */
+static bool is_listed_at(lua_State *L, int keys, lua_Integer position)
+{
+    lua_rawgeti(L, keys, position);
+    bool is_listed = lua_rawequal(L, -1, 2);
+    lua_pop(L, 1);
+    return is_listed;
+}
+
+/* As in stock Lua, keys may be added between walks, so each walk that starts must call this. */
+static void drop_list(lua_State *L)
+{
+    lua_pushvalue(L, 1);
+    lua_pushnil(L);
+    lua_rawset(L, LISTS);
+}
+
 static int l_next(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 2);
-    lua_pushvalue(L, 1);
-    int results = 0;
     if (lua_isnil(L, 2)) {
-        results = push_least(L);
-    } else {
-        if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TNIL)
-            push_sorted_keys(L);
-        int keys = lua_gettop(L);
-        lua_Integer position = position_of(L, keys);
-        results = push_next_listed(L, keys, &position);
-        if (results == 2)
-            lua_copy(L, keys, 2);
-        else
-            lua_copy(L, -1, 2);
+        drop_list(L);
+        return push_least(L);
     }
-    /* A walk that starts or ends drops the list, as keys may be added between walks. */
+    const int keys = 3;
     lua_pushvalue(L, 1);
-    lua_pushvalue(L, 2);
-    lua_rawset(L, lua_upvalueindex(1));
+    bool has_list = lua_rawget(L, LISTS) != LUA_TNIL;
+    lua_Integer position = has_list ? position_of(L, keys) : 0;
+    /* A key that the list lacks came from no walk of it, so the list may be old. */
+    if (!has_list || !is_listed_at(L, keys, position)) {
+        lua_settop(L, 2);
+        push_sorted_keys(L);
+        position = position_of(L, keys);
+        lua_pushvalue(L, 1);
+        lua_pushvalue(L, keys);
+        lua_rawset(L, LISTS);
+    }
+    int results = push_next_listed(L, keys, &position);
+    if (results == 1)
+        drop_list(L);
+    return results;
+}
+
+/* The iterator of pairs: `next`, but with no search while it is called as a loop calls it. */
+static int l_iterate(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 2);
+    lua_Integer position = 0;
+    if (lua_isnil(L, 2)) {
+        drop_list(L);
+        push_sorted_keys(L);
+        lua_replace(L, OWN_KEYS);
+        lua_copy(L, 1, OWN_TABLE);
+    } else {
+        position = lua_tointeger(L, OWN_POSITION);
+        if (!lua_rawequal(L, 1, OWN_TABLE) || !is_listed_at(L, OWN_KEYS, position))
+            return l_next(L);
+    }
+    int results = push_next_listed(L, OWN_KEYS, &position);
+    lua_pushinteger(L, position);
+    lua_replace(L, OWN_POSITION);
     return results;
 }
 
@@ -242,12 +282,17 @@ static int l_pairs(lua_State *L)
         return 3;
     }
     luaL_checktype(L, 1, LUA_TTABLE);
-    if (is_stored_in_order(L)) {
+    lua_pushnil(L);
+    if (!lua_next(L, 1)) {
+        lua_pushvalue(L, NEXT);
+    } else if (is_stored_in_order(L)) {
+        drop_list(L);
         lua_pushcfunction(L, l_raw_next);
     } else {
-        push_sorted_keys(L);
-        lua_pushinteger(L, 0);
-        lua_pushcclosure(L, l_iterate, 2);
+        lua_settop(L, 1);
+        lua_pushvalue(L, LISTS);
+        lua_settop(L, 5);
+        lua_pushcclosure(L, l_iterate, 4);
     }
     lua_pushvalue(L, 1);
     lua_pushnil(L);
@@ -304,18 +349,19 @@ static int l_sort(lua_State *L)
 
 int luaopen_host_order(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"pairs", l_pairs},
-
-                                         {"keys", l_keys},
-                                         {"sort", l_sort},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"keys", l_keys}, {"sort", l_sort}, {NULL, NULL}};
     luaL_newlib(L, functions);
+    int module = lua_gettop(L);
     lua_newtable(L);
     lua_newtable(L);
     lua_pushliteral(L, "k");
     lua_setfield(L, -2, "__mode");
     lua_setmetatable(L, -2);
+    lua_pushvalue(L, -1);
     lua_pushcclosure(L, l_next, 1);
-    lua_setfield(L, -2, "next");
+    lua_pushvalue(L, -1);
+    lua_setfield(L, module, "next");
+    lua_pushcclosure(L, l_pairs, 2);
+    lua_setfield(L, module, "pairs");
     return 1;
 }

@@ -40,6 +40,53 @@ describe("in the host", function()
     )
   end)
 
+  it("walks that keep Lua's rules agree with stock Lua, whatever walks were left before", function()
+    local source = [[
+      local function is_last(t, k) return next(t, k) == nil end
+      local WALKS = {
+        pairs,
+        function(t) return next, t end,
+        function(t) return pairs { other = 1 }, t end,
+        function(t) -- begun by one, and carried on by the other
+          return function(_, k) return (k == nil and pairs(t) or next)(t, k) end
+        end,
+        function(t) -- looks ahead
+          local step = pairs(t)
+          return function(_, k) step(t, k); return step(t, k) end
+        end,
+      }
+      math.randomseed(1)
+      for round = 1, 600 do
+        local t, prefix = {}, round % 3 > 0 and "k"
+        local function key() return prefix and prefix .. math.random(30) or math.random(30) end
+        for _ = 1, 6 do
+          for _ = 1, math.random(0, 8) do t[key()] = 0 end
+          local lasts, seen, clears = 0, {}, math.random(4) == 1
+          for k in pairs(t) do lasts = lasts + (is_last(t, k) and 1 or 0) end
+          local step, subject = WALKS[math.random(3)](t)
+          for k in step, subject do if k == next(t, (next(t))) then break end end
+          next(t, (next(t)))
+          for _ = 1, 3 do t[key()] = 0 end
+          for k, v in WALKS[math.random(#WALKS)](t) do
+            seen[#seen + 1], t[k] = k .. "=" .. v, not clears and v + 1 or nil
+          end
+          table.sort(seen)
+          print(lasts, table.concat(seen, " "))
+        end
+      end
+      local t = { a = 1 }
+      local step = pairs(t)
+      t.b = 2
+      print(step(t, (step(t))) ~= nil)]]
+    assert.equal(host.execute({ "lua5.4", host.file("stock.lua", source) }).stdout, output(source))
+  end)
+
+  it("next goes on from a key that was added since a walk was left", function()
+    local source =
+      "local t = { a = 1, e = 5, f = 6 }; next(t, 'a'); t.b, t.c = 2, 3; print(next(t, 'b'))"
+    assert.equal("c\t3\n", output(source))
+  end)
+
   it("table.sort keeps ties in their order", function()
     local source = [[
       local list = {}
