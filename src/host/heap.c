@@ -272,6 +272,16 @@ bool heap_reset(size_t capacity)
     return base != NULL;
 }
 
+size_t heap_offset(const void *pointer)
+{
+    return (uintptr_t)pointer - (uintptr_t)base;
+}
+
+size_t heap_extent(void)
+{
+    return (size_t)books.top * PAGE_BYTES;
+}
+
 size_t heap_used(void)
 {
     return books.used;
@@ -284,8 +294,8 @@ size_t heap_used_by(unsigned owner)
 
 static Tag *find_tag(const void *pointer)
 {
-    size_t at = (uintptr_t)pointer - (uintptr_t)base;
-    if (at >= (size_t)books.top * PAGE_BYTES)
+    size_t at = heap_offset(pointer);
+    if (at >= heap_extent())
         return NULL;
     unsigned in_page = at % PAGE_BYTES;
     unsigned bytes = pages[at / PAGE_BYTES].block_bytes;

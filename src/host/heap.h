@@ -23,6 +23,10 @@ uint64_t heap_serial(const void *pointer);
 unsigned heap_owner(const void *pointer);
 uint64_t heap_last_serial(void);
 
+/* Where a pointer lies in the heap: below heap_extent() if it is inside. */
+size_t heap_offset(const void *pointer);
+size_t heap_extent(void);
+
 /* Each block has one flag, which is clear when it is allocated. True if this call set it. */
 bool heap_flag(const void *pointer);
 bool heap_is_flagged(const void *pointer);

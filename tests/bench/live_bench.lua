@@ -30,11 +30,30 @@ local function with_and_without_history(args, frames, env)
   return bench.median(with), bench.median(without)
 end
 
-local function save_to_effect()
+local SMALL = "local shown; return { update = function() shown = shown or print(N) or true end }"
+
+local LARGE = [[
+  local graze, scene, shown = require "graze", {}
+  local Ball = {}
+  function scene.load(state)
+    state.world, state.balls = graze.World(), {}
+    for i = 1, 100000 do
+      local ball = graze.Circle(math.random() * 6000, math.random() * 6000, 4)
+      local fields = { vx = math.random(99), vy = math.random(99), response = "cross", data = DATA }
+      state.balls[i] = state.world:add(ball, fields)
+    end
+  end
+  function scene.update(state, dt)
+    state.world:step(dt)
+    state.overlaps = state.world:count_pairs()
+    shown = shown or print(N) or true
+  end
+  return scene]]
+
+-- Each save changes the N of this source.
+local function save_to_effect(source)
   local function version(n)
-    return ("local shown; return { update = function() shown = shown or print(%d) or true end }"):format(
-      n
-    )
+    return (source:gsub("print%(N%)", "print(" .. n .. ")"))
   end
   local file = host.file("main.lua", version(0))
   local command = ("%s %s --headless --watch 2>/dev/null"):format(
@@ -90,8 +109,14 @@ if bench.wanted("history, swarm") then
   }
 end
 
-if bench.wanted("save to effect") then
-  local median, worst = save_to_effect()
-  bench.row { name = "save to effect, median", graze = median, limit = 0.1 }
-  bench.row { name = "save to effect, worst of 50", graze = worst, limit = 0.1 }
+for _, case in ipairs {
+  { "save to effect", SMALL },
+  { "save to effect, 100,000 bodies", (LARGE:gsub("DATA", "nil")) },
+  { "save to effect, 100,000 with data", (LARGE:gsub("DATA", "setmetatable({ hp = 3 }, Ball)")) },
+} do
+  if bench.wanted(case[1]) then
+    local median, worst = save_to_effect(case[2])
+    bench.row { name = case[1], graze = median, limit = 0.1 }
+    bench.row { name = "  worst of 50", graze = worst, limit = 0.1 }
+  end
 end

@@ -31,6 +31,16 @@ local STYLES = {
     top = "local states = { run = { speed = <1|2>, enter = function(self) self.timer = 5 end } }",
     update = "if state.n == 1 then state.now = states.run; state.now:enter() end",
     show = "state.now == states.run, state.now.speed, state.now.timer" },
+  ["shapes that only a world holds, and that hold one another"] = { "new new",
+    top = "local function f() return '<old|new>' end",
+    load = "state.world = graze.World(); local ring = state.world:add(graze.Circle(0, 0, 1)); ring.data = ring;"
+      .. "local inner = graze.Circle(0, 0, 1); inner.data = f; state.world:add(graze.Circle(9, 0, 1), { data = inner });"
+      .. "local loop = { f = f }; loop.self = loop; state.world:add(graze.Circle(20, 0, 1), { data = loop })",
+    show = "state.world:at(9, 0)[1].data.data(), state.world:at(20, 0)[1].data.self.f()" },
+  ["a long chain of tables"] = { "new",
+    top = "local function f() return '<old|new>' end",
+    load = "state.chain = { f = f }; for _ = 1, 2e4 do state.chain = { state.chain } end",
+    update = "local last = state.chain; while last[1] do last = last[1] end", show = "(last.f())" },
   ["a list that has shrunk"] = { "b",
     top = "local queue = { 'a', 'b'<|, 'c'> }",
     update = "if state.n == 1 then state.queue = queue; table.remove(queue, 1) end",

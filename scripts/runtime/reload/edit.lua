@@ -1,5 +1,6 @@
 -- Changes a running game: new code, other mods, other settings. The shell calls these, and on a
 -- failure restores the snapshot that it took before.
+local repoint = require "host.repoint"
 local script = require "host.script"
 local assets = require "runtime.assets"
 local sound_state = require "runtime.sound_state"
@@ -12,7 +13,6 @@ local bytecode = require "runtime.reload.bytecode"
 local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
 local load_watch = require "runtime.reload.load_watch"
-local repoint = require "runtime.reload.repoint"
 local Succession = require "runtime.reload.succession"
 
 local edit = {}
@@ -52,56 +52,54 @@ local function do_nothing() end
 
 ---@param successions graze.Succession[]
 ---@param gone graze.Mod[]
----@return graze.Repointing
-local function repointing(successions, gone)
-  local how, silenced = {}, {}
+---@return fun(object: table|function): any, table?
+local function replacer(successions, gone)
+  local silenced = {}
   for _, mod in ipairs(gone) do
     for source in pairs(mod.program.sources) do
       silenced[source] = true
     end
   end
-
-  function how.replace(object)
+  return function(object)
     if type(object) == "function" and silenced[Image.source_of(object)] then
       -- The scene may go on calling what a mod that is now off left in state.
       script.ask("note_leftover")
       return do_nothing
     end
+    local needs_no_walk = object == _G or object == package.loaded
     for _, succession in ipairs(successions) do
       if succession.selves[object] then
         return succession:replace(object)
       end
+      needs_no_walk = needs_no_walk or succession.fresh.names[object] ~= nil
     end
-    return type(object) == "function" and mods.successor_of_wrap(object) or nil
+    local successor = type(object) == "function" and mods.successor_of_wrap(object)
+    return successor or needs_no_walk and object or nil
   end
-
-  function how.is_new(object)
-    for _, succession in ipairs(type(object) ~= "userdata" and successions or {}) do
-      if succession.fresh.names[object] then
-        return true
-      end
-    end
-  end
-
-  function how.on_code(object)
-    if #successions > 0 then
-      report_stale(object)
-    end
-    for _, succession in ipairs(type(object) == "function" and successions or {}) do
-      succession:rejoin(object)
-    end
-  end
-  return how
 end
 
 ---@param successions graze.Succession[]
 ---@param gone graze.Mod[]
 local function move_state(successions, gone)
-  local roots = { state = run.state }
+  local roots, defined = { state = run.state }, { [_G] = true, [package.loaded] = true }
   for i, succession in ipairs(successions) do
     roots[i] = succession.held
+    for _, image in ipairs { succession.old, succession.fresh } do
+      for object in next, image.copies do
+        defined[object] = true
+      end
+    end
   end
-  repoint(roots, repointing(successions, gone))
+  repoint(roots, defined, replacer(successions, gone), function(object)
+    local is_users = type(object) == "function" and Image.source_of(object) ~= nil
+    if #successions > 0 and (is_users or type(object) == "thread") then
+      report_stale(object)
+    end
+    for _, succession in ipairs(is_users and successions or {}) do
+      succession:rejoin(object --[[@as function]])
+    end
+    return is_users
+  end)
   for _, succession in ipairs(successions) do
     succession:finish()
   end

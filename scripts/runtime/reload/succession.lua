@@ -10,7 +10,6 @@ local pair_up = require "runtime.reload.pairing"
 ---@field old graze.Image
 ---@field fresh graze.Image
 ---@field selves table<any, any> Old to new.
----@field merged table<table, true>
 ---@field held { claims: table, globals: table, userdata: table } To be repointed, with `state`.
 ---@field is_whole boolean False if the new code cannot go on from what the old `load` built.
 local Succession = {}
@@ -74,7 +73,7 @@ end
 ---@return graze.Succession
 function Succession.new(older, newer, claimed, uses_userdata)
   local self = { older = older, newer = newer, old = older.image, fresh = newer.image }
-  self.selves, self.merged = {}, {}
+  self.selves = {}
   setmetatable(self, Succession)
   pair_up(older, newer, self.selves)
   self.held = { claims = claimed, globals = self:running_globals(), userdata = {} }
@@ -104,20 +103,17 @@ function Succession:merge(before, after)
   return within
 end
 
----@param object any
+---@param object table|function One that has a new self.
 ---@return any successor
 ---@return table? more To be walked, along with the successor.
 function Succession:replace(object)
   local successor = self.selves[object]
-  if not successor or type(object) == "userdata" then
-    return nil
-  elseif type(object) == "table" and self.older.owner ~= 0 then
+  if type(object) == "table" and self.older.owner ~= 0 then
     metatables.admit(successor, self.older.owner)
   end
-  if type(object) == "function" or self.old.classes[object] or self.merged[object] then
+  if type(object) == "function" or self.old.classes[object] then
     return successor
   end
-  self.merged[object] = true
   return successor, self:merge(object, successor)
 end
 

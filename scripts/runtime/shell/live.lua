@@ -127,13 +127,13 @@ local function change(rerun, least_effect)
     rejected = lookup.revert(mod.id, old_scripts) and mods_failure or nil
     return rejected ~= nil
   end)
-  local done = not failure
+  local done, is_kept = not failure, false
   session.next_version(rerun)
   effect = effect ~= "unknown" and effect or least_effect or effect
   if failure then
     reject(failure)
   elseif not (rerun and is_data_changed or would_load_differ(effect, old_scripts)) then
-    history.mark(session.frame, session.version)
+    is_kept = true
   elseif session.is_replay_quick() then
     done = reload_whole(present_frame(), session.edit_limit(), before)
     if done then
@@ -142,10 +142,13 @@ local function change(rerun, least_effect)
   else
     local text = "load has changed, but a replay would take about %.0f s: F5 restarts, F6 replays"
     console.say(text:format(session.played_seconds))
-    history.mark(session.frame, session.version)
-    is_data_changed = false
+    is_kept, is_data_changed = true, false
   end
+  -- First, so that the mark takes its memory.
   history.recycle(before)
+  if is_kept then
+    history.mark(session.frame, session.version)
+  end
   if done then
     session.failure, session.rejected = nil, rejected
     if rerun and rejected then
