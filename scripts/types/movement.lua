@@ -60,7 +60,7 @@ function World:walk(shape, dx, dy, options) end
 ---@param shape graze.Shape
 ---@param dx number
 ---@param dy number
----@param loose? string|string[] The layers that can be moved, which then pass the push on to one another. The default is all that the platform itself meets, unless it is `fixed`.
+---@param loose? string|string[] The layers that can be moved, which then pass the push on to one another. By default it leaves what is `fixed`, other platforms, and what has never moved and is built like a floor or a wall.
 ---@return graze.Shape[] crushed Those that had nowhere to go.
 function World:push(shape, dx, dy, loose) end
 

@@ -28,7 +28,8 @@ typedef enum {
     TAG_SHAPE = 16 /* plus the ShapeKind */
 } Tag;
 
-enum { STORED_FIELD_COUNT = 9 };
+/* A body's Role is stored in the two bits above those of its fields. */
+enum { STORED_FIELD_COUNT = 9, STORED_ROLE_SHIFT = 9 };
 
 static inline BodyField stored_field(int bit)
 {

@@ -226,7 +226,8 @@ static void read_body(Reader *reader, int shape)
 {
     lua_State *L = reader->L;
     uint64_t changed = read_count(reader);
-    expect(reader, changed >> STORED_FIELD_COUNT == 0, "a shape has an unknown field");
+    expect(reader, changed >> STORED_ROLE_SHIFT <= ROLE_MOVER, "a shape has an unknown field");
+    check_body(L, shape)->role = (Role)(changed >> STORED_ROLE_SHIFT);
     for (int bit = 0; bit < STORED_FIELD_COUNT; bit++) {
         if (!(changed >> bit & 1))
             continue;

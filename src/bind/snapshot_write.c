@@ -218,7 +218,7 @@ static void write_body(Writer *writer, int shape)
     lua_State *L = writer->L;
     const Body body = *check_body(L, shape); /* a copy, which no finalizer can change */
     unsigned changed = changed_fields(L, shape, &body);
-    write_count(writer, changed);
+    write_count(writer, changed | (unsigned)body.role << STORED_ROLE_SHIFT);
     for (int bit = 0; bit < STORED_FIELD_COUNT; bit++) {
         if (!(changed >> bit & 1))
             continue;

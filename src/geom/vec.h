@@ -89,6 +89,12 @@ static inline double vec_length(Vec v)
     return sqrt(vec_dot(v, v)) * 0x1p-600;
 }
 
+/* The size of the larger coordinate. */
+static inline double vec_magnitude(Vec v)
+{
+    return max_of(fabs(v.x), fabs(v.y));
+}
+
 /* The zero vector gives up, (0, -1). */
 static inline Vec vec_unit(Vec v)
 {

@@ -101,6 +101,7 @@ void traffic_arrive(Traffic *traffic)
     for (uint32_t i = 0; i < traffic->count; i++) {
         Journey *journey = &traffic->journeys[i];
         journey->start = shape_position(&journey->body->shape);
+        journey->body->role = ROLE_MOVER;
         body_place(journey->body, journey->position);
         if (journey->stuck)
             *mark_of(traffic, journey) = 0;

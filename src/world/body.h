@@ -12,6 +12,9 @@ typedef enum { RESPONSE_SLIDE, RESPONSE_STOP, RESPONSE_BOUNCE, RESPONSE_CROSS } 
 
 enum { RESPONSE_COUNT = RESPONSE_CROSS + 1 };
 
+/* What has moved a body so far; the last in this list counts. Snapshots store these numbers. */
+typedef enum { ROLE_NONE, ROLE_CARGO, ROLE_PLATFORM, ROLE_MOVER } Role;
+
 typedef struct {
     World *world;     /* NULL while in none */
     const Mask *mask; /* the layers that it meets; must outlive the body */
@@ -19,6 +22,7 @@ typedef struct {
     uint32_t slot;    /* its place in the world: in the order of id, but renumbered by packing */
     uint64_t id : 56; /* counts from 1 in the order of adding; 0 before the first */
     unsigned response : 2; /* a Response */
+    unsigned role : 2;     /* a Role */
     bool sensor : 1;
     bool one_way : 1;
     bool fixed : 1;     /* no platform carries or shoves it */
@@ -33,15 +37,22 @@ static inline void body_init(Body *body)
     *body = (Body){.shape = body->shape};
 }
 
-/* For a body that is in no world: takes all from `from` but its shape, world and id. */
+/* For a body that is in no world: takes all from `from` but its shape, world, id and role. */
 static inline void body_copy_fields(Body *to, const Body *from)
 {
     Shape shape = to->shape;
     *to = *from;
     to->world = NULL;
     to->id = 0;
+    to->role = ROLE_NONE;
     to->may_coast = false;
     to->shape = shape;
+}
+
+static inline void body_take_role(Body *body, Role role)
+{
+    if (body->role < role)
+        body->role = role;
 }
 
 void body_catch_up_now(Body *body);

@@ -34,13 +34,16 @@ typedef struct {
 } Hit;
 
 /* A body that a push moves. */
-typedef struct {
+typedef struct Load {
     Body *body;
-    size_t pusher; /* the load that carries or shoves it; the platform is load 0 */
+    struct Load *waiter; /* the load that is to move once this one is out of its way */
+    size_t pusher;       /* the load that carries or shoves it; the platform is load 0 */
     Vec start;
-    Vec normal;   /* out of the pusher */
-    double share; /* the part of the platform's move that it is to make */
-    bool crushed;
+    Vec normal;    /* out of the pusher */
+    Vec shift;     /* the move that it is to make */
+    Vec passed_on; /* what walls leave of that, for its own loads */
+    double share;  /* how much of the platform's move reaches it */
+    bool begun, crushed;
 } Load;
 
 typedef struct Journey Journey;
@@ -87,7 +90,7 @@ bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options,
 
 /* Moves a platform the whole way, with the bodies that ride on it or stand in its way. Lists in
  * `sorted`, by id, those that had nowhere to go. If `loose` is given, only bodies on its layers
- * are moved, and they carry and shove one another in turn. */
+ * are moved; if not, level.h decides. */
 bool world_push(World *world, Body *platform, Vec delta, const Mask *loose);
 
 /* Moves a body out of all that blocks it, by the shortest way found within `limit`. */

@@ -73,7 +73,7 @@ void mover_begin(Mover *mover, World *world, Body *body, double reach)
     mover->response = (Response)body->response;
     mover->rulings = NULL;
     mover->set_aside = NULL;
-    mover->ignored = NULL;
+    mover->ignores = NULL;
     mover->covered = box_empty();
     mover->ground_upward = 0;
     mover->drops = mover->stuck = mover->under_way = mover->failed = false;
@@ -151,6 +151,7 @@ bool movement_note_hits(World *world)
 
 bool world_commit_move(World *world, Body *body, Vec end)
 {
+    body->role = ROLE_MOVER;
     body_place(body, end);
     return world->movement.hits.count == 0 || movement_note_hits(world);
 }

@@ -19,13 +19,14 @@ typedef struct {
     Response response;
     const Rulings *rulings;    /* or NULL */
     const uint32_t *set_aside; /* by slot, or NULL: bodies marked here are the caller's business */
-    const Body *ignored;       /* or NULL */
-    Box covered;               /* the world's `near` has all that the body meets in here */
-    double ground_upward;      /* of a walker, else 0: the cosine of the steepest ground */
-    bool drops;                /* one-way bodies do not hold it */
-    bool stuck;                /* it overlaps something, and found no way out */
-    bool under_way;            /* what it overlapped at the start has been listed */
-    bool failed;               /* memory ran out */
+    bool (*ignores)(const void *context, const Body *other); /* or NULL */
+    const void *context;
+    Box covered;          /* the world's `near` has all that the body meets in here */
+    double ground_upward; /* of a walker, else 0: the cosine of the steepest ground */
+    bool drops;           /* one-way bodies do not hold it */
+    bool stuck;           /* it overlaps something, and found no way out */
+    bool under_way;       /* what it overlapped at the start has been listed */
+    bool failed;          /* memory ran out */
 } Mover;
 
 /* A straight part of a move. */
@@ -76,7 +77,8 @@ static inline bool ruling_blocks(int ruling)
 
 static inline int mover_ruling(const Mover *mover, const Body *other)
 {
-    if (other == mover->ignored || (mover->set_aside && mover->set_aside[other->slot]))
+    if ((mover->ignores && mover->ignores(mover->context, other)) ||
+        (mover->set_aside && mover->set_aside[other->slot]))
         return RULING_IGNORE;
     int ruling = mover->rulings ? rulings_find(mover->rulings, other) : (int)mover->response;
     return ruling_blocks(ruling) && (other->sensor || mover->body->sensor) ? RESPONSE_CROSS

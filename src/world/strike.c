@@ -2,11 +2,6 @@
 
 #include "world/strike_cores.h"
 
-static double vec_magnitude(Vec v)
-{
-    return max_of(fabs(v.x), fabs(v.y));
-}
-
 /* An outline's vertices are rounded where it was made, as well as where it is. */
 static double shape_noise(const Shape *shape, Box bounds)
 {

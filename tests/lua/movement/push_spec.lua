@@ -135,6 +135,91 @@ describe("world:push", function()
     assert.is_false(first:overlaps(second))
   end)
 
+  it("does not crush a ball that slips round its corner, however fast it goes", function()
+    for _, frames in ipairs { 1, 2, 100 } do
+      world = graze.World()
+      world:add(Rect(60, -200, 16, 400), { fixed = true })
+      local platform, ball = world:add(Rect(0, 0, 40, 40)), world:add(Circle(50, -9, 10))
+      for _ = 1, frames do
+        assert.same({}, world:push(platform, 12 / frames, 0))
+        assert.is_false(ball:overlaps(platform))
+      end
+      assert.near(50, ball.x, 1e-9)
+    end
+  end)
+
+  it("crushes a whole row against a wall, and tells of each hit once", function()
+    world:add(Rect(80, -100, 16, 200), { data = "wall" })
+    local first = world:add(Rect(55, -3, 10, 10), { layer = "crate", data = "first" })
+    local second = world:add(Rect(66, -3, 10, 10), { layer = "crate", data = "second" })
+    assert.same({ first, second }, world:push(lift, 16, 0, "crate"))
+    assert.same({ 60, 70, 16 }, { first.x, second.x, lift.x })
+    local events = movement.events(world)
+    table.sort(events)
+    assert.same({ "hit first second", "hit second wall" }, { events[#events - 1], events[#events] })
+    assert.equal(2, select(2, table.concat(events):gsub("hit", "")))
+  end)
+
+  it("takes the rider of a crate where the crate goes: up a ramp, and no further", function()
+    world:add(graze.Polygon { 50, 4, 80, 4, 180, -46, 180, 20, 50, 20 }, { fixed = true })
+    lift.y, lift.h = -100, 104
+    local crate = world:add(Rect(50, -16, 30, 20), { layer = "loose" })
+    local hero = world:add(Rect(55, -26, 10, 10), { layer = "loose" })
+    for _ = 1, 10 do
+      assert.same({}, world:push(lift, 2, 0, "loose"))
+    end
+    assert.near(75, hero.x, 1e-6)
+    assert.near(-36, hero.y, 1e-6)
+    world:add(Rect(104, -25, 10, 5), { fixed = true })
+    assert.same({ crate }, world:push(lift, 8, 0, "loose"))
+    assert.near(79, hero.x, 1e-6)
+  end)
+
+  it("passes on no more of a push than a crate makes, when a kerb holds it back", function()
+    lift.w = 100
+    world:add(Rect(22, -4, 2, 3), { fixed = true })
+    world:add(Rect(42, -50, 10, 49), { fixed = true })
+    local crate = world:add(Rect(10, -20, 10, 20), { layer = "crate" })
+    local balloon = world:add(Rect(25, -18, 10, 10), { layer = "crate" })
+    assert.same({}, world:push(lift, 20, 0, "crate"))
+    assert.same({ 12, 25 }, { crate.x, balloon.x })
+  end)
+
+  for _, origin in ipairs { 0, 1e6, 1e9 } do
+    it("keeps a pyramid whole and crushes none of it, at " .. origin, function()
+      lift.x, lift.y, lift.w = origin, origin + 0.3, 100
+      local crates, offsets = {}, {}
+      for row = 0, 3 do
+        for column = 0, 3 - row do
+          local crate = world:add(Rect(origin + (column + row / 2) * 11, origin - 99, 10.3, 10.3))
+          world:walk(crate, 0, 200)
+          table.insert(crates, crate)
+          offsets[crate] = { crate.x - lift.x, crate.y - lift.y }
+        end
+      end
+      for frame = 1, 300 do
+        local speed = frame % 100 / 5
+        assert.same({}, world:push(lift, speed * math.cos(frame / 9), speed * math.sin(frame / 7)))
+        for _, crate in ipairs(crates) do
+          assert(movement.is_free(world, crate))
+          assert.near(offsets[crate][1], crate.x - lift.x, 1e-4)
+          assert.near(offsets[crate][2], crate.y - lift.y, 1e-4)
+        end
+      end
+    end)
+  end
+
+  it("shoves a row of any kinds along a floor, and crushes none of it", function()
+    movement.add_tiles(world, 0, 10, 40, 1)
+    lift.y, lift.h = -20, 30
+    for i, kind in ipairs { 1, 5, 1, 3, 3 } do
+      world:walk(world:add(movement.kinds[kind].make(50 + 14.1 * i, 10)), 0, 1)
+    end
+    for frame = 1, 200 do
+      assert.same({}, world:push(lift, 0.1 + frame % 7 * 0.7, 0))
+    end
+  end)
+
   it("leaves sensors alone, and tells of those that a rider passes", function()
     world:add(Rect(10, -10, 10, 10), { data = "rider" })
     local coin = world:add(Rect(60, -8, 1, 1), { sensor = true, data = "coin" })
@@ -142,4 +227,112 @@ describe("world:push", function()
     assert.same({ "enter rider coin", "exit rider coin" }, movement.events(world))
     assert.equal(60, coin.x)
   end)
+end)
+
+describe("world:push, told neither what is fixed nor what is loose,", function()
+  local world
+  before_each(function()
+    world = graze.World()
+  end)
+
+  local function places()
+    local list = {}
+    for i, shape in ipairs(world:shapes()) do
+      list[i] = tostring(shape)
+    end
+    return list
+  end
+
+  for name, build in pairs {
+    ["a floor"] = function()
+      world:add(Rect(-200, 0, 400, 16))
+    end,
+    ["a wall"] = function()
+      world:add(Rect(0, -200, 16, 400))
+    end,
+    ["a floor of tiles"] = function()
+      movement.add_tiles(world, -80, 0, 10, 1)
+    end,
+    ["a ledge of fractional tiles"] = function()
+      for i = 0, 9 do
+        world:add(Rect(i * 10.1, 0, 10.1, 10.1))
+      end
+    end,
+    ["a block of tiles"] = function()
+      movement.add_tiles(world, 0, 0, 6, 6)
+    end,
+    ["a wall of tiles"] = function()
+      movement.add_tiles(world, 0, -160, 1, 20)
+    end,
+    ["terrain"] = function()
+      world:add(graze.Polygon { -200, 30, 0, 0, 50, 20, 200, -20, 200, 200, -200, 200 })
+    end,
+    ["a line"] = function()
+      world:add(graze.Segment(-40, 10, 40, 0))
+    end,
+    ["a one-way plank"] = function()
+      world:add(Rect(0, 0, 16, 4), { one_way = true })
+    end,
+    ["another platform"] = function()
+      world:push(world:add(Rect(0, 0, 16, 16)), 0, 0)
+    end,
+  } do
+    it("goes through " .. name .. " and moves none of it", function()
+      build()
+      local before = places()
+      local lift = world:add(Rect(-60, -20, 48, 8))
+      for frame = 1, 400 do
+        local x, y = -20 - 40 * math.cos(frame / 11), 10 - 30 * math.cos(frame / 7)
+        assert.same({}, world:push(lift, x - lift.x, y - lift.y))
+      end
+      world:remove(lift)
+      assert.same(before, places())
+    end)
+  end
+
+  it("shoves a new crate of the tiles' size over deep ground, and crushes it", function()
+    movement.add_tiles(world, -32, 0, 12, 6)
+    movement.add_tiles(world, 64, -16, 6, 1)
+    local piston, crate = world:add(Rect(-8, -12, 8, 8)), world:add(Rect(16, -16, 16, 16))
+    for _ = 1, 12 do
+      assert.same({}, world:push(piston, 4, 0))
+    end
+    assert.equal(48, crate.x)
+    assert.same({ crate }, world:push(piston, 4, 0))
+  end)
+
+  it("crushes a body against the floor for as long as it presses, and keeps the floor", function()
+    movement.add_tiles(world, -80, 0, 10, 1)
+    local before = places()
+    local press, victim = world:add(Rect(0, -56, 32, 40)), world:add(Rect(8, -16, 12, 16))
+    for _ = 1, 10 do
+      assert.same({ victim }, world:push(press, 0, 2))
+    end
+    assert.same(before, { table.unpack(places(), 1, 10) })
+  end)
+
+  for name, stir in pairs {
+    move = function(body)
+      world:move(body, 0, 1)
+    end,
+    walk = function(body)
+      world:walk(body, 0, 1)
+    end,
+    step = function(body)
+      body.vy = 1
+      world:step(1)
+    end,
+  } do
+    it("carries a long plank and what stands on it, once they have used " .. name, function()
+      local lift = world:add(Rect(0, 0, 20, 4))
+      local plank, hero = world:add(Rect(-50, -4, 120, 4)), world:add(Rect(0, -14, 10, 10))
+      stir(plank)
+      stir(hero)
+      local saved = graze.restore(graze.snapshot { world, lift, plank, hero })
+      for _, game in ipairs { { world, lift, plank, hero }, saved } do
+        assert.same({}, game[1]:push(game[2], 3, -20))
+        assert.same({ -47, -24, 3, -34 }, { game[3].x, game[3].y, game[4].x, game[4].y })
+      end
+    end)
+  end
 end)

@@ -1,0 +1,36 @@
+/* What the parts of a push share. */
+#ifndef GRAZE_WORLD_PUSH_H
+#define GRAZE_WORLD_PUSH_H
+
+#include "world/mover.h"
+
+/* The mark of a body that stands in the way of a load, and so is a wall. Other marks are the number
+ * of a load plus 1. */
+#define PINNED UINT32_MAX
+
+typedef struct {
+    World *world;
+    Movement *movement;
+    Body *platform;
+    const Mask *loose;
+    size_t first_hit; /* those before are of earlier stages */
+    bool slack;       /* loads overshoot a little */
+    bool failed;
+} Push;
+
+/* Whether `body`, moving by `motion` from `from`, strikes the load where that started. */
+bool strikes_load(const Push *push, Body *body, Vec from, Vec motion, const Load *load,
+                  Strike *out);
+
+/* Begins a mover for a load, which takes no notice of the platform. */
+void load_begin(Push *push, const Load *load, Mover *mover);
+
+/* Takes the mover as near to the end of the load's shift as it can go, or to `extra` further from
+ * its pusher. */
+void load_keep_ahead(const Load *load, double extra, Mover *mover);
+
+/* Adds to the platform's load all that it carries or shoves, and marks the bodies. Moves nothing.
+ */
+void choose_loads(Push *push);
+
+#endif
