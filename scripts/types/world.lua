@@ -33,6 +33,7 @@
 ---A shape that a ray touches.
 ---@class graze.RayHit
 ---@field shape graze.Shape The shape.
+---@field other graze.Shape The same, by the name that it has in a hit of `move`.
 ---@field t number Where the ray first touches it, as a part of the ray's length.
 ---@field nx number The x of the unit normal there.
 ---@field ny number The y of that normal.

@@ -97,7 +97,9 @@ static void push_hit_tables(lua_State *L, int count)
     static const char *const names[VALUES_PER_HIT] = {"shape", "t", "nx", "ny"};
     lua_createtable(L, count, 0);
     for (int i = 0; i < count; i++) {
-        lua_createtable(L, 0, VALUES_PER_HIT);
+        lua_createtable(L, 0, VALUES_PER_HIT + 1);
+        lua_rawgeti(L, -3, (lua_Integer)i * VALUES_PER_HIT + 1);
+        lua_setfield(L, -2, "other"); /* as a move's hit names it */
         for (int value = 0; value < VALUES_PER_HIT; value++) {
             lua_rawgeti(L, -3, (lua_Integer)i * VALUES_PER_HIT + value + 1);
             lua_setfield(L, -2, names[value]);
@@ -106,7 +108,7 @@ static void push_hit_tables(lua_State *L, int count)
     }
 }
 
-/* world:raycast_all(x1, y1, x2, y2[, mask]) -> array of {shape, t, nx, ny} */
+/* world:raycast_all(x1, y1, x2, y2[, mask]) -> array of {shape, other, t, nx, ny} */
 static int l_raycast_all(lua_State *L)
 {
     lua_settop(L, 6);

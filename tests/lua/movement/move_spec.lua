@@ -312,5 +312,9 @@ describe("world:move", function()
     hits[1] = "mine"
     assert.same({}, (select(3, world:move(box, 1, 0))))
     assert.same({ "mine" }, hits)
+    select(3, world:check(box, 1, 0)).note = "mine"
+    assert.is_nil(next(world:push(box, 1, 0)))
+    setmetatable(world:push(box, 1, 0), { __index = hits })
+    assert.is_nil(select(3, world:move(box, 1, 0))[1])
   end)
 end)
