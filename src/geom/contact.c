@@ -84,7 +84,7 @@ static void try_axis(Contact *best, Vec back, double back_depth, double forth_de
 static Contact boxes_contact(Box a, Box b)
 {
     Vec low = box_nearest(b, a.min), high = box_nearest(b, a.max);
-    Contact contact = {.point = vec_scale(vec_add(low, high), 0.5), .depth = INFINITY};
+    Contact contact = {.point = vec_midpoint(low, high), .depth = INFINITY};
     bool smaller = vec_equal(a.min, b.min) ? !vec_before(b.max, a.max) : vec_before(b.min, a.min);
     try_axis(&contact, (Vec){0, -1}, a.max.y - b.min.y, b.max.y - a.min.y, smaller);
     try_axis(&contact, (Vec){-1, 0}, a.max.x - b.min.x, b.max.x - a.min.x, smaller);

@@ -115,11 +115,6 @@ double core_reach(const Core *core, Vec origin, Vec direction)
     return reach_below(core, 1, origin, direction, -INFINITY);
 }
 
-static double box_distance(Box box, Vec point)
-{
-    return box.min.x > box.max.x ? INFINITY : vec_length(vec_sub(point, box_nearest(box, point)));
-}
-
 static void nearest_below(const Core *core, int node, EdgeSearch *search)
 {
     if (node >= leaf_count(core)) {
@@ -174,7 +169,7 @@ Place core_locate(const Core *core, Vec point)
         return PLACE_OUTSIDE;
     bool inside = false;
     Edge edge;
-    Vec size = vec_sub(core->bounds.max, core->bounds.min);
+    Vec size = box_size(core->bounds);
     bool wide = size.x > size.y;
     Box ray = {point,
                wide ? (Vec){point.x, core->bounds.max.y} : (Vec){core->bounds.max.x, point.y}};

@@ -136,7 +136,7 @@ static void search_locally(Search *search)
 
 static double diagonal_of(const Core *core)
 {
-    return vec_length(vec_sub(core->bounds.max, core->bounds.min)) + 2 * core->radius;
+    return vec_length(box_size(core->bounds)) + 2 * core->radius;
 }
 
 static void find_shortest(Search *search)

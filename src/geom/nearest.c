@@ -113,16 +113,11 @@ static bool edges_meet(Arrow a, Arrow b, Vec *point)
     return a_starts_on_b || segment_holds(a, b.from);
 }
 
-static Vec midpoint(Vec a, Vec b)
-{
-    return vec_scale(vec_add(a, b), 0.5);
-}
-
 static Vec point_of_enclosed(const Core *a, const Core *b)
 {
     const Core *inner = core_locate(b, core_vertex(a, 0)) == PLACE_OUTSIDE ? b : a;
-    return midpoint(core_vertex(inner, 0),
-                    core_vertex(inner, inner->convex ? inner->count / 2 : 0));
+    return vec_midpoint(core_vertex(inner, 0),
+                        core_vertex(inner, inner->convex ? inner->count / 2 : 0));
 }
 
 /* Between convex cores, the middle of the outermost meetings; else the first of them. */
@@ -140,7 +135,7 @@ Vec cores_shared_point(const Core *a, const Core *b)
             last = vec_before(last, point) ? point : last;
         }
     }
-    return first.x <= last.x ? midpoint(first, last) : point_of_enclosed(a, b);
+    return first.x <= last.x ? vec_midpoint(first, last) : point_of_enclosed(a, b);
 }
 
 static Vec shared_point_in_order(const Core *a, const Core *b)

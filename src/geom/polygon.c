@@ -115,7 +115,7 @@ static void measure_flat(Outline *outline)
         if (vec_before(outline->given[outline->far_end], outline->given[i]))
             outline->far_end = i;
     outline->convex = true;
-    outline->pivot = vec_scale(vec_add(outline->given[0], outline->given[outline->far_end]), 0.5);
+    outline->pivot = vec_midpoint(outline->given[0], outline->given[outline->far_end]);
 }
 
 /* A centre such as 10/3 would fill all of a double's bits, and x + 1 would then round. On a fine

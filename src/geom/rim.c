@@ -2,19 +2,9 @@
 
 #include "geom/corner.h"
 
-static Vec clockwise_of(Vec v)
-{
-    return (Vec){0 - v.y, v.x};
-}
-
 static Vec step_from(Vec start, Vec direction, double length)
 {
     return vec_add(start, vec_scale(direction, length));
-}
-
-static double distance_between(Vec a, Vec b)
-{
-    return vec_length(vec_sub(a, b));
 }
 
 static bool arc_faces(const RimStretch *arc, Vec direction)
@@ -41,7 +31,7 @@ static Vec nearest_on(const Rim *rim, const RimStretch *stretch, Vec point)
 {
     if (stretch->round)
         return step_from(stretch->start, normal_toward(stretch, point), rim->radius);
-    Vec along = clockwise_of(stretch->first_normal);
+    Vec along = vec_clockwise(stretch->first_normal);
     double length = vec_dot(vec_sub(stretch->end, stretch->start), along);
     double travel = vec_dot(vec_sub(point, stretch->start), along);
     return step_from(stretch->start, along, clamp(travel, 0, length));
@@ -49,12 +39,12 @@ static Vec nearest_on(const Rim *rim, const RimStretch *stretch, Vec point)
 
 static bool passes_through(const Rim *rim, const RimStretch *stretch, Vec point)
 {
-    return distance_between(nearest_on(rim, stretch, point), point) <= rim->tolerance;
+    return vec_distance(nearest_on(rim, stretch, point), point) <= rim->tolerance;
 }
 
 static void keep_if_near(Rim *rim, RimStretch stretch)
 {
-    stretch.distance = distance_between(nearest_on(rim, &stretch, rim->focus), rim->focus);
+    stretch.distance = vec_distance(nearest_on(rim, &stretch, rim->focus), rim->focus);
     if (stretch.distance >= rim->within)
         return;
     int at = rim->count < RIM_STRETCHES ? rim->count++ : RIM_STRETCHES - 1;
@@ -104,9 +94,9 @@ static void add_roll(const Gathering *gathering, Edge edge)
     if (first_blocked && last_blocked)
         return;
     if (first_blocked)
-        first = vec_neg(clockwise_of(vec_unit(shaft)));
+        first = vec_neg(vec_clockwise(vec_unit(shaft)));
     if (last_blocked)
-        last = clockwise_of(vec_unit(shaft));
+        last = vec_clockwise(vec_unit(shaft));
     Vec center = vec_sub(edge.from, gathering->corner.ahead.from);
     keep_if_near(gathering->rim, (RimStretch){true, center, center, first, last, 0});
 }
@@ -175,8 +165,8 @@ static int chord_ends(Vec center, double radius, Vec normal, double height, Vec 
         return 0;
     Vec middle = step_from(center, normal, height);
     double half = sqrt((radius - height) * (radius + height));
-    out[0] = step_from(middle, clockwise_of(normal), half);
-    out[1] = step_from(middle, clockwise_of(normal), -half);
+    out[0] = step_from(middle, vec_clockwise(normal), half);
+    out[1] = step_from(middle, vec_clockwise(normal), -half);
     return 2;
 }
 

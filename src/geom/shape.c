@@ -75,7 +75,7 @@ void shape_set_ends(Shape *shape, Vec from, Vec to)
     Outline *outline = shape->outline;
     outline->given[0] = from;
     outline->given[1] = to;
-    outline->pivot = vec_scale(vec_add(from, to), 0.5);
+    outline->pivot = vec_midpoint(from, to);
     outline->given_angle = outline->angle;
     outline_turn(outline, outline->angle);
     *shape = shape_at(shape, outline->pivot);

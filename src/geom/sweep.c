@@ -95,7 +95,7 @@ static Vec facing_move(Vec normal, Vec delta)
     double side = vec_cross(forward, normal);
     if (side == 0)
         return vec_neg(forward);
-    return side > 0 ? (Vec){0 - forward.y, forward.x} : (Vec){forward.y, 0 - forward.x};
+    return side > 0 ? vec_clockwise(forward) : (Vec){forward.y, 0 - forward.x};
 }
 
 bool shape_sweep(const Shape *a, Vec delta, const Shape *b, Impact *out)

@@ -52,6 +52,17 @@ static inline Vec vec_neg(Vec v)
     return (Vec){0 - v.x, 0 - v.y};
 }
 
+static inline Vec vec_midpoint(Vec a, Vec b)
+{
+    return vec_scale(vec_add(a, b), 0.5);
+}
+
+/* A quarter turn, clockwise on screen. */
+static inline Vec vec_clockwise(Vec v)
+{
+    return (Vec){0 - v.y, v.x};
+}
+
 static inline double vec_dot(Vec a, Vec b)
 {
     return a.x * b.x + a.y * b.y;
@@ -89,6 +100,11 @@ static inline double vec_length(Vec v)
     return sqrt(vec_dot(v, v)) * 0x1p-600;
 }
 
+static inline double vec_distance(Vec a, Vec b)
+{
+    return vec_length(vec_sub(a, b));
+}
+
 /* The size of the larger coordinate. */
 static inline double vec_magnitude(Vec v)
 {
@@ -119,6 +135,17 @@ static inline Box box_empty(void)
 static inline Box box_around(Vec a, Vec b)
 {
     return (Box){{min_of(a.x, b.x), min_of(a.y, b.y)}, {max_of(a.x, b.x), max_of(a.y, b.y)}};
+}
+
+static inline Vec box_size(Box box)
+{
+    return vec_sub(box.max, box.min);
+}
+
+/* Its width plus its height. */
+static inline double box_span(Box box)
+{
+    return (box.max.x - box.min.x) + (box.max.y - box.min.y);
 }
 
 static inline Box box_union(Box a, Box b)
@@ -164,6 +191,12 @@ static inline bool box_within(Box inner, Box outer)
 static inline Vec box_nearest(Box box, Vec point)
 {
     return (Vec){clamp(point.x, box.min.x, box.max.x), clamp(point.y, box.min.y, box.max.y)};
+}
+
+/* Infinite for an empty box. */
+static inline double box_distance(Box box, Vec point)
+{
+    return box.min.x > box.max.x ? INFINITY : vec_distance(point, box_nearest(box, point));
 }
 
 /* The size of the largest coordinate, which sets the size of rounding errors. */

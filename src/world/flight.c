@@ -27,11 +27,6 @@ static Vec flight_delta(const Body *body, double dt)
     return vec_sub(flight_end(body, dt), shape_position(&body->shape));
 }
 
-static double speed_of(Vec delta)
-{
-    return max_of(fabs(delta.x), fabs(delta.y));
-}
-
 /* NULL unless a proxy can answer for the body, which spares a look at that. */
 static const Proxy *coasting_proxy(const World *world, uint32_t slot)
 {
@@ -52,7 +47,7 @@ static void measure_speeds(Flight *flight)
             if (!body_flies(body))
                 continue;
             unsigned lane = layer_lane(body->layer);
-            double speed = speed_of(body->velocity) * flight->dt;
+            double speed = vec_magnitude(body->velocity) * flight->dt;
             flight->top_speeds[lane] = max_of(flight->top_speeds[lane], speed);
             flight->flying_lanes |= lane_bit(lane);
         }
@@ -104,7 +99,7 @@ static uint64_t solid_lanes(Flight *flight)
 static bool gather_slower(Flight *flight, const Body *body, Vec delta)
 {
     Box bounds = shape_bounds(&body->shape);
-    double speed = speed_of(delta);
+    double speed = vec_magnitude(delta);
     Scope scope = scope_of(body->mask);
     scope.lanes[1] &= flight->sensor_lanes;
     if (!minds_all_bodies(flight, body, speed))
@@ -123,12 +118,12 @@ static bool gather_slower(Flight *flight, const Body *body, Vec delta)
 static bool sight_crossings(const Flight *flight, const Body *body, Vec delta)
 {
     World *world = flight->world;
-    double speed = speed_of(delta);
+    double speed = vec_magnitude(delta);
     for (size_t i = 0; i < world->found.count; i++) {
         Sighting sighting = {.body = world->found.items[i]};
         const Body *other = sighting.body;
         Vec other_delta = flight_delta(other, flight->dt);
-        double other_speed = speed_of(other_delta);
+        double other_speed = vec_magnitude(other_delta);
         if (other_speed > speed || (other_speed == speed && other->id <= body->id) ||
             !mask_has(other->mask, body->layer) || (!body_flies(other) && body_is_moving(other)))
             continue;
@@ -167,10 +162,10 @@ static bool note_crossings_of(Flight *flight, Body *body)
     World *world = flight->world;
     Vec delta = flight_delta(body, flight->dt);
     world->sightings.count = 0;
-    if (speed_of(delta) > 0 &&
+    if (vec_magnitude(delta) > 0 &&
         (!gather_slower(flight, body, delta) || !sight_crossings(flight, body, delta)))
         return false;
-    if (minds_all_bodies(flight, body, speed_of(delta)) &&
+    if (minds_all_bodies(flight, body, vec_magnitude(delta)) &&
         solid_lanes(flight) & mask_lanes(body->mask))
         return put_off(world, body, delta);
     for (size_t i = 0; i < world->sightings.count; i++) {
@@ -200,8 +195,8 @@ static bool may_cross(const Flight *flight, uint32_t slot)
     const Proxy *proxy = coasting_proxy(world, slot);
     if (!proxy || world->states.items[slot] & SLOT_SENSOR)
         return true;
-    double speed = speed_of(proxy->velocity) * flight->dt;
-    speed += (speed + speed_of(proxy->position)) * 0x1p-48;
+    double speed = vec_magnitude(proxy->velocity) * flight->dt;
+    speed += (speed + vec_magnitude(proxy->position)) * 0x1p-48;
     double thickness = ((proxy->w < proxy->h ? proxy->w : proxy->h) - 3) * flight->unit;
     if (flight->watched && 2 * speed > thickness)
         return true;

@@ -12,7 +12,7 @@ static inline bool body_flies(const Body *body)
 static inline Vec flight_from(Vec start, Vec velocity, double dt)
 {
     Vec end = vec_add(start, vec_scale(velocity, dt));
-    return __builtin_expect(max_of(fabs(end.x), fabs(end.y)) <= SHAPE_LIMIT, 1) ? end : start;
+    return __builtin_expect(vec_magnitude(end) <= SHAPE_LIMIT, 1) ? end : start;
 }
 
 /* Where a body that flies stands after the step. */

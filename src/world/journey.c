@@ -126,7 +126,7 @@ static void look_at_usual(Traffic *traffic, Lookout *lookout)
     double margin = traffic->usual_reach + MOVER_FEEL * journey->tolerance.depth;
     Vec delta = travel_between(traffic, journey->velocity, lookout->now, lookout->alarm.time);
     Box bounds = box_grow(shape_bounds(&lookout->shape), margin);
-    bool searched = is_short_move(bounds, max_of(fabs(delta.x), fabs(delta.y)))
+    bool searched = is_short_move(bounds, vec_magnitude(delta))
                         ? world_gather(world, box_on_way(bounds, delta), journey->body->mask)
                         : world_gather_along(world, bounds, delta, journey->body->mask);
     if (!searched) {
@@ -176,7 +176,7 @@ static void set_out(Traffic *traffic, Journey *journey)
 {
     Vec delta = travel_between(traffic, journey->velocity, journey->time, 1);
     Mover mover;
-    journey_mover(traffic, journey, max_of(fabs(delta.x), fabs(delta.y)), &mover);
+    journey_mover(traffic, journey, vec_magnitude(delta), &mover);
     journey->leg = mover_plan(&mover, journey->position, delta);
     traffic->failed |= mover.failed;
     if (!journey->leg.other && vec_equal(journey->leg.end, journey->position))

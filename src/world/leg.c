@@ -108,7 +108,7 @@ static void search_way(Search *search, Mover *mover, Vec from, Vec delta, bool l
     Box bounds = shape_bounds(&search->shape);
     search->path = box_on_way(bounds, delta);
     World *world = mover->world;
-    if (is_short_move(bounds, max_of(fabs(delta.x), fabs(delta.y))))
+    if (is_short_move(bounds, vec_magnitude(delta)))
         mover_look(mover, search->path);
     if (box_within(search->path, mover->covered)) {
         for (size_t i = 0; i < world->movement.near.count; i++)

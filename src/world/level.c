@@ -17,17 +17,12 @@ typedef struct {
     bool failed;
 } Tiling;
 
-static Vec size_of(Box box)
-{
-    return vec_sub(box.max, box.min);
-}
-
 static bool has_tile_at(Tiling *tiling, Vec offset)
 {
     World *world = tiling->world;
     Box place = box_shift(tiling->bounds, offset);
     double slack = USUAL_DEPTH + NOISE_PER_UNIT * box_magnitude(place);
-    Vec middle = vec_scale(vec_add(place.min, place.max), 0.5);
+    Vec middle = vec_midpoint(place.min, place.max);
     tiling->failed |= !world_gather(world, (Box){middle, middle}, NULL);
     for (size_t i = 0; i < world->found.count && !tiling->failed; i++) {
         const Body *other = world->found.items[i];
@@ -59,8 +54,8 @@ bool world_is_level(World *world, const Body *body, const Body *platform, bool *
     if (!*out || body->role == ROLE_PLATFORM || body->one_way)
         return true;
     Tiling tiling = {world, body, shape_bounds(&body->shape), false};
-    Vec size = size_of(tiling.bounds);
-    double span = vec_magnitude(size_of(shape_bounds(&platform->shape)));
+    Vec size = box_size(tiling.bounds);
+    double span = vec_magnitude(box_size(shape_bounds(&platform->shape)));
     double wide = max_of(span, STOUTEST * min_of(size.y, span));
     double tall = max_of(span, STOUTEST * min_of(size.x, span));
     /* The top of a column may as well be a crate that stands on deep ground. */

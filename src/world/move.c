@@ -56,7 +56,7 @@ bool world_plan_move(World *world, Body *body, Vec delta, const Rulings *rulings
 {
     Box bounds = shape_bounds(&body->shape);
     world->movement.hits.count = 0;
-    bool is_short = is_short_move(bounds, max_of(fabs(delta.x), fabs(delta.y)));
+    bool is_short = is_short_move(bounds, vec_magnitude(delta));
     Box way = is_short ? box_on_way(bounds, delta) : bounds;
     double margin = 4 * USUAL_DEPTH + 4 * NOISE_PER_UNIT * box_magnitude(way);
     way = box_grow(way, margin);

@@ -45,7 +45,7 @@ void mover_begin(Mover *mover, World *world, Body *body, double reach);
 /* For a short move it pays to find all that is near at once. A long one looks along each leg. */
 static inline bool is_short_move(Box bounds, double reach)
 {
-    return reach <= (bounds.max.x - bounds.min.x) + (bounds.max.y - bounds.min.y) + 8;
+    return reach <= box_span(bounds) + 8;
 }
 
 /* Sets the world's `near` from its `found`, which has all that touches `covered`. */

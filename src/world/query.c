@@ -74,11 +74,6 @@ bool world_raycast_all(World *world, Vec from, Vec to, const Mask *mask)
     return true;
 }
 
-static double distance_to_box(Vec point, Box box)
-{
-    return vec_length(vec_sub(point, box_nearest(box, point)));
-}
-
 /* Distances are rounded, so a body whose bounds lie this far off may still tie. */
 static double with_slack(double distance, Vec point)
 {
@@ -118,7 +113,7 @@ static void keep_nearest(const BodyList *bodies, Vec point, Nearest *nearest)
     for (size_t i = 0; i < bodies->count; i++) {
         Body *body = bodies->items[i];
         double best = nearest->gap.distance;
-        if (distance_to_box(point, shape_bounds(&body->shape)) > with_slack(best, point))
+        if (box_distance(shape_bounds(&body->shape), point) > with_slack(best, point))
             continue;
         Gap gap = shape_distance(&probe, &body->shape);
         if (!nearest->body || gap.distance < best ||
@@ -135,7 +130,7 @@ bool world_nearest(World *world, Vec point, const Mask *mask, Nearest *nearest)
     Region region = region_of(&world->index, scope_of(mask));
     if (region.spacing == INFINITY)
         return true;
-    double least = distance_to_box(point, region.bounds);
+    double least = box_distance(region.bounds, point);
     double beyond = region.spacing / 2;
     while (beyond < 64 * SHAPE_LIMIT) {
         double radius = min_of(max_of(nearest->gap.distance, least), least + beyond);

@@ -78,7 +78,7 @@ static double usual_size(const Traffic *traffic)
     for (uint32_t i = 0; i < traffic->count; i += 1 + traffic->count / 256, samples++) {
         Box bounds = shape_bounds(&traffic->journeys[i].body->shape);
         int exponent;
-        (void)frexp((bounds.max.x - bounds.min.x) + (bounds.max.y - bounds.min.y), &exponent);
+        (void)frexp(box_span(bounds), &exponent);
         sum += exponent;
     }
     return samples > 0 ? ldexp(1, (int)(sum / samples)) : 0;

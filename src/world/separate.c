@@ -85,7 +85,7 @@ static void search_ways(Escape *escape, const Contact *deepest)
         march(escape, axes[i]);
     if (is_axis(deepest->normal))
         return;
-    Vec along = {-deepest->normal.y, deepest->normal.x};
+    Vec along = vec_clockwise(deepest->normal);
     march(escape, deepest->normal);
     march(escape, along);
     march(escape, vec_neg(along));
@@ -98,8 +98,7 @@ Vec mover_recover(Mover *mover, Vec delta)
         return delta;
     Body *other = mover_deepest(mover, mover->position, &contact);
     Box bounds = shape_bounds(&mover->body->shape);
-    Escape escape = {.mover = mover,
-                     .limit = max_of(bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y)};
+    Escape escape = {.mover = mover, .limit = vec_magnitude(box_size(bounds))};
     if (other)
         search_ways(&escape, &contact);
     mover->stuck = !escape.found;

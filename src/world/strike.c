@@ -17,7 +17,7 @@ static double thickness_of(const Shape *shape, Box bounds)
         return min_of(shape->w, shape->h);
     if (shape->kind != SHAPE_POLYGON)
         return 2 * shape->radius;
-    double span = (bounds.max.x - bounds.min.x) + (bounds.max.y - bounds.min.y);
+    double span = box_span(bounds);
     return span > 0 ? shape_area(shape) / span : 0;
 }
 

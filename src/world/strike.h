@@ -59,7 +59,7 @@ static inline bool is_axis(Vec normal)
 /* The unit vector along a face that does not point against `toward`. */
 static inline Vec tangent_toward(Vec normal, Vec toward)
 {
-    Vec tangent = {0 - normal.y, normal.x};
+    Vec tangent = vec_clockwise(normal);
     return vec_dot(tangent, toward) < 0 ? vec_neg(tangent) : tangent;
 }
 

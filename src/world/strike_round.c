@@ -87,7 +87,7 @@ static void flatten(const Rounded *round, const Core *core, int vertex, Curve *c
 /* Adding zero turns -0 into 0. */
 static Vec normal_at(const Rounded *round, double aside, double back)
 {
-    Vec across = {-round->heading.y, round->heading.x};
+    Vec across = vec_clockwise(round->heading);
     Vec normal = vec_unit(vec_sub(vec_scale(across, aside), vec_scale(round->heading, back)));
     return vec_add(normal, (Vec){0, 0});
 }

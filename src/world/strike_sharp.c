@@ -70,16 +70,12 @@ static void find_other_face(const Pieces *pieces, Strike *strike)
     }
 }
 
-static double span_of(const Core *core)
-{
-    return (core->bounds.max.x - core->bounds.min.x) + (core->bounds.max.y - core->bounds.min.y);
-}
-
 static void strike_convex(const Approach *approach, const Core *mover, const Core *obstacle)
 {
     double noise =
         max_of(box_magnitude(mover->bounds), box_magnitude(obstacle->bounds)) * NOISE_PER_UNIT;
-    double trusted = max_of(span_of(mover), span_of(obstacle)) * noise / approach->depth;
+    double trusted =
+        max_of(box_span(mover->bounds), box_span(obstacle->bounds)) * noise / approach->depth;
     Pieces pieces = {approach, mover, obstacle, trusted * trusted};
     double enter = -INFINITY, leave = approach->best->order;
     Face last = {.rate = 0};
@@ -151,7 +147,7 @@ static void strike_at_needle(const Approach *approach, const Core *mover, const 
         return;
     Strike strikes[2];
     for (int side = 0; side < 2; side++) {
-        Vec aside = vec_scale((Vec){-heading.y, heading.x}, (side ? 4 : -4) * approach->depth);
+        Vec aside = vec_scale(vec_clockwise(heading), (side ? 4 : -4) * approach->depth);
         Core moved;
         core_of_segment(vec_add(from, aside), vec_add(to, aside), &moved);
         Approach trial = *approach;

@@ -46,7 +46,7 @@ static inline Span span_common(Span a, Span b)
     return (Span){max_of(a.from, b.from), min_of(a.to, b.to)};
 }
 
-static inline Span box_span(const Trace *trace, const Box *box)
+static inline Span times_in_box(const Trace *trace, const Box *box)
 {
     return span_common(span_common(axis_span(&trace->axes[0], box->min.x, box->max.x),
                                    axis_span(&trace->axes[1], box->min.y, box->max.y)),
@@ -94,7 +94,7 @@ static inline void trace_chain(Trace *trace, const Shelf *shelf, int axis, Cells
 {
     for (; slot != NO_SLOT; slot = trace->cards[slot].next) {
         const Box *bounds = &trace->cards[slot].bounds;
-        Span span = box_span(trace, bounds);
+        Span span = times_in_box(trace, bounds);
         if (span.from > span.to)
             continue;
         int64_t strip = cell_at(coordinate(shelf_place(shelf, bounds->min), axis));
@@ -145,64 +145,11 @@ void trace_shelf(Trace *trace, const Shelf *shelf)
 {
     if (shelf->count == 0)
         return;
-    Span whole = box_span(trace, &shelf->bounds);
+    Span whole = times_in_box(trace, &shelf->bounds);
     if (whole.from > whole.to)
         return;
     if (shelf->chains.count == 1)
         trace_all(trace, shelf, 0, (Cells){INT64_MIN, INT64_MAX});
     else
         trace_strips(trace, shelf, whole);
-}
-
-typedef struct {
-    Body *const *bodies;
-    const Mask *mask;
-    CastVisitor visit;
-    void *context;
-} Cast;
-
-static double visit_body(void *context, uint32_t slot)
-{
-    const Cast *cast = context;
-    Body *body = cast->bodies[slot];
-    return !cast->mask || mask_has(cast->mask, body->layer) ? cast->visit(cast->context, body) : 1;
-}
-
-static bool cast_in(World *world, Box box, Vec delta, Scope scope, Cast cast)
-{
-    if (!world_prepare_search(world, scope))
-        return false;
-    Trace trace;
-    trace_begin(&trace, &world->index, box, delta, visit_body, &cast);
-    for (size_t i = 0; i < world->index.shelves.count; i++) {
-        if (scope_has_shelf(scope, &world->index.shelves.items[i]))
-            trace_shelf(&trace, &world->index.shelves.items[i]);
-    }
-    return true;
-}
-
-bool world_cast(World *world, Box box, Vec delta, const Mask *mask, CastVisitor visit,
-                void *context)
-{
-    Cast cast = {world->bodies.items, mask_beyond_lanes(mask), visit, context};
-    return cast_in(world, box, delta, scope_of(mask), cast);
-}
-
-static double collect(void *context, Body *body)
-{
-    BodyList *found = context;
-    found->items[found->count++] = body;
-    return 1;
-}
-
-bool world_gather_along_in(World *world, Box box, Vec delta, const Mask *mask, Scope scope)
-{
-    world->found.count = 0;
-    Cast cast = {world->bodies.items, mask_beyond_lanes(mask), collect, &world->found};
-    return cast_in(world, box, delta, scope, cast);
-}
-
-bool world_gather_along(World *world, Box box, Vec delta, const Mask *mask)
-{
-    return world_gather_along_in(world, box, delta, mask, scope_of(mask));
 }
