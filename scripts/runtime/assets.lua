@@ -22,6 +22,19 @@ function assets.use(new_scene, new_mod_roots, new_mod_ids)
   scene, mod_roots, mod_ids, assets.loaded = new_scene, new_mod_roots, new_mod_ids or {}, {}
 end
 
+---Shows one mod's files and no other's, until the result is closed. Mods have no order yet.
+---@param mod graze.ModSource
+---@return table
+function assets.show_only(mod)
+  local roots, ids = mod_roots, mod_ids
+  assets.use(scene, { mod.root }, { mod.id })
+  return setmetatable({}, {
+    __close = function()
+      assets.use(scene, roots, ids)
+    end,
+  })
+end
+
 ---@param file string
 ---@param use "data"|"media"
 ---@param confined boolean

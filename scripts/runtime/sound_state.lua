@@ -1,5 +1,6 @@
 -- What the game wants to hear. The wish is in its heap, and so is rewound; sync makes it so.
 local playback = require "host.playback"
+local script = require "host.script"
 
 local sound_state = {}
 
@@ -9,7 +10,9 @@ local silent = false
 local volume = 1
 local music ---@type { path: string, volume: number, loop: boolean, fade: number }?
 local last_scenes_music ---@type table? until the next sync, so that a new scene can play on with it
-local loops = {} ---@type { path: string, volume: number, pan: number }[]
+local music_owner = 0 -- who last chose the music
+local unmodded_music ---@type table? what the scene last chose
+local loops = {} ---@type { path: string, volume: number, pan: number, owner: integer }[]
 local failed_with ---@type table? the assets.loaded with which sync last failed
 
 ---While silent, as in a replay, sounds are checked but not played.
@@ -27,7 +30,28 @@ sound_state.pause = playback.pause
 
 ---For a change of scene.
 function sound_state.reset()
-  last_scenes_music, music, loops = music, nil, {}
+  last_scenes_music, music, unmodded_music, loops = music, nil, nil, {}
+end
+
+---Ends the loops that a mod began, and gives the music back to the scene.
+---@param mod integer
+function sound_state.forget(mod)
+  for i = #loops, 1, -1 do
+    if loops[i].owner == mod then
+      table.remove(loops, i)
+    end
+  end
+  if music_owner == mod then
+    music, music_owner = unmodded_music, 0
+  end
+end
+
+---@param wish table?
+local function choose_music(wish)
+  music, music_owner = wish, script.owner()
+  if music_owner == 0 then
+    unmodded_music = wish
+  end
 end
 
 ---@param level? number
@@ -57,7 +81,7 @@ function sound_state.play(path, level, pan, looping)
       if #loops == MAX_LOOPS then
         error(("cannot loop '%s': the limit is %d sounds at once"):format(path, MAX_LOOPS), 0)
       end
-      loop = { path = path, volume = level, pan = pan }
+      loop = { path = path, volume = level, pan = pan, owner = script.owner() }
       loops[#loops + 1] = loop
     end
     loop.volume, loop.pan = level, pan
@@ -91,17 +115,18 @@ function sound_state.play_music(path, level, loop, fade)
   playback.load(path, true)
   local before = music or last_scenes_music
   if before and before.path == path and before.loop == loop then
-    music, before.volume = before, level
-    return
+    before.volume = level
+    return choose_music(before)
   end
-  music = { path = path, volume = level, loop = loop, fade = fade }
+  choose_music { path = path, volume = level, loop = loop, fade = fade }
   if not silent then
     playback.music() -- so that sync starts it from the top, even if it is the file last heard
   end
 end
 
 function sound_state.stop_music()
-  music, last_scenes_music = nil, nil
+  last_scenes_music = nil
+  choose_music(nil)
 end
 
 local function match_wish()

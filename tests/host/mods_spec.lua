@@ -98,6 +98,16 @@ describe("a mod", function()
     assert.equal("#c80000", host.read_png(result.folder .. "/s.png"):color(2, 2))
   end)
 
+  it("opens its own assets while its file runs, and is told where one was looked for", function()
+    local source = "print((require('graze').draw.image_size('own.png'))); return {}"
+    local result = run({ ["a/mod.lua"] = source, ["a/own.png"] = square(1), ["b.lua"] = source }, 0)
+    assert.equal("4", result.lines)
+    assert.matches(
+      "'b' is switched off: .*no such file in a mod's folder, or beside",
+      result.stderr
+    )
+  end)
+
   it("uses what a mod that it requires exports, whatever that mod's file is called", function()
     local result = run({
       ["a.lua"] = [[local lib = require "lib"; return { requires = { "lib >= 1.2" }, settings = { speed = lib.twice(4) } }]],
@@ -221,6 +231,23 @@ describe("in a running game a mod", function()
     local game <close> = live.start { ["main.lua"] = source }
     assert.equal("1", game:line())
     assert.equal("3", game:save { ["mods/a.lua"] = TRIPLE })
+  end)
+
+  it("keeps its objects and its locals across a save, with the new methods", function()
+    local function version(word)
+      return ([[local Pet, made = {}, 0; Pet.__index = Pet
+        function Pet:name() Pet.asked = true; return %q .. made end
+        return {
+          load = function(s) made = made + 1; s.pet = setmetatable({}, Pet) end,
+          update = function(s) s.guest = getmetatable(s.pet) == Pet and s.pet:name() end }]]):format(
+        word
+      )
+    end
+    local game <close> = live.start { ["main.lua"] = SPEED, ["mods/a.lua"] = version "cat" }
+    game:prints("^1\tcat1$")
+    game:write("mods/a.lua", version "dog")
+    game:prints("^1\tdog1$")
+    assert.equal("graze: reloaded\n", game.process:stderr())
   end)
 
   it("reloads from a changed zip", function()

@@ -1,5 +1,6 @@
 -- The mods that are on, and their hold on the scene.
 local script = require "host.script"
+local sound_state = require "runtime.sound_state"
 local run = require "runtime.game.run"
 local settings = require "runtime.game.settings"
 local sandbox = require "runtime.mods.sandbox"
@@ -189,6 +190,7 @@ function active.unload_each(mods)
     if not run.config.skip_unload[mod.id] then
       call_slow(mod, "unload")
     end
+    sound_state.forget(mod.id)
   end
 end
 

@@ -1,5 +1,6 @@
 -- Runs mods' files, each in its sandbox.
 local script = require "host.script"
+local assets = require "runtime.assets"
 local Program = require "runtime.game.program"
 local run = require "runtime.game.run"
 local manifest = require "runtime.mods.manifest"
@@ -55,7 +56,8 @@ local function require_for(program, graze, borrow)
     end
     if loaded[name] == nil then
       script.ask("mod_awaits", program.owner)
-      error(("module '%s' is not in the mod, and no mod of that name is on"):format(name), 0)
+      local text = "module '%s' is not in the mod, and no mod of that name is on"
+      error(text:format(name) .. (program.root and "" or "; only a folder or zip has modules"), 0)
     end
     return loaded[name]
   end
@@ -87,6 +89,7 @@ function Loader:run(source)
     end
     return other and sandbox.call_as(source.id, manifest.deep_copy, other.exports)
   end)
+  local _ <close> = assets.show_only(source)
   mod = manifest.read(program:run_main(source.file), source, program)
   for name in pairs(borrowed) do
     check_required(mod, name)

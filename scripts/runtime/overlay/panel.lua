@@ -98,6 +98,8 @@ local function mod_row(mod)
     row.value, row.color = ("%.2f ms"):format((mod_seconds[mod.id] or 0) * 1e3), style.good
   elseif mod.failure or mod.problem then
     row.value, row.color = "failed", style.bad
+  elseif not mod.unwanted then
+    row.value = "idle"
   end
   local function press()
     live.toggle(mod)

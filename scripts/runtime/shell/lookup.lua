@@ -129,7 +129,8 @@ function lookup.find_asset(file, use, scene, mod_roots, confined)
       return place .. "\0" .. places.stamp(place), i - 2
     end
   end
-  return nil, ("cannot open %s: no such file beside %s"):format(file, scene.label)
+  local also = confined and "in a mod's folder, or " or ""
+  return nil, ("cannot open %s: no such file %sbeside %s"):format(file, also, scene.label)
 end
 
 ---@param key string

@@ -59,7 +59,7 @@ static void paint_layers(Painter *painter, bool with_overlay, PaintLimit *limit)
 {
     limit->slowest = paint_list(painter, canvas_shown(LAYER_SCENE), limit->seconds);
     if (with_overlay)
-        paint_list(painter, canvas_shown(LAYER_OVERLAY), 0);
+        paint_list(painter, canvas_shown(LAYER_OVERLAY), limit->seconds);
 }
 
 static void paint_picture(Picture *picture, bool with_overlay, PaintLimit *limit)

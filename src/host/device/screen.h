@@ -5,7 +5,7 @@
 #include <SDL.h>
 #include <stdbool.h>
 
-/* How long the scene's marks may take to paint, and what paint_list then gave. */
+/* How long each layer may take to paint, and what paint_list then gave for the scene's. */
 typedef struct {
     double seconds;
     int slowest;

@@ -117,6 +117,19 @@ describe("sound", function()
     speaker:expect(3000)
   end)
 
+  it("ends a mod's music and loops with the mod, and goes back to the scene's", function()
+    local speaker <close> = play { load = "audio.music 'one.wav'" }
+    speaker:expect(1000)
+    local mod = host.write(
+      speaker.folder .. "/mods/a.lua",
+      [[local audio = require("graze").audio
+      return { update = function() audio.music "two.wav"; audio.play("blip.wav", { loop = true }) end }]]
+    )
+    speaker:expect(10000)
+    assert(os.remove(mod))
+    speaker:expect(1000)
+  end)
+
   it("keeps quiet while a changed load replays the past", function()
     local update = "if graze.frame() == 2 then audio.play 'blip.wav' end"
     local speaker <close> = play { update = update }
