@@ -61,6 +61,13 @@ function sound_state.volume(level)
   return volume
 end
 
+---@return number volume
+---@return table? music
+---@return table loops
+function sound_state.wish()
+  return volume, music and { music.path, music.volume, music.loop }, loops
+end
+
 local function loop_of(path)
   for i, loop in ipairs(loops) do
     if loop.path == path then

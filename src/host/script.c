@@ -48,13 +48,11 @@ static void on_call(lua_State *L, lua_Debug *event)
         return;
     }
     lua_getinfo(L, "f", event);
-    if (!lua_iscfunction(L, -1)) {
-        lua_pushboolean(L, true);
-        lua_rawset(L, -3);
-    }
+    lua_pushboolean(L, true);
+    lua_rawset(L, -3);
 }
 
-/* (set | nil): enters each Lua function that is called into the set. A debugger's hook stays. */
+/* (set | nil): enters each function that is called into the set. A debugger's hook stays. */
 static int l_trace(lua_State *L)
 {
     lua_settop(L, 1);
@@ -71,11 +69,13 @@ static int l_note_native_code(lua_State *L)
     return 0;
 }
 
-/* (text[, hash so far]) -> hash: 64-bit FNV-1a. Recordings hold these, so it must not change. */
+/* (bytes[, hash so far]) -> hash: 64-bit FNV-1a. Recordings hold these, so it must not change. */
 static int l_hash(lua_State *L)
 {
-    size_t length = 0;
-    const unsigned char *bytes = (const unsigned char *)luaL_checklstring(L, 1, &length);
+    size_t length = lua_rawlen(L, 1);
+    const unsigned char *bytes = lua_touserdata(L, 1);
+    if (!bytes)
+        bytes = (const unsigned char *)luaL_checklstring(L, 1, &length);
     uint64_t hash = (uint64_t)luaL_optinteger(L, 2, (lua_Integer)0xcbf29ce484222325U);
     for (size_t i = 0; i < length; i++)
         hash = (hash ^ bytes[i]) * 0x100000001b3U;

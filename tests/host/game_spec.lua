@@ -43,6 +43,55 @@ describe("graze.switch", function()
     assert.equal("new 9 true", game:save { ["levels/one.lua"] = level("new", "state.lives = 9") })
   end)
 
+  describe("and then a save", function()
+    local function game_of(changes)
+      local values = { LIVES = 3, BONUS = 0, FIRST = 10, SHOWN = 1, DRAWN = 1 }
+      local sources = {
+        ["main.lua"] = live.scene {
+          top = "local shared, lives, clock = require 'shared', LIVES, 0",
+          load = "state.lives, shared.font = lives + BONUS, {}",
+          update = "clock = clock + DRAWN; graze.storage.write('best', 5);"
+            .. "if state.n == 2 then graze.switch('level', { lives = state.lives, room = 1 }) end",
+        },
+        ["shared.lua"] = "return {}",
+        ["level.lua"] = [[
+          local graze, shared = require "graze", require "shared"
+          local scene = { settings = { shown = SHOWN }, prizes = { FIRST, 20 } }
+          function scene.load(state, data)
+            state.lives, state.room, state.font = data.lives, data.room, assert(shared.font)
+            state.score = (data.score or 0) + scene.prizes[data.room] + graze.storage.read("best")
+          end
+          function scene.update(state)
+            if state.room == 1 then return graze.switch("level", { lives = state.lives, room = 2, score = state.score }) end
+            print("room 2", state.lives, state.score, scene.settings.shown)
+          end
+          return scene]],
+      }
+      for name, source in pairs(sources) do
+        sources[name] = source:gsub("%u%u+", function(word)
+          return changes[word] or values[word]
+        end)
+      end
+      return sources
+    end
+
+    for name, case in pairs {
+      ["replays if an earlier scene's load has changed"] = { { BONUS = 4 }, "7 40 1", 1 },
+      ["replays if a constant of that load has"] = { { LIVES = 5 }, "5 40 1", 1 },
+      ["replays if only an earlier visit to this scene has"] = { { FIRST = 11 }, "3 41 1", 1 },
+      ["keeps state if an earlier scene's update has changed"] = { { DRAWN = 2 }, "3 40 1", 0 },
+      ["keeps state if the loads build the same"] = { { SHOWN = 2 }, "3 40 2", 0 },
+    } do
+      it(name, function()
+        local options = { env = { XDG_DATA_HOME = host.folder {} } }
+        local game <close> = live.start(game_of {}, { "--headless", "--watch" }, options)
+        game:prints("^room 2\t3\t40\t1$")
+        assert.equal("room 2 " .. case[2], game:save_together(game_of(case[1])))
+        assert.equal(case[3], game:count_said "replaying")
+      end)
+    end
+  end)
+
   it("tells of a mod that fits only the later scene", function()
     local later = { ["levels/one.lua"] = "return { settings = { speed = 1 } }" }
     local result = host.run_scene(

@@ -85,14 +85,50 @@ local STYLES = {
     top = "local kinds = { orc = { __index = { name = 'orc' } }, elf = { __index = { name = 'elf' } } };"
       .. "local function spawn() return setmetatable({}, kinds.<orc|elf>) end",
     load = "state.foe = spawn()", show = "state.foe.name" },
+  ["a function that is taken away"] = { "1", replays = true,
+    top = "local spawners = { a = function() end<, b = function() end|> }",
+    load = "state.count = 0; for _ in pairs(spawners) do state.count = state.count + 1 end", show = "state.count" },
+  ["a hook that is added"] = { "hooked", replays = true,
+    top = "local hooks = {}\n<|function hooks.ready(state) state.word = 'hooked' end>",
+    load = "if hooks.ready then hooks.ready(state) end", show = "state.word" },
+  ["another function, kept and not called"] = { "flee", replays = true,
+    top = "local plans = {}\nfunction plans.hunt() return 'hunt' end\nfunction plans.flee() return 'flee' end\n"
+      .. "local first = plans.<hunt|flee>",
+    rules = "scene.first, scene.plans = first, plans", load = "state.plan = first", show = "(state.plan())" },
+  ["another library function"] = { "2 2", replays = true,
+    top = "local round = math.<floor|ceil>", load = "state.x = round(1.5)", show = "state.x, round(1.5)" },
+  ["another library function, kept"] = { "2", replays = true,
+    top = "local round = math.<floor|ceil>", load = "state.round = round", show = "(state.round(1.5))" },
+  ["an integer made a float"] = { "1.0", replays = true,
+    top = "local K = <1|1.0>", load = "state.text = tostring(K)", show = "state.text" },
+  ["a patch to a library that load calls"] = { "2", replays = true,
+    top = "function math.wall() return <1|2> end\n", load = "state.x = math.wall()", show = "state.x" },
+  ["a constant in a library"] = { "2", replays = true,
+    top = "math.wall = <1|2>", load = "state.x = math.wall", show = "state.x" },
+  ["a module that load requires again"] = { "2", replays = true, files = { ["level.lua"] = "return { x = <1|2> }" },
+    top = "require 'level'", load = "state.x = require('level').x", show = "state.x" },
+  ["a setting read by graze.setting"] = { "2", replays = true,
+    settings = "x = <1|2>", load = "state.x = graze.setting('x')", show = "state.x" },
+  ["another seed"] = { "true", replays = true,
+    top = "math.randomseed(2); local luck = math.random(1e9); math.randomseed(<1|2>)",
+    load = "state.luck = math.random(1e9)", show = "state.luck == luck" },
+  ["a file that seeds by the clock"] = { "2",
+    top = "local K = <1|2>; math.randomseed(os.time())", load = "state.luck = math.random(1e9)", show = "K" },
+  ["another size of scene"] = { "200", replays = true,
+    rules = "scene.width = <100|200>", load = "state.w = select(3, graze.draw.view())", show = "state.w // 1 | 0" },
+  ["a volume that load sets"] = { "0.5", replays = true,
+    top = "local VOLUME = <1|0.5>", load = "graze.audio.volume(VOLUME)", show = "(graze.audio.volume())" },
+  ["a camera that load places"] = { "20.0 0.0", replays = true,
+    top = "local X = <10|20>", load = "graze.draw.camera(X, 0)", show = "graze.draw.to_world(400, 240)" },
   ["a mod's own variables"] = { "5 6",
     files = { ["mods/a.lua"] = "local own; return { load = function() own, global = 5, 6 end,"
       .. " update = function(state) state.text = own .. ' ' .. global end }" },
     show = "state.text" },
 }
 
-local function files_of(style, side)
-  local files = { ["main.lua"] = live.scene(style) .. "\n-- " .. side }
+local function files_of(style, side, more_load)
+  local main = live.scene(style):gsub("state.n = 0; ", "%0" .. more_load)
+  local files = { ["main.lua"] = main .. "\n-- " .. side }
   for name, text in pairs(style.files or {}) do
     files[name] = text
   end
@@ -102,26 +138,25 @@ local function files_of(style, side)
   return files
 end
 
-describe("a save does what a restart would, with", function()
-  for name, style in pairs(STYLES) do
-    it(name, function()
-      local game <close> = live.start(files_of(style, 1))
-      game:line()
-      game:line()
-      -- Stopped meanwhile, so that the files arrive together on a slow machine too.
-      local files = files_of(style, 2)
-      game.process:signal("STOP")
-      for file, text in pairs(files) do
-        game:write(file, text)
-      end
-      game.process:signal("CONT")
-      assert.equal(style[1], game:save {})
-      assert.equal(style.replays and 1 or 0, game:count_said "replaying")
-      assert.equal(style[1], game:save { ["main.lua"] = files["main.lua"] .. " again" })
-      assert.equal(style.replays and 1 or 0, game:count_said "replaying")
-    end)
-  end
-end)
+-- Such a load is tried only if the save has changed something that it could have read.
+local LOADS = { ["a harmless load"] = "", ["a load with side effects"] = "os.remove('none'); " }
+
+for kind, more_load in pairs(LOADS) do
+  describe("a save does what a restart would, with " .. kind .. " and", function()
+    for name, style in pairs(STYLES) do
+      it(name, function()
+        local game <close> = live.start(files_of(style, 1, more_load))
+        game:line()
+        game:line()
+        local files = files_of(style, 2, more_load)
+        assert.equal(style[1], game:save_together(files))
+        assert.equal(style.replays and 1 or 0, game:count_said "replaying")
+        assert.equal(style[1], game:save { ["main.lua"] = files["main.lua"] .. " again" })
+        assert.equal(style.replays and 1 or 0, game:count_said "replaying")
+      end)
+    end
+  end)
+end
 
 describe("after a switch, a save", function()
   it("keeps the globals and the package.path of the scene before", function()

@@ -1,3 +1,4 @@
+local host = require "tests.support.host"
 local live = require "tests.support.live"
 
 -- D is held for frames 1 to 10, so the player walks 10 from the start, or as far as the wall.
@@ -57,11 +58,56 @@ describe("a save that changes what load builds", function()
     assert.equal("at 9", game:save { ["level.tmx"] = map(9) })
   end)
 
+  it("is seen through the size of an image", function()
+    local function square(side)
+      return host.read(host.write_png(host.file("a.png", ""), side, side, function()
+        return 0, 0, 0
+      end))
+    end
+    local game <close> = start {
+      ["main.lua"] = level { load = "state.wall = graze.draw.image_size('a.png')" },
+      ["a.png"] = square(4),
+    }
+    assert.equal("at 9", game:save { ["a.png"] = square(9) })
+  end)
+
   it("is not seen in lines that merely move load down the file", function()
     local load = "state.wall = 4; io.open('loads.txt', 'a'):write('x'):close()"
     local game <close> = start { ["main.lua"] = level { load = load } }
     game:save { ["main.lua"] = level { top = "local a, b\n\n-- moved\n", load = load } }
-    assert.equal("x", require("tests.support.host").read(game.folder .. "/loads.txt"))
+    assert.equal("x", host.read(game.folder .. "/loads.txt"))
+  end)
+
+  it("is not looked for again until something that load now uses changes", function()
+    local function main(way, by_b, shown)
+      return live.scene {
+        top = ("local ways, WAY = {}, %q\nfunction ways.a() return 4 end\nfunction ways.b() return %d end"):format(
+          way,
+          by_b
+        ),
+        load = "state.wall = ways[WAY](); io.open('loads.txt', 'a'):write('x'):close()",
+        show = "state.wall, " .. shown,
+      }
+    end
+    local game <close> = live.start { ["main.lua"] = main("a", 4, 1) }
+    local function loads()
+      return #host.read(game.folder .. "/loads.txt")
+    end
+    game:line()
+    assert.same({ "4 1", 2 }, { game:save { ["main.lua"] = main("b", 4, 1) }, loads() })
+    assert.same({ "4 2", 2 }, { game:save { ["main.lua"] = main("b", 4, 2) }, loads() })
+    assert.equal(0, game:count_said "replaying")
+    assert.equal("7 2", game:save { ["main.lua"] = main("b", 7, 2) })
+  end)
+
+  it("is not passed over in silence when history is off", function()
+    local function main(wall)
+      return live.scene { top = "local WALL = " .. wall, load = "state.wall = WALL" }
+    end
+    local game <close> = live.start({ ["main.lua"] = main(1) }, { "--history-limit", 0 })
+    game:line()
+    game:save { ["main.lua"] = main(2) }
+    assert.equal(1, game:count_said "load may have changed")
   end)
 
   it("changes nothing if the new load fails", function()

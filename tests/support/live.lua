@@ -63,6 +63,16 @@ function Game:save(files)
   return self:line()
 end
 
+-- As `save`, with the game stopped meanwhile, so that the files arrive together on a slow machine.
+function Game:save_together(files)
+  self.process:signal("STOP")
+  for name, text in pairs(files) do
+    self:write(name, text)
+  end
+  self.process:signal("CONT")
+  return self:save {}
+end
+
 function Game:count_said(text)
   return select(2, self.process:stderr():gsub(text:gsub("%p", "%%%0"), ""))
 end

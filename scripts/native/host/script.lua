@@ -26,16 +26,16 @@ function script.owner(owner) end
 ---@return integer owner
 function script.origin(object) end
 
----Enters each Lua function that is called into the set, until called with nil.
+---Enters each function that is called into the set, until called with nil.
 ---@param set table<function, true>?
 function script.trace(set) end
 
 function script.note_native_code() end
 
----@param text string
+---@param bytes string|userdata
 ---@param so_far? integer
 ---@return integer
-function script.hash(text, so_far) end
+function script.hash(bytes, so_far) end
 
 ---A math library with a random stream of its own.
 ---@return table

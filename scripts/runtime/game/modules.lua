@@ -5,7 +5,8 @@ local shallow_copy = require "runtime.shallow_copy"
 
 local modules = {}
 
-local scene_require = _G.require
+modules.require = _G.require
+
 local LIBRARIES = { _G.string, _G.table, _G.math, _G.os, _G.io, _G.coroutine, _G.utf8 }
 table.move({ library, library.draw, library.input, library.audio }, 1, 4, #LIBRARIES + 1, LIBRARIES)
 local system_path, system_cpath = package.path, package.cpath
@@ -115,7 +116,7 @@ end
 
 ---@param older graze.Program
 function modules.catch_up(older)
-  program:catch_up(older, scene_require, added_templates())
+  program:catch_up(older, modules.require, added_templates())
 end
 
 return modules

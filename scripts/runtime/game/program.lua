@@ -62,19 +62,24 @@ end
 ---Notes what the files have set in the libraries.
 ---@param copies table[] Of the libraries as they were.
 ---@return table globals Those that they set.
+---@return table<string, any> patches What they set in the others.
 function Program:note_definitions(copies)
-  local globals = {}
+  local globals, patches = {}, {}
   for i, library in ipairs(self.libraries) do
     local defined = self.defined[library] or {}
     self.defined[library] = defined
     for key, value in next, library do
       if not rawequal(value, copies[i][key]) and not (i == 1 and Program.foreign[key]) then
         defined[key] = defined[key] or { before = copies[i][key] }
-        globals[key] = i == 1 and value or globals[key]
+        if i == 1 then
+          globals[key] = value
+        else
+          patches[Image.PATCH .. i .. "." .. tostring(key)] = value
+        end
       end
     end
   end
-  return globals
+  return globals, patches
 end
 
 ---Runs a file, and keeps what it returns under this name.
@@ -97,23 +102,25 @@ function Program:run(name, chunk, ...)
   local value = chunk(...)
   self.modules[name] = value == nil or value
   if copies then
-    self.image:extend(self.modules, self:note_definitions(copies), first_serial)
+    local globals, patches = self:note_definitions(copies)
+    self.image:extend(self.modules, globals, first_serial)
+    self.image:extend(patches, {}, first_serial)
   end
   return value
 end
 
----Runs a main file. Its table is kept under "\0" and its place, which is no module's name.
+---Runs a main file, and keeps its table among the modules.
 ---@param place string
 ---@return any
 function Program:run_main(place)
   local source, file = script.ask("read_script", place, self.owner)
   local chunk = self:compile(source or error(file, 0), file)
-  if self.modules["\0" .. place] == nil then
+  if self.modules[Image.MAIN .. place] == nil then
     self.mains[#self.mains + 1] = place
   elseif self.image then
     self.image:forget("@" .. file)
   end
-  self.main = "\0" .. place
+  self.main = Image.MAIN .. place
   return self:run(self.main, chunk)
 end
 
@@ -127,6 +134,20 @@ function Program:run_module(name, chunk, file)
     self.late[#self.late + 1] = name
   end
   return self:run(name, chunk, name, file)
+end
+
+---The name in the line that defines a function.
+---@param closure function
+---@return string?
+function Program:name_of(closure)
+  local info = debug.getinfo(closure, "S")
+  local number = 0
+  for line in (self.sources[info.source] or ""):gmatch "([^\n]*)\n?" do
+    number = number + 1
+    if number == info.linedefined then
+      return line:match "function%s+[%w_.:]-([%w_]+)%s*%(" or line:match "([%w_]+)%s*="
+    end
+  end
 end
 
 ---@param name string

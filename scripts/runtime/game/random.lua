@@ -35,4 +35,10 @@ function random.use_side_stream(new_seed, variation)
   seed(new_seed, variation or 0)
 end
 
+---Tells one state of the stream in use from another.
+---@return integer
+function random.mark()
+  return script.hash(stream_of { random = draw })
+end
+
 return random

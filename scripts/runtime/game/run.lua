@@ -5,6 +5,8 @@
 ---@field data string? A snapshot of `{ data }`, for a scene that was switched to.
 ---@field seed integer?
 ---@field frame integer?
+---@field stored table<string, string|false>? As `run.stored` was.
+---@field time integer? What os.time() gave while it loaded.
 
 ---@class graze.Run
 ---@field config graze.Config
@@ -15,12 +17,14 @@
 ---@field defaults table The scene's own settings.
 ---@field state table
 ---@field id string? Names the game's saves.
+---@field stored table<string, string|false> What graze.storage has written in this run.
+---@field random_mark integer How the scene's files left math.random.
 ---@field frame integer
 ---@field frame_time number
 ---@field in_frame boolean
 ---@field frame_serial integer? What was made after this is new in this frame.
 ---@field quit integer?
 ---@field next graze.SceneEntry?
-local run = { frame = 0, frame_time = 0, in_frame = false }
+local run = { stored = {}, frame = 0, frame_time = 0, in_frame = false }
 
 return run

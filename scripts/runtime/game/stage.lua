@@ -12,6 +12,7 @@ local modules = require "runtime.game.modules"
 local random = require "runtime.game.random"
 local run = require "runtime.game.run"
 local settings = require "runtime.game.settings"
+local standard = require "runtime.game.standard"
 local mods = require "runtime.mods.active"
 local shallow_copy = require "runtime.shallow_copy"
 
@@ -20,7 +21,7 @@ local stage = {}
 local STEP = 1 / 60
 local DEFAULT_WIDTH, DEFAULT_HEIGHT = 800, 480
 
-require("runtime.game.standard").install()
+standard.install()
 modules.install()
 package.loaded.graze = library
 
@@ -74,23 +75,27 @@ function stage.dress()
   return describe(objection)
 end
 
+---@param entry graze.SceneEntry
 ---@return any
-local function run_scene_file()
+local function run_scene_file(entry)
+  entry.frame, entry.stored = run.frame, shallow_copy(run.stored)
+  run.entry, run.source, run.next, standard.first_time = entry, entry.source, nil, nil
+  random.use_game_stream(entry.seed)
   if not run.program or run.program.root ~= run.source.root then
     run.program = modules.start_program(run.source.root, run.config.live)
   end
   assets.use(run.source, mods.roots())
-  return run.program:run_main(run.source.file)
+  local scene = run.program:run_main(run.source.file)
+  run.random_mark = random.mark()
+  return scene
 end
 
 ---Runs the scene's file and the mods'.
 ---@param config graze.Config
 ---@return graze.Description? # nil for a plain script.
 function stage.open(config)
-  run.config, run.source = config, config.scene
-  run.entry = { source = config.scene, seed = config.seed, frame = 0 }
-  random.use_game_stream(config.seed)
-  local scene = run_scene_file()
+  run.config = config
+  local scene = run_scene_file { source = config.scene, seed = config.seed }
   if scene == nil then
     return nil
   end
@@ -116,7 +121,7 @@ end
 
 function stage.begin()
   if run.config.live then
-    require("runtime.reload.load_watch").observe(stage.load)
+    require("runtime.reload.load_watch").observe()
     -- Every snapshot would carry what loading left behind.
     collectgarbage()
   else
@@ -124,20 +129,25 @@ function stage.begin()
   end
 end
 
+---Makes another scene the present one, short of its `load`.
+---@param entry graze.SceneEntry
+---@return graze.Description
+function stage.enter(entry)
+  camera_state.reset()
+  sound_state.reset()
+  stage.adopt(run_scene_file(entry))
+  -- A bundled scene is a game of its own, whichever scene led to it.
+  run.id = run.source.is_bundled and (run.scene.id or run.source.name) or run.id
+  mods.activate(mods.choose(mods.list))
+  return stage.dress()
+end
+
 ---@param entry graze.SceneEntry
 ---@return graze.Description
 local function switch(entry)
   local frame_limit = script.allow(run.config.load_limit)
-  entry.seed, entry.frame = math.random(0), run.frame
-  run.entry, run.source, run.next = entry, entry.source, nil
-  camera_state.reset()
-  sound_state.reset()
-  random.use_game_stream(entry.seed)
-  stage.adopt(run_scene_file())
-  -- A bundled scene is a game of its own, whichever scene led to it.
-  run.id = run.source.is_bundled and (run.scene.id or run.source.name) or run.id
-  mods.activate(mods.choose(mods.list))
-  local description = stage.dress()
+  entry.seed = math.random(0)
+  local description = stage.enter(entry)
   stage.begin()
   script.allow(frame_limit)
   return description

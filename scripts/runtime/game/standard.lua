@@ -79,6 +79,10 @@ standard.has_reached_out = false
 ---@type integer?
 standard.fixed_time = nil
 
+---What os.time() first gave since this was cleared.
+---@type integer?
+standard.first_time = nil
+
 local function notice_reaching_out()
   local function notice(library, name, is_harmless)
     local original = library[name]
@@ -106,7 +110,9 @@ end
 function standard.install()
   local time = _G.os.time
   rawset(_G.os, "time", function(date)
-    return not date and standard.fixed_time or time(date)
+    local now = not date and standard.fixed_time or time(date)
+    standard.first_time = standard.first_time or not date and now or nil
+    return now
   end)
   rawset(_G.os, "exit", standard.exit)
   rawset(_G, "pairs", order.pairs)

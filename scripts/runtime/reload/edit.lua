@@ -3,13 +3,11 @@
 local repoint = require "host.repoint"
 local script = require "host.script"
 local assets = require "runtime.assets"
-local sound_state = require "runtime.sound_state"
 local modules = require "runtime.game.modules"
 local random = require "runtime.game.random"
 local run = require "runtime.game.run"
 local stage = require "runtime.game.stage"
 local mods = require "runtime.mods.active"
-local bytecode = require "runtime.reload.bytecode"
 local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
 local load_watch = require "runtime.reload.load_watch"
@@ -117,47 +115,31 @@ local function rerun_scene()
   assets.use(run.source, mods.roots())
   -- The scenes before a switch may have set globals, or package.path, for this one.
   for _, file in ipairs(older.mains) do
-    if file ~= run.source.file then
+    local is_needed = file == run.config.scene.file or script.ask("read_script", file, 0)
+    if is_needed and file ~= run.source.file then
       newer:run_main(file)
     end
   end
+  random.use_side_stream(run.entry.seed)
   stage.adopt(newer:run_main(run.source.file))
+  run.random_mark = random.mark()
   modules.catch_up(older)
 end
 
----@param program graze.Program
----@return function?
-local function load_of(program)
-  local main = program.image.copies[program.modules[program.main]]
-  return main and main.load
-end
-
----What a save did to `load`. "load": it must run again. "code" or "data": something that it used
----has changed. "unknown": nothing seems to have, and it costs little to make sure.
----@alias graze.LoadEffect "load"|"code"|"data"|"unknown"
-
----@param successions graze.Succession[]
----@return graze.LoadEffect?
-local function effect_on_load(successions)
-  local effect = #successions > 0 and load_watch.is_free() and "unknown" or nil
-  for _, succession in ipairs(successions) do
-    local is_same = bytecode.same(load_of(succession.older), load_of(succession.newer))
-    if not (is_same and succession.is_whole) then
-      return "load"
-    end
-    local this_effect = load_watch.compare(succession)
-    effect = effect == "code" and effect or this_effect or effect
-  end
-  return effect
+---What a `load` starts from, apart from the scene's own data.
+---@return string
+local function stage_mark()
+  return ("%d %s %s"):format(run.random_mark, run.scene.width, run.scene.height)
 end
 
 ---Brings the game to this config, running the files again if `rerun`.
 ---@param config graze.Config
 ---@param rerun boolean
+---@param is_media_changed? boolean
 ---@return graze.Description
 ---@return graze.LoadEffect?
-function edit.apply(config, rerun)
-  local successions, before, older = {}, mods.list, run.program
+function edit.apply(config, rerun, is_media_changed)
+  local successions, before, older, mark = {}, mods.list, run.program, stage_mark()
   run.config, undo = config, nil
   random.use_side_stream(run.entry.seed)
   local claimed = claims.values(older)
@@ -182,7 +164,9 @@ function edit.apply(config, rerun)
   if rerun or #added + #gone > 0 then
     move_state(successions, gone)
   end
-  local effect = effect_on_load(successions)
+  local effect = run.config.live
+      and load_watch.judge(successions, stage_mark() ~= mark, is_media_changed)
+    or nil
 
   random.use_game_stream()
   load_watch.observe_mods(added)
@@ -206,19 +190,6 @@ function edit.abandon()
   end
   undo = nil
   random.use_game_stream()
-end
-
----Whether a restart would build the same state as it did. This spoils the game.
----@return boolean
-function edit.rehearse()
-  sound_state.set_silent(true)
-  run.frame = run.entry.frame
-  random.use_game_stream(run.entry.seed)
-  return load_watch.builds_the_same(function()
-    rerun_scene()
-    mods.activate(mods.choose {})
-    stage.dress()
-  end, stage.load)
 end
 
 return edit

@@ -27,6 +27,10 @@ local shallow_copy = require "runtime.shallow_copy"
 local Image = {}
 Image.__index = Image
 
+-- These start the names under which main files, and what the files set in Lua's own libraries, are
+-- kept among the modules. No module's name has them.
+Image.MAIN, Image.PATCH = "\0", "\1"
+
 local WEAK_KEYS = { __mode = "k" }
 local IS_OBJECT = { table = true, ["function"] = true, userdata = true }
 local MAX_NAME_BYTES = 200

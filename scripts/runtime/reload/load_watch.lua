@@ -1,193 +1,158 @@
--- Decides whether an edit changes what `load` builds. Only running `load` again can say for sure,
--- but that takes time and repeats its side effects, so this also keeps track of what it used.
+-- Decides whether an edit changes what a `load` of this run built. Only a trial can say for sure,
+-- but that takes time and repeats side effects, so it is left out where the edit cannot matter.
 local script = require "host.script"
-local checksum = require "runtime.game.checksum"
 local run = require "runtime.game.run"
 local standard = require "runtime.game.standard"
 local mods = require "runtime.mods.active"
 local bytecode = require "runtime.reload.bytecode"
 local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
-local shallow_copy = require "runtime.shallow_copy"
+local load_inputs = require "runtime.reload.load_inputs"
+local measure = require "runtime.reload.load_result"
 
 local load_watch = {}
 
-local QUICK_SECONDS = 0.04
+local QUICK_SECONDS, MAX_LOADS = 0.02, 16
 
----The functions that ran during `load`.
----@type table<function, true>
-local used = {}
+---@class graze.PastLoad
+---@field entry graze.SceneEntry
+---@field result graze.LoadResult
+---@field seconds number
+---@field has_reached_out boolean
+---@field is_suspect boolean? Whether the last edit may have changed it.
 
----Set once one of them has changed, since it may now call others.
-local used_is_stale = false
+---In order; the last is the present scene's.
+---@type graze.PastLoad[]
+local loads = {}
 
----@class graze.LoadResult
----@field scene integer The checksum after the scene's own `load`.
----@field all integer? And after the mods'.
----@field mods string Which mods those were.
----@field globals table Those that the scene's `load` set.
----@field uses_userdata boolean Whether it took up a shape or a world that a file defines.
-
----@type graze.LoadResult
-local original
-local time_of_load, is_free = 0, false
-
----@param code function|table
----@return string?
-local function name_of(code)
-  local image = assert(run.program.image)
-  local is_named = image.functions[code] or image.classes[code] or code == run.scene.settings
-  return is_named and image.names[code] or nil
-end
-
----@param before table The globals as they were.
----@param trace table<function, true>
----@return graze.LoadResult
-local function sum_up_scene(before, trace)
-  local result = { mods = "", globals = {}, uses_userdata = false }
-  for key, value in next, _G do
-    if before[key] == nil and not run.program.foreign[key] then
-      result.globals[key] = not run.program.defined[_G][key] and { value } or nil
+---Makes room for the next load.
+local function thin_out()
+  local last = loads[#loads]
+  -- A bundled scene is a game of its own.
+  if last and last.entry.source.root ~= run.source.root then
+    loads = {}
+  end
+  for i = #loads - 1, 1, -1 do
+    local entry = loads[i].entry
+    if entry.source.file == last.entry.source.file and entry.data == last.entry.data then
+      table.remove(loads)
+      break
     end
   end
-  claims.find(run.program, trace)
-  local sum, _, held = checksum({ run.state, result.globals, claims.built(run.program) }, name_of)
-  for object in next, run.program.image.sums do
-    result.uses_userdata = result.uses_userdata or held[object] ~= nil
+  if #loads == MAX_LOADS then
+    table.remove(loads, 2)
   end
-  result.scene = sum
-  return result
 end
 
----@param load fun(after_scene: fun())
----@return graze.LoadResult
----@return table<function, true> trace
-local function measure(load)
-  local before, trace = shallow_copy(_G), {}
-  local result ---@type graze.LoadResult
-  script.trace(trace)
-  load(function()
-    script.trace(nil)
-    result = sum_up_scene(before, trace)
-    script.trace(trace)
-  end)
-  script.trace(nil)
-  for _, mod in ipairs(mods.list) do
-    claims.find(mod.program, trace)
-    result.mods = result.mods .. mod.name .. "\0"
-  end
-  result.all = #mods.list > 0 and checksum(run.state) or nil
-  return result, trace
-end
-
----@param load fun(after_scene: fun())
-function load_watch.observe(load)
+---Runs the present scene's `load`.
+function load_watch.observe()
+  thin_out()
   local started = os.clock()
-  time_of_load, standard.has_reached_out, used_is_stale = os.time(), false, false
-  original, used = measure(load)
-  setmetatable(used, { __mode = "k" })
-  is_free = os.clock() - started < QUICK_SECONDS and not standard.has_reached_out
-  for key in next, original.globals do
-    original.globals[key] = true
-  end
+  standard.has_reached_out = false
+  local load = { entry = run.entry, result = measure() }
+  load.seconds, load.has_reached_out = os.clock() - started, standard.has_reached_out
+  run.entry.time, loads[#loads + 1] = standard.first_time, load
 end
 
 ---Runs the `load` of mods that have just been switched on.
 ---@param added graze.Mod[]
 function load_watch.observe_mods(added)
-  script.trace(run.config.live and used or nil)
+  local trace, first_serial = run.config.live and load_inputs.new_trace() or nil, script.origin()
+  script.trace(trace)
   mods.load_each(added)
   script.trace(nil)
-  for _, mod in ipairs(run.config.live and added or {}) do
-    claims.find(mod.program, used)
+  if trace then
+    for _, mod in ipairs(added) do
+      claims.find(mod.program, trace)
+    end
+    load_inputs.add(loads[#loads].result.inputs, trace, first_serial)
   end
-end
-
----Whether `load` is so quick, and so harmless, that it can be tried after every save.
----@return boolean
-function load_watch.is_free()
-  return is_free
 end
 
 ---@return boolean
 function load_watch.uses_userdata()
-  return original.uses_userdata
+  return loads[#loads].result.uses_userdata
 end
 
----Runs `load` again, which spoils the game: the caller restores a snapshot afterwards.
----@param run_files fun()
----@param load fun(after_scene: fun())
+---Whether the loads are so quick, and so harmless, that they can be tried after every save.
 ---@return boolean
-function load_watch.builds_the_same(run_files, load)
-  for key in next, original.globals do
-    rawset(_G, key, nil)
+local function are_free()
+  local seconds = 0
+  for _, load in ipairs(loads) do
+    seconds = seconds + (load.has_reached_out and math.huge or load.seconds)
   end
-  -- Many a `load` seeds math.random by the clock.
-  standard.fixed_time = time_of_load
-  run_files()
-  local result = measure(load)
-  local is_comparable = result.mods == original.mods
-  return result.scene == original.scene and (not is_comparable or result.all == original.all)
+  return seconds < QUICK_SECONDS
 end
 
----Whether two definitions hold the same data. What functions do is the trace's business.
 ---@param succession graze.Succession
----@param pending table[] Pairs of values; used up.
+---@param load graze.PastLoad
 ---@return boolean
-local function same_data(succession, pending)
-  local old, new, compared = succession.old, succession.fresh, {}
-  while #pending > 0 do
-    local before, after = table.unpack(table.remove(pending), 1, 2)
-    if old.copies[before] and new.copies[after] then
-      if not compared[before] then
-        compared[before] = true
-        pending[#pending + 1] = { old.metatables[before], new.metatables[after] }
-        for key, value in next, old.copies[before] do
-          pending[#pending + 1] = { value, new.copies[after][succession.selves[key] or key] }
-        end
-        for key, value in next, new.copies[after] do
-          local is_added = type(key) ~= "table" and old.copies[before][key] == nil
-          pending[#pending + 1] = is_added and { nil, value } or nil
-        end
-      end
-    elseif type(before) == "function" or type(after) == "function" then
-      if before and after and type(before) ~= type(after) then
-        return false
-      end
-    elseif not Image.same(old.sums[before] or before, new.sums[after] or after) then
-      return false
-    end
+local function is_same_function(succession, load)
+  local is_mod = succession.older.owner ~= 0
+  local function load_in(program)
+    local main = program.modules[is_mod and program.main or Image.MAIN .. load.entry.source.file]
+    return (program.image.copies[main] or {}).load
   end
-  return true
+  return bytecode.same(load_in(succession.older), load_in(succession.newer))
 end
 
----What the edit did to the things that `load` used.
----@param succession graze.Succession
----@return "code"|"data"|nil
-function load_watch.compare(succession)
-  local old, new, selves, pending = succession.old, succession.fresh, succession.selves, {}
-  for _, definitions in ipairs { old.globals, new.globals } do
-    for key in next, definitions do
-      pending[#pending + 1] = { old.globals[key], new.globals[key] }
+---What a save did to the loads. "load": they must run again. "data": something that one used has
+---changed. "code": a function that one ran has. "unknown": nothing has, but a trial costs little.
+---@alias graze.LoadEffect "load"|"code"|"data"|"unknown"
+
+local WEIGHTS = { data = 1, code = 2, load = 3 }
+
+---@param successions graze.Succession[]
+---@param is_stage_changed boolean Whether the scene's size or its random numbers have.
+---@param is_media_changed boolean?
+---@return graze.LoadEffect?
+function load_watch.judge(successions, is_stage_changed, is_media_changed)
+  local effect = nil
+  local function suspect(load, reason)
+    if reason then
+      -- It may call other functions now, until a trial says which.
+      load.is_suspect, load.result.inputs.is_partial = true, true
+      effect = WEIGHTS[reason] > (WEIGHTS[effect] or 0) and reason or effect
     end
   end
-  for _, name in ipairs(succession.older.late) do
-    pending[#pending + 1] = { old.modules[name], new.modules[name] }
-  end
-  for closure in pairs(shallow_copy(used)) do
-    if old.functions[closure] then
-      if not bytecode.same(closure, selves[closure]) then
-        used_is_stale = true
-        return "code"
-      end
-      used[closure], used[selves[closure]] = nil, true
-      for index in Image.upvalues(closure) do
-        local cell = old:cell_at(closure, index)
-        pending[#pending + 1] = cell and { cell.value, (selves[cell] or {}).value } or nil
-      end
+  for _, load in ipairs(loads) do
+    load.is_suspect = false
+    suspect(load, is_media_changed and load.result.inputs.has_read_media and "data")
+    for _, succession in ipairs(successions) do
+      suspect(load, load_inputs.compare(load.result.inputs, succession))
+      suspect(load, not (succession.is_whole and is_same_function(succession, load)) and "load")
     end
   end
-  return (used_is_stale or not same_data(succession, pending)) and "data" or nil
+  suspect(loads[#loads], is_stage_changed and "data")
+  return effect or #successions > 0 and are_free() and "unknown" or nil
+end
+
+---@class graze.TrialStep
+---@field entry graze.SceneEntry
+---@field expected graze.LoadResult? Absent if it runs only for the sake of a later one.
+
+---The loads to try: those up to the last suspect. With no suspect, the present one is that.
+---@return graze.TrialStep[]
+---@return string? id The game's.
+function load_watch.plan_trial()
+  local steps, last = {}, nil
+  for i, load in ipairs(loads) do
+    steps[i] = { entry = load.entry, expected = load.is_suspect and load.result or nil }
+    last = load.is_suspect and i or last
+  end
+  last = last or #loads
+  steps[last].expected = loads[last].result
+  return table.move(steps, 1, last, 1, {}), run.id
+end
+
+---Makes a trial's results the ones that the next edit is judged against.
+---@param results table<integer, graze.LoadResult> By step.
+function load_watch.accept_trial(results)
+  for i, result in next, results do
+    result.uses_userdata = loads[i].result.uses_userdata
+    load_inputs.check_known(result.inputs)
+    loads[i].result = result
+  end
 end
 
 return load_watch

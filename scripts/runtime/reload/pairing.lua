@@ -1,23 +1,6 @@
 -- Finds each old table's and function's new self, by walking two images side by side.
 local Image = require "runtime.reload.image"
 
----Whether the line that defines a function holds this name.
----@param program graze.Program
----@param closure function
----@param name any
----@return boolean
-local function is_defined_as(program, closure, name)
-  local info = debug.getinfo(closure, "S")
-  local number = 0
-  for line in (program.sources[info.source] or ""):gmatch "([^\n]*)\n?" do
-    number = number + 1
-    if number == info.linedefined then
-      return name == (line:match "function%s+[%w_.:]-([%w_]+)%s*%(" or line:match "([%w_]+)%s*=")
-    end
-  end
-  return false
-end
-
 ---Each local that is the only one of its name in its file.
 ---@param image graze.Image
 ---@return table<string, graze.Cell|false>
@@ -43,7 +26,7 @@ return function(older, newer, selves)
       return
     elseif old.functions[before] and selves[before] ~= after then
       -- An alias may have been pointed elsewhere; a function follows the name it was defined by.
-      if not selves[before] or is_defined_as(older, before, name) then
+      if not selves[before] or name ~= nil and older:name_of(before) == name then
         selves[before], functions[#functions + 1] = after, before
       end
     elseif

@@ -11,6 +11,8 @@ local timeline = require "runtime.shell.timeline"
 
 local live = {}
 
+local TRIAL, WATCH = "runtime.reload.trial", "runtime.reload.load_watch"
+
 ---A map or the like has changed, and no replay has yet taken that in.
 local is_data_changed = false
 
@@ -81,17 +83,23 @@ function live.replay()
   start_over(present_frame())
 end
 
----@return boolean? # Whether `load` builds what it first built; nil if it cannot be tried.
-local function rehearse()
-  local before = history.capture()
+---Runs the loads again, as a restart would, and then puts the game back.
+---@return boolean? # Whether they built what they did before; nil if they cannot be tried.
+---@return table? results
+local function try_loads()
+  local before, seconds = history.capture(), session.edit_limit()
   if not before then
     return nil
   end
-  local ok, is_same =
-    console.muted(bridge.call, session.edit_limit(), "runtime.reload.edit", "rehearse")
+  local ok, steps, id = bridge.call(seconds, WATCH, "plan_trial")
+  local outcome
+  if ok then
+    bridge.start()
+    ok, outcome = console.muted(bridge.call, seconds, TRIAL, "run", bridge.config(), steps, id)
+  end
   game.restore(before)
   history.recycle(before)
-  return ok and is_same
+  return ok and outcome.is_same, ok and outcome.results or nil
 end
 
 ---@param effect graze.LoadEffect?
@@ -101,12 +109,17 @@ local function would_load_differ(effect, old_scripts)
   if effect == nil or effect == "load" then
     return effect ~= nil
   end
-  local is_same = rehearse()
+  local is_same, results = try_loads()
   if is_same == false and effect == "unknown" then
     -- A `load` that reads the clock differs from itself, whatever the edit was.
     local new_scripts = lookup.use_version(old_scripts)
-    is_same = not rehearse()
+    is_same = not try_loads()
     lookup.use_version(new_scripts)
+  elseif is_same == nil and effect == "data" then
+    console.say "load may have changed, but with history off it cannot be tried: F6 replays"
+  end
+  if results then
+    bridge.call(session.edit_limit(), WATCH, "accept_trial", results)
   end
   return is_same == false or is_same == nil and effect == "code"
 end
@@ -154,7 +167,7 @@ local function change(rerun, least_effect)
     if rerun and rejected then
       console.log(report.whole(rejected))
     end
-    session.edits = session.edits + 1
+    session.edits, session.is_media_changed = session.edits + 1, false
   elseif rerun then
     session.version = version
     lookup.use_version(old_scripts)
@@ -168,6 +181,7 @@ function live.take_in(changes)
   mod_list.forgive(changes.owners)
   local are_mods_changed = mod_list.scan()
   is_data_changed = is_data_changed or uses.data or false
+  session.is_media_changed = session.is_media_changed or uses.media
   local rerun = uses.code or uses.data or session.rejected ~= nil
   local is_news = uses.code or uses.data or uses.media or are_mods_changed
   -- A mod that comes or goes may bring a level, or a setting that `load` reads.

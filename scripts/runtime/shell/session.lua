@@ -23,6 +23,7 @@ local timeline = require "runtime.shell.timeline"
 ---@field quit integer? The exit status, once the run is to end.
 ---@field replay_to integer? The frame to catch up with, in silence.
 ---@field version graze.Version
+---@field is_media_changed boolean? Since the last edit that was taken in.
 ---@field edits integer How many changes the user has made.
 ---@field frame_seconds number What the last frame's update and draw took.
 ---@field played_seconds number What all frames since the start took.
@@ -141,8 +142,14 @@ function session.apply(rerun, before, keep_old)
   session.choose_output()
   while true do
     local config = bridge.config()
-    local ok, result, effect =
-      bridge.call(session.edit_limit(), "runtime.reload.edit", "apply", config, rerun)
+    local ok, result, effect = bridge.call(
+      session.edit_limit(),
+      "runtime.reload.edit",
+      "apply",
+      config,
+      rerun,
+      session.is_media_changed
+    )
     if ok then
       console.flush()
       session.describe(result)

@@ -73,6 +73,7 @@ return function(manner)
     session.played_seconds = session.played_seconds + session.frame_seconds
     session.quit = session.quit or manner ~= "silent" and result or nil
     if description then
+      session.load_seconds = math.max(session.load_seconds, session.frame_seconds)
       session.describe(description)
     end
     session.on_frame(frame)
