@@ -270,6 +270,37 @@ describe("a save", function()
     end
   end
 
+  it("takes in a file that the top level runs by dofile or loadfile", function()
+    local game <close> = live.start {
+      ["a.lua"] = returning "a1",
+      ["b.lua"] = "return word .. 1",
+      ["main.lua"] = marked("kept", {
+        top = "local a, b = dofile 'a.lua', loadfile('b.lua', 't', { word = 'b' })()",
+        load = "state.f = a.f",
+        show = "state.f(), b",
+      }),
+    }
+    assert.equal("kept a1 b1", game:line())
+    assert.equal("kept a2 b1", game:save { ["a.lua"] = returning "a2" })
+    assert.equal("kept a2 b2", game:save { ["b.lua"] = "return word .. 2" })
+    assert.same({ 0, 0 }, { game:count_said "replaying", game:count_said "old code" })
+  end)
+
+  it("with a syntax error in a file that update runs by dofile changes nothing", function()
+    local game <close> = live.start {
+      ["wave.lua"] = "return 1",
+      ["main.lua"] = scene {
+        update = "state.wave = state.wave or dofile 'wave.lua'",
+        show = "state.wave",
+      },
+    }
+    game:line()
+    game:write("wave.lua", "\nreturn return")
+    game:says("^wave.lua:2: ")
+    assert.equal("1", game:line())
+    assert.equal("2", game:save { ["wave.lua"] = "return 2" })
+  end)
+
   it("shows a changed image", function()
     local folder_files = {
       ["main.lua"] = scene {

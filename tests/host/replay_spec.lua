@@ -58,6 +58,37 @@ describe("a save that changes what load builds", function()
     assert.equal("at 9", game:save { ["level.tmx"] = map(9) })
   end)
 
+  for name, case in pairs {
+    dofile = { "dofile('level')", "return " },
+    ["io.lines"] = { "0; for line in io.lines('level') do state.wall = tonumber(line) end", "" },
+    ["io.open"] = { "io.open('./level'):read('n'); collectgarbage()", "" },
+  } do
+    it("is seen through a file read by " .. name, function()
+      local game <close> =
+        start { ["main.lua"] = level { load = "state.wall = " .. case[1] }, level = case[2] .. 4 }
+      assert.equal("at 9", game:save { level = case[2] .. 9 })
+    end)
+  end
+
+  for name, write in pairs {
+    ["io.open"] = "io.open('./best.lua', 'w'):write('return 6'):close()",
+    ["os.rename"] = "io.open('draft', 'w'):write('return 6'):close(); os.rename('draft', 'best.lua')",
+    ["os.execute"] = "os.execute('echo return 6 > best.lua')",
+  } do
+    it("is not seen in a file that the game itself writes by " .. name, function()
+      local game <close> = live.start {
+        ["best.lua"] = "return 5",
+        ["main.lua"] = live.scene {
+          load = "state.best = dofile 'best.lua'",
+          update = "if state.n == 2 then " .. write .. " end",
+          show = "state.n, state.best, dofile 'best.lua'",
+        },
+      }
+      game:prints("^20\t5\t6$")
+      assert.equal("", game.process:stderr())
+    end)
+  end
+
   it("is seen through the size of an image", function()
     local function square(side)
       return host.read(host.write_png(host.file("a.png", ""), side, side, function()

@@ -101,6 +101,37 @@ describe("in the host", function()
     assert.equal("5000\t0\n", output(source))
   end)
 
+  it("dofile and loadfile behave as in stock Lua", function()
+    local folder = host.folder {
+      ["values.lua"] = "\xEF\xBB\xBF#!/bin/lua\nreturn x, debug and debug.getinfo(1, 'l').currentline, ...",
+      ["yields.lua"] = "return coroutine.yield(1)",
+      ["broken.lua"] = "\nreturn return",
+      ["main.lua"] = [[
+        x = "global"
+        print(dofile "values.lua")
+        print(loadfile("values.lua", "t", { x = "own" })(1, 2))
+        print(pcall(loadfile("values.lua", nil, nil)))
+        print(loadfile("values.lua", "b"))
+        print(loadfile "broken.lua")
+        print(pcall(dofile, "broken.lua"))
+        print(loadfile "none.lua")
+        print(pcall(dofile, "none.lua"))
+        local resume = coroutine.wrap(function() return dofile "yields.lua" end)
+        print(resume(), resume(2))
+        io.open("compiled", "wb"):write(string.dump(function() return 7 end)):close()
+        print(dofile "compiled")]],
+    }
+    local stock = host.execute({ "lua5.4", "main.lua" }, { cwd = folder })
+    assert.equal("", stock.stderr)
+    assert.equal(stock.stdout, host.run({ "main.lua", "--headless" }, { cwd = folder }).stdout)
+  end)
+
+  it("dofile also finds a file beside the scene", function()
+    local folder =
+      host.folder { ["game/main.lua"] = "print(dofile 'a.lua')", ["game/a.lua"] = "return 1" }
+    assert.equal("1\n", host.run({ "game", "--headless" }, { cwd = folder }).stdout)
+  end)
+
   it("all else behaves as in stock Lua", function()
     local source = [[
       local co = coroutine.create(function(a, b) print(coroutine.yield(a + b, nil)); error({}) end)

@@ -21,6 +21,7 @@
 ---@field random_mark integer How the scene's files left math.random.
 ---@field frame integer
 ---@field frame_time number
+---@field is_loading boolean?
 ---@field in_frame boolean
 ---@field frame_serial integer? What was made after this is new in this frame.
 ---@field quit integer?

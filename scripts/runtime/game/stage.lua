@@ -8,6 +8,7 @@ local sound_state = require "runtime.sound_state"
 local check_scene = require "runtime.game.scene"
 local checksum = require "runtime.game.checksum"
 local library = require "runtime.game.library"
+local loose_files = require "runtime.game.loose_files"
 local modules = require "runtime.game.modules"
 local random = require "runtime.game.random"
 local run = require "runtime.game.run"
@@ -22,6 +23,7 @@ local STEP = 1 / 60
 local DEFAULT_WIDTH, DEFAULT_HEIGHT = 800, 480
 
 standard.install()
+loose_files.install()
 modules.install()
 package.loaded.graze = library
 
@@ -108,11 +110,12 @@ end
 ---Runs the scene's `load` and then each mod's, on a new state.
 ---@param after_scene? fun()
 function stage.load(after_scene)
-  run.state = {}
+  run.state, run.is_loading = {}, true
   local data = run.entry.data and library.restore(run.entry.data)[1]
   if run.scene.load then
     run.scene.load(run.state, data)
   end
+  run.is_loading = false
   if after_scene then
     after_scene()
   end

@@ -72,9 +72,6 @@ function standard.exit(status)
   script.leave()
 end
 
----Set whenever the scene writes a file or starts a process, which no snapshot can undo.
-standard.has_reached_out = false
-
 ---While set, this is what os.time() gives.
 ---@type integer?
 standard.fixed_time = nil
@@ -82,30 +79,6 @@ standard.fixed_time = nil
 ---What os.time() first gave since this was cleared.
 ---@type integer?
 standard.first_time = nil
-
-local function notice_reaching_out()
-  local function notice(library, name, is_harmless)
-    local original = library[name]
-    library[name] = function(...)
-      standard.has_reached_out = standard.has_reached_out or not is_harmless(...)
-      return original(...)
-    end
-  end
-  notice(_G.io, "open", function(_, mode)
-    return mode == nil or mode == "r" or mode == "rb"
-  end)
-  for name, library in pairs {
-    popen = _G.io,
-    output = _G.io,
-    execute = _G.os,
-    remove = _G.os,
-    rename = _G.os,
-  } do
-    notice(library, name, function(first)
-      return first == nil
-    end)
-  end
-end
 
 function standard.install()
   local time = _G.os.time
@@ -124,7 +97,6 @@ function standard.install()
   rawset(debug, "setmetatable", classes.noting_metatable(debug.setmetatable))
   rawset(_G.debug, "setmetatable", debug.setmetatable)
   route_output(_G.io)
-  notice_reaching_out()
   notice_native_code(_G.package)
 end
 

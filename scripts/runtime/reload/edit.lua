@@ -3,6 +3,7 @@
 local repoint = require "host.repoint"
 local script = require "host.script"
 local assets = require "runtime.assets"
+local loose_files = require "runtime.game.loose_files"
 local modules = require "runtime.game.modules"
 local random = require "runtime.game.random"
 local run = require "runtime.game.run"
@@ -124,6 +125,7 @@ local function rerun_scene()
   stage.adopt(newer:run_main(run.source.file))
   run.random_mark = random.mark()
   modules.catch_up(older)
+  loose_files.check_late(older)
 end
 
 ---What a `load` starts from, apart from the scene's own data.

@@ -1,6 +1,7 @@
 -- Decides whether an edit changes what a `load` of this run built. Only a trial can say for sure,
 -- but that takes time and repeats side effects, so it is left out where the edit cannot matter.
 local script = require "host.script"
+local loose_files = require "runtime.game.loose_files"
 local run = require "runtime.game.run"
 local standard = require "runtime.game.standard"
 local mods = require "runtime.mods.active"
@@ -48,9 +49,9 @@ end
 function load_watch.observe()
   thin_out()
   local started = os.clock()
-  standard.has_reached_out = false
+  loose_files.has_reached_out = false
   local load = { entry = run.entry, result = measure() }
-  load.seconds, load.has_reached_out = os.clock() - started, standard.has_reached_out
+  load.seconds, load.has_reached_out = os.clock() - started, loose_files.has_reached_out
   run.entry.time, loads[#loads + 1] = standard.first_time, load
 end
 

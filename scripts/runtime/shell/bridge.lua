@@ -7,6 +7,7 @@ local project = require "runtime.shell.project"
 local refuse = require "runtime.shell.refuse"
 local report = require "runtime.shell.report"
 local saves = require "runtime.shell.saves"
+local watcher = require "runtime.shell.watcher"
 
 local bridge = {}
 
@@ -64,6 +65,10 @@ bridge.services = {
   warn = console.warn,
   read_script = lookup.read_script,
   find_module = lookup.find_module,
+  read_loose_script = lookup.read_loose_script,
+  watch_loose = watcher.watch_loose,
+  note_written = watcher.note_written,
+  note_process = watcher.note_process,
   find_asset = lookup.find_asset,
   read_asset = lookup.read_asset,
   find_scene = project.next_scene,

@@ -39,6 +39,21 @@ function lookup.revert(owner, older)
 end
 
 ---@param place string
+---@param bytes string
+---@param owner integer
+---@return string? source
+---@return string label_or_message
+local function as_script(place, bytes, owner)
+  local label = places.label(place)
+  if bytes:sub(1, 1) == "\27" then
+    return nil, label .. ": this is compiled Lua; graze runs only source"
+  end
+  local source = text.decode(bytes):gsub("^#[^\n]*", "")
+  lookup.scripts[label] = { source = source, owner = owner }
+  return source, label
+end
+
+---@param place string
 ---@param owner integer
 ---@return string? source
 ---@return string label_or_message
@@ -53,13 +68,7 @@ function lookup.read_script(place, owner)
     return nil, tostring(message)
   end
   version[place] = bytes
-  local label = places.label(place)
-  if bytes:sub(1, 1) == "\27" then
-    return nil, label .. ": this is compiled Lua; graze runs only source"
-  end
-  local source = text.decode(bytes):gsub("^#[^\n]*", "")
-  lookup.scripts[label] = { source = source, owner = owner }
-  return source, label
+  return as_script(place, bytes, owner)
 end
 
 ---@param root string
@@ -73,6 +82,27 @@ local function find_file(root, file, confined)
   local place = places.find(root, file)
   if place and (not confined or places.is_inside(place, root)) then
     return places.kind(place) == "file" and place or nil
+  end
+end
+
+---For `dofile` and `loadfile`. It is always read anew, as the game may have written it.
+---@param file string From the working directory, or failing that from the root.
+---@param root string
+---@param use? graze.FileUse|false To watch it.
+---@return string? source nil for all that is left to Lua: no such file, a pipe, compiled code.
+---@return string? label
+function lookup.read_loose_script(file, root, use)
+  if #file > MAX_PATH_BYTES or file:find "\0" then
+    return nil
+  end
+  local place = places.kind(file) and file or find_file(root, path.tidy(file), false)
+  if use then
+    watcher.watch_loose(place or file, use)
+    watcher.watch_loose(place or path.join(root, path.tidy(file)), use)
+  end
+  local bytes = place and places.kind(place) == "file" and places.read(place)
+  if place and bytes then
+    return as_script(place, bytes, 0)
   end
 end
 

@@ -1,5 +1,7 @@
 -- Notices saves, by polling the files that the game has asked for.
 local clock = require "host.clock"
+local files = require "host.files"
+local path = require "runtime.path"
 local console = require "runtime.shell.console"
 local places = require "runtime.shell.places"
 
@@ -19,6 +21,7 @@ local MAX_FILES, MAX_MISSING = 8192, 1024
 ---@field seen_at number
 ---@field uses table<graze.FileUse, true>
 ---@field owners table<integer, true>
+---@field is_loose boolean? Whether the game has reached it only by Lua's own functions.
 
 ---@type table<string, graze.WatchedFile>
 local watched = {}
@@ -40,6 +43,52 @@ function watcher.watch(place, use, owner)
     watched[place] = { stamp = stamp, seen = stamp, seen_at = 0, uses = {}, owners = {} }
   end
   watched[place].uses[use], watched[place].owners[owner or 0] = true, true
+  watched[place].is_loose = nil
+end
+
+---The loose files that the game writes itself. Taking in such a change would cause the next.
+---@type table<string, true>
+local written = {}
+local has_process_run = false
+
+---One name for a file, which need not exist.
+---@param place string
+---@return string
+local function identity_of(place)
+  if place:find "\0" then
+    return place
+  end
+  local folder = files.real_path(path.folder(place))
+  return files.real_path(place) or folder and path.join(folder, path.name(place)) or place
+end
+
+---Watches a file that the game reads by Lua's own functions.
+---@param file string
+---@param use graze.FileUse
+function watcher.watch_loose(file, use)
+  local place = identity_of(file)
+  local is_system = place:find "^/proc/" or place:find "^/sys/"
+  if not (written[place] or is_system) and (places.kind(place) or "file") == "file" then
+    local is_loose = not watched[place] or watched[place].is_loose
+    watcher.watch(place, use)
+    if watched[place] then
+      watched[place].is_loose = is_loose
+    end
+  end
+end
+
+---@param file string
+function watcher.note_written(file)
+  local place = identity_of(file)
+  written[place] = true
+  if watched[place] and watched[place].is_loose then
+    watched[place], file_count = nil, file_count - 1
+  end
+end
+
+---A loose file that has changed by the next poll counts as that process's work.
+function watcher.note_process()
+  has_process_run = true
 end
 
 ---@class graze.Changes
@@ -52,7 +101,9 @@ function watcher.poll()
   local changed, is_settled, now = nil, true, clock.now()
   for place, file in next, watched do
     local stamp, is_empty = places.stamp(place)
-    if stamp ~= file.seen then
+    if stamp ~= file.seen and file.is_loose and has_process_run then
+      watcher.note_written(place)
+    elseif stamp ~= file.seen then
       file.seen, file.seen_at, is_settled = stamp, now, false
     elseif stamp ~= file.stamp then
       is_settled = is_settled and not (is_empty and now - file.seen_at < EMPTY_FILE_PATIENCE)
@@ -60,6 +111,7 @@ function watcher.poll()
       changed[#changed + 1] = file
     end
   end
+  has_process_run = false
   if not (changed and is_settled) then
     return nil
   end

@@ -1,0 +1,127 @@
+-- The files that a scene reaches by Lua's own functions: has them watched, and notices its writes.
+local script = require "host.script"
+local run = require "runtime.game.run"
+
+local loose_files = {}
+
+local stock_loadfile = loadfile
+
+---Set whenever the scene writes a file or starts a process, which no snapshot can undo.
+loose_files.has_reached_out = false
+
+---The files that were compiled once the scene's own had run.
+---@type table<string, true>
+local late = {}
+
+---@return boolean
+local function is_live()
+  return run.config ~= nil and run.config.live
+end
+
+---A file's top level runs again after any save; what is read later needs a replay.
+---@return graze.FileUse
+local function present_use()
+  return run.program.depth > 0 and not run.is_loading and "code" or "data"
+end
+
+---@param file any
+---@param ... any The mode and the environment.
+---@return function?
+---@return string? message
+local function load_file(file, ...)
+  local source, label
+  if type(file) == "string" and run.program then
+    source, label =
+      script.ask("read_loose_script", file, run.source.root, is_live() and present_use())
+  end
+  if not source then
+    return stock_loadfile(file, ...)
+  end
+  local chunk, message = load(source, "@" .. label, ...)
+  if not chunk then
+    return nil, message
+  elseif is_live() then
+    run.program.sources["@" .. label] = source
+    late[file] = late[file] or run.program.depth == 0 or nil
+  end
+  return chunk
+end
+
+---@param file any
+---@return any ...
+local function do_file(file)
+  local chunk, message = load_file(file)
+  return (chunk or error(message, 0))()
+end
+
+---Raises if a file that the game will run again has been saved with a syntax error.
+---@param older graze.Program
+function loose_files.check_late(older)
+  for file in pairs(late) do
+    local is_wanted = run.program:mentions(file) or not older:mentions(file)
+    local source, label = script.ask("read_loose_script", file, run.source.root)
+    if is_wanted and source then
+      run.program:compile(source, label)
+    else
+      late[file] = nil
+    end
+  end
+end
+
+---@param file any
+local function note_read(file)
+  if type(file) == "string" and is_live() and (run.is_loading or run.program.depth > 0) then
+    script.ask("watch_loose", file, present_use())
+  end
+end
+
+---@param file any
+local function note_write(file)
+  if type(file) == "string" then
+    loose_files.has_reached_out = true
+    if is_live() then
+      script.ask("note_written", file)
+      late[file] = nil
+    end
+  end
+end
+
+---@param command any
+local function note_process(command)
+  if command ~= nil then
+    loose_files.has_reached_out = true
+    script.ask "note_process"
+  end
+end
+
+---@param library table
+---@param name string
+---@param note function Is given the arguments of each call.
+local function notice(library, name, note)
+  local original = library[name]
+  library[name] = function(...)
+    note(...)
+    return original(...)
+  end
+end
+
+function loose_files.install()
+  rawset(_G, "loadfile", load_file)
+  rawset(_G, "dofile", do_file)
+  notice(_G.io, "open", function(file, mode)
+    local note = (mode == nil or mode == "r" or mode == "rb") and note_read or note_write
+    note(file)
+  end)
+  notice(_G.io, "lines", note_read)
+  notice(_G.io, "input", note_read)
+  notice(_G.io, "output", note_write)
+  notice(_G.os, "remove", note_write)
+  notice(_G.os, "rename", function(from, to)
+    note_write(from)
+    note_write(to)
+  end)
+  notice(_G.io, "popen", note_process)
+  notice(_G.os, "execute", note_process)
+end
+
+return loose_files
