@@ -172,13 +172,27 @@ static double stride_before_plank(Walker *walker, Vec from, double stride)
     return stride * first;
 }
 
+/* Where a slope rises from the edge of a step of the full height, `over` gets nowhere. The way on
+ * is along the slope, for just so far that the body stays up. */
+static bool plan_on_to_slope(Walker *walker, Vec from, Leg up, Leg over, double stride, Step *out)
+{
+    Mover *mover = &walker->mover;
+    if (!is_gentle(walker, -over.normal.y) || !is_within_step(walker, &over, feet_at(walker, from)))
+        return false;
+    double most = 4 * MOVER_FEEL * mover->tolerance.depth;
+    stride = clamp(stride, -most, most);
+    Leg along = mover_plan(mover, up.end, (Vec){stride, stride * -over.normal.x / over.normal.y});
+    *out = (Step){up, along, mover_plan(mover, along.end, (Vec){0, most}), stride};
+    return !along.other && out->down.other;
+}
+
 /* Goes across from the end of `up` and then down, if that gets further and ends on ground. */
 static bool plan_stride(Walker *walker, Vec from, Leg up, double stride, Step *out)
 {
     Mover *mover = &walker->mover;
     Leg over = mover_plan(mover, up.end, (Vec){stride, 0});
     if (over.other && fabs(over.end.x - from.x) <= MOVER_FEEL * mover->tolerance.depth)
-        return false;
+        return plan_on_to_slope(walker, from, up, over, stride, out);
     Leg down = mover_plan(mover, over.end, (Vec){0, from.y - over.end.y});
     /* A round body may have come to rest on the next step of a stair. */
     for (int tries = 0; !can_step_to(walker, from, &down); tries++) {

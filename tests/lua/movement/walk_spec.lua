@@ -123,6 +123,19 @@ for _, kind in ipairs(movement.kinds) do
         assert.near(-26, feet(hero), 1e-9)
       end)
 
+      for _, one_way in ipairs { false, true } do
+        it(
+          ("climbs a step at the foot of a slope, one_way %s, at %g"):format(one_way, speed),
+          function()
+            world:add(Polygon { 20, 0, 20, -6, 60, -26, 260, -26, 260, 0 }, { one_way = one_way })
+            local start = hero.x
+            run(math.floor(150 / speed + 0.5), speed, { step_height = 6 })
+            assert.near(-26, feet(hero), 1e-9)
+            assert.near(start + 150, hero.x, 1e-6)
+          end
+        )
+      end
+
       it("stops at a high step that has a low one just behind its edge, at " .. speed, function()
         world:add(Rect(20, -4.5, 200, 4.5))
         world:add(Rect(20.2, -5.5, 200, 1))
