@@ -12,8 +12,13 @@ typedef enum { RESPONSE_SLIDE, RESPONSE_STOP, RESPONSE_BOUNCE, RESPONSE_CROSS } 
 
 enum { RESPONSE_COUNT = RESPONSE_CROSS + 1 };
 
-/* What has moved a body so far; the last in this list counts. Snapshots store these numbers. */
-typedef enum { ROLE_NONE, ROLE_CARGO, ROLE_PLATFORM, ROLE_MOVER } Role;
+/* What a body has shown itself to be; the last in this list counts. Snapshots store the numbers. */
+typedef enum {
+    ROLE_NONE,
+    ROLE_CARGO, /* a push has moved it */
+    ROLE_FIRM,  /* a platform, or the wall of a crush */
+    ROLE_MOVER  /* it has moved by itself */
+} Role;
 
 typedef struct {
     World *world;     /* NULL while in none */

@@ -27,8 +27,8 @@ static bool has_tile_at(Tiling *tiling, Vec offset)
     for (size_t i = 0; i < world->found.count && !tiling->failed; i++) {
         const Body *other = world->found.items[i];
         Box bounds = shape_bounds(&other->shape);
-        if (other != tiling->tile && other->role == ROLE_NONE && !body_is_moving(other) &&
-            !other->sensor && box_within(bounds, box_grow(place, slack)) &&
+        if (other != tiling->tile && !body_is_loose(other) && !other->sensor &&
+            box_within(bounds, box_grow(place, slack)) &&
             box_within(place, box_grow(bounds, slack)))
             return true;
     }
@@ -51,7 +51,7 @@ static bool is_in_line(Tiling *tiling, Vec pitch, double length)
 bool world_is_level(World *world, const Body *body, const Body *platform, bool *out)
 {
     *out = !body_is_loose(body);
-    if (!*out || body->role == ROLE_PLATFORM || body->one_way)
+    if (!*out || body->role == ROLE_FIRM || body->one_way)
         return true;
     Tiling tiling = {world, body, shape_bounds(&body->shape), false};
     Vec size = box_size(tiling.bounds);

@@ -2,6 +2,8 @@
  * enough to stay clear of its pusher. */
 #include "world/push.h"
 
+#include "world/level.h"
+
 enum { STAGES = 32 };
 
 /* In tolerances: how far loads overshoot on a second try, until they are seated. In a tight stack,
@@ -21,21 +23,32 @@ static Load *load_of(const Movement *movement, const Body *body)
     return mark && mark != PINNED ? &movement->loads.items[mark - 1] : NULL;
 }
 
+static void take_back_slack(const Load *load, Mover *mover)
+{
+    double over =
+        vec_dot(vec_sub(mover->position, vec_add(load->start, load->shift)), load->normal);
+    if (over > 0 && over <= 2 * SLACK * mover->tolerance.depth)
+        mover->position = mover_plan(mover, mover->position, vec_scale(load->normal, -over)).end;
+}
+
 /* Puts a load just against its pusher, from a hair inside it or short of it. */
 static void seat(Push *push, Load *load)
 {
     Mover mover;
     load_begin(push, load, &mover);
-    mover.ignores = NULL;
-    if (mover_settle(&mover, &mover.position)) {
-        Vec back = vec_scale(load->normal, -2 * SLACK * mover.tolerance.depth);
-        Leg leg = mover_plan(&mover, mover.position, back);
-        bool meets_pusher = leg.other == push->movement->loads.items[load->pusher].body;
-        body_place(load->body,
-                   meets_pusher || (leg.other && push->slack) ? leg.end : mover.position);
-    } else {
-        load->crushed = !push->platform->one_way;
+    if (!load->crushed) {
+        mover.ignores = NULL;
+        load->crushed = !mover_settle(&mover, &mover.position) && !push->platform->one_way;
     }
+    if (push->slack)
+        take_back_slack(load, &mover);
+    if (!load->crushed) {
+        Vec back = vec_scale(load->normal, -4 * mover.tolerance.depth);
+        Leg leg = mover_plan(&mover, mover.position, back);
+        if (leg.other == push->movement->loads.items[load->pusher].body)
+            mover.position = leg.end;
+    }
+    body_place(load->body, mover.position);
     push->failed |= mover.failed;
 }
 
@@ -120,7 +133,7 @@ static void move_loads(Push *push)
         }
     }
     for (size_t number = 1; number < movement->loads.count; number++) {
-        if (is_chosen(push, number) && !movement->loads.items[number].crushed)
+        if (is_chosen(push, number))
             seat(push, &movement->loads.items[number]);
     }
 }
@@ -150,8 +163,7 @@ static void move_pinned(Push *push)
         *mark = (uint32_t)number + 1;
         movement->pending.items[movement->pending.count++] = (uint32_t)number;
         move_load(push, load);
-        if (!load->crushed)
-            seat(push, load);
+        seat(push, load);
     }
 }
 
@@ -193,7 +205,8 @@ static void list_crushed(Movement *movement)
     sightings_sort(&movement->sorted);
 }
 
-/* Pushes by `delta`, which rounds to `end`. True if that crushes nothing and memory lasts. */
+/* Pushes by `delta`, which rounds to `end`. True if that crushes nothing and memory lasts. The
+ * stage must then be undone or kept. */
 static bool try_stage(Push *push, Vec delta, Vec end)
 {
     Movement *movement = push->movement;
@@ -213,8 +226,6 @@ static bool try_stage(Push *push, Vec delta, Vec end)
         spare_unpressed(movement);
         list_crushed(movement);
     }
-    for (size_t i = 0; i < movement->loads.count; i++)
-        movement->marks.items[movement->loads.items[i].body->slot] = 0;
     return !push->failed && movement->sorted.count == 0;
 }
 
@@ -223,12 +234,19 @@ static bool try_stage_to(Push *push, Vec end)
     return try_stage(push, vec_sub(end, shape_position(&push->platform->shape)), end);
 }
 
+static void clear_marks(Movement *movement)
+{
+    for (size_t i = 0; i < movement->loads.count; i++)
+        movement->marks.items[movement->loads.items[i].body->slot] = 0;
+}
+
 static void undo_stage(Push *push)
 {
     Movement *movement = push->movement;
     for (size_t i = 0; i < movement->loads.count; i++)
         body_place(movement->loads.items[i].body, movement->loads.items[i].start);
     movement->hits.count = push->first_hit;
+    clear_marks(movement);
 }
 
 static bool was_hit_earlier(const Push *push, const Hit *hit)
@@ -241,7 +259,8 @@ static bool was_hit_earlier(const Push *push, const Hit *hit)
     return false;
 }
 
-static void keep_stage(Push *push)
+/* What has served as a wall in a crush must still be one when the platform gets to it. */
+static void assign_roles(Push *push)
 {
     Movement *movement = push->movement;
     for (size_t i = 0; i < movement->pending.count; i++) {
@@ -249,6 +268,19 @@ static void keep_stage(Push *push)
         if (!vec_equal(load->start, shape_position(&load->body->shape)))
             body_take_role(load->body, ROLE_CARGO);
     }
+    for (size_t i = push->first_hit; i < movement->hits.count && !push->loose; i++) {
+        const Hit *hit = &movement->hits.items[i];
+        if (ruling_blocks(hit->ruling) && load_of(movement, hit->body)->crushed &&
+            !body_is_loose(hit->other))
+            hit->other->role = ROLE_FIRM;
+    }
+}
+
+static void keep_stage(Push *push)
+{
+    Movement *movement = push->movement;
+    assign_roles(push);
+    clear_marks(movement);
     size_t kept = push->first_hit;
     for (size_t i = kept; i < movement->hits.count; i++) {
         if (!was_hit_earlier(push, &movement->hits.items[i]))
@@ -279,7 +311,7 @@ bool world_push(World *world, Body *platform, Vec delta, const Mask *loose)
     world->movement.hits.count = 0;
     if (!movement_reserve_marks(world))
         return false;
-    body_take_role(platform, ROLE_PLATFORM);
+    body_take_role(platform, ROLE_FIRM);
     Vec end = vec_add(shape_position(&platform->shape), delta);
     bool done = try_stage(&push, delta, end);
     if (!done && world->movement.pending.count > 1) {

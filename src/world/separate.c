@@ -127,6 +127,7 @@ bool world_separate(World *world, Body *body, double limit, bool *freed)
     if (mover.failed)
         return false;
     *freed = escape.found;
+    body->role = ROLE_MOVER;
     body_place(body, escape.end);
     return true;
 }

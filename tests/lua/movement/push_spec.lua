@@ -311,6 +311,27 @@ describe("world:push, told neither what is fixed nor what is loose,", function()
     assert.same(before, { table.unpack(places(), 1, 10) })
   end)
 
+  it("keeps a wall of its own size, once it has crushed a body against it", function()
+    local piston, box = world:add(Rect(0, 0, 10, 10)), world:add(Rect(10, 0, 10, 10))
+    local wall = world:add(Rect(25, 0, 10, 10))
+    local crushed = {}
+    for _ = 1, 20 do
+      for _, body in ipairs(world:push(piston, 1, 0)) do
+        crushed[body] = true
+      end
+    end
+    assert.same({ [box] = true }, crushed)
+    assert.same({ 15, 0, 25, 0 }, { box.x, box.y, wall.x, wall.y })
+  end)
+
+  it("leaves the bodies of a crush, and the riders beside it, just where they belong", function()
+    world:add(Rect(0, -30, 20, 10), { fixed = true })
+    local lift, victim = world:add(Rect(0, 0, 100, 4)), world:add(Rect(5, -16, 10, 16))
+    local rider = world:add(Rect(50, -10, 10, 10))
+    assert.same({ victim }, world:push(lift, 8, -8))
+    assert.same({ 13, -20, 58, -18 }, { victim.x, victim.y, rider.x, rider.y })
+  end)
+
   for name, stir in pairs {
     move = function(body)
       world:move(body, 0, 1)
