@@ -1,5 +1,6 @@
 -- What the game wants to hear. The wish is in its heap, and so is rewound; sync makes it so.
 local playback = require "host.playback"
+local run = require "runtime.game.run"
 local script = require "host.script"
 
 local sound_state = {}
@@ -8,7 +9,7 @@ local MAX_LOOPS = 32
 
 local silent = false
 local volume = 1
-local music ---@type { path: string, volume: number, loop: boolean, fade: number }?
+local music ---@type { path: string, volume: number, loop: boolean, fade: number, since: integer }?
 local last_scenes_music ---@type table? until the next sync, so that a new scene can play on with it
 local music_owner = 0 -- who last chose the music
 local unmodded_music ---@type table? what the scene last chose
@@ -125,7 +126,7 @@ function sound_state.play_music(path, level, loop, fade)
     before.volume = level
     return choose_music(before)
   end
-  choose_music { path = path, volume = level, loop = loop, fade = fade }
+  choose_music { path = path, volume = level, loop = loop, fade = fade, since = run.frame }
   if not silent then
     playback.music() -- so that sync starts it from the top, even if it is the file last heard
   end
@@ -143,7 +144,9 @@ local function match_wish()
   end
   playback.end_other_loops()
   if music then
-    playback.music(music.path, music.volume, music.loop, music.fade)
+    -- Music that `load` asks for is first heard a frame later.
+    local position = math.max(0, run.frame - music.since - 1) / 60
+    playback.music(music.path, music.volume, music.loop, music.fade, position)
   else
     playback.music()
   end

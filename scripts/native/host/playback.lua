@@ -20,12 +20,14 @@ function playback.end_other_loops() end
 ---@param path? string
 function playback.stop(path) end
 
----The version of the file that is playing already plays on. With no path, stops the music.
+---The version of the file that is playing already plays on, unless the position has jumped. With no
+---path, stops the music.
 ---@param path? string
 ---@param volume? number
 ---@param loop? boolean
 ---@param fade? number
-function playback.music(path, volume, loop, fade) end
+---@param position? number Seconds since it began.
+function playback.music(path, volume, loop, fade, position) end
 
 ---@param volume number
 function playback.set_volume(volume) end

@@ -217,8 +217,8 @@ end
 ---@param paused boolean
 function stage.settle_sound(paused)
   sound_state.set_silent(false)
-  sound_state.sync()
   sound_state.pause(paused)
+  sound_state.sync()
 end
 
 ---Closes the files that the scene has merely dropped.

@@ -12,7 +12,7 @@ enum { MIXER_CHANNELS = 64 };
     X(OpenAudioDevice) X(CloseAudio) X(AllocateChannels) \
     X(LoadWAV_RW) X(FreeChunk) X(PlayChannelTimed) X(Playing) X(HaltChannel) \
     X(Volume) X(SetPanning) X(Pause) X(Resume) \
-    X(LoadMUS_RW) X(FreeMusic) X(FadeInMusic) X(HaltMusic) \
+    X(LoadMUS_RW) X(FreeMusic) X(FadeInMusicPos) X(HaltMusic) \
     X(VolumeMusic) X(PauseMusic) X(ResumeMusic)
 // clang-format on
 

@@ -5,6 +5,9 @@
 #include "host/device/sound_file.h"
 #include "host/watchdog.h"
 
+/* Between two frames that are heard, the game moves on by less than this many seconds. */
+#define LONGEST_STEP 0.1
+
 typedef struct {
     uint64_t sound;   /* its serial */
     uint64_t started; /* orders the channels by age */
@@ -19,6 +22,8 @@ static struct {
     double volume;
     uint64_t music; /* its serial, or 0 */
     bool music_loops;
+    double music_position; /* as the game last gave it, in seconds */
+    bool is_music_astray;  /* the game has moved on, or back, without it */
     bool paused;
 } playing = {.volume = 1};
 
@@ -139,21 +144,31 @@ static int l_stop(lua_State *L)
     return 0;
 }
 
-static void start_music(const Mixer *mix, const Sound *music, bool loops, double fade)
+static void start_music(const Mixer *mix, const Sound *music, double fade)
 {
     mix->HaltMusic();
-    if (music)
-        mix->FadeInMusic(music->music, loops ? -1 : 0, (int)(clamp(fade, 0, 3600) * 1000));
+    double position = playing.music_position;
+    double duration = music && mix->MusicDuration ? mix->MusicDuration(music->music) : -1;
+    bool is_over = duration > 0 && position >= duration && !playing.music_loops;
+    if (!music || is_over)
+        return;
+    int repeats = playing.music_loops ? -1 : 0;
+    int fade_ms = (int)(clamp(fade - position, 0, 3600) * 1000);
+    position = duration > 0 ? fmod(position, duration) : position;
+    if (mix->FadeInMusicPos(music->music, repeats, fade_ms, position) != 0 && playing.music_loops)
+        mix->FadeInMusicPos(music->music, repeats, fade_ms, 0);
     if (playing.paused)
         mix->PauseMusic();
 }
 
-/* music([path, volume, loops, fade]): what is playing already plays on. */
+/* music([path, volume, loops, fade, position]): what is playing already plays on, unless the
+ * position has jumped. */
 static int l_music(lua_State *L)
 {
     double volume = luaL_optnumber(L, 2, 1);
     bool loops = lua_toboolean(L, 3);
     double fade = luaL_optnumber(L, 4, 0);
+    double position = luaL_optnumber(L, 5, 0);
     const Sound *music = lua_isnoneornil(L, 1) ? NULL : check_sound(L, &music_asset);
     uint64_t serial = music ? music->serial : 0;
     const Mixer *mix = mixer_audible();
@@ -162,10 +177,17 @@ static int l_music(lua_State *L)
     watchdog_hold();
     if (music && mix->VolumeMusic(-1) != level(volume))
         mix->VolumeMusic(level(volume));
-    if (serial != playing.music || loops != playing.music_loops)
-        start_music(mix, music, loops, fade);
+    double step = position - playing.music_position;
+    bool is_other = serial != playing.music || loops != playing.music_loops;
+    playing.is_music_astray |= step < 0 || step > (playing.paused ? 0 : LONGEST_STEP);
     playing.music = serial;
     playing.music_loops = loops;
+    playing.music_position = position;
+    /* Seeking can be slow, so a rewind does it once, when the game plays on. */
+    if (is_other || (playing.is_music_astray && !playing.paused)) {
+        start_music(mix, music, fade);
+        playing.is_music_astray = false;
+    }
     watchdog_release();
     return 0;
 }

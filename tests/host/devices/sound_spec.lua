@@ -5,9 +5,13 @@ local screen = require "tests.support.screen"
 local RATE = 48000
 
 -- A WAV file that holds one level throughout, so that any sample tells what is playing.
+-- A list of levels gives each in turn.
 local function wav(level, seconds, rate)
   rate = rate or RATE
-  local data = ("<i2"):pack(level):rep(math.floor(seconds * rate))
+  local data = ""
+  for _, each in ipairs(type(level) == "table" and level or { level }) do
+    data = data .. ("<i2"):pack(each):rep(math.floor(seconds * rate))
+  end
   local format = ("<I2I2I4I4I2I2"):pack(1, 1, rate, rate * 2, 2, 16)
   return "RIFF" .. ("<s4"):pack("WAVEfmt " .. ("<s4"):pack(format) .. "data" .. ("<s4"):pack(data))
 end
@@ -16,6 +20,8 @@ local FILES = {
   ["next.lua"] = "return {}",
   ["blip.wav"] = wav(8000, 0.1),
   ["one.wav"] = wav(1000, 0.1),
+  ["stairs.wav"] = wav({ 100, 200, 300, 400 }, 0.5),
+  ["short.wav"] = wav({ 100, 100, 100, 100, 400 }, 0.25),
   ["two.wav"] = wav(2000, 0.1),
 }
 
@@ -26,12 +32,15 @@ end
 local Speaker = {}
 Speaker.__index = Speaker
 
-local function play(parts, display)
+local function play(parts, display, keys)
   local folder = host.folder(FILES)
   host.write(folder .. "/main.lua", screen.source(parts))
   local env = { SDL_AUDIODRIVER = "disk", SDL_DISKAUDIOFILE = folder .. "/heard.raw" }
   env.DISPLAY = display and display.env.DISPLAY
   local args = display and { folder } or { folder, "--headless", "--watch" }
+  if keys then
+    table.move({ "--input", host.file("keys.txt", keys) }, 1, 2, #args + 1, args)
+  end
   local process = host.start(args, { env = env })
   return setmetatable({ folder = folder, process = process, at = 1 }, Speaker)
 end
@@ -166,6 +175,30 @@ describe("sound", function()
     assert(host.poll(is_near_the_start))
     xdotool("keyup", "F3", "key", "F2")
     speaker:expect(1000)
+  end)
+
+  it("winds music back with the game", function()
+    -- From frame 209 back to 62, just past the first second: SDL_mixer 2.6 seeks a WAV no finer.
+    local keys = "360 down f2\n"
+    for tick = 210, 356 do
+      keys = keys .. ("%d down f3\n%d up f3\n"):format(tick, tick)
+    end
+    local speaker <close> = play({ load = "audio.music('short.wav', { loop = false })" }, nil, keys)
+    speaker:expect(400)
+    speaker:expect(0)
+    local after = speaker.at
+    speaker:expect(400)
+    assert.is_nil(speaker:heard():find(("<i2"):pack(100):rep(20), after, true))
+  end)
+
+  it("plays music on from its place after a replay", function()
+    local parts = { load = "audio.music('stairs.wav', { loop = false })" }
+    local speaker <close> = play(parts, nil, "70 down f2\n71 down f6\n130 down f2\n")
+    speaker:expect(100)
+    speaker:expect(0, 0, 0.2)
+    local after = speaker.at
+    speaker:expect(300, 300, 0.2)
+    assert.is_nil(speaker:heard():find(("<i2"):pack(200):rep(20), after, true))
   end)
 
   it("ends with its scene", function()
