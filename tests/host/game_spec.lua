@@ -92,6 +92,28 @@ describe("graze.switch", function()
     end
   end)
 
+  describe("with --set", function()
+    local function run(assignment)
+      local later =
+        "local s = { settings = { speed = 1 } }; function s.update() print(s.settings.speed) end; return s"
+      local options = { files = { ["levels/one.lua"] = later } }
+      local result = host.run_scene(TITLE, { "--frames", 3, "--set", assignment }, options)
+      return { result.status, result.stdout:match("([^\n]*)\n$"), result.stderr }
+    end
+
+    it("sets a setting of the later scene that it names", function()
+      assert.same({ 0, "7", "" }, run "one:speed=7")
+    end)
+
+    it("tells of a setting that this scene lacks, and of a scene that never ran", function()
+      local lacks =
+        "graze: --set one:sped=7: the scene has no setting 'sped' (did you mean 'speed'?)\n"
+      assert.same({ 2, "1", lacks }, run "one:sped=7")
+      local unused = "graze: --set two:speed=7 was not used: no scene named 'two' ran\n"
+      assert.same({ 0, "1", unused }, run "two:speed=7")
+    end)
+  end)
+
   it("tells of a mod that fits only the later scene", function()
     local later = { ["levels/one.lua"] = "return { settings = { speed = 1 } }" }
     local result = host.run_scene(

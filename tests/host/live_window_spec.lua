@@ -124,6 +124,31 @@ describe("in a window", function()
     assert.equal("", game.process:stderr())
   end)
 
+  it("the overlay takes typed settings, until a save changes them", function()
+    local function version(name)
+      return live.scene {
+        settings = ("name = %q, speed = 1"):format(name),
+        update = "assert(not graze.input.down('b'))",
+        show = "scene.settings.name, scene.settings.speed",
+      }
+    end
+    local game <close> = start { ["main.lua"] = version "Ann" }
+    xdotool("mousemove", 10, 10, "key", "F1")
+    wait_for_color(game, 560, 12, function(red)
+      return red > 0
+    end)
+    click_row(5)
+    xdotool("key", "b", "o", "b", "x", "BackSpace", "Return")
+    game:prints("^bob\t1$")
+    click_row(5)
+    xdotool("key", "z", "Escape", "mousemove", 730, 16 + 17 * 6 - 8, "click", 1)
+    xdotool("key", "2", "period", "5", "x", "Return", "BackSpace", "Return")
+    game:prints("^bob\t2.5$")
+    assert.equal("bob 2.5", game:save { ["main.lua"] = version "Ann" .. " -- again" })
+    assert.equal("Cy 2.5", game:save { ["main.lua"] = version "Cy" })
+    assert.equal("Ann 2.5", game:save { ["main.lua"] = version "Ann" })
+  end)
+
   it("F12 saves a picture, and never over another", function()
     local game <close> = start { ["main.lua"] = live.scene {}, ["graze-001.png"] = "mine" }
     xdotool("key", "F12")

@@ -117,7 +117,7 @@ local function set_up(options, input)
   recorder.start(options.record, input)
 end
 
-local is_open = false
+local is_open, has_wrong_set = false, false
 
 ---Opens the window only when there is a scene or an error to show: a plain script needs none.
 ---@param options graze.Options
@@ -148,6 +148,9 @@ local function begin(options)
   function session.on_description(description)
     if description.objection and not is_open then
       refuse.usage(description.objection)
+    elseif description.objection then
+      console.warn(description.objection)
+      has_wrong_set = has_wrong_set or not bridge.setup.live
     end
     show(options, description)
   end
@@ -173,6 +176,15 @@ local function begin(options)
   return not is_plain_script
 end
 
+local function report_unused_sets()
+  for _, override in ipairs(session.description and bridge.setup.overrides or {}) do
+    if not bridge.sets_met[override.key] then
+      local text = "--set %s=%s was not used: no scene named '%s' ran"
+      console.warn(text:format(override.key, override.text, override.key:match "^(.*):"))
+    end
+  end
+end
+
 ---@param options graze.Options
 ---@return integer status
 return function(options)
@@ -184,6 +196,7 @@ return function(options)
       or nil
     loop.play(options, input)
     recorder.finish()
+    report_unused_sets()
     if options.screenshot then
       local saved, message = loop.screenshot(options.screenshot)
       if not saved then
@@ -195,5 +208,5 @@ return function(options)
   local has_failed = session.failure
     or recorder.has_diverged
     or options.headless and mod_list.has_failed
-  return (session.quit or 0) ~= 0 and session.quit or has_failed and 1 or 0
+  return (session.quit or 0) ~= 0 and session.quit or has_failed and 1 or has_wrong_set and 2 or 0
 end

@@ -1,6 +1,7 @@
 -- Resolves settings: the scene's own, then each mod's, then --set, then the overlay.
 local script = require "host.script"
 local wording = require "runtime.wording"
+local run = require "runtime.game.run"
 local shallow_copy = require "runtime.shallow_copy"
 
 local settings = {}
@@ -55,6 +56,26 @@ local function with_mods(defaults, mods)
   return values
 end
 
+---A setting that the user has changed in the overlay.
+---@class graze.Tweak
+---@field scene string In which scene.
+---@field is_first_scene boolean If so, it holds in later scenes too, as --set does.
+---@field key any
+---@field value any
+---@field over any The file's own value. A save that changes that has the last word.
+
+---@param defaults table
+---@param override { key: string, text: string }
+---@return string? key Nil if it is for another scene.
+---@return boolean is_named Whether it names its scene.
+local function key_here(defaults, override)
+  local scene, key = override.key:match "^(.+):(.+)$"
+  if not scene or defaults[override.key] ~= nil then
+    return override.key, false
+  end
+  return scene == run.source.name and key or nil, true
+end
+
 ---@param defaults table
 ---@param mods graze.Mod[]
 ---@param config graze.Config
@@ -63,18 +84,29 @@ end
 function settings.resolve(defaults, mods, config)
   local values, objection = with_mods(defaults, mods), nil
   for _, override in ipairs(config.overrides) do
-    local key = override.key
+    local key, is_named = key_here(defaults, override)
     local value = read_like(defaults[key], override.text)
-    local problem = settings.objection(defaults, key, value)
-    if problem then
-      objection = objection or ("--set %s=%s: %s"):format(key, override.text, problem)
-    else
+    local problem = key and settings.objection(defaults, key, value)
+    if key then
+      script.ask("note_set", override.key)
+    end
+    if key and not problem then
+      values[key] = value
+    elseif problem and (is_named or not run.entry.data) then
+      objection = objection or ("--set %s=%s: %s"):format(override.key, override.text, problem)
+    end
+  end
+  for key, value in pairs(config.settings or {}) do
+    if not settings.objection(defaults, key, value) then
       values[key] = value
     end
   end
-  for key, value in pairs(config.tweaks) do
-    if not settings.objection(defaults, key, value) then
-      values[key] = value
+  for _, tweak in ipairs(config.tweaks) do
+    local is_here = tweak.scene == run.source.name
+    local holds = is_here and defaults[tweak.key] == tweak.over
+      or not is_here and tweak.is_first_scene
+    if holds and not settings.objection(defaults, tweak.key, tweak.value) then
+      values[tweak.key] = tweak.value
     end
   end
   return values, objection

@@ -34,10 +34,13 @@ local function size()
 end
 
 ---@class graze.Description
+---@field name string
+---@field is_first_scene boolean
 ---@field title string
 ---@field width integer
 ---@field height integer
 ---@field settings table
+---@field defaults table The scene's own settings.
 ---@field mods graze.ModStatus[]
 ---@field objection string? What is wrong with a --set.
 
@@ -46,10 +49,13 @@ end
 local function describe(objection)
   local width, height = size()
   return {
+    name = run.source.name,
+    is_first_scene = run.entry.data == nil,
     title = run.scene.title or run.source.name,
     width = math.tointeger(width),
     height = math.tointeger(height),
     settings = run.scene.settings or {},
+    defaults = run.defaults,
     mods = mods.statuses(),
     objection = objection,
   }

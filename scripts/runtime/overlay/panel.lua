@@ -1,6 +1,7 @@
 -- The overlay's panel: figures, layers, settings and mods, with buttons.
 local game = require "host.game"
 local draw = require "runtime.api.draw"
+local field = require "runtime.overlay.field"
 local style = require "runtime.overlay.style"
 local controls = require "runtime.shell.controls"
 local history = require "runtime.shell.history"
@@ -13,7 +14,7 @@ local panel = {}
 local WIDTH, MARGIN, PADDING, BUTTON = 250, 8, 8, 20
 local LEFT, RIGHT = style.font(), style.font { align = "right" }
 local CENTER = style.font { align = "center" }
-local SMOOTHING = 0.1
+local SMOOTHING, VALUE_LETTERS = 0.1, 16
 
 ---Scene pixels to a unit of the overlay.
 panel.scale = 1
@@ -22,6 +23,8 @@ panel.scale = 1
 ---@field label string
 ---@field color string?
 ---@field value string?
+---@field press function? For a click on the value.
+---@field is_typed boolean?
 ---@field buttons { label: string, press: function }[]?
 
 ---@type { x: number, y: number, w: number, h: number, press: function? }[]
@@ -44,11 +47,14 @@ end
 ---@return boolean # Whether the event was the panel's, and so not the game's.
 function panel.handle(event)
   local area = area_under_pointer()
-  if event[1] == "wheel" and area then
+  if field.handle(event) then
+    return true
+  elseif event[1] == "wheel" and area then
     first_row = math.max(1, first_row - math.floor(event[3] + 0.5))
     return true
   elseif event[1] == "down" and event[2] == "mouse1" then
     owns_click = area ~= nil
+    field.close()
     if area and area.press then
       area.press()
     end
@@ -82,7 +88,17 @@ local function setting_row(key, value)
     }
   end
   local row = { label = tostring(key), value = style.show(value) }
-  if type(value) == "number" and math.abs(value) < math.huge then
+  local is_number = type(value) == "number" and math.abs(value) < math.huge
+  if field.key == key then
+    row.value, row.is_typed = field.text, true
+  elseif is_number or type(value) == "string" then
+    function row.press()
+      field.open(key, value)
+    end
+  end
+  if row.is_typed then
+    return row
+  elseif is_number then
     row.buttons = { button("-", stepped(value, -1)), button("+", stepped(value, 1)) }
   elseif type(value) == "boolean" then
     row.buttons = { button(value and "x" or "", not value) }
@@ -141,6 +157,9 @@ local function rows_for(inspection)
   end
   local settings = session.description and session.description.settings or {}
   section("Settings", next(settings) ~= nil)
+  if settings[field.key] == nil then
+    field.close()
+  end
   for key, value in pairs(settings) do
     rows[#rows + 1] = setting_row(key, value)
   end
@@ -163,10 +182,27 @@ local function draw_row(row, x, y)
     draw.rounded_rect(right + 2, y + 1, BUTTON - 2, style.LINE - 2, 3, style.button)
     draw.text(button.label, right + 1 + BUTTON / 2, y, style.text, CENTER)
   end
-  local value = (row.value or ""):sub(1, 16)
-  draw.text(value, right - (row.buttons and 4 or 0), y, style.text, RIGHT)
-  local room = math.floor((right - x - 4) / draw.text_size("m", LEFT)) - #value - 1
-  draw.text(row.label:sub(1, room), x, y, row.color or style.faint, LEFT)
+  local value = style.clip(row.value or "", row.is_typed and 1 - VALUE_LETTERS or VALUE_LETTERS)
+  value, right = value .. (row.is_typed and "_" or ""), right - (row.buttons and 4 or 0)
+  local letter = draw.text_size("m", LEFT)
+  local letters = row.is_typed and VALUE_LETTERS
+    or math.max(utf8.len(value) or #value, row.press and 3 or 0)
+  if row.press or row.is_typed then
+    local box =
+      { x = right - letters * letter - 6, y = y, w = letters * letter + 6, h = style.LINE }
+    areas[#areas + 1], box.press, right = box, row.press, right - 3
+    draw.rounded_rect(
+      box.x,
+      y + 1,
+      box.w,
+      box.h - 2,
+      3,
+      row.is_typed and style.button or style.field
+    )
+  end
+  draw.text(value, right, y, row.is_typed and style.warning or style.text, RIGHT)
+  local room = math.floor((right - x - 4) / letter) - letters - 1
+  draw.text(style.clip(row.label, math.max(room, 0)), x, y, row.color or style.faint, LEFT)
 end
 
 ---@param lines string[]

@@ -5,6 +5,7 @@ local style = {
   text = "#e8ecf4",
   faint = "#8d97ab",
   button = "#2c3446",
+  field = "#1e2430",
   good = "#6fdc8c",
   warning = "#ffd166",
   bad = "#ff7b72",
@@ -22,6 +23,19 @@ function style.font(changes)
     options[key] = value
   end
   return options
+end
+
+---One line of at most this many letters: the first ones, or the last if `count` is negative.
+---@param text string
+---@param count integer
+---@return string
+function style.clip(text, count)
+  text = text:gsub("%c", " ")
+  if (utf8.len(text) or 0) <= math.abs(count) then
+    return utf8.len(text) and text or text:sub(1, math.abs(count))
+  end
+  return count < 0 and text:sub(utf8.offset(text, count))
+    or text:sub(1, utf8.offset(text, count + 1) - 1)
 end
 
 ---@param value any

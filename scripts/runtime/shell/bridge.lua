@@ -32,7 +32,8 @@ end
 ---@field seed integer
 ---@field live boolean Whether the run can reload.
 ---@field overrides { key: string, text: string }[] From --set.
----@field tweaks table From the overlay.
+---@field tweaks graze.Tweak[]
+---@field settings table? A test's.
 ---@field mods graze.ModSource[]
 ---@field skip_unload table<integer, true>
 ---@field load_limit number
@@ -54,6 +55,10 @@ bridge.have_files_run = false
 
 ---Whether the last start got as far as `load`.
 bridge.is_loading = false
+
+---The keys of the --set options that have met their scene.
+---@type table<string, true>
+bridge.sets_met = {}
 
 ---@type string?
 local blamed_file
@@ -80,6 +85,9 @@ bridge.services = {
   end,
   blame_file = function(file)
     blamed_file = file
+  end,
+  note_set = function(key)
+    bridge.sets_met[key] = true
   end,
   note_leftover = function()
     bridge.has_leftovers = true

@@ -200,7 +200,15 @@ end
 ---@param key any
 ---@param value any
 function live.tweak(key, value)
-  bridge.setup.tweaks[key] = value
+  local scene, tweaks = assert(session.description), bridge.setup.tweaks
+  for i = #tweaks, 1, -1 do
+    if tweaks[i].scene == scene.name and tweaks[i].key == key then
+      table.remove(tweaks, i)
+    end
+  end
+  local tweak = { scene = scene.name, is_first_scene = scene.is_first_scene }
+  tweak.key, tweak.value, tweak.over = key, value, scene.defaults[key]
+  tweaks[#tweaks + 1] = tweak
   change(false, "data")
 end
 

@@ -52,11 +52,15 @@ local function handle(event)
   if event[1] == "pointer" then
     controls.pointer.x, controls.pointer.y = event[2], event[3]
   end
-  if event[1] == "quit" or (session.failure and event[1] == "down" and event[2] == "escape") then
-    session.quit = 0
-  elseif HOST_KEYS[event[2]] then
+  if HOST_KEYS[event[2]] then
     controls.handle(event)
-  elseif not (controls.shows_overlay and require("runtime.overlay.panel").handle(event)) then
+  elseif controls.shows_overlay and require("runtime.overlay.panel").handle(event) then
+    return
+  elseif
+    event[1] == "quit" or (session.failure and event[1] == "down" and event[2] == "escape")
+  then
+    session.quit = 0
+  else
     timeline.add(event, not is_standing_still() and session.frame or nil)
   end
 end

@@ -19,7 +19,8 @@ Options:
   --input FILE           play input from a file
   --record FILE          write the input, in the format that --input reads
   --seed N               for math.random; 0 by default when headless
-  --set KEY=VALUE        override a setting; repeatable
+  --set KEY=VALUE        override a setting (SCENE:KEY for a later scene's);
+                         repeatable
   --mod PATH             a mod (file, folder, zip or bundled name) or a folder
                          of mods; repeatable
   --time-limit SECONDS   for one frame (1.5); 0 lifts it

@@ -42,7 +42,8 @@ local function write_header()
   for _, override in ipairs(bridge.setup.overrides) do
     put("#: set ", input_file.escape(override.key .. "=" .. override.text))
   end
-  for key, value in pairs(bridge.setup.tweaks) do
+  for _, tweak in ipairs(bridge.setup.tweaks) do
+    local key, value = (tweak.is_first_scene and "" or tweak.scene .. ":") .. tweak.key, tweak.value
     local written = math.type(value) == "float" and ("%.17g"):format(value):gsub("^%-?%d+$", "%0.0")
     put("#: set ", input_file.escape(key .. "=" .. (written or tostring(value))))
   end

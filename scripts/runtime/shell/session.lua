@@ -61,6 +61,15 @@ end
 ---@param description graze.Description
 function session.describe(description)
   session.description = description
+  local tweaks = bridge.setup.tweaks
+  for i = #tweaks, 1, -1 do
+    if
+      tweaks[i].scene == description.name
+      and tweaks[i].over ~= description.defaults[tweaks[i].key]
+    then
+      table.remove(tweaks, i)
+    end
+  end
   mod_list.accept(description.mods)
   session.on_description(description)
 end

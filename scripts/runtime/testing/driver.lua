@@ -207,10 +207,10 @@ function driver.load(scene, options)
   end
   scene = scene ~= nil and check_text("load", 1, scene) or nil
   local config = or_raise(script.ask("test_config", scene, options.mods or {}, seed))
-  config.tweaks = options.settings or {}
+  config.settings = options.settings or {}
   local description = stage.open(config)
   or_raise(description, config.scene.label .. " is a plain script: it returns no scene")
-  for key, value in pairs(config.tweaks) do
+  for key, value in pairs(config.settings) do
     local objection = settings.objection(run.defaults, key, value)
     or_raise(not objection, objection)
   end
