@@ -1,4 +1,6 @@
 /* host.classes: notes which tables serve as metatables, and stops a mod's writes to them. */
+#include "host/classes.h"
+
 #include "host/heap.h"
 
 #include <lauxlib.h>
@@ -16,7 +18,7 @@ static int to_index_field(lua_State *L)
  * A parent with an __index of its own is a class too, as its children's objects lead to it. Any
  * other may be plain data, such as a table of defaults, which mods are free to change.
  */
-static void note(lua_State *L, int index)
+void classes_note(lua_State *L, int index)
 {
     if (!lua_istable(L, index) || !heap_flag(lua_topointer(L, index)))
         return;
@@ -48,7 +50,7 @@ static int push_in_front(lua_State *L, lua_CFunction front, int upvalues)
 
 static int l_note_argument(lua_State *L)
 {
-    note(L, 2);
+    classes_note(L, 2);
     return go_on(L);
 }
 
@@ -59,7 +61,7 @@ static int l_note_names(lua_State *L)
     for (lua_pushnil(L); has_names && lua_next(L, 2); lua_settop(L, top + 1)) {
         lua_pushvalue(L, -1);
         if (lua_istable(L, -1) && to_index_field(L) != LUA_TNIL)
-            note(L, top + 2);
+            classes_note(L, top + 2);
     }
     lua_settop(L, top);
     return go_on(L);
@@ -120,7 +122,7 @@ static int l_write_check(lua_State *L)
 
 static int l_note(lua_State *L)
 {
-    note(L, 1);
+    classes_note(L, 1);
     return 0;
 }
 
