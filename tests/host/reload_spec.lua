@@ -188,6 +188,37 @@ describe("a save", function()
     assert.equal("there", game:save { ["util.lua"] = returning "there" })
   end)
 
+  it("names, once, what play has changed outside state and it has reset", function()
+    local function said(parts)
+      local source = scene(parts)
+      local game <close> = live.start { ["main.lua"] = source, ["util.lua"] = util "util.hits = 0" }
+      game:line()
+      game:save { ["main.lua"] = source }
+      game:save { ["main.lua"] = source }
+      local names = {}
+      for name in game.process:stderr():gmatch("a save resets (.-), which") do
+        names[#names + 1] = name
+      end
+      return names
+    end
+    assert.same(
+      { "'list' of main.lua", "'total' of main.lua" },
+      said { top = "local list, total, K = {}, 0, 1", update = "list[1], total = 1, total + K" }
+    )
+    assert.same(
+      { "'scene.time'", "'util.hits'", "the global 'Score'" },
+      said { top = USES_UTIL .. "; Score = 0", update = "scene.time, util.hits, Score = 1, 1, 1" }
+    )
+    assert.same(
+      {},
+      said {
+        top = USES_UTIL .. "; local list, hero, total = {}, {}, 0; Score = 0",
+        load = "list[1], state.hero, total, Score, util.hits = 0, hero, 0, 0, 0",
+        update = "list[2], hero.x, total, Score, util.hits, Late = 1, 1, 1, 1, 1, 1",
+      }
+    )
+  end)
+
   it("calls scene.reload", function()
     local source =
       scene { rules = "function scene.reload(s) s.hooked = true end", show = "state.hooked" }

@@ -11,6 +11,7 @@ local shallow_copy = require "runtime.shallow_copy"
 ---@field late string[] The modules that were first required after the main file had run.
 ---@field mains string[] The places of the main files that have run; a switch adds one.
 ---@field main string? The last of them.
+---@field main_of table<string, string> The name of each main file among the modules, by chunk name.
 ---@field libraries table[] The shared tables that its files may alter, its globals first.
 ---@field defined table<table, table<any, { before: any }>> What its files set in each of those.
 ---@field sources table<string, string> The text of each file, by chunk name.
@@ -32,7 +33,7 @@ Program.foreign = {}
 function Program.new(root, globals, owner, reloadable)
   local program = { root = root, globals = globals, owner = owner, depth = 0 }
   program.modules, program.late, program.sources, program.mains = {}, {}, {}, {}
-  program.libraries, program.defined = { globals }, { [globals] = {} }
+  program.libraries, program.defined, program.main_of = { globals }, { [globals] = {} }, {}
   program.image = reloadable and Image.new() or nil
   return setmetatable(program, Program)
 end
@@ -121,6 +122,7 @@ function Program:run_main(place)
     self.image:forget("@" .. file)
   end
   self.main = Image.MAIN .. place
+  self.main_of["@" .. file] = self.main
   return self:run(self.main, chunk)
 end
 

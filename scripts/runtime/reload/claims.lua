@@ -88,6 +88,19 @@ function claims.find(program, used)
   claimed[program] = found
 end
 
+---@param program graze.Program
+---@param holder table|graze.Cell
+---@param key? any
+---@return boolean
+function claims.has(program, holder, key)
+  for _, claim in ipairs(claimed[program] or {}) do
+    if rawequal(claim.cell or claim.holder, holder) and rawequal(claim.key, key) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param claim graze.Claim
 ---@return any
 local function value_of(claim)

@@ -12,7 +12,9 @@ local mods = require "runtime.mods.active"
 local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
 local load_watch = require "runtime.reload.load_watch"
+local report_losses = require "runtime.reload.losses"
 local Succession = require "runtime.reload.succession"
+local shallow_copy = require "runtime.shallow_copy"
 
 local edit = {}
 
@@ -144,7 +146,7 @@ function edit.apply(config, rerun, is_media_changed)
   local successions, before, older, mark = {}, mods.list, run.program, stage_mark()
   run.config, undo = config, nil
   random.use_side_stream(run.entry.seed)
-  local claimed = claims.values(older)
+  local claimed, globals = claims.values(older), shallow_copy(_G)
   if rerun then
     rerun_scene()
   end
@@ -174,6 +176,9 @@ function edit.apply(config, rerun, is_media_changed)
   load_watch.observe_mods(added)
   -- A changed `load` may add the very fields that `reload` expects.
   if rerun and effect ~= "load" then
+    for i, succession in ipairs(successions) do
+      report_losses(succession, i == 1 and globals or succession.older.globals)
+    end
     if run.scene.reload then
       run.scene.reload(run.state)
     end

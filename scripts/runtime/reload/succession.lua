@@ -10,6 +10,7 @@ local pair_up = require "runtime.reload.pairing"
 ---@field old graze.Image
 ---@field fresh graze.Image
 ---@field selves table<any, any> Old to new.
+---@field merged table<table, true>
 ---@field held { claims: table, globals: table, userdata: table } To be repointed, with `state`.
 ---@field is_whole boolean False if the new code cannot go on from what the old `load` built.
 local Succession = {}
@@ -73,7 +74,7 @@ end
 ---@return graze.Succession
 function Succession.new(older, newer, claimed, uses_userdata)
   local self = { older = older, newer = newer, old = older.image, fresh = newer.image }
-  self.selves = {}
+  self.selves, self.merged = {}, {}
   setmetatable(self, Succession)
   pair_up(older, newer, self.selves)
   self.held = { claims = claimed, globals = self:running_globals(), userdata = {} }
@@ -114,6 +115,7 @@ function Succession:replace(object)
   if type(object) == "function" or self.old.classes[object] then
     return successor
   end
+  self.merged[object] = true
   return successor, self:merge(object, successor)
 end
 
