@@ -100,8 +100,10 @@ local function draw_banners(width, bottom)
   end
 end
 
+---@param width integer
+---@param height integer
 ---@return graze.Inspection
-local function inspect()
+local function inspect(width, height)
   if session.is_loaded then
     local pointer = controls.pointer
     local ok, inspection = console.muted(
@@ -114,10 +116,15 @@ local function inspect()
     )
     if ok then
       return inspection
+    elseif inspection.kind == "quit" then
+      session.fail(inspection)
+    else
+      console.warn("the overlay cannot show the worlds: " .. inspection.summary)
     end
-    console.warn("the overlay cannot show the worlds: " .. inspection.summary)
     controls.shows_overlay = false
     session.is_loaded = game.alive() or session.go_back(session.frame)
+    -- The failure has closed the list.
+    canvas.begin("overlay", width, height)
   end
   return { layers = {}, shapes = 0 }
 end
@@ -129,7 +136,7 @@ function screen.draw()
   panel.scale = scale
   camera_state.set_size(scene.width, scene.height)
   canvas.begin("overlay", scene.width, scene.height)
-  local inspection = controls.shows_overlay and inspect()
+  local inspection = controls.shows_overlay and inspect(scene.width, scene.height)
   draw.camera(width / 2, height / 2, scale)
   -- With the overlay on, the last good frame matters more than the whole report.
   if session.failure and not inspection then

@@ -10,7 +10,8 @@ local style = require "runtime.overlay.style"
 
 local worlds = {}
 
-local MAX_CONTACTS, MAX_STATE_VALUES, MAX_DATA_FIELDS = 2000, 2000, 6
+local MAX_CONTACT_SHAPES, MAX_NEIGHBOURS = 2000, 20000
+local MAX_STATE_VALUES, MAX_DATA_FIELDS = 2000, 6
 local LAYER_COLORS = { "#4cc9f0", "#b5e48c", "#f78fe3", "#ffb35c", "#b8a1ff", "#5ef0d0", "#fff07a" }
 local CONTACT_COLOR, RAY_COLOR, DIMMING = "#ff5d5d", "#ffd166c0", "#00000070"
 
@@ -80,11 +81,16 @@ end
 ---@param visible graze.Shape[]
 ---@param pixel number
 local function draw_contacts(world, visible, pixel)
-  for i = 1, math.min(#visible, MAX_CONTACTS) do
+  local budget = MAX_NEIGHBOURS -- a heap has the square of its size
+  for i = 1, math.min(#visible, MAX_CONTACT_SHAPES) do
     local a = visible[i]
     local x, y, w, h = a:bounds()
     local ok, around = pcall(graze.Rect, x - pixel, y - pixel, w + 2 * pixel, h + 2 * pixel)
     for _, b in ipairs(ok and world:query(around, a.mask) or {}) do
+      budget = budget - 1
+      if budget < 0 then
+        return
+      end
       -- Neighbouring tiles touch too, and would bury the rest.
       if a.id > b.id and (a.layer ~= b.layer or a.kind ~= b.kind or a:overlaps(b)) then
         draw_contact(pixel, a, b)
