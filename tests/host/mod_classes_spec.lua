@@ -220,6 +220,22 @@ return {}]]
     assert.equal(expected, modded.run({ ["a.lua"] = PROGRAM }, 0).lines)
   end)
 
+  it("may be a megabyte of data, within a small share of memory", function()
+    local rows = ("{ x = 1, y = 2, kind = 'tree', w = 3.5 },\n"):rep(25000)
+    local mod = "local rows = {" .. rows .. "} return { load = function() print(#rows) end }"
+    local limits = { "--memory-limit", 100, "--time-limit", 60 }
+    local result = host.run {
+      "circles",
+      "--headless",
+      "--frames",
+      1,
+      "--mod",
+      host.file("data.lua", mod),
+      table.unpack(limits),
+    }
+    assert.equal("25000\n", result.stdout, result.stderr)
+  end)
+
   it("is refused if a function has no room for the checks", function()
     local mod = "\nlocal function f(t) for _ = 1, 2 do " .. ("t.a = 1 "):rep(30000) .. "end end"
     assert_refused(run { ["bad.lua"] = mod }, "this function is too large for a mod")

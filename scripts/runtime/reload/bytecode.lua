@@ -1,11 +1,9 @@
 -- Reads compiled functions: what they do, wherever in the file they stand.
+local Reader = require "runtime.dump_reader"
 local Image = require "runtime.reload.image"
 
 local bytecode = {}
 
--- The layout of string.dump in Lua 5.4.
-local HEADER_BYTES = 32
-local INTEGER, FLOAT, SHORT_STRING, LONG_STRING = 3, 19, 4, 20
 local SET_UPVALUE, SET_FIELD_OF_UPVALUE = 10, 15
 
 ---A stripped dump, less its line numbers and the registers that its upvalues came from.
@@ -14,51 +12,26 @@ local SET_UPVALUE, SET_FIELD_OF_UPVALUE = 10, 15
 ---@return string code The outermost function's instructions.
 ---@return table<integer, string> strings Its string constants, by number from 0.
 local function read(closure)
-  local dump, at, kept = string.dump(closure, true), HEADER_BYTES + 1, {}
-  local code, strings = "", {}
-
-  local function size()
-    local value = 0
-    repeat
-      local byte = dump:byte(at)
-      value, at = value << 7 | byte & 0x7f, at + 1
-    until byte >= 0x80
-    return value
-  end
-
-  local function take(bytes)
-    at = at + bytes
-    return dump:sub(at - bytes, at - 1)
-  end
+  local reader, kept = Reader.new(string.dump(closure, true)), {}
 
   local function read_function(is_outermost)
-    size() -- the source, which is stripped
-    size() -- the first line
-    size() -- the last line
-    local first = at
-    take(3)
-    local instructions = take(size() * 4)
-    code = is_outermost and instructions or code
-    for number = 0, size() - 1 do
-      local tag = dump:byte(at)
-      take(1)
-      if tag == INTEGER or tag == FLOAT then
-        take(8)
-      elseif tag == SHORT_STRING or tag == LONG_STRING then
-        local text = take(size() - 1)
-        strings[number] = is_outermost and text or strings[number]
-      end
-    end
-    local before_upvalues = at
-    take(size() * 3)
-    kept[#kept + 1] = dump:sub(first, (is_outermost and before_upvalues or at) - 1)
-    for _ = 1, size() do
+    reader:text() -- the source, which is stripped
+    reader:size() -- the first line
+    reader:size() -- the last line
+    local first = reader.at
+    reader:take(3)
+    local code, strings = reader:take(reader:size() * 4), reader:constants()
+    local essence, upvalues = reader:since(first), reader:take(reader:size() * 3)
+    kept[#kept + 1] = is_outermost and essence or essence .. upvalues
+    for _ = 1, reader:size() do
       read_function(false)
     end
-    take(4) -- four empty lists of debug information
+    reader:take(4) -- four empty lists of debug information
+    return code, strings
   end
 
-  read_function(true)
+  reader:byte()
+  local code, strings = read_function(true)
   for _, name in Image.upvalues(closure) do
     kept[#kept + 1] = name
   end
