@@ -49,6 +49,21 @@ static bool has_nearer_support(Push *push, Body *body, const Body *support)
     return false;
 }
 
+/* A load that comes just up to a body strikes nothing, yet may end a hair inside it. */
+static bool ends_within(const Push *push, const Load *load, Vec motion, const Body *body,
+                        Impact *out)
+{
+    const Shape *start = &load->body->shape;
+    Vec overshoot = vec_scale(load->normal, push_overshoot(push, load));
+    Shape end = shape_moved(start, vec_add(motion, overshoot));
+    Contact contact;
+    if (load->body->one_way || body->one_way || !shape_overlaps(&body->shape, &end) ||
+        shape_overlaps(&body->shape, start) || !shape_contact(&body->shape, &end, &contact))
+        return false;
+    *out = (Impact){1, contact.normal};
+    return true;
+}
+
 /* A rider is met before all else, at a time below 0. */
 static bool meets(Push *push, const Load *load, Vec motion, Body *body, Impact *out)
 {
@@ -60,7 +75,7 @@ static bool meets(Push *push, const Load *load, Vec motion, Body *body, Impact *
         return true;
     }
     if (!strikes_load(push, body, position, vec_neg(motion), load, &strike))
-        return false;
+        return ends_within(push, load, motion, body, out);
     *out = (Impact){strike_time(&strike), strike.face.normal};
     return true;
 }
@@ -195,19 +210,51 @@ static void append_met(Push *push, size_t number)
     }
 }
 
-/* Of the loads for one body, the one that goes furthest counts. A body that is not known to be
- * loose is a wall to the loads that run into it, unless the platform itself comes to it as soon. */
+/* A body that is not known to be loose is a wall to the loads that run into it, unless the platform
+ * itself comes to it as soon. */
+static bool may_choose(const Push *push, const Load *load)
+{
+    if (load->pusher > 0 && !is_loose(push, load->body))
+        return false;
+    return push->movement->marks.items[load->body->slot] != PINNED || load->share == 1;
+}
+
+static bool goes_further(const Load *a, const Load *b)
+{
+    return a->share > b->share || (a->share == b->share && a->pusher < b->pusher);
+}
+
+/* Of the loads from `number` on, drops those whose bodies have one, and puts the one that goes
+ * furthest first. False if none is left to choose. */
+static bool bring_furthest(Push *push, size_t number)
+{
+    Movement *movement = push->movement;
+    Load *loads = movement->loads.items, *best = NULL;
+    size_t kept = number;
+    for (size_t i = number; i < movement->loads.count; i++) {
+        if (load_of(movement, loads[i].body))
+            continue;
+        Load *load = &loads[kept++];
+        *load = loads[i];
+        if (may_choose(push, load) && (!best || goes_further(load, best)))
+            best = load;
+    }
+    movement->loads.count = kept;
+    if (!best)
+        return false;
+    Load furthest = *best;
+    *best = loads[number];
+    loads[number] = furthest;
+    return true;
+}
+
+/* No load passes on more than its share, so the furthest that is left cannot be bettered. */
 void choose_loads(Push *push)
 {
     Movement *movement = push->movement;
-    for (size_t number = 0; number < movement->loads.count; number++) {
+    for (size_t number = 0; bring_furthest(push, number); number++) {
         Load load = movement->loads.items[number];
-        uint32_t *mark = &movement->marks.items[load.body->slot];
-        if ((load.pusher > 0 && !is_loose(push, load.body)) ||
-            (*mark == PINNED && load.share < 1) ||
-            (*mark && *mark != PINNED && movement->loads.items[*mark - 1].share >= load.share))
-            continue;
-        *mark = (uint32_t)number + 1;
+        movement->marks.items[load.body->slot] = (uint32_t)number + 1;
         movement->loads.items[number].passed_on = number ? foresee_move(push, &load) : load.shift;
         size_t first = movement->loads.count;
         if (!load.body->sensor)

@@ -43,7 +43,7 @@ typedef struct Load {
     Vec shift;     /* the move that it is to make */
     Vec passed_on; /* what walls leave of that, for its own loads */
     double share;  /* how much of the platform's move reaches it */
-    bool begun, crushed;
+    bool begun, pressed, crushed;
 } Load;
 
 typedef struct Journey Journey;

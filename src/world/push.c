@@ -6,28 +6,17 @@
 
 enum { STAGES = 32 };
 
-/* In tolerances: how far loads overshoot on a second try, until they are seated. In a tight stack,
- * one that rounding has left a hair inside the platform has no other room to get out. */
-#define SLACK 4
-
 static bool is_chosen(const Push *push, size_t number)
 {
     const Movement *movement = push->movement;
     return movement->marks.items[movement->loads.items[number].body->slot] == number + 1;
 }
 
-/* The load that counts for a body, or NULL. */
-static Load *load_of(const Movement *movement, const Body *body)
-{
-    uint32_t mark = movement->marks.items[body->slot];
-    return mark && mark != PINNED ? &movement->loads.items[mark - 1] : NULL;
-}
-
-static void take_back_slack(const Load *load, Mover *mover)
+static void take_back_slack(const Push *push, const Load *load, Mover *mover)
 {
     double over =
         vec_dot(vec_sub(mover->position, vec_add(load->start, load->shift)), load->normal);
-    if (over > 0 && over <= 2 * SLACK * mover->tolerance.depth)
+    if (over > 0 && over <= 2 * push_overshoot(push, load))
         mover->position = mover_plan(mover, mover->position, vec_scale(load->normal, -over)).end;
 }
 
@@ -39,9 +28,11 @@ static void seat(Push *push, Load *load)
     if (!load->crushed) {
         mover.ignores = NULL;
         load->crushed = !mover_settle(&mover, &mover.position) && !push->platform->one_way;
+        push->failed |= mover.failed;
+        if (load->crushed)
+            load_begin(push, load, &mover); /* the platform is in it, and must not hold it */
     }
-    if (push->slack)
-        take_back_slack(load, &mover);
+    take_back_slack(push, load, &mover);
     if (!load->crushed) {
         Vec back = vec_scale(load->normal, -4 * mover.tolerance.depth);
         Leg leg = mover_plan(&mover, mover.position, back);
@@ -82,7 +73,7 @@ static void move_load(Push *push, Load *load)
         Mover mover;
         load->begun = true;
         load_begin(push, load, &mover);
-        load_keep_ahead(load, push->slack ? SLACK * mover.tolerance.depth : 0, &mover);
+        load_keep_ahead(load, push_overshoot(push, load), &mover);
         push->failed |= mover.failed;
         Load *blocker = unmoved_blocker(movement, hit_count);
         if (blocker) {
@@ -177,20 +168,28 @@ static void move_platform(Push *push, Vec end)
     push->failed |= mover.failed;
 }
 
-/* A load that fell short of another's plan is crushed only if that one does press on it. Pushers
- * come before their loads. */
-static void spare_unpressed(Movement *movement)
+static bool is_pressed(const Push *push, const Load *load)
 {
-    const Shape *platform = &movement->loads.items[0].body->shape;
+    return load->pressed || load->pusher == 0 ||
+           shape_overlaps(&load->body->shape, &push->platform->shape);
+}
+
+/* A load that fell short of another's plan is crushed only if a crushed one presses on it. The hits
+ * of those at the back come last. */
+static void spare_unpressed(Push *push)
+{
+    Movement *movement = push->movement;
+    for (size_t i = movement->hits.count; i-- > push->first_hit;) {
+        const Hit *hit = &movement->hits.items[i];
+        Load *load = load_of(movement, hit->body), *other = load_of(movement, hit->other);
+        if (!other || !ruling_blocks(hit->ruling) || !load->crushed || !is_pressed(push, load))
+            continue;
+        double gap = shape_distance(&hit->body->shape, &hit->other->shape).distance;
+        other->pressed |= gap <= MOVER_FEEL * tolerance_of(&hit->other->shape).depth;
+    }
     for (size_t number = 1; number < movement->loads.count; number++) {
         Load *load = &movement->loads.items[number];
-        const Shape *shape = &load->body->shape;
-        if (!load->crushed || load->pusher == 0 || shape_overlaps(shape, platform))
-            continue;
-        const Body *pusher = movement->loads.items[load->pusher].body;
-        load->crushed =
-            load_of(movement, pusher)->crushed && shape_distance(shape, &pusher->shape).distance <=
-                                                      MOVER_FEEL * tolerance_of(shape).depth;
+        load->crushed = load->crushed && is_pressed(push, load);
     }
 }
 
@@ -223,7 +222,7 @@ static bool try_stage(Push *push, Vec delta, Vec end)
         move_platform(push, end);
         move_loads(push);
         move_pinned(push);
-        spare_unpressed(movement);
+        spare_unpressed(push);
         list_crushed(movement);
     }
     return !push->failed && movement->sorted.count == 0;
@@ -314,7 +313,7 @@ bool world_push(World *world, Body *platform, Vec delta, const Mask *loose)
     body_take_role(platform, ROLE_FIRM);
     Vec end = vec_add(shape_position(&platform->shape), delta);
     bool done = try_stage(&push, delta, end);
-    if (!done && world->movement.pending.count > 1) {
+    if (!done && world->movement.pending.count > 0) {
         undo_stage(&push);
         push.slack = true;
         done = try_stage(&push, delta, end);

@@ -18,6 +18,20 @@ typedef struct {
     bool failed;
 } Push;
 
+/* How far a load overshoots on a second try, until it is seated. In a tight stack, one that
+ * rounding has left a hair inside the platform has no other room to get out. */
+static inline double push_overshoot(const Push *push, const Load *load)
+{
+    return push->slack ? 4 * tolerance_of(&load->body->shape).depth : 0;
+}
+
+/* The load that counts for a body, or NULL. */
+static inline Load *load_of(const Movement *movement, const Body *body)
+{
+    uint32_t mark = movement->marks.items[body->slot];
+    return mark && mark != PINNED ? &movement->loads.items[mark - 1] : NULL;
+}
+
 /* Whether `body`, moving by `motion` from `from`, strikes the load where that started. */
 bool strikes_load(const Push *push, Body *body, Vec from, Vec motion, const Load *load,
                   Strike *out);

@@ -220,6 +220,33 @@ describe("world:push", function()
     end
   end)
 
+  it("neither enters nor crushes crates that it comes just up to, by sums that round", function()
+    for gap = 1, 30 do
+      world = graze.World()
+      local piston, crates = world:add(Rect(-10, 0, 10, 10)), {}
+      for i = 1, 4 do
+        crates[i] = world:add(Rect(gap / 10 * i + 10.2 * (i - 1), 0, 10.2, 10), { layer = "crate" })
+      end
+      for _ = 1, 130 do
+        assert(#world:push(piston, 0.1, 0, "crate") == 0, "a crush with gaps of " .. gap)
+        for _, crate in ipairs(crates) do
+          assert(movement.is_free(world, crate), "an overlap with gaps of " .. gap)
+        end
+      end
+    end
+  end)
+
+  it("closes up a long row in one push, and then crushes all of it", function()
+    world:add(Rect(3200, -50, 10, 100), { fixed = true })
+    local last
+    for i = 0, 299 do
+      last = world:add(Rect(50.1 + i * 10.3, 0, 10.2, 10), { layer = "crate" })
+    end
+    assert.same({}, world:push(lift, 80, 0, "crate"))
+    assert.near(130 + 299 * 10.2, last.x, 1e-6)
+    assert.equal(300, #world:push(lift, 80, 0, "crate"))
+  end)
+
   it("leaves sensors alone, and tells of those that a rider passes", function()
     world:add(Rect(10, -10, 10, 10), { data = "rider" })
     local coin = world:add(Rect(60, -8, 1, 1), { sensor = true, data = "coin" })
