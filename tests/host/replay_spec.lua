@@ -149,6 +149,21 @@ describe("a save that changes what load builds", function()
     assert.equal("at 6", game:save { ["main.lua"] = level { load = "state.wall = 6" } })
   end)
 
+  it("changes nothing if load now hangs, and waits for it only once", function()
+    local function main(step)
+      return level {
+        top = "local STEP = " .. step,
+        load = "io.open('loads.txt', 'a'):write('x'):close(); state.wall = 0;"
+          .. "while state.wall < 4 do state.wall = state.wall + STEP end",
+      }
+    end
+    local game <close> = start { ["main.lua"] = main(1) }
+    game:write("main.lua", main(0))
+    game:says("^main.lua:3: stopped after")
+    assert.same({ "at 4", "xx" }, { game:line(), host.read(game.folder .. "/loads.txt") })
+    assert.equal("at 6", game:save { ["main.lua"] = main(3) })
+  end)
+
   it("offers a restart where the replay would be slow", function()
     local function slow(wall)
       return live.scene {

@@ -28,6 +28,12 @@ local function reject(failure)
   end
 end
 
+---@param snapshot userdata
+local function go_back_to(snapshot)
+  game.restore(snapshot)
+  session.describe(select(2, bridge.stage "describe"))
+end
+
 ---Loads the scene anew, to catch up with a frame. If that fails, the game goes back to `before`.
 ---@param frame integer
 ---@param seconds number
@@ -48,8 +54,7 @@ local function reload_whole(frame, seconds, before)
   end
   session.is_loaded = before ~= nil
   if before then
-    game.restore(before)
-    session.describe(select(2, bridge.stage "describe"))
+    go_back_to(before)
   end
   if not session.quit then
     reject(failure)
@@ -85,7 +90,7 @@ end
 
 ---Runs the loads again, as a restart would, and then puts the game back.
 ---@return boolean? # Whether they built what they did before; nil if they cannot be tried.
----@return table? results
+---@return table? # The trial's outcome, or a graze.Failure.
 local function try_loads()
   local before, seconds = history.capture(), session.edit_limit()
   if not before then
@@ -99,17 +104,18 @@ local function try_loads()
   end
   game.restore(before)
   history.recycle(before)
-  return ok and outcome.is_same, ok and outcome.results or nil
+  return ok and outcome.is_same, outcome
 end
 
 ---@param effect graze.LoadEffect?
 ---@param old_scripts table<string, string>
 ---@return boolean
+---@return graze.Failure? hang Not worth waiting for a second time.
 local function would_load_differ(effect, old_scripts)
   if effect == nil or effect == "load" then
     return effect ~= nil
   end
-  local is_same, results = try_loads()
+  local is_same, outcome = try_loads()
   if is_same == false and effect == "unknown" then
     -- A `load` that reads the clock differs from itself, whatever the edit was.
     local new_scripts = lookup.use_version(old_scripts)
@@ -118,10 +124,11 @@ local function would_load_differ(effect, old_scripts)
   elseif is_same == nil and effect == "data" then
     console.say "load may have changed, but with history off it cannot be tried: F6 replays"
   end
-  if results then
-    bridge.call(session.edit_limit(), WATCH, "accept_trial", results)
+  if outcome and outcome.results then
+    bridge.call(session.edit_limit(), WATCH, "accept_trial", outcome.results)
   end
-  return is_same == false or is_same == nil and effect == "code"
+  local hang = is_same == false and outcome and outcome.kind == "hang" and outcome or nil
+  return is_same == false or is_same == nil and effect == "code", hang
 end
 
 ---One transaction: the game takes the change, and loads again if need be, or stays as it was.
@@ -140,12 +147,19 @@ local function change(rerun, least_effect)
     rejected = lookup.revert(mod.id, old_scripts) and mods_failure or nil
     return rejected ~= nil
   end)
-  local done, is_kept = not failure, false
   session.next_version(rerun)
   effect = effect ~= "unknown" and effect or least_effect or effect
+  local must_load = rerun and is_data_changed
+  if not (failure or must_load) then
+    must_load, failure = would_load_differ(effect, old_scripts)
+    if failure then
+      go_back_to(assert(before))
+    end
+  end
+  local done, is_kept = not failure, false
   if failure then
     reject(failure)
-  elseif not (rerun and is_data_changed or would_load_differ(effect, old_scripts)) then
+  elseif not must_load then
     is_kept = true
   elseif session.is_replay_quick() then
     done = reload_whole(present_frame(), session.edit_limit(), before)
