@@ -128,6 +128,7 @@ describe("in a window", function()
     local function version(name)
       return live.scene {
         settings = ("name = %q, speed = 1"):format(name),
+        load = "assert(scene.settings.name ~= 'q', 'no such name')",
         update = "assert(not graze.input.down('b'))",
         show = "scene.settings.name, scene.settings.speed",
       }
@@ -144,6 +145,9 @@ describe("in a window", function()
     xdotool("key", "z", "Escape", "mousemove", 730, 16 + 17 * 6 - 8, "click", 1)
     xdotool("key", "2", "period", "5", "x", "Return", "BackSpace", "Return")
     game:prints("^bob\t2.5$")
+    click_row(5)
+    xdotool("key", "q", "Return")
+    game:says("no such name")
     assert.equal("bob 2.5", game:save { ["main.lua"] = version "Ann" .. " -- again" })
     assert.equal("Cy 2.5", game:save { ["main.lua"] = version "Cy" })
     assert.equal("Ann 2.5", game:save { ["main.lua"] = version "Ann" })

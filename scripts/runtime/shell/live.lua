@@ -214,16 +214,18 @@ end
 ---@param key any
 ---@param value any
 function live.tweak(key, value)
-  local scene, tweaks = assert(session.description), bridge.setup.tweaks
-  for i = #tweaks, 1, -1 do
-    if tweaks[i].scene == scene.name and tweaks[i].key == key then
-      table.remove(tweaks, i)
-    end
+  local scene, before, tweaks = assert(session.description), bridge.setup.tweaks, {}
+  for _, tweak in ipairs(before) do
+    tweaks[#tweaks + 1] = (tweak.scene ~= scene.name or tweak.key ~= key) and tweak or nil
   end
   local tweak = { scene = scene.name, is_first_scene = scene.is_first_scene }
   tweak.key, tweak.value, tweak.over = key, value, scene.defaults[key]
-  tweaks[#tweaks + 1] = tweak
-  change(false, "data")
+  table.insert(tweaks, tweak)
+  bridge.setup.tweaks = tweaks
+  -- A value that `load` cannot take would fail every later save too.
+  if not change(false, "data") then
+    bridge.setup.tweaks = before
+  end
 end
 
 return live
