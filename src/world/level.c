@@ -12,10 +12,27 @@ enum { TILE_LIMIT = 64 };
 
 typedef struct {
     World *world;
-    const Body *tile;
+    const Body *tile, *platform;
     Box bounds;
     bool failed;
 } Tiling;
+
+static bool may_be_level(const Tiling *tiling, const Body *other)
+{
+    return other != tiling->tile && other != tiling->platform && !body_is_loose(other) &&
+           !other->sensor;
+}
+
+static bool stands_alone(Tiling *tiling)
+{
+    World *world = tiling->world;
+    tiling->failed |= !world_gather(world, box_grow(tiling->bounds, USUAL_DEPTH), NULL);
+    for (size_t i = 0; i < world->found.count && !tiling->failed; i++) {
+        if (may_be_level(tiling, world->found.items[i]))
+            return false;
+    }
+    return true;
+}
 
 static bool has_tile_at(Tiling *tiling, Vec offset)
 {
@@ -27,8 +44,7 @@ static bool has_tile_at(Tiling *tiling, Vec offset)
     for (size_t i = 0; i < world->found.count && !tiling->failed; i++) {
         const Body *other = world->found.items[i];
         Box bounds = shape_bounds(&other->shape);
-        if (other != tiling->tile && !body_is_loose(other) && !other->sensor &&
-            box_within(bounds, box_grow(place, slack)) &&
+        if (may_be_level(tiling, other) && box_within(bounds, box_grow(place, slack)) &&
             box_within(place, box_grow(bounds, slack)))
             return true;
     }
@@ -53,9 +69,14 @@ bool world_is_level(World *world, const Body *body, const Body *platform, bool *
     *out = !body_is_loose(body);
     if (!*out || body->role == ROLE_FIRM || body->one_way)
         return true;
-    Tiling tiling = {world, body, shape_bounds(&body->shape), false};
+    Tiling tiling = {world, body, platform, shape_bounds(&body->shape), false};
     Vec size = box_size(tiling.bounds);
     double span = vec_magnitude(box_size(shape_bounds(&platform->shape)));
+    /* A lone body that is wide may be all the ground there is. An upright one is no pillar. */
+    if (size.x <= size.y && size.y <= STOUTEST * size.x && stands_alone(&tiling)) {
+        *out = false;
+        return !tiling.failed;
+    }
     double wide = max_of(span, STOUTEST * min_of(size.y, span));
     double tall = max_of(span, STOUTEST * min_of(size.x, span));
     /* The top of a column may as well be a crate that stands on deep ground. */

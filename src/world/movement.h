@@ -43,7 +43,8 @@ typedef struct Load {
     Vec shift;     /* the move that it is to make */
     Vec passed_on; /* what walls leave of that, for its own loads */
     double share;  /* how much of the platform's move reaches it */
-    bool begun, pressed, crushed;
+    bool begun, crushed;
+    bool pressed; /* the platform has overtaken it, or a crushed load leans on it */
 } Load;
 
 typedef struct Journey Journey;

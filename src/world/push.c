@@ -82,7 +82,10 @@ static void move_load(Push *push, Load *load)
             load = blocker;
             continue;
         }
-        load->crushed = is_overtaken(push, &mover, load, &movement->loads.items[load->pusher]);
+        load->pressed = is_overtaken(push, &mover, load, &movement->loads.items[0]);
+        load->crushed = load->pressed ||
+                        (load->pusher > 0 &&
+                         is_overtaken(push, &mover, load, &movement->loads.items[load->pusher]));
         body_place(load->body, mover.position);
         load = load->waiter;
     }
@@ -248,11 +251,10 @@ static void undo_stage(Push *push)
     clear_marks(movement);
 }
 
-static bool was_hit_earlier(const Push *push, const Hit *hit)
+static bool is_among(const Hit *hit, const Hit *hits, size_t count)
 {
-    for (size_t i = 0; i < push->first_hit; i++) {
-        const Hit *earlier = &push->movement->hits.items[i];
-        if (earlier->body == hit->body && earlier->other == hit->other)
+    for (size_t i = 0; i < count; i++) {
+        if (hits[i].body == hit->body && hits[i].other == hit->other)
             return true;
     }
     return false;
@@ -282,7 +284,7 @@ static void keep_stage(Push *push)
     clear_marks(movement);
     size_t kept = push->first_hit;
     for (size_t i = kept; i < movement->hits.count; i++) {
-        if (!was_hit_earlier(push, &movement->hits.items[i]))
+        if (!is_among(&movement->hits.items[i], movement->hits.items, kept))
             movement->hits.items[kept++] = movement->hits.items[i];
     }
     movement->hits.count = kept;
@@ -322,6 +324,10 @@ bool world_push(World *world, Body *platform, Vec delta, const Mask *loose)
         undo_stage(&push);
         push_slowly(&push, delta);
     }
+    if (push.failed) {
+        undo_stage(&push);
+        return false;
+    }
     keep_stage(&push);
-    return !push.failed && movement_note_hits(world);
+    return movement_note_hits(world);
 }

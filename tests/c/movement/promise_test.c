@@ -337,6 +337,24 @@ static void a_failed_allocation_leaves_every_body_free(void **state)
     }
 }
 
+/* Only the last stage of the push looks as far aside as the rubble, and so asks for more memory. */
+static void a_failed_allocation_in_a_crush_puts_no_body_in_a_wall(void **state)
+{
+    (void)state;
+    bool done = false;
+    for (long allowed = 0; !done; allowed++) {
+        Arena *arena = arena_new((Vec){0, 0});
+        Body *lift = arena_rect(arena, 0, 0, 10, 4), *rider = arena_rect(arena, 0, -10, 10, 10);
+        arena_rect(arena, 0, -35, 10, 5)->fixed = true;
+        for (int i = 0; i < 200; i++)
+            arena_rect(arena, 25, -30 + i * 0.1, 1, 0.1)->fixed = true;
+        arena->allocations_left = allowed;
+        done = world_push(&arena->world, lift, (Vec){0, -40}, NULL);
+        assert_true(rider->shape.y >= -30);
+        arena_free(arena);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -349,6 +367,7 @@ int main(void)
         cmocka_unit_test(a_crowd_in_step_stays_free_and_in_the_maze),
         cmocka_unit_test(fast_bodies_in_a_pipe_keep_their_order),
         cmocka_unit_test(a_failed_allocation_leaves_every_body_free),
+        cmocka_unit_test(a_failed_allocation_in_a_crush_puts_no_body_in_a_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

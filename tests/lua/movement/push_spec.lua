@@ -160,6 +160,33 @@ describe("world:push", function()
     assert.equal(2, select(2, table.concat(events):gsub("hit", "")))
   end)
 
+  it("tells of each hit once in a row that is already against the wall", function()
+    world:add(Rect(70, -100, 16, 200), { data = "wall" })
+    world:add(Rect(50, -3, 10, 10), { layer = "crate", data = "first" })
+    world:add(Rect(60, -3, 10, 10), { layer = "crate", data = "second" })
+    assert.equal(2, #world:push(lift, 1, 0, "crate"))
+    local events = movement.events(world)
+    table.sort(events)
+    assert.same({ "enter nil first", "hit first second", "hit second wall" }, events)
+  end)
+
+  it("crushes the rider of a crate against a beam, however fast it goes through", function()
+    for _, frames in ipairs { 1, 2, 60 } do
+      world = graze.World()
+      world:add(Rect(30, -40, 4, 28), { fixed = true })
+      local piston = world:add(Rect(0, -40, 2, 40))
+      local crate = world:add(Rect(2, -10, 20, 10), { layer = "loose" })
+      local hero, crushed = world:add(Rect(8, -20, 6, 10), { layer = "loose" }), {}
+      for _ = 1, frames do
+        for _, body in ipairs(world:push(piston, 60 / frames, 0, "loose")) do
+          crushed[body] = true
+        end
+      end
+      assert.same({ [hero] = true }, crushed)
+      assert.same({ 24, 62 }, { hero.x, crate.x })
+    end
+  end)
+
   it("takes the rider of a crate where the crate goes: up a ramp, and no further", function()
     world:add(graze.Polygon { 50, 4, 80, 4, 180, -46, 180, 20, 50, 20 }, { fixed = true })
     lift.y, lift.h = -100, 104
@@ -291,6 +318,13 @@ describe("world:push, told neither what is fixed nor what is loose,", function()
     ["a wall of tiles"] = function()
       movement.add_tiles(world, 0, -160, 1, 20)
     end,
+    ["a pillar on a floor"] = function()
+      world:add(Rect(0, -180, 80, 240))
+      world:add(Rect(-200, 60, 400, 16))
+    end,
+    ["deep ground"] = function()
+      world:add(Rect(-150, 0, 300, 100))
+    end,
     ["terrain"] = function()
       world:add(graze.Polygon { -200, 30, 0, 0, 50, 20, 200, -20, 200, 200, -200, 200 })
     end,
@@ -326,6 +360,44 @@ describe("world:push, told neither what is fixed nor what is loose,", function()
     end
     assert.equal(48, crate.x)
     assert.same({ crate }, world:push(piston, 4, 0))
+  end)
+
+  it("shoves a new box that touches nothing, however small the piston", function()
+    for _, size in ipairs { { 16, 40 }, { 40, 40 }, { 50, 200 } } do
+      world = graze.World()
+      local piston, box = world:add(Rect(0, 10, 8, 4)), world:add(Rect(10, 0, size[1], size[2]))
+      for _ = 1, 10 do
+        assert.same({}, world:push(piston, 2, 0))
+      end
+      assert.equal(28, box.x)
+    end
+  end)
+
+  it("crushes a new crate on deep ground, when all are of the press's size", function()
+    movement.add_tiles(world, -80, 0, 10, 6)
+    local press, crate = world:add(Rect(0, -32, 16, 16)), world:add(Rect(0, -16, 16, 16))
+    assert.same({ crate }, world:push(press, 0, 2))
+  end)
+
+  it("remembers a body that has moved in any world, but not its copy or a check", function()
+    local function is_carried(plank)
+      world = graze.World()
+      plank.y = -4
+      world:add(plank)
+      world:push(world:add(Rect(0, 0, 20, 4)), 0, -1)
+      world:remove(plank)
+      return plank.y == -5
+    end
+    local plank = world:add(Rect(-50, -4, 120, 4))
+    world:check(plank, 0, 1)
+    world:check(plank, 0, 1, function() end)
+    world:remove(plank)
+    assert.is_false(is_carried(plank))
+    world:move(world:add(plank), 0, 1)
+    world:remove(plank)
+    assert.is_false(is_carried(plank:copy()))
+    assert.is_true(is_carried(graze.restore(graze.snapshot(plank))))
+    assert.is_true(is_carried(plank))
   end)
 
   it("crushes a body against the floor for as long as it presses, and keeps the floor", function()
