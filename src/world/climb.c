@@ -27,6 +27,16 @@ static double time_to_plank(const Mover *mover, Vec from, Vec delta, const Body 
                : 1;
 }
 
+/* The top of the end that a walker comes to first. Of a slanted plank that is not the highest. */
+static Vec near_edge(const Body *plank, double across)
+{
+    Box bounds = shape_bounds(&plank->shape);
+    double far = 64 * box_span(bounds);
+    Shape afar =
+        shape_circle(across > 0 ? bounds.min.x - far : bounds.max.x + far, bounds.min.y, 0);
+    return shape_distance(&afar, &plank->shape).on_b;
+}
+
 /* The same for where its middle would go under the top of that body. A solid step stops it there,
  * and from further in it would rise into the step after. */
 static double time_to_overhang(const Walker *walker, Vec from, Vec delta, const Body *other)
@@ -34,7 +44,7 @@ static double time_to_overhang(const Walker *walker, Vec from, Vec delta, const 
     if (!other->one_way)
         return 1;
     Shape shape = shape_at(&walker->mover.body->shape, from);
-    double lift = shape_center(&shape).y - shape_bounds(&other->shape).min.y;
+    double lift = shape_center(&shape).y - near_edge(other, delta.x).y;
     if (lift <= 0 || lift > walker->options->step_height)
         return 1;
     return time_to_plank(&walker->mover, (Vec){from.x, from.y - lift}, delta, other);

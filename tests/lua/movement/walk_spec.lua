@@ -289,6 +289,20 @@ describe("world:walk", function()
     end
   end)
 
+  it("steps a small ball on to the low end of a slanted plank, from either side", function()
+    for _, way in ipairs { 1, -1 } do
+      local world = graze.World()
+      world:add(Rect(-200, 0, 400, 16))
+      world:add(graze.Segment(30 * way, -8, 70 * way, -28), { one_way = true })
+      local top = world:add(graze.Segment(70 * way, -28, 200 * way, -28), { one_way = true })
+      local ball = world:add(graze.Circle(0, -3, 3))
+      for _ = 1, 50 do
+        world:walk(ball, 2 * way, 0.3, { step_height = 8 })
+      end
+      assert.equal(top, world:walk(ball, 0, 1).ground)
+    end
+  end)
+
   it("stands in a notch between two steep walls", function()
     local world = graze.World()
     world:add(Polygon { -30, -100, 0, 0, 30, -100, 30, 10, -30, 10 })
