@@ -3,6 +3,7 @@
 #include "host/guard.h"
 #include "host/heap.h"
 #include "host/owners.h"
+#include "host/streams.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -92,6 +93,7 @@ int luaopen_host_script(lua_State *L)
         {"owner", l_owner},
         {"origin", l_origin},
         {"trace", l_trace},
+        {"observe", l_observe_stream_function},
         {"note_native_code", l_note_native_code},
         {"hash", l_hash},
         {"new_math", luaopen_math},

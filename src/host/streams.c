@@ -44,16 +44,26 @@ static void track(lua_State *L, int index, bool is_pipe)
     stream->closef = l_close_tracked;
 }
 
+/* The upvalues of l_held. */
+enum { ORIGINAL = 1, IS_PIPE, OBSERVER };
+
 /* Runs the library's function in this same call frame, so that its errors read as ever. */
 static int l_held(lua_State *L)
 {
+    if (!lua_isnil(L, lua_upvalueindex(OBSERVER))) {
+        int passed = lua_gettop(L) < 2 ? lua_gettop(L) : 2;
+        lua_pushvalue(L, lua_upvalueindex(OBSERVER));
+        for (int index = 1; index <= passed; index++)
+            lua_pushvalue(L, index);
+        lua_call(L, passed, 0);
+    }
     was_used = true;
     watchdog_hold();
-    int results = lua_tocfunction(L, lua_upvalueindex(1))(L);
+    int results = lua_tocfunction(L, lua_upvalueindex(ORIGINAL))(L);
     watchdog_release();
     luaL_checkstack(L, 2, NULL);
     for (int index = lua_gettop(L) - results + 1; index <= lua_gettop(L); index++)
-        track(L, index, lua_toboolean(L, lua_upvalueindex(2)));
+        track(L, index, lua_toboolean(L, lua_upvalueindex(IS_PIPE)));
     return results;
 }
 
@@ -64,7 +74,8 @@ static void hold_each(lua_State *L)
     while (lua_next(L, -2)) {
         if (lua_iscfunction(L, -1)) {
             lua_pushboolean(L, strcmp(lua_tostring(L, -2), "popen") == 0);
-            lua_pushcclosure(L, l_held, 2);
+            lua_pushnil(L);
+            lua_pushcclosure(L, l_held, 3);
             lua_setfield(L, -3, lua_tostring(L, -2));
         } else {
             lua_pop(L, 1);
@@ -83,6 +94,14 @@ void streams_install(lua_State *L)
     lua_getfield(L, -1, "__index");
     hold_each(L);
     hold_each(L);
+}
+
+int l_observe_stream_function(lua_State *L)
+{
+    luaL_argexpected(L, lua_tocfunction(L, 1) == l_held, 1, "function of io or os");
+    lua_settop(L, 2);
+    lua_setupvalue(L, 1, OBSERVER);
+    return 0;
 }
 
 int streams_open_count(void)

@@ -126,6 +126,19 @@ describe("in the host", function()
     assert.equal(stock.stdout, host.run({ "main.lua", "--headless" }, { cwd = folder }).stdout)
   end)
 
+  it("the functions that reach files fail in stock Lua's words", function()
+    local folder = host.folder {
+      ["main.lua"] = [[
+        print(pcall(function() io.lines "none" end))
+        print(pcall(function() io.input "none" end))
+        print(pcall(function() io.open("none", "?") end))
+        print(pcall(function() os.rename "none" end))
+        print(pcall(io.lines, {}))]],
+    }
+    local stock = host.execute({ "lua5.4", "main.lua" }, { cwd = folder })
+    assert.equal(stock.stdout, host.run({ "main.lua", "--headless" }, { cwd = folder }).stdout)
+  end)
+
   it("dofile also finds a file beside the scene", function()
     local folder =
       host.folder { ["game/main.lua"] = "print(dofile 'a.lua')", ["game/a.lua"] = "return 1" }

@@ -30,6 +30,11 @@ function script.origin(object) end
 ---@param set table<function, true>?
 function script.trace(set) end
 
+---Has the observer called first, with the first two arguments of each call.
+---@param original function Of io or os.
+---@param observer function
+function script.observe(original, observer) end
+
 function script.note_native_code() end
 
 ---@param bytes string|userdata

@@ -94,34 +94,23 @@ local function note_process(command)
   end
 end
 
----@param library table
----@param name string
----@param note function Is given the arguments of each call.
-local function notice(library, name, note)
-  local original = library[name]
-  library[name] = function(...)
-    note(...)
-    return original(...)
-  end
-end
-
 function loose_files.install()
   rawset(_G, "loadfile", load_file)
   rawset(_G, "dofile", do_file)
-  notice(_G.io, "open", function(file, mode)
+  script.observe(_G.io.open, function(file, mode)
     local note = (mode == nil or mode == "r" or mode == "rb") and note_read or note_write
     note(file)
   end)
-  notice(_G.io, "lines", note_read)
-  notice(_G.io, "input", note_read)
-  notice(_G.io, "output", note_write)
-  notice(_G.os, "remove", note_write)
-  notice(_G.os, "rename", function(from, to)
+  script.observe(_G.io.lines, note_read)
+  script.observe(_G.io.input, note_read)
+  script.observe(_G.io.output, note_write)
+  script.observe(_G.os.remove, note_write)
+  script.observe(_G.os.rename, function(from, to)
     note_write(from)
     note_write(to)
   end)
-  notice(_G.io, "popen", note_process)
-  notice(_G.os, "execute", note_process)
+  script.observe(_G.io.popen, note_process)
+  script.observe(_G.os.execute, note_process)
 end
 
 return loose_files
