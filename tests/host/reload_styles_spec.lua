@@ -114,6 +114,8 @@ local STYLES = {
     load = "state.luck = math.random(1e9)", show = "state.luck == luck" },
   ["a file that seeds by the clock"] = { "2",
     top = "local K = <1|2>; math.randomseed(os.time())", load = "state.luck = math.random(1e9)", show = "K" },
+  ["a file that seeds anew each time"] = { "2",
+    top = "local K = <1|2>; math.randomseed(os.clock() * 1e9 // 1)", load = "state.luck = math.random(1e9)", show = "K" },
   ["another size of scene"] = { "200", replays = true,
     rules = "scene.width = <100|200>", load = "state.w = select(3, graze.draw.view())", show = "state.w // 1 | 0" },
   ["a volume that load sets"] = { "0.5", replays = true,
@@ -124,6 +126,16 @@ local STYLES = {
     files = { ["mods/a.lua"] = "local own; return { load = function() own, global = 5, 6 end,"
       .. " update = function(state) state.text = own .. ' ' .. global end }" },
     show = "state.text" },
+  ["a constant in a mod's library"] = { "2", replays = true,
+    files = { ["mods/a.lua"] = "local graze = require 'graze'; graze.x = <1|2>; return { load = function(s) s.x = graze.x end }" },
+    show = "state.x" },
+  ["a mod's alias of another function"] = { "2", replays = true,
+    files = { ["mods/a.lua"] = "local round = math.<floor|ceil>; return { load = function(s) s.x = round(1.5) end }" },
+    show = "state.x" },
+  ["another function of a mod's exports"] = { "2", replays = true,
+    files = { ["mods/a.lua"] = "return { exports = {\none = function() return 1 end,\ntwo = function() return 2 end } }",
+      ["mods/b.lua"] = "local f = require('a').<one|two>; return { requires = { 'a' }, load = function(s) s.x = f() end }" },
+    show = "state.x" },
 }
 
 local function files_of(style, side, more_load)
@@ -175,6 +187,24 @@ describe("after a switch, a save", function()
     }
     game:prints("^util\textra\t1$")
     assert.equal("util extra 2", game:save { ["level.lua"] = level(2) })
+  end)
+
+  it("still sees an edit to the level that play chose, once load has been tried", function()
+    local function levels(word, second)
+      return live.scene {
+        top = "local levels = {}\nlevels[1] = function() return 10 end\n"
+          .. ("levels[2] = function() return %d end"):format(second),
+        load = "state.wall = levels[CHOSEN or 1]()",
+        show = ("%q, state.wall"):format(word),
+      }
+    end
+    local game <close> = live.start {
+      ["main.lua"] = live.scene { update = "CHOSEN = 2; graze.switch('levels')" },
+      ["levels.lua"] = levels("a", 20),
+    }
+    game:prints("^a\t20$")
+    assert.equal("b 20", game:save { ["levels.lua"] = levels("b", 20) })
+    assert.equal("b 21", game:save { ["levels.lua"] = levels("b", 21) })
   end)
 end)
 

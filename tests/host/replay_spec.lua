@@ -89,6 +89,38 @@ describe("a save that changes what load builds", function()
     end)
   end
 
+  it("is seen in a file that has once changed while a process ran", function()
+    local game <close> = live.start {
+      ["level.lua"] = "return 5",
+      ["main.lua"] = live.scene {
+        load = "state.wall = dofile 'level.lua'",
+        update = "if state.n == 2 and state.wall == 5 then os.execute('echo return 6 > level.lua') end",
+        show = "state.n > 20 and state.wall",
+      },
+    }
+    game:prints("^5$")
+    assert.equal("7", game:save { ["level.lua"] = "return 7" })
+  end)
+
+  it("is not looked for because a mod's load uses its libraries, or another mod", function()
+    local function main(word)
+      local load = "io.open('loads.txt', 'a'):write('x'):close()"
+      return live.scene { load = load, show = ("%q, #state.balls"):format(word) }
+    end
+    local game <close> = live.start {
+      ["main.lua"] = main "old",
+      ["mods/a.lua"] = "return { exports = { radius = function() return 2 end } }",
+      ["mods/b.lua"] = [[local graze, a, insert = require "graze", require "a", table.insert
+        return { requires = { "a" }, load = function(state)
+          state.balls = {}
+          insert(state.balls, graze.Circle(0, 0, a.radius()))
+        end }]],
+    }
+    game:line()
+    assert.equal("new 1", game:save { ["main.lua"] = main "new" })
+    assert.equal("x", host.read(game.folder .. "/loads.txt"))
+  end)
+
   it("is seen through the size of an image", function()
     local function square(side)
       return host.read(host.write_png(host.file("a.png", ""), side, side, function()

@@ -38,6 +38,20 @@ function Program.new(root, globals, owner, reloadable)
   return setmetatable(program, Program)
 end
 
+---Tells a mod's program of a part of its sandbox, and of all within that, before its files run.
+---@param value any
+---@param name string
+function Program:receive(value, name)
+  local is_table = type(value) == "table"
+  if self.image and (is_table or type(value) == "function") and not self.image.given[value] then
+    self.image.given[value] = "\0" .. name
+    self.libraries[#self.libraries + 1] = is_table and value ~= self.globals and value or nil
+    for key, member in pairs(is_table and value or {}) do
+      self:receive(member, name .. "." .. key)
+    end
+  end
+end
+
 ---@param source string
 ---@param file string As messages show it.
 ---@return function

@@ -89,6 +89,8 @@ function Loader:run(source)
     end
     return other and sandbox.call_as(source.id, manifest.deep_copy, other.exports)
   end)
+  program:receive(globals, "_G")
+  program:receive(graze, "graze")
   local _ <close> = assets.show_only(source)
   mod = manifest.read(program:run_main(source.file), source, program)
   for name in pairs(borrowed) do

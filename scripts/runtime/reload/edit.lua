@@ -130,12 +130,6 @@ local function rerun_scene()
   loose_files.check_late(older)
 end
 
----What a `load` starts from, apart from the scene's own data.
----@return string
-local function stage_mark()
-  return ("%d %s %s"):format(run.random_mark, run.scene.width, run.scene.height)
-end
-
 ---Brings the game to this config, running the files again if `rerun`.
 ---@param config graze.Config
 ---@param rerun boolean
@@ -143,7 +137,8 @@ end
 ---@return graze.Description
 ---@return graze.LoadEffect?
 function edit.apply(config, rerun, is_media_changed)
-  local successions, before, older, mark = {}, mods.list, run.program, stage_mark()
+  local successions, before, older = {}, mods.list, run.program
+  local width, height, luck = run.scene.width, run.scene.height, run.random_mark
   run.config, undo = config, nil
   random.use_side_stream(run.entry.seed)
   local claimed, globals = claims.values(older), shallow_copy(_G)
@@ -168,9 +163,12 @@ function edit.apply(config, rerun, is_media_changed)
   if rerun or #added + #gone > 0 then
     move_state(successions, gone)
   end
-  local effect = run.config.live
-      and load_watch.judge(successions, stage_mark() ~= mark, is_media_changed)
-    or nil
+  local changed = {
+    size = run.scene.width ~= width or run.scene.height ~= height,
+    luck = run.random_mark ~= luck,
+    media = is_media_changed,
+  }
+  local effect = run.config.live and load_watch.judge(successions, changed) or nil
 
   random.use_game_stream()
   load_watch.observe_mods(added)

@@ -22,6 +22,7 @@ local shallow_copy = require "runtime.shallow_copy"
 ---@field classes table<table, true> Modules, metatables, and what an `__index` names.
 ---@field sums table<userdata, integer> The checksum of each shape and world.
 ---@field names table<any, string> The first path that leads to each object.
+---@field given table<any, string> The names of what a mod's sandbox, new each time, gave it.
 ---@field cells graze.Cell[]
 ---@field cells_by_id table<lightuserdata, graze.Cell>
 local Image = {}
@@ -57,7 +58,7 @@ end
 
 ---@return graze.Image
 function Image.new()
-  local image = { modules = {}, globals = {}, cells = {}, cells_by_id = {} }
+  local image = { modules = {}, globals = {}, given = {}, cells = {}, cells_by_id = {} }
   for _, field in ipairs { "copies", "metatables", "functions", "classes", "sums", "names" } do
     image[field] = setmetatable({}, WEAK_KEYS)
   end
@@ -170,6 +171,13 @@ end
 ---@return boolean
 function Image.same(a, b)
   return rawequal(a, b) or (type(a) == "number" and a ~= a and b ~= b)
+end
+
+---What to compare a value by with one of another image, unless the files made it of Lua alone.
+---@param value any
+---@return any
+function Image:identity(value)
+  return self.sums[value] or self.given[value] or value
 end
 
 ---The keys at which a table differs from its definition.

@@ -78,11 +78,26 @@ local function size_of(entries)
   return size
 end
 
+---For a function of another program's, such as one that a mod exports.
+---@param successions graze.Succession[]
+---@param before any
+---@param after any
+---@return boolean
+local function is_succeeded_by(successions, before, after)
+  for _, succession in ipairs(successions) do
+    if succession.old.functions[before] and after ~= nil then
+      return rawequal(succession.selves[before], after)
+    end
+  end
+  return false
+end
+
 ---Whether two definitions hold the same data, and the same functions by name.
 ---@param succession graze.Succession
+---@param successions graze.Succession[]
 ---@param pending table[] Pairs of values; used up.
 ---@return boolean
-local function same_data(succession, pending)
+local function same_data(succession, successions, pending)
   local old, new, selves, compared = succession.old, succession.fresh, succession.selves, {}
   while #pending > 0 do
     local before, after = table.unpack(table.remove(pending), 1, 2)
@@ -101,7 +116,8 @@ local function same_data(succession, pending)
         end
       end
     elseif
-      not Image.same(old.sums[before] or before, new.sums[after] or after)
+      not Image.same(old:identity(before), new:identity(after))
+        and not is_succeeded_by(successions, before, after)
       or type(before) == "number" and math.type(before) ~= math.type(after)
     then
       return false
@@ -137,8 +153,9 @@ end
 ---What an edit did to these inputs, which are moved on to the new code.
 ---@param inputs graze.LoadInputs
 ---@param succession graze.Succession
+---@param successions graze.Succession[] All of this edit's.
 ---@return "code"|"data"|nil
-function load_inputs.compare(inputs, succession)
+function load_inputs.compare(inputs, succession, successions)
   local old, new, pending = succession.old, succession.fresh, shared_data(inputs, succession)
   -- A scene that has been entered twice may have two closures at a position, and one with no self.
   local is_paired, moved, effect = {}, {}, nil
@@ -162,7 +179,10 @@ function load_inputs.compare(inputs, succession)
   for position in next, moved do
     inputs.positions[position] = true
   end
-  return effect or (inputs.is_partial or not same_data(succession, pending)) and "data" or nil
+  if effect then
+    return effect
+  end
+  return (inputs.is_partial or not same_data(succession, successions, pending)) and "data" or nil
 end
 
 return load_inputs

@@ -10,6 +10,8 @@ local claims = require "runtime.reload.claims"
 local load_inputs = require "runtime.reload.load_inputs"
 local shallow_copy = require "runtime.shallow_copy"
 
+local load_result = {}
+
 ---Plain data, so that two Lua states can compare theirs.
 ---@class graze.LoadResult
 ---@field scene integer The checksum after the scene's own `load`.
@@ -81,7 +83,7 @@ local function sum_up_scene(before, trace)
 end
 
 ---@return graze.LoadResult
-return function()
+function load_result.measure()
   local before, trace = { globals = shallow_copy(_G), sums = {} }, load_inputs.new_trace()
   for label, part in next, surroundings {} do
     before.sums[label] = checksum(part, name_of)
@@ -104,3 +106,12 @@ return function()
   load_inputs.add(result.inputs, trace, first_serial)
   return result
 end
+
+---@param a graze.LoadResult
+---@param b graze.LoadResult
+---@return boolean
+function load_result.same(a, b)
+  return a.scene == b.scene and (a.mods ~= b.mods or a.all == b.all)
+end
+
+return load_result

@@ -9,7 +9,7 @@ local bytecode = require "runtime.reload.bytecode"
 local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
 local load_inputs = require "runtime.reload.load_inputs"
-local measure = require "runtime.reload.load_result"
+local load_result = require "runtime.reload.load_result"
 
 local load_watch = {}
 
@@ -21,6 +21,7 @@ local QUICK_SECONDS, MAX_LOADS = 0.02, 16
 ---@field seconds number
 ---@field has_reached_out boolean
 ---@field is_suspect boolean? Whether the last edit may have changed it.
+---@field is_luck_tried boolean? Whether other random numbers have had their trial.
 
 ---In order; the last is the present scene's.
 ---@type graze.PastLoad[]
@@ -50,7 +51,7 @@ function load_watch.observe()
   thin_out()
   local started = os.clock()
   loose_files.has_reached_out = false
-  local load = { entry = run.entry, result = measure() }
+  local load = { entry = run.entry, result = load_result.measure() }
   load.seconds, load.has_reached_out = os.clock() - started, loose_files.has_reached_out
   run.entry.time, loads[#loads + 1] = standard.first_time, load
 end
@@ -98,16 +99,15 @@ local function is_same_function(succession, load)
 end
 
 ---What a save did to the loads. "load": they must run again. "data": something that one used has
----changed. "code": a function that one ran has. "unknown": nothing has, but a trial costs little.
+---changed. "code": a function that one ran has. "unknown": only a trial can say.
 ---@alias graze.LoadEffect "load"|"code"|"data"|"unknown"
 
 local WEIGHTS = { data = 1, code = 2, load = 3 }
 
 ---@param successions graze.Succession[]
----@param is_stage_changed boolean Whether the scene's size or its random numbers have.
----@param is_media_changed boolean?
+---@param changed { size: boolean, luck: boolean, media: boolean? } Luck: the state of math.random.
 ---@return graze.LoadEffect?
-function load_watch.judge(successions, is_stage_changed, is_media_changed)
+function load_watch.judge(successions, changed)
   local effect = nil
   local function suspect(load, reason)
     if reason then
@@ -118,14 +118,20 @@ function load_watch.judge(successions, is_stage_changed, is_media_changed)
   end
   for _, load in ipairs(loads) do
     load.is_suspect = false
-    suspect(load, is_media_changed and load.result.inputs.has_read_media and "data")
+    suspect(load, changed.media and load.result.inputs.has_read_media and "data")
     for _, succession in ipairs(successions) do
-      suspect(load, load_inputs.compare(load.result.inputs, succession))
+      suspect(load, load_inputs.compare(load.result.inputs, succession, successions))
       suspect(load, not (succession.is_whole and is_same_function(succession, load)) and "load")
     end
   end
-  suspect(loads[#loads], is_stage_changed and "data")
-  return effect or #successions > 0 and are_free() and "unknown" or nil
+  local present = loads[#loads]
+  suspect(present, changed.size and "data")
+  -- Files that seed by the clock leave other numbers at every save. One trial shows that up.
+  local doubts_luck = changed.luck and not present.is_luck_tried
+  if doubts_luck then
+    present.is_suspect, present.is_luck_tried = true, true
+  end
+  return effect or (doubts_luck or #successions > 0 and are_free()) and "unknown" or nil
 end
 
 ---@class graze.TrialStep
@@ -146,13 +152,17 @@ function load_watch.plan_trial()
   return table.move(steps, 1, last, 1, {}), run.id
 end
 
----Makes a trial's results the ones that the next edit is judged against.
+---Makes a trial's results the ones that the next edit is judged against. A trial has no play, so
+---a later load that differs may have taken another path than the game's, such as another level.
 ---@param results table<integer, graze.LoadResult> By step.
 function load_watch.accept_trial(results)
   for i, result in next, results do
-    result.uses_userdata = loads[i].result.uses_userdata
-    load_inputs.check_known(result.inputs)
-    loads[i].result = result
+    local load = loads[i]
+    if not load.entry.data or load_result.same(result, load.result) then
+      result.uses_userdata = load.result.uses_userdata
+      load_inputs.check_known(result.inputs)
+      load.result = result
+    end
   end
 end
 

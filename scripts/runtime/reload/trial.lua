@@ -4,7 +4,7 @@ local sound_state = require "runtime.sound_state"
 local run = require "runtime.game.run"
 local stage = require "runtime.game.stage"
 local standard = require "runtime.game.standard"
-local measure = require "runtime.reload.load_result"
+local load_result = require "runtime.reload.load_result"
 
 local trial = {}
 
@@ -22,12 +22,10 @@ function trial.run(config, steps, id)
     -- Many a `load` seeds math.random by the clock.
     run.frame, run.stored, standard.fixed_time = entry.frame, entry.stored, entry.time
     stage.enter(entry)
-    local result = measure()
+    local result = load_result.measure()
     if expected then
       outcome.results[i] = result
-      outcome.is_same = outcome.is_same
-        and result.scene == expected.scene
-        and (result.mods ~= expected.mods or result.all == expected.all)
+      outcome.is_same = outcome.is_same and load_result.same(result, expected)
     end
   end
   return outcome

@@ -102,7 +102,8 @@ function watcher.poll()
   for place, file in next, watched do
     local stamp, is_empty = places.stamp(place)
     if stamp ~= file.seen and file.is_loose and has_process_run then
-      watcher.note_written(place)
+      -- Only this once: it may as well have been a save.
+      file.seen, file.stamp = stamp, stamp
     elseif stamp ~= file.seen then
       file.seen, file.seen_at, is_settled = stamp, now, false
     elseif stamp ~= file.stamp then
