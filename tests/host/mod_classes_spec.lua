@@ -166,6 +166,32 @@ describe("a mod is free to", function()
     assert_allowed(run { ["a.lua"] = mod }, "hi1elf11 hi2elf21")
   end)
 
+  it("change the parent of such a class", function()
+    local mod = [[return { load = function(state)
+      state.hooks[1] = function()
+        local Animal = { legs = 2 }; Animal.__index = Animal
+        local pet = setmetatable({}, { __index = Animal })
+        Animal.legs = 4
+        print(pet.legs)
+      end
+    end }]]
+    assert_allowed(run { ["a.lua"] = mod }, "4 hi1base1 4 hi2base1")
+  end)
+
+  it("keep a library that its load required at work on its classes, after a save", function()
+    local game <close> = live.start {
+      ["main.lua"] = live.scene { show = "'old'" },
+      ["mods/lib.lua"] = "return { exports = { count = function(class) class.made = 1 end } }",
+      ["mods/a.lua"] = [[local Pet, lib = {}; return { requires = { "lib" },
+        load = function(state) lib, state.pet = require "lib", setmetatable({}, Pet) end,
+        update = function() lib.count(Pet) end }]],
+    }
+    game:line()
+    assert.equal("new", game:save { ["main.lua"] = live.scene { show = "'new'" } })
+    game:line()
+    assert.equal("graze: reloaded\n", game.process:stderr())
+  end)
+
   it("have a class library work on its classes", function()
     local mods = {
       ["lib.lua"] = [[local Object = { made = 0 }

@@ -73,6 +73,20 @@ function metatables.admit(successor, owner)
   makers[successor], used[owner][successor] = owner, true
 end
 
+---Makes a table of the mod's a class. Its parents may become classes with it, and stay the mod's.
+---@param metatable table
+---@param owner integer
+local function adopt_class(metatable, owner)
+  local class = metatable
+  repeat
+    makers[class], class = owner, rawget(class, "__index")
+  until type(class) ~= "table"
+    or makers[class]
+    or classes.is_class(class)
+    or not is_made_by(class, owner)
+  classes.note(metatable)
+end
+
 ---@param globals table
 ---@param owner integer
 local function add_metatable_functions(globals, owner)
@@ -93,8 +107,7 @@ local function add_metatable_functions(globals, owner)
     if type(metatable) == "table" then
       check_fields(metatable)
       if not classes.is_class(metatable) and is_made_by(metatable, owner) then
-        makers[metatable] = owner
-        classes.note(metatable)
+        adopt_class(metatable, owner)
       end
       used[owner][metatable] = true
     end
@@ -118,7 +131,8 @@ end
 ---@return graze.WriteCheck # For the writes in its own code.
 function metatables.protect(globals, owner)
   used[owner] = used[owner] or setmetatable({}, WEAK_KEYS)
-  trusted[owner] = { [owner] = true }
+  -- Kept through a reload, as a `require` inside a function may not run again.
+  trusted[owner] = trusted[owner] or { [owner] = true }
   add_metatable_functions(globals, owner)
 
   local check = classes.write_check(owner, function(target, key, value)
