@@ -5,41 +5,6 @@
 
 enum { SLIDING_HIT_COST = 8 };
 
-static bool alarm_before(const Alarm *a, const Alarm *b)
-{
-    return a->time < b->time || (a->time == b->time && a->journey < b->journey);
-}
-
-static void set_alarm(Traffic *traffic, Alarm alarm)
-{
-    Movement *movement = &traffic->world->movement;
-    if (!ARRAY_PUSH(&traffic->world->memory, &movement->alarms, alarm)) {
-        traffic->failed = true;
-        return;
-    }
-    Alarm *heap = movement->alarms.items;
-    size_t place = movement->alarms.count - 1;
-    for (; place > 0 && alarm_before(&alarm, &heap[(place - 1) / 2]); place = (place - 1) / 2)
-        heap[place] = heap[(place - 1) / 2];
-    heap[place] = alarm;
-}
-
-static Alarm take_alarm(Movement *movement)
-{
-    Alarm *heap = movement->alarms.items;
-    size_t count = --movement->alarms.count, place = 0;
-    Alarm first = heap[0], last = heap[count];
-    for (size_t child = 1; child < count; child = 2 * place + 1) {
-        child += child + 1 < count && alarm_before(&heap[child + 1], &heap[child]);
-        if (!alarm_before(&heap[child], &last))
-            break;
-        heap[place] = heap[child];
-        place = child;
-    }
-    heap[place] = last;
-    return first;
-}
-
 void journey_mover(const Traffic *traffic, const Journey *journey, double reach, Mover *mover)
 {
     mover_begin(mover, traffic->world, journey->body, INFINITY);
@@ -164,12 +129,13 @@ static void watch(Traffic *traffic, const Mover *mover, Journey *journey, double
 {
     Lookout lookout = {mover, journey, now, mover_shape(mover, position_at(traffic, journey, now)),
                        (Alarm){.time = leg_end_time(journey),
-                               .journey = (uint32_t)(journey - traffic->journeys),
+                               .number = (uint32_t)(journey - traffic->journeys),
                                .version = journey->version,
                                .partner = NO_JOURNEY}};
     look_ahead(traffic, &lookout);
     if (journey->leg.other || lookout.alarm.partner != NO_JOURNEY)
-        set_alarm(traffic, lookout.alarm);
+        traffic->failed |=
+            !alarms_add(&traffic->world->movement.alarms, &traffic->world->memory, lookout.alarm);
 }
 
 static void set_out(Traffic *traffic, Journey *journey)
@@ -278,7 +244,7 @@ static void give_way(Traffic *traffic, Journey *journey, Body *other, Vec normal
 
 static void meet(Traffic *traffic, const Alarm *alarm)
 {
-    Journey *a = &traffic->journeys[alarm->journey], *b = &traffic->journeys[alarm->partner];
+    Journey *a = &traffic->journeys[alarm->number], *b = &traffic->journeys[alarm->partner];
     advance(traffic, a, position_at(traffic, a, alarm->time), alarm->time);
     advance(traffic, b, position_at(traffic, b, alarm->time), alarm->time);
     Vec a_velocity = a->velocity, b_velocity = b->velocity;
@@ -294,7 +260,7 @@ static void meet(Traffic *traffic, const Alarm *alarm)
 
 static void ring(Traffic *traffic, const Alarm *alarm)
 {
-    Journey *journey = &traffic->journeys[alarm->journey];
+    Journey *journey = &traffic->journeys[alarm->number];
     if (alarm->version != journey->version)
         return;
     if (alarm->partner == NO_JOURNEY) {
@@ -321,7 +287,7 @@ void traffic_run(Traffic *traffic)
         set_out(traffic, &traffic->journeys[movement->tree.leaves.items[i].number]);
     traffic->under_way = true;
     while (movement->alarms.count > 0 && !traffic->failed) {
-        Alarm alarm = take_alarm(movement);
+        Alarm alarm = alarms_take(&movement->alarms);
         ring(traffic, &alarm);
     }
     for (uint32_t i = 0; i < traffic->count && !traffic->failed; i++)

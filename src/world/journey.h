@@ -33,14 +33,6 @@ struct Journey {
     bool recalled;   /* it went back to its start */
 };
 
-/* The next thing that happens to a journey, unless it or its partner changes course before. */
-struct Alarm {
-    double time;
-    uint32_t journey, version;
-    uint32_t partner, partner_version; /* NO_JOURNEY for the end of its leg */
-    Vec normal;                        /* out of the partner */
-};
-
 typedef struct {
     World *world;
     Journey *journeys;

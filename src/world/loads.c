@@ -219,50 +219,36 @@ static bool may_choose(const Push *push, const Load *load)
     return push->movement->marks.items[load->body->slot] != PINNED || load->share == 1;
 }
 
-static bool goes_further(const Load *a, const Load *b)
-{
-    return a->share > b->share || (a->share == b->share && a->pusher < b->pusher);
-}
-
-/* Of the loads from `number` on, drops those whose bodies have one, and puts the one that goes
- * furthest first. False if none is left to choose. */
-static bool bring_furthest(Push *push, size_t number)
+static void choose(Push *push, size_t number)
 {
     Movement *movement = push->movement;
-    Load *loads = movement->loads.items, *best = NULL;
-    size_t kept = number;
-    for (size_t i = number; i < movement->loads.count; i++) {
-        if (load_of(movement, loads[i].body))
-            continue;
-        Load *load = &loads[kept++];
-        *load = loads[i];
-        if (may_choose(push, load) && (!best || goes_further(load, best)))
-            best = load;
+    Load load = movement->loads.items[number];
+    movement->marks.items[load.body->slot] = (uint32_t)number + 1;
+    movement->loads.items[number].passed_on = number ? foresee_move(push, &load) : load.shift;
+    size_t first = movement->loads.count;
+    if (!load.body->sensor)
+        append_met(push, number);
+    for (size_t i = first; i < movement->loads.count; i++) {
+        const Load *met = &movement->loads.items[i];
+        if (number > 0 && !is_loose(push, met->body) && !movement->marks.items[met->body->slot])
+            movement->marks.items[met->body->slot] = PINNED;
+        Alarm turn = {.time = -met->share, .number = (uint32_t)i};
+        push->failed |= !alarms_add(&movement->alarms, &push->world->memory, turn);
     }
-    movement->loads.count = kept;
-    if (!best)
-        return false;
-    Load furthest = *best;
-    *best = loads[number];
-    loads[number] = furthest;
-    return true;
 }
 
-/* No load passes on more than its share, so the furthest that is left cannot be bettered. */
+/* The load that goes furthest is chosen first. None passes on more than its share, so that one
+ * cannot be bettered. */
 void choose_loads(Push *push)
 {
     Movement *movement = push->movement;
-    for (size_t number = 0; bring_furthest(push, number); number++) {
-        Load load = movement->loads.items[number];
-        movement->marks.items[load.body->slot] = (uint32_t)number + 1;
-        movement->loads.items[number].passed_on = number ? foresee_move(push, &load) : load.shift;
-        size_t first = movement->loads.count;
-        if (!load.body->sensor)
-            append_met(push, number);
-        for (size_t i = first; number > 0 && i < movement->loads.count; i++) {
-            const Body *other = movement->loads.items[i].body;
-            if (!is_loose(push, other) && !movement->marks.items[other->slot])
-                movement->marks.items[other->slot] = PINNED;
-        }
+    movement->alarms.count = 0;
+    if (movement->loads.count > 0)
+        choose(push, 0);
+    while (movement->alarms.count > 0) {
+        size_t number = alarms_take(&movement->alarms).number;
+        const Load *load = &movement->loads.items[number];
+        if (!load_of(movement, load->body) && may_choose(push, load))
+            choose(push, number);
     }
 }

@@ -4,6 +4,7 @@
 #ifndef GRAZE_WORLD_MOVEMENT_H
 #define GRAZE_WORLD_MOVEMENT_H
 
+#include "world/alarms.h"
 #include "world/body.h"
 #include "world/box_tree.h"
 #include "world/memory.h"
@@ -48,7 +49,6 @@ typedef struct Load {
 } Load;
 
 typedef struct Journey Journey;
-typedef struct Alarm Alarm;
 typedef struct Stretch Stretch;
 typedef ARRAY(Stretch) Stretches;
 
@@ -60,7 +60,7 @@ typedef struct {
     ARRAY(uint32_t) marks; /* by slot; all zero between calls */
     ARRAY(Load) loads;
     ARRAY(Journey) journeys;
-    ARRAY(Alarm) alarms;
+    Alarms alarms;
     ARRAY(uint32_t) pending;
     BoxTree tree;
     Stretches flights;   /* of a step: those that may cross a solid body on its way */

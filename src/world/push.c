@@ -251,15 +251,6 @@ static void undo_stage(Push *push)
     clear_marks(movement);
 }
 
-static bool is_among(const Hit *hit, const Hit *hits, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (hits[i].body == hit->body && hits[i].other == hit->other)
-            return true;
-    }
-    return false;
-}
-
 /* What has served as a wall in a crush must still be one when the platform gets to it. */
 static void assign_roles(Push *push)
 {
@@ -279,15 +270,32 @@ static void assign_roles(Push *push)
 
 static void keep_stage(Push *push)
 {
-    Movement *movement = push->movement;
     assign_roles(push);
-    clear_marks(movement);
-    size_t kept = push->first_hit;
-    for (size_t i = kept; i < movement->hits.count; i++) {
-        if (!is_among(&movement->hits.items[i], movement->hits.items, kept))
-            movement->hits.items[kept++] = movement->hits.items[i];
+    clear_marks(push->movement);
+}
+
+/* Keeps the first hit of each pair. Meanwhile `marks` and `pending` link each body's hits. */
+static bool drop_repeated_hits(World *world)
+{
+    Movement *movement = &world->movement;
+    if (!ARRAY_RESERVE(&world->memory, &movement->pending, movement->hits.count))
+        return false;
+    Hit *hits = movement->hits.items;
+    uint32_t kept = 0;
+    for (size_t i = 0; i < movement->hits.count; i++) {
+        uint32_t *latest = &movement->marks.items[hits[i].body->slot], link = *latest;
+        while (link && hits[link - 1].other != hits[i].other)
+            link = movement->pending.items[link - 1];
+        if (!link) {
+            movement->pending.items[kept] = *latest;
+            hits[kept] = hits[i];
+            *latest = ++kept;
+        }
     }
     movement->hits.count = kept;
+    for (size_t i = 0; i < kept; i++)
+        movement->marks.items[hits[i].body->slot] = 0;
+    return true;
 }
 
 /* A load keeps the normal of its first contact for a whole stage, so in a long one it cannot slip
@@ -329,5 +337,5 @@ bool world_push(World *world, Body *platform, Vec delta, const Mask *loose)
         return false;
     }
     keep_stage(&push);
-    return movement_note_hits(world);
+    return drop_repeated_hits(world) && movement_note_hits(world);
 }

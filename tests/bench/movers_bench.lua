@@ -149,6 +149,22 @@ local function garbage_per_move(dx)
   return bytes
 end
 
+local function seconds_per_rider(count)
+  local world = graze.World()
+  local lift = world:add(graze.Rect(0, 10, count * 12, 10))
+  for i = 1, count do
+    world:add(graze.Rect(i * 12 - 12, 0, 10, 10))
+  end
+  local times = {}
+  for i = 1, REPEATS do
+    local start = os.clock()
+    assert(#world:push(lift, 1, -1) == 0)
+    times[i] = (os.clock() - start) / count
+  end
+  assert(world:shapes()[count + 1].y == -REPEATS)
+  return bench.median(times)
+end
+
 if not bench.wanted("movers") then
   return
 end
@@ -167,6 +183,12 @@ bench.row {
   peer = bench.median(lua_times),
   peer_name = "Lua 5.4 tile mover",
   target = 1,
+}
+bench.row {
+  name = "push, each of 10,000 riders",
+  graze = seconds_per_rider(10000),
+  peer = seconds_per_rider(100),
+  peer_name = "graze, each of 100",
 }
 bench.row {
   name = "garbage, move without a hit",
