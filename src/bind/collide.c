@@ -44,7 +44,7 @@ static int l_contains(lua_State *L)
 static int l_center_distance(lua_State *L)
 {
     Vec a = shape_center(check_shape(L, 1));
-    lua_pushnumber(L, vec_length(vec_sub(a, shape_center(check_shape(L, 2)))));
+    lua_pushnumber(L, vec_distance(a, shape_center(check_shape(L, 2))));
     return 1;
 }
 

@@ -153,7 +153,7 @@ static int l_bounds(lua_State *L)
     const Shape *shape = check_shape(L, 1);
     Box box = shape_bounds(shape);
     push_vec(L, box.min);
-    push_vec(L, shape->kind == SHAPE_RECT ? (Vec){shape->w, shape->h} : vec_sub(box.max, box.min));
+    push_vec(L, shape->kind == SHAPE_RECT ? (Vec){shape->w, shape->h} : box_size(box));
     return 4;
 }
 

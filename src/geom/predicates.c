@@ -85,7 +85,7 @@ double circles_clearance_exact(Vec a, double a_radius, Vec b, double b_radius)
 
 double point_gap(Vec a, Vec b, Reach reach)
 {
-    double distance = vec_length(vec_sub(a, b)), length = reach_length(reach);
+    double distance = vec_distance(a, b), length = reach_length(reach);
     if (length == 0 || fabs(distance - length) > length * 0x1p-26 + DBL_MIN)
         return distance - length;
     return signed_quotient(circles_clearance_exact(a, reach.a, b, reach.b), distance + length,

@@ -42,7 +42,7 @@ double shape_area(const Shape *shape)
     if (shape->kind == SHAPE_CIRCLE)
         return disc;
     const Vec *ends = shape->outline->given;
-    return disc + 2 * shape->radius * vec_length(vec_sub(ends[1], ends[0]));
+    return disc + 2 * shape->radius * vec_distance(ends[1], ends[0]);
 }
 
 int shape_point_count(const Shape *shape)

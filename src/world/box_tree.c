@@ -18,7 +18,7 @@ static void line_up(BoxTree *tree, Leaf *leaves, size_t count)
     Box spread = box_empty();
     for (size_t i = 0; i < count; i++)
         spread = box_union(spread, (Box){leaves[i].box.min, leaves[i].box.min});
-    Vec size = vec_sub(spread.max, spread.min);
+    Vec size = box_size(spread);
     double length = max_of(size.x, size.y);
     if (length == 0)
         return;

@@ -155,7 +155,7 @@ static bool push_out(Mover *mover, Vec *position, double limit, bool within_tole
                  !make_flush(mover, other, &contact, &place))
             place = vec_add(place, vec_scale(contact.normal, contact.depth + (pushes ? extra : 0)));
         wall = contact.normal;
-        if (vec_length(vec_sub(place, *position)) > max_of(limit, 4 * tolerance) ||
+        if (vec_distance(place, *position) > max_of(limit, 4 * tolerance) ||
             !position_allowed(place))
             return false;
     }

@@ -19,7 +19,7 @@ static double grade_limit(int grade)
 
 SizeClass size_class_of(Box bounds)
 {
-    Vec size = vec_sub(bounds.max, bounds.min);
+    Vec size = box_size(bounds);
     int exponent;
     (void)frexp(max_of(max_of(size.x, size.y) / grade_limit(0), 0.5), &exponent);
     Form form = FORM_SQUAT;
@@ -133,7 +133,7 @@ static Heap take_all(Shelf *shelf, Card *cards)
         for (uint32_t slot = shelf->chains.items[chain]; slot != NO_SLOT;) {
             Card *card = &cards[slot];
             uint32_t next = card->next;
-            Vec size = vec_sub(card->bounds.max, card->bounds.min);
+            Vec size = box_size(card->bounds);
             heap.reach = (Vec){max_of(heap.reach.x, size.x), max_of(heap.reach.y, size.y)};
             shelf->bounds = box_union(shelf->bounds, card->bounds);
             card->next = heap.first;
@@ -163,7 +163,7 @@ static int64_t widest_window(const Shelf *shelf)
 /* Rows lie end to end if they fit. If not, the golden ratio spreads them most evenly. */
 static void choose_stride(Shelf *shelf)
 {
-    Vec extent = vec_sub(shelf->bounds.max, shelf->bounds.min);
+    Vec extent = box_size(shelf->bounds);
     double columns = max_of(extent.x * shelf->per_cell.x + 2, WINDOW_LIMIT);
     double rows = extent.y * shelf->per_cell.y + 1;
     double chains = (double)shelf->chains.count;
@@ -216,7 +216,7 @@ static bool fit_tiles(Shelf *shelf, const Card *cards, Heap heap)
  * towards the bodies' own size for as long as they prove crowded. */
 static void fit_scattered(Shelf *shelf, Card *cards, Heap heap)
 {
-    Vec extent = vec_sub(shelf->bounds.max, shelf->bounds.min);
+    Vec extent = box_size(shelf->bounds);
     double spacing =
         max_of(sqrt(extent.x * extent.y / shelf->count), max_of(extent.x, extent.y) / shelf->count);
     double least = max_of(min_of(heap.reach.x, heap.reach.y), ldexp(1, LEAST_EXPONENT));

@@ -75,7 +75,7 @@ SizeClass size_class_of(Box bounds);
 /* A square at a multiple of its side. These are kept apart, so that rays can march among them. */
 static inline bool looks_like_tile(Box bounds)
 {
-    Vec size = vec_sub(bounds.max, bounds.min);
+    Vec size = box_size(bounds);
     if (size.x != size.y || size.x < 0x1p-4)
         return false;
     Vec place = {bounds.min.x / size.x, bounds.min.y / size.y};
@@ -85,7 +85,7 @@ static inline bool looks_like_tile(Box bounds)
 /* Whether a body may stay. This is looser than the size class, so that none flits to and fro. */
 static inline bool shelf_suits(const Shelf *shelf, Box bounds)
 {
-    Vec size = vec_sub(bounds.max, bounds.min);
+    Vec size = box_size(bounds);
     return size.x <= shelf->largest.x && size.y <= shelf->largest.y &&
            max_of(size.x, size.y) >= shelf->smallest &&
            (shelf->size_class.form != FORM_TILE || looks_like_tile(bounds));

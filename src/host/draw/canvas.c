@@ -186,7 +186,7 @@ void canvas_polygon(lua_State *L, Vec (*corner)(const void *, int), const void *
     }
     if (pixels_in(bounds) == 0)
         return;
-    Vec size = vec_sub(bounds.max, bounds.min);
+    Vec size = box_size(bounds);
     double side = min_of(size.x, canvas.scene.max.x) + min_of(size.y, canvas.scene.max.y);
     add_work(L, owners_current(), pixels_in(bounds) + count * side);
     mark_list_keep(canvas.list);

@@ -95,7 +95,7 @@ static int l_rect(lua_State *L)
 static int l_rounded_rect(lua_State *L)
 {
     Box box = check_box(L);
-    Vec half = vec_scale(vec_sub(box.max, box.min), 0.5);
+    Vec half = vec_scale(box_size(box), 0.5);
     double radius = min_of(check_size(L, 5, "radius"), min_of(half.x, half.y));
     Pixel color = opt_color(L, 6);
     double outline = opt_outline(L, 7);

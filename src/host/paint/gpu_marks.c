@@ -155,9 +155,9 @@ void gpu_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Ar
     bool square_on = sprite_is_square_on(sprite);
     Vec turned[4] = {sprite->corner, sprite->across, sprite_far_corner(sprite), sprite->down};
     Stretch across = {source.left, source.right, picture->width,
-                      square_on ? vec_length(vec_sub(sprite->across, sprite->corner)) : INFINITY};
+                      square_on ? vec_distance(sprite->across, sprite->corner) : INFINITY};
     Stretch down = {source.top, source.bottom, picture->height,
-                    square_on ? vec_length(vec_sub(sprite->down, sprite->corner)) : INFINITY};
+                    square_on ? vec_distance(sprite->down, sprite->corner) : INFINITY};
     Corner corners[4];
     for (int i = 0; i < 4; i++) {
         Vec at = turned[i];
