@@ -185,12 +185,15 @@ local function rewrite(reader, write, outer_upvalue, file)
   reader:constants()
   local constants, upvalue, starts = reader:since(start), reader:size(), lay_out(code)
   local registers = starts[#starts] == #starts and free or free + CALL_REGISTERS
-  local has_room = registers <= MAX_REGISTERS and upvalue < MAX_UPVALUES
-  write(has_room and string.char(registers) or "")
-  if not (has_room and write_code(write, code, starts, free, upvalue)) then
-    local text = "%s:%d: this function is too large for a mod; split it"
-    error(text:format(file, math.max(first_line, 1)), 0)
+  local function check_fit(fits)
+    if not fits then
+      local text = "%s:%d: this function is too large for a mod; split it"
+      error(text:format(file, math.max(first_line, 1)), 0)
+    end
   end
+  check_fit(registers <= MAX_REGISTERS and upvalue < MAX_UPVALUES)
+  write(string.char(registers))
+  check_fit(write_code(write, code, starts, free, upvalue))
   write(constants)
   write(size(upvalue + 1) .. reader:take(upvalue * 3) .. string.char(0, outer_upvalue, 0))
   local inner_count = reader:size()
