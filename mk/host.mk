@@ -1,4 +1,4 @@
-$(BUILD)/tests/c/host/heap_test: $(BUILD)/obj/src/host/heap.o
+$(BUILD)/tests/c/host/heap_test: $(BUILD)/obj/src/host/vm/heap.o
 TEST_APT += zip
 
 .PHONY: pictures

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the C file that defines what src/host/embedded.h declares.
+# Prints the C file that defines what src/host/assets/embedded.h declares.
 # usage: embed.sh FILE... -- HOST_SOURCE...
 # The assembler reads the bytes itself, which is far faster than compiling arrays.
 set -eu
@@ -11,7 +11,7 @@ while [ "$1" != -- ]; do
 done
 shift
 
-echo '#include "host/embedded.h"'
+echo '#include "host/assets/embedded.h"'
 
 # shellcheck disable=SC2086 # make has already split these names at spaces
 wc -c $files /dev/null | LC_ALL=C sort -b -k 2 | awk '

@@ -1,6 +1,6 @@
 /* Starts the shell: the Lua state that reads the command line and runs the game. */
-#include "host/boot.h"
-#include "host/watchdog.h"
+#include "host/vm/boot.h"
+#include "host/vm/watchdog.h"
 
 #include <lauxlib.h>
 #include <signal.h>
@@ -17,7 +17,7 @@ static int l_run(lua_State *L)
 {
     char **arguments = lua_touserdata(L, 1);
     boot_state(L);
-    boot_require(L, "runtime.shell.main");
+    boot_require(L, "runtime.cli.main");
     lua_newtable(L);
     for (int i = 0; arguments[i]; i++) {
         lua_pushstring(L, arguments[i]);

@@ -1,8 +1,8 @@
 /* Decodes arbitrary image files. A picture must be no larger than its header promised. */
 #include <stdlib.h>
 
-#include "host/paint/image_file.h"
-#include "host/paint/image_header.h"
+#include "host/assets/image_file.h"
+#include "host/assets/image_header.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

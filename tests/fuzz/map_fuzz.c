@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/watchdog.h"
+#include "host/vm/watchdog.h"
 
 int luaopen_graze(lua_State *L);
 int luaopen_host_cells(lua_State *L);

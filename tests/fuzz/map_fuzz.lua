@@ -6,7 +6,7 @@ local graze = require "graze"
 local PARTS = { tsx = 2, tsj = 2, tx = 3, tj = 3, ["tiled-project"] = 4 }
 local files
 
-package.loaded["runtime.assets"] = {
+package.loaded["runtime.game.assets"] = {
   read = function(path)
     return files[path == "file:level" and 1 or PARTS[path:match("[^.]*$")]],
       path .. ": no such file"
@@ -15,7 +15,7 @@ package.loaded["runtime.assets"] = {
     return "file:" .. relative
   end,
 }
-package.loaded["runtime.canvas"] = {
+package.loaded["runtime.game.canvas"] = {
   discarding = function()
     return false
   end,
@@ -40,7 +40,7 @@ package.loaded["runtime.api.draw"] = {
 }
 package.loaded["runtime.game.run"] = { frame = 7 }
 
-local map = require "runtime.map"
+local map = require "runtime.api.map"
 
 local function use(level)
   level:draw()

@@ -30,7 +30,7 @@ function canvas.discarding() end
 ---@param zoom number
 function canvas.look(world_x, world_y, scene_x, scene_y, zoom) end
 
----@param find fun(): table Gives runtime.assets, when a file is first named.
+---@param find fun(): table Gives runtime.game.assets, when a file is first named.
 function canvas.set_asset_finder(find) end
 
 return canvas

@@ -1,7 +1,7 @@
 -- graze.audio.
-local check = require "runtime.check"
+local check = require "runtime.api.check"
 local playback = require "host.playback"
-local sound_state = require "runtime.sound_state"
+local sound_state = require "runtime.game.sound_state"
 
 local audio = {}
 

@@ -1,6 +1,6 @@
 -- The functions of graze.draw that move the camera and see through it.
-local camera_state = require "runtime.camera_state"
-local check = require "runtime.check"
+local camera_state = require "runtime.game.camera_state"
+local check = require "runtime.api.check"
 
 local camera = { view = camera_state.view }
 

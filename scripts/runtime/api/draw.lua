@@ -1,9 +1,9 @@
 -- graze.draw. What is called by the thousand is C, with no Lua in between.
-local check = require "runtime.check"
-local sound_state = require "runtime.sound_state"
+local check = require "runtime.api.check"
+local sound_state = require "runtime.game.sound_state"
 local window = require "host.window"
 
-require "runtime.canvas"
+require "runtime.game.canvas"
 
 local draw = {}
 

@@ -1,8 +1,8 @@
 -- graze.input.
-local camera_state = require "runtime.camera_state"
-local check = require "runtime.check"
-local input_names = require "runtime.input_names"
-local state = require "runtime.input_state"
+local camera_state = require "runtime.game.camera_state"
+local check = require "runtime.api.check"
+local input_names = require "runtime.game.input_names"
+local state = require "runtime.game.input_state"
 
 local input = {}
 

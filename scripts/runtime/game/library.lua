@@ -1,9 +1,9 @@
 -- The `graze` table that scenes get: the core, the devices, and the run itself.
 local script = require "host.script"
-local wording = require "runtime.wording"
+local wording = require "runtime.util.wording"
 local run = require "runtime.game.run"
 local standard = require "runtime.game.standard"
-local shallow_copy = require "runtime.shallow_copy"
+local shallow_copy = require "runtime.util.shallow_copy"
 
 local library = shallow_copy(require "graze")
 
@@ -18,7 +18,7 @@ library.storage = require "runtime.game.storage"
 library.map = {}
 for _, name in ipairs { "load", "parse" } do
   library.map[name] = function(...)
-    return require("runtime.map")[name](...)
+    return require("runtime.api.map")[name](...)
   end
 end
 

@@ -1,7 +1,7 @@
 -- The scene's `require`: Lua's own, with a searcher that finds modules beside the scene.
 local library = require "runtime.game.library"
 local Program = require "runtime.game.program"
-local shallow_copy = require "runtime.shallow_copy"
+local shallow_copy = require "runtime.util.shallow_copy"
 
 local modules = {}
 

@@ -1,7 +1,7 @@
 -- A scene's or a mod's Lua files, run once. A reload makes a new program and maps the old onto it.
 local script = require "host.script"
 local Image = require "runtime.reload.image"
-local shallow_copy = require "runtime.shallow_copy"
+local shallow_copy = require "runtime.util.shallow_copy"
 
 ---@class graze.Program
 ---@field root string? Where its modules are found.

@@ -1,6 +1,6 @@
 -- Checks the table that a scene's file returns.
 local script = require "host.script"
-local wording = require "runtime.wording"
+local wording = require "runtime.util.wording"
 
 local MAX_SIDE = require("host.canvas").max_side
 

@@ -1,8 +1,8 @@
 -- Resolves settings: the scene's own, then each mod's, then --set, then the overlay.
 local script = require "host.script"
-local wording = require "runtime.wording"
+local wording = require "runtime.util.wording"
 local run = require "runtime.game.run"
-local shallow_copy = require "runtime.shallow_copy"
+local shallow_copy = require "runtime.util.shallow_copy"
 
 local settings = {}
 

@@ -1,10 +1,10 @@
 -- The scene's life in the game's state: open, load, each frame, a switch. The shell calls these.
 local script = require "host.script"
-local assets = require "runtime.assets"
-local camera_state = require "runtime.camera_state"
-local canvas = require "runtime.canvas"
-local input_state = require "runtime.input_state"
-local sound_state = require "runtime.sound_state"
+local assets = require "runtime.game.assets"
+local camera_state = require "runtime.game.camera_state"
+local canvas = require "runtime.game.canvas"
+local input_state = require "runtime.game.input_state"
+local sound_state = require "runtime.game.sound_state"
 local check_scene = require "runtime.game.scene"
 local checksum = require "runtime.game.checksum"
 local library = require "runtime.game.library"
@@ -15,7 +15,7 @@ local run = require "runtime.game.run"
 local settings = require "runtime.game.settings"
 local standard = require "runtime.game.standard"
 local mods = require "runtime.mods.active"
-local shallow_copy = require "runtime.shallow_copy"
+local shallow_copy = require "runtime.util.shallow_copy"
 
 local stage = {}
 

@@ -2,7 +2,7 @@
 -- in the heap: so a replay or a rewind sees what the first pass saw.
 local graze = require "graze"
 local script = require "host.script"
-local wording = require "runtime.wording"
+local wording = require "runtime.util.wording"
 local run = require "runtime.game.run"
 
 local storage = {}

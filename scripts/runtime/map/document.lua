@@ -1,6 +1,6 @@
 -- Opens one of Tiled's files. Its content decides whether it is XML or JSON, not its name.
 local Node = require "runtime.map.node"
-local assets = require "runtime.assets"
+local assets = require "runtime.game.assets"
 local encoding = require "runtime.map.encoding"
 local json = require "host.json"
 local limits = require "runtime.map.limits"

@@ -1,5 +1,5 @@
 -- Turns text as editors save it into UTF-8.
-local from_unicode = require "runtime.from_unicode"
+local from_unicode = require "runtime.util.from_unicode"
 
 local encoding = {}
 

@@ -6,7 +6,7 @@ local levels = require "runtime.map.levels"
 local marks = require "runtime.map.marks"
 local sheets = require "runtime.map.sheets"
 local transform = require "runtime.map.transform"
-local sorted_keys = require "runtime.sorted_keys"
+local sorted_keys = require "runtime.util.sorted_keys"
 
 local legends = {}
 

@@ -1,5 +1,5 @@
 -- How a map says that something is solid.
-local sorted_keys = require "runtime.sorted_keys"
+local sorted_keys = require "runtime.util.sorted_keys"
 
 local marks = {}
 

@@ -1,12 +1,12 @@
 -- The methods of maps and layers.
-local check = require "runtime.check"
+local check = require "runtime.api.check"
 local graze = require "graze"
 local grid = require "runtime.map.grid"
 local levels = require "runtime.map.levels"
 local limits = require "runtime.map.limits"
 local render = require "runtime.map.render"
 local solids = require "runtime.map.solids"
-local wording = require "runtime.wording"
+local wording = require "runtime.util.wording"
 
 local methods = {}
 

@@ -1,7 +1,7 @@
 -- One record of a Tiled file, read field by field. Every complaint names the file and the record.
-local assets = require "runtime.assets"
+local assets = require "runtime.game.assets"
 local limits = require "runtime.map.limits"
-local wording = require "runtime.wording"
+local wording = require "runtime.util.wording"
 
 ---@class runtime.map.Node
 ---@field raw table Laid out as Tiled's JSON. From XML, numbers are strings and [0] is the line.

@@ -1,7 +1,7 @@
 -- Custom properties, in each form that Tiled has written, over the defaults of their classes.
 local Node = require "runtime.map.node"
 local document = require "runtime.map.document"
-local sorted_keys = require "runtime.sorted_keys"
+local sorted_keys = require "runtime.util.sorted_keys"
 
 local properties = {}
 

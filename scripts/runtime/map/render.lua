@@ -1,5 +1,5 @@
 -- Draws layers, as far as the camera sees them.
-local canvas = require "runtime.canvas"
+local canvas = require "runtime.game.canvas"
 local cells = require "host.cells"
 local draw = require "runtime.api.draw"
 local grid = require "runtime.map.grid"

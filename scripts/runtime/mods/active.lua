@@ -1,10 +1,10 @@
 -- The mods that are on, and their hold on the scene.
 local script = require "host.script"
-local sound_state = require "runtime.sound_state"
+local sound_state = require "runtime.game.sound_state"
 local run = require "runtime.game.run"
 local settings = require "runtime.game.settings"
 local sandbox = require "runtime.mods.sandbox"
-local wording = require "runtime.wording"
+local wording = require "runtime.util.wording"
 
 local active = {}
 

@@ -1,7 +1,7 @@
 -- Puts a call of `check(table, key, value)` before each write to a table in a compiled chunk.
 -- Lua has no hook for a write to a key that is present, and only the code says whose write it is.
 -- The instructions are those of Lua 5.4's lopcodes.h.
-local Reader = require "runtime.dump_reader"
+local Reader = require "runtime.reload.dump_reader"
 
 local MOVE, LOADI, LOADK, GETUPVAL, CALL = 0, 1, 3, 9, 68
 local SETTABUP, SETTABLE, SETI, SETFIELD, JMP = 15, 16, 17, 18, 56

@@ -1,12 +1,12 @@
 -- Runs mods' files, each in its sandbox.
 local script = require "host.script"
-local assets = require "runtime.assets"
+local assets = require "runtime.game.assets"
 local Program = require "runtime.game.program"
 local run = require "runtime.game.run"
 local manifest = require "runtime.mods.manifest"
 local metatables = require "runtime.mods.metatables"
 local sandbox = require "runtime.mods.sandbox"
-local wording = require "runtime.wording"
+local wording = require "runtime.util.wording"
 
 ---@class graze.ModLoader
 ---@field sources graze.ModSource[] Those that are on.

@@ -1,7 +1,7 @@
 -- Reads the table that a mod returns into one that the mod cannot change.
 local classes = require "host.classes"
 local script = require "host.script"
-local wording = require "runtime.wording"
+local wording = require "runtime.util.wording"
 
 local manifest = {}
 

@@ -4,7 +4,7 @@ local script = require "host.script"
 local library = require "runtime.game.library"
 local run = require "runtime.game.run"
 local standard = require "runtime.game.standard"
-local shallow_copy = require "runtime.shallow_copy"
+local shallow_copy = require "runtime.util.shallow_copy"
 
 local sandbox = {}
 

@@ -1,6 +1,6 @@
 -- The setting that the user is typing a value for. While there is one, it has the keyboard.
-local console = require "runtime.shell.console"
-local live = require "runtime.shell.live"
+local terminal = require "runtime.session.terminal"
+local live = require "runtime.session.live"
 
 ---@class graze.Field
 ---@field key any Nil while nothing is being typed.
@@ -25,7 +25,7 @@ local function commit()
   if type(original) == "number" then
     value = tonumber(value)
     if not (value and math.abs(value) < math.huge) then
-      return console.show(("the setting '%s' must be a number"):format(key))
+      return terminal.show(("the setting '%s' must be a number"):format(key))
     end
   end
   field.close()

@@ -3,11 +3,11 @@ local game = require "host.game"
 local draw = require "runtime.api.draw"
 local field = require "runtime.overlay.field"
 local style = require "runtime.overlay.style"
-local controls = require "runtime.shell.controls"
-local history = require "runtime.shell.history"
-local live = require "runtime.shell.live"
-local mod_list = require "runtime.shell.mod_list"
-local session = require "runtime.shell.session"
+local controls = require "runtime.session.controls"
+local history = require "runtime.session.history"
+local live = require "runtime.session.live"
+local mod_list = require "runtime.mods.mod_list"
+local session = require "runtime.session.session"
 
 local panel = {}
 

@@ -1,16 +1,16 @@
 -- All that the host draws over a scene: the error screen, notices, and the F1 overlay.
 local game = require "host.game"
-local camera_state = require "runtime.camera_state"
-local canvas = require "runtime.canvas"
+local camera_state = require "runtime.game.camera_state"
+local canvas = require "runtime.game.canvas"
 local draw = require "runtime.api.draw"
 local panel = require "runtime.overlay.panel"
 local style = require "runtime.overlay.style"
-local bridge = require "runtime.shell.bridge"
-local console = require "runtime.shell.console"
-local controls = require "runtime.shell.controls"
-local report = require "runtime.shell.report"
-local session = require "runtime.shell.session"
-local timeline = require "runtime.shell.timeline"
+local bridge = require "runtime.session.bridge"
+local terminal = require "runtime.session.terminal"
+local controls = require "runtime.session.controls"
+local report = require "runtime.session.report"
+local session = require "runtime.session.session"
+local timeline = require "runtime.session.timeline"
 
 local screen = {}
 
@@ -94,7 +94,7 @@ local function draw_banners(width, bottom)
       style.bad_panel
     )
   end
-  local notices = console.notices()
+  local notices = terminal.notices()
   for i = #notices, 1, -1 do
     bottom = banner(notices[i].text, bottom, width, style.panel)
   end
@@ -106,7 +106,7 @@ end
 local function inspect(width, height)
   if session.is_loaded then
     local pointer = controls.pointer
-    local ok, inspection = console.muted(
+    local ok, inspection = terminal.muted(
       bridge.call,
       bridge.limits.load,
       "runtime.overlay.worlds",
@@ -119,7 +119,7 @@ local function inspect(width, height)
     elseif inspection.kind == "quit" then
       session.fail(inspection)
     else
-      console.warn("the overlay cannot show the worlds: " .. inspection.summary)
+      terminal.warn("the overlay cannot show the worlds: " .. inspection.summary)
     end
     controls.shows_overlay = false
     session.is_loaded = game.alive() or session.go_back(session.frame)

@@ -1,8 +1,8 @@
 -- The part of the overlay that is drawn in the game's state: shapes, contacts, normals and rays.
 local graze = require "graze"
 local keys = require("host.order").keys
-local camera_state = require "runtime.camera_state"
-local canvas = require "runtime.canvas"
+local camera_state = require "runtime.game.camera_state"
+local canvas = require "runtime.game.canvas"
 local draw = require "runtime.api.draw"
 local objects = require "runtime.game.objects"
 local run = require "runtime.game.run"

@@ -1,5 +1,5 @@
 -- Reads compiled functions: what they do, wherever in the file they stand.
-local Reader = require "runtime.dump_reader"
+local Reader = require "runtime.reload.dump_reader"
 local Image = require "runtime.reload.image"
 
 local bytecode = {}

@@ -3,7 +3,7 @@
 local checksum = require "runtime.game.checksum"
 local bytecode = require "runtime.reload.bytecode"
 local Image = require "runtime.reload.image"
-local shallow_copy = require "runtime.shallow_copy"
+local shallow_copy = require "runtime.util.shallow_copy"
 
 local claims = {}
 

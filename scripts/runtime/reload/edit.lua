@@ -2,7 +2,7 @@
 -- failure restores the snapshot that it took before.
 local repoint = require "host.repoint"
 local script = require "host.script"
-local assets = require "runtime.assets"
+local assets = require "runtime.game.assets"
 local loose_files = require "runtime.game.loose_files"
 local modules = require "runtime.game.modules"
 local random = require "runtime.game.random"
@@ -14,7 +14,7 @@ local Image = require "runtime.reload.image"
 local load_watch = require "runtime.reload.load_watch"
 local report_losses = require "runtime.reload.losses"
 local Succession = require "runtime.reload.succession"
-local shallow_copy = require "runtime.shallow_copy"
+local shallow_copy = require "runtime.util.shallow_copy"
 
 local edit = {}
 

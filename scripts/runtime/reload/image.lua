@@ -3,7 +3,7 @@
 local script = require "host.script"
 local checksum = require "runtime.game.checksum"
 local objects = require "runtime.game.objects"
-local shallow_copy = require "runtime.shallow_copy"
+local shallow_copy = require "runtime.util.shallow_copy"
 
 ---A file-level local, reached through a function that uses it.
 ---@class graze.Cell

@@ -1,6 +1,6 @@
 -- What a `load` could have read, and whether an edit has changed any of it. In doubt, it has.
 local script = require "host.script"
-local assets = require "runtime.assets"
+local assets = require "runtime.game.assets"
 local library = require "runtime.game.library"
 local modules = require "runtime.game.modules"
 local run = require "runtime.game.run"

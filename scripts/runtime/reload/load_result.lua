@@ -1,14 +1,14 @@
 -- Runs a scene's `load`, and sums up what it built and what it used.
 local script = require "host.script"
-local camera_state = require "runtime.camera_state"
-local sound_state = require "runtime.sound_state"
+local camera_state = require "runtime.game.camera_state"
+local sound_state = require "runtime.game.sound_state"
 local checksum = require "runtime.game.checksum"
 local run = require "runtime.game.run"
 local stage = require "runtime.game.stage"
 local mods = require "runtime.mods.active"
 local claims = require "runtime.reload.claims"
 local load_inputs = require "runtime.reload.load_inputs"
-local shallow_copy = require "runtime.shallow_copy"
+local shallow_copy = require "runtime.util.shallow_copy"
 
 local load_result = {}
 

@@ -1,6 +1,6 @@
 -- Runs a game's loads again, in a new Lua state that the shell then throws away.
 local script = require "host.script"
-local sound_state = require "runtime.sound_state"
+local sound_state = require "runtime.game.sound_state"
 local run = require "runtime.game.run"
 local stage = require "runtime.game.stage"
 local standard = require "runtime.game.standard"

@@ -1,5 +1,5 @@
 -- The checks of graze.test. Each raises an error that says what was expected and what was found.
-local wording = require "runtime.wording"
+local wording = require "runtime.util.wording"
 
 local assertions = {}
 

@@ -1,9 +1,9 @@
 -- The object that `test.load` gives. It runs in the game's state, and plays the shell's part.
 local script = require "host.script"
-local check = require "runtime.check"
-local input_events = require "runtime.input_events"
-local input_names = require "runtime.input_names"
-local wording = require "runtime.wording"
+local check = require "runtime.api.check"
+local input_events = require "runtime.game.input_events"
+local input_names = require "runtime.game.input_names"
+local wording = require "runtime.util.wording"
 local random = require "runtime.game.random"
 local run = require "runtime.game.run"
 local settings = require "runtime.game.settings"

@@ -2,9 +2,9 @@
 local files = require "host.files"
 local image = require "host.image"
 local window = require "host.window"
-local disk = require "runtime.shell.disk"
-local places = require "runtime.shell.places"
-local refuse = require "runtime.shell.refuse"
+local disk = require "runtime.files.disk"
+local places = require "runtime.files.places"
+local refuse = require "runtime.util.refuse"
 
 local pictures = {}
 

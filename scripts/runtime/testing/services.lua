@@ -1,13 +1,13 @@
 -- What a test in the game's state may ask of the shell.
 local files = require "host.files"
-local path = require "runtime.path"
-local bridge = require "runtime.shell.bridge"
-local input_file = require "runtime.shell.input_file"
-local mod_list = require "runtime.shell.mod_list"
-local places = require "runtime.shell.places"
-local project = require "runtime.shell.project"
-local refuse = require "runtime.shell.refuse"
-local saves = require "runtime.shell.saves"
+local path = require "runtime.util.path"
+local bridge = require "runtime.session.bridge"
+local input_file = require "runtime.files.input_file"
+local mod_list = require "runtime.mods.mod_list"
+local places = require "runtime.files.places"
+local project = require "runtime.files.project"
+local refuse = require "runtime.util.refuse"
+local saves = require "runtime.files.saves"
 local pictures = require "runtime.testing.pictures"
 
 local services = {}

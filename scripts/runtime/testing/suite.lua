@@ -1,7 +1,7 @@
 -- Runs a test file in the game's state. Each test gets a new state, and so runs the file again.
 local script = require "host.script"
-local assets = require "runtime.assets"
-local wording = require "runtime.wording"
+local assets = require "runtime.game.assets"
+local wording = require "runtime.util.wording"
 local driver = require "runtime.testing.driver"
 local assertions = require "runtime.testing.assertions"
 local modules = require "runtime.game.modules"

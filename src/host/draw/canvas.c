@@ -2,11 +2,11 @@
 
 #include <lauxlib.h>
 
-#include "host/asset_slots.h"
-#include "host/heap.h"
-#include "host/owners.h"
-#include "host/paint/painter.h"
-#include "host/watchdog.h"
+#include "host/assets/asset_slots.h"
+#include "host/render/renderer.h"
+#include "host/vm/heap.h"
+#include "host/vm/owners.h"
+#include "host/vm/watchdog.h"
 
 /* The watchdog cannot stop painting, so a frame may ask for only so many pixels of it. */
 #define MAX_WORK 1e9

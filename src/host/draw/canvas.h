@@ -5,7 +5,7 @@
 #include <lua.h>
 
 #include "geom/shape.h"
-#include "host/paint/mark_list.h"
+#include "host/render/command_list.h"
 
 /* A trial's marks are recorded, to meet the same limits, but are never painted. */
 typedef enum { LAYER_SCENE, LAYER_OVERLAY, LAYER_TRIAL, LAYER_COUNT } Layer;

@@ -4,7 +4,7 @@
 
 #include <lua.h>
 
-#include "host/paint/pixels.h"
+#include "host/render/pixels.h"
 
 /* Every drawing function has the table that this pushes as its first upvalue. */
 void push_color_names(lua_State *L);

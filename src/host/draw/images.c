@@ -2,11 +2,11 @@
 #include "bind/args.h"
 #include "bind/shape.h"
 #include "geom/trig.h"
+#include "host/assets/image_file.h"
 #include "host/draw/canvas.h"
 #include "host/draw/color.h"
 #include "host/draw/functions.h"
 #include "host/draw/sprite_style.h"
-#include "host/paint/image_file.h"
 
 typedef enum {
     FIELD_X,

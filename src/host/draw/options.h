@@ -5,7 +5,7 @@
 #include <lua.h>
 #include <stdbool.h>
 
-#include "host/paint/pixels.h"
+#include "host/render/pixels.h"
 
 /* Each function takes one run of these. */
 typedef enum {

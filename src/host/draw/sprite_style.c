@@ -3,9 +3,9 @@
 #include <lauxlib.h>
 
 #include "geom/trig.h"
-#include "host/asset_slots.h"
+#include "host/assets/asset_slots.h"
 #include "host/draw/canvas.h"
-#include "host/paint/picture.h"
+#include "host/render/bitmap.h"
 
 static Area read_source(const Options *options, int width, int height)
 {

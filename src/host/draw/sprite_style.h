@@ -3,7 +3,7 @@
 #define GRAZE_HOST_DRAW_SPRITE_STYLE_H
 
 #include "host/draw/options.h"
-#include "host/paint/marks.h"
+#include "host/render/commands.h"
 
 enum { FLIP_X = 1, FLIP_Y = 2, FLIP_DIAGONAL = 4, FLIP_ALL = 7 };
 

@@ -5,7 +5,7 @@
 #include "host/draw/color.h"
 #include "host/draw/functions.h"
 #include "host/draw/options.h"
-#include "host/paint/font.h"
+#include "host/render/font.h"
 
 enum { MAX_TEXT_BYTES = 1 << 20 };
 

@@ -8,7 +8,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "host/watchdog.h"
+#include "host/vm/watchdog.h"
 
 static const char TOO_LONG[] = "it holds more than it should";
 static const char CUT_OFF[] = "it is cut off";

@@ -3,7 +3,7 @@
 #include <lauxlib.h>
 #include <stdbool.h>
 
-#include "host/watchdog.h"
+#include "host/vm/watchdog.h"
 
 enum { MAX_DEPTH = 100 };
 

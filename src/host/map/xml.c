@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/watchdog.h"
+#include "host/vm/watchdog.h"
 
 enum { MAX_DEPTH = 100 };
 

@@ -1,5 +1,5 @@
 /* The heap against a model: every block keeps its bytes, through any churn and any restore. */
-#include "host/heap.h"
+#include "host/vm/heap.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,0 +1,131 @@
+-- Notices saves, by polling the files that the game has asked for.
+local clock = require "host.clock"
+local files = require "host.files"
+local path = require "runtime.util.path"
+local terminal = require "runtime.session.terminal"
+local places = require "runtime.files.places"
+
+local watcher = {}
+
+-- An editor may empty or remove a file before it writes it.
+local EMPTY_FILE_PATIENCE = 0.5
+
+-- Each costs a system call a tick, and a script can ask for missing files without end.
+local MAX_FILES, MAX_MISSING = 8192, 1024
+
+---@alias graze.FileUse "code"|"data"|"media"|"mods"
+
+---@class graze.WatchedFile
+---@field stamp string As the game last saw it.
+---@field seen string As the last poll saw it.
+---@field seen_at number
+---@field uses table<graze.FileUse, true>
+---@field owners table<integer, true>
+---@field is_loose boolean? Whether the game has reached it only by Lua's own functions.
+
+---@type table<string, graze.WatchedFile>
+local watched = {}
+local file_count, missing_count = 0, 0
+
+---Call before reading the file, so that a save during the read is not lost.
+---@param place string It need not exist.
+---@param use graze.FileUse
+---@param owner? integer
+function watcher.watch(place, use, owner)
+  if not watched[place] then
+    local stamp = places.stamp(place)
+    if stamp == "" and missing_count == MAX_MISSING then
+      return
+    elseif file_count == MAX_FILES then
+      return terminal.warn(("only the first %d files are watched for saves"):format(MAX_FILES))
+    end
+    file_count, missing_count = file_count + 1, missing_count + (stamp == "" and 1 or 0)
+    watched[place] = { stamp = stamp, seen = stamp, seen_at = 0, uses = {}, owners = {} }
+  end
+  watched[place].uses[use], watched[place].owners[owner or 0] = true, true
+  watched[place].is_loose = nil
+end
+
+---The loose files that the game writes itself. Taking in such a change would cause the next.
+---@type table<string, true>
+local written = {}
+local has_process_run = false
+
+---One name for a file, which need not exist.
+---@param place string
+---@return string
+local function identity_of(place)
+  if place:find "\0" then
+    return place
+  end
+  local folder = files.real_path(path.folder(place))
+  return files.real_path(place) or folder and path.join(folder, path.name(place)) or place
+end
+
+---Watches a file that the game reads by Lua's own functions.
+---@param file string
+---@param use graze.FileUse
+function watcher.watch_loose(file, use)
+  local place = identity_of(file)
+  local is_system = place:find "^/proc/" or place:find "^/sys/"
+  if not (written[place] or is_system) and (places.kind(place) or "file") == "file" then
+    local is_loose = not watched[place] or watched[place].is_loose
+    watcher.watch(place, use)
+    if watched[place] then
+      watched[place].is_loose = is_loose
+    end
+  end
+end
+
+---@param file string
+function watcher.note_written(file)
+  local place = identity_of(file)
+  written[place] = true
+  if watched[place] and watched[place].is_loose then
+    watched[place], file_count = nil, file_count - 1
+  end
+end
+
+---A loose file that has changed by the next poll counts as that process's work.
+function watcher.note_process()
+  has_process_run = true
+end
+
+---@class graze.Changes
+---@field uses table<graze.FileUse, true>
+---@field owners table<integer, true>
+
+---What has changed, once two polls agree on every file: files saved together arrive together.
+---@return graze.Changes?
+function watcher.poll()
+  local changed, is_settled, now = nil, true, clock.now()
+  for place, file in next, watched do
+    local stamp, is_empty = places.stamp(place)
+    if stamp ~= file.seen and file.is_loose and has_process_run then
+      -- Only this once: it may as well have been a save.
+      file.seen, file.stamp = stamp, stamp
+    elseif stamp ~= file.seen then
+      file.seen, file.seen_at, is_settled = stamp, now, false
+    elseif stamp ~= file.stamp then
+      is_settled = is_settled and not (is_empty and now - file.seen_at < EMPTY_FILE_PATIENCE)
+      changed = changed or {}
+      changed[#changed + 1] = file
+    end
+  end
+  has_process_run = false
+  if not (changed and is_settled) then
+    return nil
+  end
+  local changes = { uses = {}, owners = {} }
+  for _, file in ipairs(changed) do
+    file.stamp = file.seen
+    for _, set in ipairs { "uses", "owners" } do
+      for member in next, file[set] do
+        changes[set][member] = true
+      end
+    end
+  end
+  return changes
+end
+
+return watcher

@@ -1,0 +1,94 @@
+-- A scene's files, as the game's state reaches them. The shell finds, reads and watches them.
+local script = require "host.script"
+local path = require "runtime.util.path"
+
+local assets = {}
+
+---What was made from each path. It is replaced whenever a file may have changed.
+---@type table<string, any>
+assets.loaded = {}
+
+---@type graze.SceneSource
+local scene
+---@type string[]
+local mod_roots = {}
+---@type integer[]
+local mod_ids = {}
+
+---@param new_scene graze.SceneSource
+---@param new_mod_roots string[] In load order; the last wins.
+---@param new_mod_ids? integer[] The mod of each root.
+function assets.use(new_scene, new_mod_roots, new_mod_ids)
+  scene, mod_roots, mod_ids, assets.loaded = new_scene, new_mod_roots, new_mod_ids or {}, {}
+end
+
+---Shows one mod's files and no other's, until the result is closed. Mods have no order yet.
+---@param mod graze.ModSource
+---@return table
+function assets.show_only(mod)
+  local roots, ids = mod_roots, mod_ids
+  assets.use(scene, { mod.root }, { mod.id })
+  return setmetatable({}, {
+    __close = function()
+      assets.use(scene, roots, ids)
+    end,
+  })
+end
+
+---@param file string
+---@param use "data"|"media"
+---@param confined boolean
+---@return string? key
+---@return string|integer # Why not, or which of the mods' roots has the file; under 1 for none.
+local function find(file, use, confined)
+  if type(file) ~= "string" then
+    error("a path must be a string, got " .. type(file), 0)
+  end
+  return script.ask("find_asset", file, use, scene, mod_roots, confined or script.owner() ~= 0)
+end
+
+---A key that differs for each version of each file.
+---@param file string
+---@return string? key
+---@return string|integer # Why not, or the file's owner.
+function assets.locate(file)
+  local key, detail = find(file, "media", false)
+  return key, key and (mod_ids[detail] or 0) or detail
+end
+
+---@param key string
+---@return string? bytes
+---@return string? message
+function assets.bytes(key)
+  return script.ask("read_asset", key)
+end
+
+---Reads a file that the game is built from: when it changes, the scene loads again.
+---@param file string
+---@return string? bytes
+---@return string? message
+function assets.read(file)
+  local key, message = find(file, "data", false)
+  if not key then
+    return nil, tostring(message)
+  end
+  return assets.bytes(key)
+end
+
+---Resolves a path that is written inside another file.
+---@param from_file string
+---@param relative string
+---@return string
+function assets.join(from_file, relative)
+  local joined = path.tidy(path.join(path.folder(path.tidy(from_file)), path.tidy(relative)))
+  -- A mod's map is a stranger's words, even when it is the scene that opens it.
+  if #mod_roots > 0 and mod_ids[select(2, find(from_file, "data", false))] then
+    local key, message = find(joined, "media", true)
+    if not key then
+      error(from_file .. ": " .. tostring(message), 0)
+    end
+  end
+  return joined
+end
+
+return assets

@@ -1,0 +1,249 @@
+-- Every mod of this run: where it is, and whether it is on. This outlives rollbacks and restarts.
+local asset_slots = require "host.asset_slots"
+local files = require "host.files"
+local terminal = require "runtime.session.terminal"
+local path = require "runtime.util.path"
+local places = require "runtime.files.places"
+local project = require "runtime.files.project"
+local refuse = require "runtime.util.refuse"
+local watcher = require "runtime.files.watcher"
+local wording = require "runtime.util.wording"
+
+local mod_list = {}
+
+local MAX_MODS = 1000
+
+---@class graze.ModSource
+---@field id integer
+---@field name string Its file's.
+---@field label string
+---@field argument string What names it on a command line.
+---@field file string?
+---@field root string? For a folder or a zip.
+---@field off boolean?
+---@field known_name string? The name that it gave itself.
+---@field version string?
+---@field rank integer? Its place in the load order, while it is on.
+---@field unwanted boolean? Switched off by the user.
+---@field failure string? Why graze switched it off.
+---@field problem string? Why it does not fit the scene or the other mods.
+---@field awaits boolean? It failed through other files than its own, so any save may mend it.
+
+---@type graze.ModSource[]
+mod_list.all = {}
+
+---Mods whose `unload` has failed, by id.
+---@type table<integer, true>
+mod_list.skip_unload = {}
+
+---Whether any mod has had to be switched off.
+mod_list.has_failed = false
+
+---@type table<string, graze.ModSource>
+local known = {}
+local count = 0
+
+---@type { place: string, argument: string, is_folder_of_mods: boolean? }[]
+local origins = {}
+
+---@param mod graze.ModSource
+---@return string
+function mod_list.name(mod)
+  return mod.known_name or mod.name
+end
+
+---@param mod graze.ModSource
+---@param reason string
+---@param details? string
+local function announce_off(mod, reason, details)
+  mod_list.has_failed = true
+  terminal.say(("mod '%s' is switched off: %s"):format(mod_list.name(mod), reason))
+  if details and details ~= "" then
+    terminal.log(details)
+  end
+end
+
+---@param mod graze.ModSource
+---@param reason string
+---@param details? string
+function mod_list.switch_off(mod, reason, details)
+  mod.failure = reason
+  asset_slots.release(mod.id)
+  announce_off(mod, reason, details)
+end
+
+---@param mod graze.ModSource
+---@param place string
+local function open(mod, place)
+  mod.file, mod.root = place, nil
+  if path.ending(place) == "zip" or places.kind(place) == "folder" then
+    watcher.watch(place, places.kind(place) == "file" and "code" or "mods", mod.id)
+    local file, root = project.open_package(place, "mod.lua")
+    if file and not places.is_inside(file, root) then
+      file, root = nil, "its mod.lua is a link to a file outside it"
+    end
+    mod.file, mod.root = file, file and root
+    if not file and not mod.failure then
+      mod_list.switch_off(mod, mod.label .. ": " .. root)
+    end
+  end
+end
+
+---@param place string
+---@param argument string
+---@param found graze.ModSource[]
+local function add(place, argument, found)
+  local identity = files.real_path(place) or place
+  if not known[identity] then
+    if count == MAX_MODS then
+      return terminal.warn(("there are more than %d mods; the rest are left out"):format(MAX_MODS))
+    end
+    count = count + 1
+    local name = places.kind(place) == "folder" and path.name(identity) or path.stem(place)
+    known[identity] = { id = count, name = name, label = places.label(place), argument = argument }
+  end
+  for _, mod in ipairs(found) do
+    if mod == known[identity] then
+      return
+    end
+  end
+  found[#found + 1] = known[identity]
+  open(known[identity], place)
+end
+
+---@param folder string
+---@param found graze.ModSource[]
+local function add_folder(folder, found)
+  watcher.watch(folder, "mods")
+  for _, name in ipairs(places.list(folder)) do
+    local place, ending = path.join(folder, name), path.ending(name)
+    local is_mod = ending == "lua" or ending == "zip"
+    if places.kind(place) == "folder" then
+      -- It may be a mod that is still being copied in.
+      watcher.watch(place, "mods")
+      is_mod = places.find(place, "mod.lua") ~= nil
+    end
+    if is_mod and not project.is_litter(name) and places.kind(place) ~= "other" then
+      add(place, place, found)
+    end
+  end
+end
+
+---Looks for mods again.
+---@return boolean changed
+function mod_list.scan()
+  local found = {}
+  for _, origin in ipairs(origins) do
+    if origin.is_folder_of_mods then
+      add_folder(origin.place, found)
+    else
+      add(origin.place, origin.argument, found)
+    end
+  end
+  local changed = #found ~= #mod_list.all
+  for i, mod in ipairs(found) do
+    changed = changed or mod ~= mod_list.all[i]
+  end
+  mod_list.all = found
+  return changed
+end
+
+---@param arguments string[] Of --mod.
+---@param scene graze.SceneSource
+function mod_list.start(arguments, scene)
+  -- The ids are given out anew.
+  for id = 1, count do
+    asset_slots.release(id)
+  end
+  origins, known, count, mod_list.all = {}, {}, 0, {}
+  for _, argument in ipairs(arguments) do
+    local place = files.stat(argument) and argument:gsub("(.)/+$", "%1")
+    place = place or project.bundled("mods")[argument:lower()]
+    if not place then
+      local text = "no such mod: '%s' is not a file, a folder or a bundled name%s"
+      refuse.usage(text:format(argument, wording.suggestion(argument, project.bundled "mods")))
+    end
+    local is_many = places.kind(place) == "folder" and not places.find(place, "mod.lua")
+    origins[#origins + 1] = { place = place, argument = argument, is_folder_of_mods = is_many }
+    if is_many and mod_list.scan() == false then
+      terminal.warn(("%s has no mod.lua, and holds no mods yet"):format(argument))
+    end
+  end
+  for _, folder in ipairs(scene.mod_folders) do
+    origins[#origins + 1] = { place = folder, argument = folder, is_folder_of_mods = true }
+  end
+  mod_list.scan()
+end
+
+---Gives another chance to the failed mods that these owners' saves may have mended.
+---@param owners table<integer, true>
+function mod_list.forgive(owners)
+  for _, mod in ipairs(mod_list.all) do
+    if owners[mod.id] or mod.awaits then
+      mod.failure, mod.awaits, mod_list.skip_unload[mod.id] = nil, nil, nil
+    end
+  end
+end
+
+---@param id integer?
+---@return graze.ModSource?
+function mod_list.by_id(id)
+  for _, mod in next, known do
+    if mod.id == id then
+      return mod
+    end
+  end
+end
+
+---@param statuses graze.ModStatus[]
+function mod_list.learn_names(statuses)
+  for _, status in ipairs(statuses) do
+    local mod = assert(mod_list.by_id(status.id))
+    mod.known_name, mod.version = status.name, status.version
+  end
+end
+
+---Takes in which mods the game now has on, and reports those that it left out.
+---@param statuses graze.ModStatus[]
+function mod_list.accept(statuses)
+  local by_id = {}
+  for _, status in ipairs(statuses) do
+    by_id[status.id] = status
+  end
+  for _, mod in next, known do
+    local status = by_id[mod.id] or {}
+    if status.problem and status.problem ~= mod.problem then
+      announce_off(mod, mod.label .. ": " .. status.problem)
+    elseif status.rank and mod.problem then
+      terminal.say(("mod '%s' now fits, and is on"):format(mod_list.name(mod)))
+    end
+    if mod.rank and not status.rank then
+      asset_slots.release(mod.id)
+    end
+    mod.rank, mod.problem = status.rank, status.problem
+  end
+end
+
+---@return graze.ModSource[] # In load order.
+function mod_list.running()
+  local running = {}
+  for _, mod in ipairs(mod_list.all) do
+    running[#running + 1] = mod.rank and mod or nil
+  end
+  table.sort(running, function(a, b)
+    return a.rank < b.rank
+  end)
+  return running
+end
+
+---The list as the game gets it.
+---@param without? table<graze.ModSource, true> To leave out for a trial.
+---@return graze.ModSource[]
+function mod_list.sources(without)
+  for _, mod in ipairs(mod_list.all) do
+    mod.off = mod.unwanted or mod.failure ~= nil or not mod.file or (without or {})[mod]
+  end
+  return mod_list.all
+end
+
+return mod_list

@@ -1,0 +1,110 @@
+-- The host's own keys: pause, step, rewind, restart, replay, overlay and screenshot.
+local files = require "host.files"
+local terminal = require "runtime.session.terminal"
+local history = require "runtime.session.history"
+local live = require "runtime.session.live"
+local rendering = require "runtime.session.rendering"
+local saves = require "runtime.files.saves"
+local session = require "runtime.session.session"
+local timeline = require "runtime.session.timeline"
+
+local controls = { paused = false, shows_overlay = false }
+
+---Where the mouse is, in scene pixels, whether or not the game has been told.
+controls.pointer = { x = -1000, y = -1000 }
+
+-- A held step key repeats after a moment, and then speeds up.
+local REPEAT_TICKS, FAST_TICKS, FAST_FRAMES = 18, 78, 4
+
+---@type graze.InputFile
+controls.input = nil
+
+---@type "f3"|"f4"|nil
+local held_key
+local held_ticks = 0
+
+---@param on boolean
+local function pause(on)
+  controls.paused = on
+  timeline.detach()
+end
+
+---@param frames integer
+local function step_back(frames)
+  pause(true)
+  local oldest = history.oldest()
+  if not oldest or session.frame <= oldest or not session.is_loaded then
+    return terminal.show(oldest and "this is as far back as history goes" or "history is off")
+  end
+  -- The error belongs to a later frame, and comes again if that is reached unmended.
+  session.failure, session.replay_to = nil, nil
+  session.go_back(math.max(oldest, session.frame - frames))
+end
+
+local function screenshot()
+  local number = 1
+  while files.stat(("graze-%03d.png"):format(number)) do
+    number = number + 1
+  end
+  local file = ("graze-%03d.png"):format(number)
+  local saved, message = rendering.screenshot(file)
+  terminal.say(saved and "saved " .. file or tostring(message))
+end
+
+local function restart()
+  local at_start = saves.at_start
+  saves.forget()
+  if live.restart() then
+    timeline.reset(controls.input.events, controls.input.frames or controls.input.last_frame)
+    controls.paused = false
+  else
+    saves.at_start = at_start
+  end
+end
+
+---@type table<string, function>
+local ACTIONS = {
+  f1 = function()
+    controls.shows_overlay = not controls.shows_overlay
+  end,
+  f2 = function()
+    pause(not controls.paused)
+  end,
+  f5 = restart,
+  f6 = live.replay,
+  f12 = screenshot,
+}
+
+---@type string[]
+local steps = {}
+
+---@param event table An event of one of the host's keys.
+function controls.handle(event)
+  local key = event[2]
+  if event[1] ~= "down" then
+    held_key = key ~= held_key and held_key or nil
+  elseif ACTIONS[key] then
+    ACTIONS[key]()
+  else
+    held_key, held_ticks, steps[#steps + 1] = key, 0, key
+  end
+end
+
+---Call once a tick. Steps back if that is asked.
+---@return integer # How many frames to step forward, while paused.
+function controls.tick()
+  local key, frames = table.remove(steps, 1), 1
+  held_ticks = held_ticks + 1
+  if not key and held_ticks > REPEAT_TICKS then
+    key, frames = held_key, held_ticks > FAST_TICKS and FAST_FRAMES or 1
+  end
+  if key == "f3" then
+    step_back(frames)
+  elseif key == "f4" then
+    pause(true)
+    return frames
+  end
+  return 0
+end
+
+return controls

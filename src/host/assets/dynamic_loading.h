@@ -1,0 +1,19 @@
+/*
+ * SDL_mixer and SDL_image each bring in dozens of codec libraries, which would double the time to
+ * the first frame. So they are opened when a scene first needs them.
+ */
+#ifndef GRAZE_HOST_ASSETS_DYNAMIC_LOADING_H
+#define GRAZE_HOST_ASSETS_DYNAMIC_LOADING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    const char *name;
+    void *pointer; /* the address of the function pointer to fill in */
+} LateFunction;
+
+/* name is such as "SDL2_mixer". False, with SDL_GetError set, unless every function was found. */
+bool late_library_open(const char *name, const LateFunction *functions, size_t count);
+
+#endif

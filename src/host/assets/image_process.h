@@ -1,0 +1,14 @@
+/*
+ * Decodes the formats other than PNG with SDL_image, in a process of its own. Its readers are not
+ * all hardened: a GIF with one wrong byte can corrupt its memory, which must not be the game's.
+ */
+#ifndef GRAZE_HOST_ASSETS_IMAGE_PROCESS_H
+#define GRAZE_HOST_ASSETS_IMAGE_PROCESS_H
+
+#include "host/assets/asset_slots.h"
+#include "host/assets/image_header.h"
+
+/* The asset is a Picture no larger than the header says, with its pixels not yet premultiplied. */
+Decoded decode_in_child(const unsigned char *bytes, int size, ImageHeader header);
+
+#endif

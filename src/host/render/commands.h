@@ -1,0 +1,101 @@
+/* The few kinds of mark that all drawing comes down to. */
+#ifndef GRAZE_HOST_RENDER_COMMANDS_H
+#define GRAZE_HOST_RENDER_COMMANDS_H
+
+#include <stdbool.h>
+
+#include "geom/vec.h"
+#include "host/render/pixels.h"
+
+/* Whole pixels; the right and bottom edges are outside. */
+typedef struct {
+    int left, top, right, bottom;
+} Area;
+
+/* An upright rectangle. Its edges move to whole pixels, so that neighbours leave no seam. */
+typedef struct {
+    Vec min, max;
+    double outline; /* the width of an outline just inside the edge; 0 fills */
+    Pixel color;
+    Pixel bottom_color; /* differs from color in a gradient */
+} BoxMark;
+
+/* A filled circle. */
+typedef struct {
+    Vec center;
+    double radius;
+    Pixel color;
+} DiscMark;
+
+/* The points within radius of a turned rectangle: a ring, a line, a capsule or a rounded box. */
+typedef struct {
+    Vec center;
+    Vec axis; /* unit length, along half.x */
+    Vec half;
+    double radius;
+    double outline;
+    Pixel color;
+} RoundMark;
+
+/* A filled polygon; its corners follow it in a list. */
+typedef struct {
+    int count;
+    Pixel color;
+} PolygonMark;
+
+/* Part of a picture, laid on a parallelogram. */
+typedef struct {
+    Vec corner, across, down; /* where the source's top left, top right and bottom left go */
+    Area source;
+    Pixel tint;
+    Pixel color_key; /* the colour to leave out, or 0 */
+    int slot;        /* of the picture's asset */
+    bool nearest;
+} SpriteMark;
+
+/* One line of text; its UTF-8 bytes follow it in a list. */
+typedef struct {
+    Vec start; /* on the baseline */
+    Vec axis;  /* unit length, along the baseline */
+    double size;
+    int slot; /* of the font's asset */
+    int length;
+    Pixel color;
+} TextMark;
+
+/* Rounds down, into low..high, where low is 0 or more. */
+static inline int floor_within(double value, int low, int high)
+{
+    return (int)clamp(value, low, high);
+}
+
+/*
+ * The first pixel whose centre is past an edge, within low..high. The bias keeps the last bits of
+ * an edge at exactly half a pixel from sending two neighbours different ways.
+ */
+static inline int pixel_edge(double edge, int low, int high)
+{
+    return floor_within(edge + 0.50001, low, high);
+}
+
+static inline bool area_is_empty(Area area)
+{
+    return area.left >= area.right || area.top >= area.bottom;
+}
+
+/* The pixels of clip whose centres lie between two corners. */
+static inline Area area_between(Vec min, Vec max, Area clip)
+{
+    return (Area){
+        pixel_edge(min.x, clip.left, clip.right), pixel_edge(min.y, clip.top, clip.bottom),
+        pixel_edge(max.x, clip.left, clip.right), pixel_edge(max.y, clip.top, clip.bottom)};
+}
+
+/* The pixels of clip that a smooth edge can tint, for a mark that reaches so far from a centre. */
+static inline Area area_around(Vec center, Vec reach, Area clip)
+{
+    return area_between((Vec){center.x - reach.x - 0.5, center.y - reach.y - 0.5},
+                        (Vec){center.x + reach.x + 0.5, center.y + reach.y + 0.5}, clip);
+}
+
+#endif

@@ -1,0 +1,139 @@
+/* Paints text as sprites from one sheet of glyphs, each rendered at the size that is seen. */
+#include "host/render/font.h"
+#include "host/render/renderer.h"
+
+enum {
+    SHEET_SIDE = 1024,
+    TABLE_SIZE = 4096,
+    STEPS = 4,     /* sizes and places across are kept to a quarter of a pixel */
+    MAX_SIZE = 256 /* larger text is enlarged from this */
+};
+
+typedef struct {
+    uint64_t font; /* 0 in an unused entry */
+    uint32_t glyph;
+    uint16_t size, shift; /* in steps */
+} GlyphKey;
+
+typedef struct {
+    GlyphKey key;
+    Area source;
+    int left, top;
+} Glyph;
+
+/* Glyphs are laid in rows. When the sheet or the table fills up, both start afresh. */
+static struct {
+    Picture *picture;
+    Glyph table[TABLE_SIZE];
+    int count;
+    int x, y, row_height;
+} sheet;
+
+static Glyph *entry_for(GlyphKey key)
+{
+    uint64_t hash = key.font * 977 + key.glyph * 7919ULL + key.size * 613ULL + key.shift * 131ULL;
+    for (;; hash++) {
+        Glyph *entry = &sheet.table[hash % TABLE_SIZE];
+        if (!entry->key.font || memcmp(&entry->key, &key, sizeof key) == 0)
+            return entry;
+    }
+}
+
+static Area make_room(Painter *painter, int width, int height)
+{
+    if (sheet.x + width > SHEET_SIDE) {
+        sheet.y += sheet.row_height;
+        sheet.x = sheet.row_height = 0;
+    }
+    if (sheet.y + height > SHEET_SIDE || sheet.count >= TABLE_SIZE * 3 / 4) {
+        painter->flush(painter);
+        memset(sheet.table, 0, sizeof sheet.table);
+        sheet.count = sheet.x = sheet.y = sheet.row_height = 0;
+    }
+    Area room = {sheet.x, sheet.y, sheet.x + width, sheet.y + height};
+    sheet.x += width;
+    sheet.row_height = height > sheet.row_height ? height : sheet.row_height;
+    sheet.count++;
+    return room;
+}
+
+static void mark_stale(Area room)
+{
+    Area *stale = &sheet.picture->stale;
+    int top = area_is_empty(*stale) || room.top < stale->top ? room.top : stale->top;
+    *stale = (Area){0, top, SHEET_SIDE, room.bottom > stale->bottom ? room.bottom : stale->bottom};
+}
+
+/* A clear border keeps the edges smooth when the glyph is turned or enlarged. */
+static Glyph add_glyph(Painter *painter, Font *font, GlyphKey key)
+{
+    GlyphImage image =
+        font_render(font, key.glyph, (double)key.size / STEPS, (double)key.shift / STEPS);
+    Area room = make_room(painter, image.width + 2, image.height + 2);
+    for (int y = -1; y <= image.height; y++) {
+        Pixel *row = picture_row(sheet.picture, room.top + 1 + y) + room.left;
+        memset(row, 0, (size_t)(image.width + 2) * sizeof *row);
+        for (int x = 0; y >= 0 && y < image.height && x < image.width; x++)
+            row[x + 1] = image.cover[y * image.width + x] * 0x01010101U;
+    }
+    mark_stale(room);
+    return *entry_for(key) = (Glyph){key, room, image.left - 1, image.top - 1};
+}
+
+static Glyph find_glyph(Painter *painter, Font *font, GlyphKey key)
+{
+    const Glyph *entry = entry_for(key);
+    return entry->key.font ? *entry : add_glyph(painter, font, key);
+}
+
+/* axis is the step along the baseline for one pixel of the glyph. */
+static void paint_glyph(Painter *painter, Glyph glyph, Vec at, Vec axis, Pixel color)
+{
+    Vec below = {-axis.y, axis.x};
+    Vec corner = vec_add(at, vec_add(vec_scale(axis, glyph.left), vec_scale(below, glyph.top)));
+    SpriteMark sprite = {
+        .corner = corner,
+        .across = vec_add(corner, vec_scale(axis, glyph.source.right - glyph.source.left)),
+        .down = vec_add(corner, vec_scale(below, glyph.source.bottom - glyph.source.top)),
+        .source = glyph.source,
+        .tint = color};
+    paint_sprite(painter, sprite, sheet.picture);
+}
+
+static bool is_near(Area clip, Vec point, double reach)
+{
+    return !area_is_empty(area_around(point, (Vec){reach, reach}, clip));
+}
+
+void paint_text(Painter *painter, const TextMark *text, Fit fit)
+{
+    double size = text->size * fit.scale;
+    if (!sheet.picture)
+        sheet.picture = picture_new(SHEET_SIDE, SHEET_SIDE);
+    Font *font = asset_if_present(text->slot, &font_asset);
+    if (!sheet.picture || !font || size < 1)
+        return;
+
+    GlyphKey key = {font_serial(font), 0, (uint16_t)(min_of(size, MAX_SIZE) * STEPS + 0.5), 0};
+    Vec axis = vec_scale(text->axis, max_of(size / MAX_SIZE, 1));
+    bool level = axis.x == 1 && axis.y == 0;
+    Vec start = fit_point(fit, text->start);
+    if (level)
+        start = (Vec){floor(start.x + 0.5), floor(start.y + 0.5)};
+
+    const char *bytes = (const char *)(text + 1);
+    for (Pen pen = pen_at(font, bytes, bytes + text->length); pen_next(&pen);) {
+        Vec at = vec_add(start, vec_scale(text->axis, pen.start * size));
+        if (!pen.inked || !is_near(painter->clip, at, 3 * size))
+            continue;
+        if (painter_is_late(painter))
+            return;
+        if (level) {
+            double steps = floor(at.x * STEPS + 0.5);
+            at.x = floor(steps / STEPS);
+            key.shift = (uint16_t)(steps - at.x * STEPS);
+        }
+        key.glyph = pen.glyph;
+        paint_glyph(painter, find_glyph(painter, font, key), at, axis, text->color);
+    }
+}

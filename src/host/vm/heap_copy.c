@@ -1,0 +1,45 @@
+/* Mapped, as malloc would keep freed images, and history would outgrow its limit. */
+#include "host/vm/heap_copy.h"
+
+#include "host/vm/heap.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+static size_t in_whole_pages(size_t bytes)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    return (bytes + page - 1) / page * page;
+}
+
+void heap_copy_release(HeapCopy *copy)
+{
+    if (copy->image)
+        munmap(copy->image, copy->reserved);
+    *copy = (HeapCopy){0};
+}
+
+bool heap_copy_take(HeapCopy *copy)
+{
+    size_t size = in_whole_pages(heap_image_size());
+    if (size > copy->reserved) {
+        heap_copy_release(copy);
+        /* Fresh pages cost more than the copy, so leave room for the heap to breathe. */
+        copy->image = heap_reserve(2 * size, NULL);
+        if (!copy->image)
+            return false;
+        copy->reserved = 2 * size;
+    }
+    heap_save(copy->image);
+    copy->size = size;
+    if (size > copy->resident)
+        copy->resident = size;
+    return true;
+}
+
+void heap_copy_trim(HeapCopy *copy)
+{
+    size_t spare = copy->resident - copy->size;
+    if (spare > 0 && heap_reserve(spare, copy->image + copy->size))
+        copy->resident = copy->size;
+}

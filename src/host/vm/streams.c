@@ -1,0 +1,125 @@
+#include "host/vm/streams.h"
+
+#include "host/vm/watchdog.h"
+
+#include <lauxlib.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_OPEN = 4096 };
+
+typedef struct {
+    FILE *file;
+    lua_CFunction close;
+    bool is_pipe;
+} OpenFile;
+
+static OpenFile open_files[MAX_OPEN];
+static int open_count;
+static bool was_used;
+
+static int l_close_tracked(lua_State *L)
+{
+    const luaL_Stream *stream = lua_touserdata(L, 1);
+    int at = 0;
+    while (at < open_count && open_files[at].file != stream->f)
+        at++;
+    if (at == open_count)
+        return luaL_error(L, "the file is already closed");
+    lua_CFunction close = open_files[at].close;
+    open_files[at] = open_files[--open_count];
+    return close(L);
+}
+
+static void track(lua_State *L, int index, bool is_pipe)
+{
+    luaL_Stream *stream = luaL_testudata(L, index, LUA_FILEHANDLE);
+    if (!stream || !stream->closef || stream->closef == l_close_tracked)
+        return;
+    if (stream->f == stdin || stream->f == stdout || stream->f == stderr)
+        return;
+    if (open_count == MAX_OPEN)
+        luaL_error(L, "more than %d files are open", MAX_OPEN);
+    open_files[open_count++] = (OpenFile){stream->f, stream->closef, is_pipe};
+    stream->closef = l_close_tracked;
+}
+
+/* The upvalues of l_held. */
+enum { ORIGINAL = 1, IS_PIPE, OBSERVER };
+
+/* Runs the library's function in this same call frame, so that its errors read as ever. */
+static int l_held(lua_State *L)
+{
+    if (!lua_isnil(L, lua_upvalueindex(OBSERVER))) {
+        int passed = lua_gettop(L) < 2 ? lua_gettop(L) : 2;
+        lua_pushvalue(L, lua_upvalueindex(OBSERVER));
+        for (int index = 1; index <= passed; index++)
+            lua_pushvalue(L, index);
+        lua_call(L, passed, 0);
+    }
+    was_used = true;
+    watchdog_hold();
+    int results = lua_tocfunction(L, lua_upvalueindex(ORIGINAL))(L);
+    watchdog_release();
+    luaL_checkstack(L, 2, NULL);
+    for (int index = lua_gettop(L) - results + 1; index <= lua_gettop(L); index++)
+        track(L, index, lua_toboolean(L, lua_upvalueindex(IS_PIPE)));
+    return results;
+}
+
+/* Pops a table, having wrapped each of its functions. */
+static void hold_each(lua_State *L)
+{
+    lua_pushnil(L);
+    while (lua_next(L, -2)) {
+        if (lua_iscfunction(L, -1)) {
+            lua_pushboolean(L, strcmp(lua_tostring(L, -2), "popen") == 0);
+            lua_pushnil(L);
+            lua_pushcclosure(L, l_held, 3);
+            lua_setfield(L, -3, lua_tostring(L, -2));
+        } else {
+            lua_pop(L, 1);
+        }
+    }
+    lua_pop(L, 1);
+}
+
+void streams_install(lua_State *L)
+{
+    lua_getglobal(L, "io");
+    hold_each(L);
+    lua_getglobal(L, "os");
+    hold_each(L);
+    luaL_getmetatable(L, LUA_FILEHANDLE);
+    lua_getfield(L, -1, "__index");
+    hold_each(L);
+    hold_each(L);
+}
+
+int l_observe_stream_function(lua_State *L)
+{
+    luaL_argexpected(L, lua_tocfunction(L, 1) == l_held, 1, "function of io or os");
+    lua_settop(L, 2);
+    lua_setupvalue(L, 1, OBSERVER);
+    return 0;
+}
+
+int streams_open_count(void)
+{
+    return open_count;
+}
+
+bool streams_take_use(void)
+{
+    bool answer = was_used;
+    was_used = false;
+    return answer;
+}
+
+void streams_close_all(void)
+{
+    while (open_count > 0) {
+        const OpenFile *last = &open_files[--open_count];
+        (void)(last->is_pipe ? pclose(last->file) : fclose(last->file));
+    }
+}
