@@ -1,6 +1,7 @@
 # Formatters and linters. FILES="a b" limits them to some files or folders.
 
-CHECKS := lint-includes lint-c-format lint-lua-format lint-lua lint-shell lint-types lint-tidy
+CHECKS := lint-includes lint-cycles lint-c-format lint-lua-format lint-lua lint-shell lint-types \
+	lint-tidy
 .PHONY: format lint $(CHECKS)
 
 FILES ?= $(wildcard src scripts tests tools .ci *.rockspec)
@@ -17,6 +18,9 @@ lint: setup-lint ## run the format checks, the linters and the type check (FILES
 
 lint-includes:
 	@tools/check-includes.sh $(C_FILES)
+
+lint-cycles:
+	@tools/check-cycles.sh $(C_FILES) $(LUA_FILES)
 
 lint-c-format:
 	@$(if $(C_FILES),clang-format --dry-run -Werror $(C_FILES))

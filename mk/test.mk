@@ -1,6 +1,6 @@
 # Tests. Each file runs in a process of its own, so that they can run side by side.
 
-.PHONY: test test-install test-programs
+.PHONY: test test-long test-install test-programs
 
 # T=word keeps the files whose path holds one of the words.
 holds_word = $(strip $(foreach word,$(T),$(findstring $(word),$1)))
@@ -35,6 +35,10 @@ endef
 
 test: setup-test ## set up and run the tests (T=part-of-path NAME=pattern SANITIZE=1)
 	$(call run_tests,$(call chosen,$(C_TESTS) $(SPECS) $(SCENE_TESTS)))
+
+# The same tests, with many more trials in each random one.
+test-long: export GRAZE_LONG = 1
+test-long: test ## run the tests with their random trials at full length
 
 test-install: RESULTS = $(BUILD)/results-install
 test-install: setup-install-test ## try each way to install, from copies of the checkout

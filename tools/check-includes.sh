@@ -1,16 +1,22 @@
 #!/bin/sh
 # usage: check-includes.sh FILE...
-# Includes point one way: host -> bind -> world -> geom. Only bind and host see Lua, and only host
-# sees anything else beyond standard C.
+# A folder of src/ includes only those before it in `layers`. Only bind and host see Lua, and only
+# platform and host see anything else beyond standard C.
 exec awk '
     BEGIN {
-        rank["geom"] = 1; rank["world"] = 2; rank["bind"] = 3; rank["host"] = 4
+        count = split("base geom broadphase world mover step nav bind platform host", layers)
+        for (i = 1; i <= count; i++) rank[layers[i]] = i
         standard = "^(assert|ctype|errno|float|inttypes|limits|math|setjmp|std[a-z]+|string" \
-            "|[a-z]+intrin|arm_neon)[.]h$"
+            "|[a-z]+intrin|arm_neon|wasm_simd128)[.]h$"
     }
     function refuse(why) {
         printf "%s:%d: %s\n", FILENAME, FNR, why
         failed = 1
+    }
+    function may_see(layer, header) {
+        if (header ~ standard) return 1
+        if (header ~ /^(lua|lauxlib|lualib|luajit)[.]h$/) return layer == "bind" || layer == "host"
+        return layer == "platform" || layer == "host"
     }
     FILENAME ~ /^src\// && /^[ \t]*#[ \t]*include/ {
         split(FILENAME, own, "/")
@@ -21,10 +27,7 @@ exec awk '
             refuse("src/" own[2] " is not one of the layers")
         else if (header ~ /[.][.]/ || (/"/ && !(target[1] in rank)))
             refuse("write \"" header "\" as a path from src/")
-        else if (target[1] in rank) {
-            if (rank[target[1]] > rank[own[2]])
-                refuse(own[2] " may not include " header)
-        } else if (rank[own[2]] < (header ~ standard ? 1 : header ~ /^(lua|lauxlib|lualib)[.]h$/ ? 3 : 4))
+        else if (target[1] in rank ? rank[target[1]] > rank[own[2]] : !may_see(own[2], header))
             refuse(own[2] " may not include " header)
     }
     END { exit failed }
