@@ -3,7 +3,7 @@
 files_under = $(sort $(shell find $1 -type f $2 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
-CORE_OBJECTS := $(call objects_of,$(call files_under,src/geom src/world,-name '*.c'))
+CORE_OBJECTS := $(call objects_of,$(call files_under,$(addprefix src/,base geom broadphase world mover step nav),-name '*.c'))
 BIND_OBJECTS := $(call objects_of,$(call files_under,src/bind,-name '*.c'))
 HOST_SOURCES := $(call files_under,src/host,-name '*.c')
 HOST_OBJECTS := $(call objects_of,$(HOST_SOURCES)) $(BUILD)/obj/embedded_files.o

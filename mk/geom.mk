@@ -2,5 +2,5 @@
 
 BINDING_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/c/bind/*_test.c))
 
-$(BINDING_TESTS): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard src/bind/*.c))
+$(BINDING_TESTS): $(patsubst %.c,$(BUILD)/obj/%.o,$(shell find src/bind -name "*.c"))
 $(BINDING_TESTS): LDLIBS += $(LUA_LIBS) -lm

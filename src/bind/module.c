@@ -1,9 +1,9 @@
 #include "bind/module.h"
 
-#include "bind/collide.h"
-#include "bind/shape.h"
-#include "bind/snapshot.h"
-#include "bind/world.h"
+#include "bind/shape/collide.h"
+#include "bind/shape/shape.h"
+#include "bind/snapshot/snapshot.h"
+#include "bind/world/world.h"
 #include "geom/trig.h"
 
 /* graze.sin(angle) */

@@ -1,7 +1,7 @@
 #include "world/events.h"
 
+#include "base/sort.h"
 #include "geom/collide.h"
-#include "world/sort.h"
 #include "world/world.h"
 
 /* At least this many of the latest notes are kept, and at most twice as many. */

@@ -2,9 +2,9 @@
  * When many have, the crowd finds all its pairs anew, and only bodies that do not fit it search. */
 #include "world/pairs.h"
 
+#include "base/sort.h"
 #include "geom/collide.h"
 #include "world/search.h"
-#include "world/sort.h"
 
 /* A search costs about as much as this many bodies do in the crowd. */
 enum { SEARCH_COST = 8 };

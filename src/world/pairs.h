@@ -2,8 +2,8 @@
 #ifndef GRAZE_WORLD_PAIRS_H
 #define GRAZE_WORLD_PAIRS_H
 
+#include "base/memory.h"
 #include "world/body.h"
-#include "world/memory.h"
 
 /* Two slots, the lesser in the high half: so pairs sort by id. */
 typedef uint64_t Pair;

@@ -1,7 +1,7 @@
 #include "world/query.h"
 
+#include "base/sort.h"
 #include "world/search.h"
-#include "world/sort.h"
 
 static bool sort_found(World *world)
 {

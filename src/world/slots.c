@@ -1,6 +1,6 @@
 #include "world/slots.h"
 
-#include "world/wide.h"
+#include "base/simd.h"
 
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 

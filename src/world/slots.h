@@ -2,7 +2,7 @@
 #ifndef GRAZE_WORLD_SLOTS_H
 #define GRAZE_WORLD_SLOTS_H
 
-#include "world/memory.h"
+#include "base/memory.h"
 
 #include <stdint.h>
 #include <string.h>

@@ -3,14 +3,14 @@
 #ifndef GRAZE_WORLD_WORLD_H
 #define GRAZE_WORLD_WORLD_H
 
+#include "base/memory.h"
+#include "broadphase/grid.h"
+#include "broadphase/sap.h"
+#include "mover/movement.h"
 #include "world/body.h"
-#include "world/crowd.h"
+#include "world/cast_hits.h"
 #include "world/events.h"
-#include "world/index.h"
-#include "world/memory.h"
-#include "world/movement.h"
 #include "world/pairs.h"
-#include "world/sightings.h"
 #include "world/slots.h"
 
 enum { WORLD_BODY_LIMIT = 1 << SLOT_BITS };

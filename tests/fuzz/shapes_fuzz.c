@@ -1,7 +1,7 @@
 /* Makes and changes two shapes through the bindings, from arbitrary bytes. Then every function must
  * agree with the others, and with the oracle. */
 #include "bind/module.h"
-#include "bind/shape.h"
+#include "bind/shape/shape.h"
 #include "geom/collide.h"
 #include "geom/polygon.h"
 #include "support/shape_maker.h"

@@ -1,6 +1,6 @@
 /* Restores arbitrary bytes under a mended checksum, and uses whatever comes out. */
 #include "bind/module.h"
-#include "bind/snapshot.h"
+#include "bind/snapshot/snapshot.h"
 
 #include <lualib.h>
 #include <stdio.h>

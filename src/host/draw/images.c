@@ -1,6 +1,6 @@
 /* graze.draw: images, one at a time and by the thousand. */
 #include "bind/args.h"
-#include "bind/shape.h"
+#include "bind/shape/shape.h"
 #include "geom/trig.h"
 #include "host/assets/image_file.h"
 #include "host/draw/canvas.h"

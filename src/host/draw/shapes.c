@@ -1,6 +1,6 @@
 /* graze.draw: shapes, lines and colours. */
 #include "bind/args.h"
-#include "bind/shape.h"
+#include "bind/shape/shape.h"
 #include "host/draw/canvas.h"
 #include "host/draw/color.h"
 #include "host/draw/functions.h"

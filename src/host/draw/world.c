@@ -1,6 +1,6 @@
 /* graze.draw: a whole world in one call. */
-#include "bind/world.h"
-#include "bind/layers.h"
+#include "bind/world/world.h"
+#include "bind/shape/layers.h"
 #include "host/draw/canvas.h"
 #include "host/draw/color.h"
 #include "host/draw/functions.h"

@@ -1,10 +1,10 @@
 /* The mover's promise under random moves. The path is rebuilt here from the reported hits, and
  * judged by geom's exact tests against every body. */
 #include "geom/trig.h"
+#include "step/step.h"
 #include "support/arena.h"
 #include "support/shape_oracle.h"
 #include "support/shape_trials.h"
-#include "world/step.h"
 
 static const double offsets[] = {0, 1e6, -1e9};
 

@@ -1,6 +1,6 @@
 #include "support/twin.h"
 
-#include "world/step.h"
+#include "step/step.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #include "support/shape_trials.h"
 #include "support/twin.h"
 #include "world/query.h"
-#include "world/ray.h"
+#include "world/raycast.h"
 #include "world/search.h"
 
 typedef struct {

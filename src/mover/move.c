@@ -1,0 +1,68 @@
+#include "mover/mover.h"
+#include "world/search.h"
+
+static void travel(Mover *mover, Vec delta)
+{
+    Course course = {.wish = delta};
+    double time = 0;
+    for (int hits = 0; hits < COURSE_HIT_LIMIT; hits++) {
+        Leg leg = mover_plan(mover, mover->position, delta);
+        time = mover_follow(mover, &leg, time);
+        if (!leg.other)
+            return;
+        int ruling = mover_ruling(mover, leg.other);
+        mover_record(mover, leg.other, time, leg.normal, ruling);
+        delta = course_deflect(&course, vec_scale(delta, 1 - leg.t), leg.normal, (Response)ruling);
+        if (vec_is_zero(delta))
+            return;
+    }
+}
+
+/* world->found holds all that touches `searched`. */
+static bool plan_among(World *world, Body *body, Vec delta, const Rulings *rulings, Box searched,
+                       Vec *end)
+{
+    Mover mover;
+    mover_begin(&mover, world, body, INFINITY);
+    mover.rulings = rulings;
+    mover_take_found(&mover, searched);
+    travel(&mover, mover_recover(&mover, delta));
+    *end = mover.position;
+    return !mover.failed;
+}
+
+/* Judges by world->found alone. A box that needs no skin may also touch other boxes, as it does
+ * when it leaves a wall or runs along a floor. */
+static inline bool meets_nothing(const World *world, const Body *body, Vec end, double margin)
+{
+    const Shape *shape = &body->shape;
+    for (size_t i = 0; i < world->found.count; i++) {
+        const Body *other = world->found.items[i];
+        if (other == body)
+            continue;
+        if (shape->kind != SHAPE_RECT || other->shape.kind != SHAPE_RECT ||
+            min_of(shape->w, shape->h) < 2 * margin)
+            return false;
+        Shape last = shape_at(shape, end);
+        if (box_overlaps(box_union(rect_bounds(shape), rect_bounds(&last)),
+                         rect_bounds(&other->shape)))
+            return false;
+    }
+    return true;
+}
+
+/* Most moves are short and come near nothing. They cost one search. */
+bool world_plan_move(World *world, Body *body, Vec delta, const Rulings *rulings, Vec *end)
+{
+    Box bounds = shape_bounds(&body->shape);
+    world->movement.hits.count = 0;
+    bool is_short = is_short_move(bounds, vec_magnitude(delta));
+    Box way = is_short ? box_on_way(bounds, delta) : bounds;
+    double margin = 4 * USUAL_DEPTH + 4 * NOISE_PER_UNIT * box_magnitude(way);
+    way = box_grow(way, margin);
+    if (!world_gather_in(world, way, body->mask, scope_of(body->mask)))
+        return false;
+    *end = vec_add(shape_position(&body->shape), delta);
+    return (is_short && position_allowed(*end) && meets_nothing(world, body, *end, margin)) ||
+           plan_among(world, body, delta, rulings, way, end);
+}

@@ -1,0 +1,168 @@
+/* One body on its way, and the steps that move, walk, push and step are made of. Nothing in the
+ * world changes before mover_commit. */
+#ifndef GRAZE_MOVER_MOVER_H
+#define GRAZE_MOVER_MOVER_H
+
+#include "geom/collide.h"
+#include "mover/shape_cast.h"
+#include "mover/slide_state.h"
+#include "world/world.h"
+
+/* In tolerances: how far below its feet a body still feels the ground. */
+#define MOVER_FEEL 16
+
+typedef struct {
+    World *world;
+    Body *body;
+    Vec position;
+    Tolerance tolerance;
+    Response response;
+    const Rulings *rulings;    /* or NULL */
+    const uint32_t *set_aside; /* by slot, or NULL: bodies marked here are the caller's business */
+    bool (*ignores)(const void *context, const Body *other); /* or NULL */
+    const void *context;
+    Box covered;          /* the world's `near` has all that the body meets in here */
+    double ground_upward; /* of a walker, else 0: the cosine of the steepest ground */
+    bool drops;           /* one-way bodies do not hold it */
+    bool stuck;           /* it overlaps something, and found no way out */
+    bool under_way;       /* what it overlapped at the start has been listed */
+    bool failed;          /* memory ran out */
+} Mover;
+
+/* A straight part of a move. */
+typedef struct {
+    Vec end;     /* free, if the start was */
+    double t;    /* the part of the motion that was made */
+    Body *other; /* what cut it short, or NULL */
+    Vec normal;
+    bool crosses; /* it may pass through something that is to be listed */
+} Leg;
+
+/* Starts where the body is. The move will keep within about `reach` of there. One mover at a time:
+ * they share the world's buffers. */
+void mover_begin(Mover *mover, World *world, Body *body, double reach);
+
+/* For a short move it pays to find all that is near at once. A long one looks along each leg. */
+static inline bool is_short_move(Box bounds, double reach)
+{
+    return reach <= box_span(bounds) + 8;
+}
+
+/* Sets the world's `near` from its `found`, which has all that touches `covered`. */
+void mover_take_found(Mover *mover, Box covered);
+
+void mover_search(Mover *mover, Box area);
+
+/* Sets the world's `near` to the bodies that it meets, at least all those that touch `area`. */
+static inline void mover_look(Mover *mover, Box area)
+{
+    if (!box_within(area, mover->covered))
+        mover_search(mover, area);
+}
+
+/* The same for all within `reach` of `bounds`, if that is a short move. */
+static inline void mover_look_round(Mover *mover, Box bounds, double reach)
+{
+    if (is_short_move(bounds, reach))
+        mover_look(mover, box_grow(bounds, reach));
+}
+
+/* The same for a box that moves. */
+void mover_look_along(Mover *mover, Box box, Vec delta);
+
+static inline bool ruling_blocks(int ruling)
+{
+    return ruling < RESPONSE_CROSS;
+}
+
+static inline int mover_ruling(const Mover *mover, const Body *other)
+{
+    if ((mover->ignores && mover->ignores(mover->context, other)) ||
+        (mover->set_aside && mover->set_aside[other->slot]))
+        return RULING_IGNORE;
+    int ruling = mover->rulings ? rulings_find(mover->rulings, other) : (int)mover->response;
+    return ruling_blocks(ruling) && (other->sensor || mover->body->sensor) ? RESPONSE_CROSS
+                                                                           : ruling;
+}
+
+/* The body as it would be at `position`, with its skin on. */
+static inline Shape mover_shape(const Mover *mover, Vec position)
+{
+    Shape shape = shape_at(&mover->body->shape, position);
+    double skin = mover->tolerance.skin;
+    if (skin > 0 && shape.kind == SHAPE_RECT)
+        return shape_rect(shape.x - skin, shape.y - skin, shape.w + 2 * skin, shape.h + 2 * skin);
+    if (skin > 0)
+        shape.radius += skin;
+    return shape;
+}
+
+static inline void body_place(Body *body, Vec position)
+{
+    if (vec_equal(position, shape_position(&body->shape)))
+        return;
+    body->shape.x = position.x;
+    body->shape.y = position.y;
+    world_body_moved(body);
+}
+
+static inline bool position_allowed(Vec position)
+{
+    return within_limit(position.x) && within_limit(position.y);
+}
+
+/* Lists a hit. */
+void mover_record(Mover *mover, Body *other, double t, Vec normal, int ruling);
+
+/* Goes to the end of a leg, and lists what it crosses. The leg began at the time `since`, and with
+ * nothing in its way would have ended at 1. Returns the time at its end. */
+double mover_follow(Mover *mover, const Leg *leg, double since);
+
+/* Puts the body at the mover's position, and notes the listed hits as events. */
+bool mover_commit(Mover *mover);
+
+/* Makes sure of a mark for every slot. */
+bool movement_reserve_marks(World *world);
+
+/* Notes the listed hits as events, once their bodies are in place. */
+bool movement_note_hits(World *world);
+
+/* leg.c */
+
+/* strike_shape, with the rules for one-way bodies and for a mover that is stuck. `obstacle` is the
+ * shape of `other`, wherever the caller takes it to be. */
+bool mover_strikes(const Mover *mover, const Shape *shape, Vec delta, const Body *other,
+                   const Shape *obstacle, Strike *out);
+
+/* True if nothing blocks the way but what the body overlaps at `from`. */
+bool mover_has_way(Mover *mover, Vec from, Vec delta);
+
+Leg mover_plan(Mover *mover, Vec from, Vec delta);
+
+/* settle.c */
+
+/* True if `other` blocks the mover and overlaps it at `position`. */
+bool mover_held_by(const Mover *mover, Vec position, const Body *other, Contact *out);
+
+/* What it would overlap most deeply at `position`, or NULL. */
+Body *mover_deepest(Mover *mover, Vec position, Contact *out);
+
+/* True if the body itself, without its skin, overlaps nothing that blocks it. */
+bool mover_is_free(Mover *mover);
+
+/* True if a nudge would take a very thin body through a line, being longer than it is thick. */
+bool mover_crosses_line(Mover *mover, Vec from, Vec to);
+
+/* Pushes a position out of what it overlaps, by no more than `limit`. False leaves it as it was. */
+bool mover_push_out(Mover *mover, Vec *position, double limit);
+
+/* The same, for overlaps within the tolerance. */
+bool mover_settle(Mover *mover, Vec *position);
+
+/* separate.c */
+
+/* For the start of a move: takes the mover out of what it overlaps, or marks it stuck. Returns what
+ * is left of `delta`, of which the way out may have been a part. */
+Vec mover_recover(Mover *mover, Vec delta);
+
+#endif

@@ -1,0 +1,133 @@
+/* The way out of an overlap. Pushing out of one body at a time gets lost in a block of tiles, so
+ * straight ways through are tried as well, and the shortest is taken. */
+#include "mover/mover.h"
+
+enum { MARCH_LIMIT = 256 };
+
+typedef struct {
+    Mover *mover;
+    bool through_walls; /* the way may cross what the body does not overlap now */
+    double limit;       /* the length of the best way so far */
+    bool found;
+    Vec end;
+} Escape;
+
+static void offer(Escape *escape, Vec end)
+{
+    Mover *mover = escape->mover;
+    Vec way = vec_sub(end, mover->position);
+    double length = vec_length(way);
+    /* Of ways that are as good as equal, the first stays. */
+    double margin = escape->found ? mover->tolerance.depth : -mover->tolerance.depth;
+    if (length >= escape->limit - margin || !position_allowed(end) ||
+        !(escape->through_walls || (mover_has_way(mover, mover->position, way) &&
+                                    !mover_crosses_line(mover, mover->position, end))))
+        return;
+    escape->limit = length;
+    escape->found = true;
+    escape->end = end;
+}
+
+/* How far along `heading` the boxes have surely parted. */
+static double distance_to_clear(Box mine, Box theirs, Vec heading)
+{
+    double x = heading.x > 0 ? theirs.max.x - mine.min.x : mine.max.x - theirs.min.x;
+    double y = heading.y > 0 ? theirs.max.y - mine.min.y : mine.max.y - theirs.min.y;
+    return min_of(heading.x == 0 ? INFINITY : x / fabs(heading.x),
+                  heading.y == 0 ? INFINITY : y / fabs(heading.y));
+}
+
+/* How far along `heading` the shape leaves `obstacle`, found by coming back from beyond it. */
+static double distance_to_leave(const Shape *shape, const Shape *obstacle, Vec heading,
+                                double limit, double margin)
+{
+    double clear = distance_to_clear(shape_bounds(shape), shape_bounds(obstacle), heading);
+    double far = min_of(clear, limit) + margin;
+    Shape beyond = shape_moved(shape, vec_scale(heading, far));
+    Impact impact;
+    return shape_sweep(&beyond, vec_scale(heading, -far), obstacle, &impact) ? far * (1 - impact.t)
+                                                                             : 0;
+}
+
+static void march(Escape *escape, Vec heading)
+{
+    Mover *mover = escape->mover;
+    double depth = mover->tolerance.depth, gone = 0;
+    for (int steps = 0; steps < MARCH_LIMIT && gone <= escape->limit; steps++) {
+        Vec place = vec_add(mover->position, vec_scale(heading, gone));
+        Contact contact;
+        if (!position_allowed(place))
+            return;
+        Body *other = mover_settle(mover, &place) ? NULL : mover_deepest(mover, place, &contact);
+        if (!other) {
+            offer(escape, place);
+            return;
+        }
+        Shape shape = mover_shape(mover, place);
+        double out =
+            distance_to_leave(&shape, &other->shape, heading, escape->limit - gone, 4 * depth);
+        /* Stop just inside, from where settling puts the body flush with the surface. */
+        double inside = min_of(2 * mover->tolerance.noise + (gone + out) * 0x1p-48, depth / 2);
+        gone += max_of(out - inside, 4 * depth);
+    }
+}
+
+static void search_ways(Escape *escape, const Contact *deepest)
+{
+    static const Vec axes[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
+    Mover *mover = escape->mover;
+    Vec place = mover->position;
+    if (mover_push_out(mover, &place, escape->limit))
+        offer(escape, place);
+    if (escape->found && escape->limit <= deepest->depth + mover->tolerance.depth)
+        return; /* no way can be shorter */
+    for (size_t i = 0; i < sizeof axes / sizeof axes[0]; i++)
+        march(escape, axes[i]);
+    if (is_axis(deepest->normal))
+        return;
+    Vec along = vec_clockwise(deepest->normal);
+    march(escape, deepest->normal);
+    march(escape, along);
+    march(escape, vec_neg(along));
+}
+
+Vec mover_recover(Mover *mover, Vec delta)
+{
+    Contact contact;
+    if (mover_settle(mover, &mover->position))
+        return delta;
+    Body *other = mover_deepest(mover, mover->position, &contact);
+    Box bounds = shape_bounds(&mover->body->shape);
+    Escape escape = {.mover = mover, .limit = vec_magnitude(box_size(bounds))};
+    if (other)
+        search_ways(&escape, &contact);
+    mover->stuck = !escape.found;
+    if (mover->stuck)
+        return delta;
+    Vec out = vec_unit(vec_sub(escape.end, mover->position));
+    mover_follow(mover, &(Leg){.end = escape.end, .crosses = true}, 0);
+    mover_record(mover, other, 0, out, mover_ruling(mover, other));
+    return vec_sub(delta, vec_scale(out, clamp(vec_dot(delta, out), 0, escape.limit)));
+}
+
+bool world_separate(World *world, Body *body, double limit, bool *freed)
+{
+    Mover mover;
+    mover_begin(&mover, world, body, 0);
+    mover.response = RESPONSE_SLIDE;
+    Contact contact;
+    Escape escape = {.mover = &mover, .limit = limit, .end = mover.position};
+    escape.found = !mover_deepest(&mover, mover.position, &contact);
+    if (!escape.found)
+        search_ways(&escape, &contact);
+    if (!escape.found) {
+        escape.through_walls = true;
+        search_ways(&escape, &contact);
+    }
+    if (mover.failed)
+        return false;
+    *freed = escape.found;
+    body->role = ROLE_MOVER;
+    body_place(body, escape.end);
+    return true;
+}

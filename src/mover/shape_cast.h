@@ -1,0 +1,66 @@
+/* A sweep that forgives: one shape strikes another only if it would sink in by more than a small
+ * tolerance. So the seam between two tiles, or a step in the last bit, is no obstacle. Having
+ * struck, it backs up to the true surface. Pure geometry: no world, no memory. */
+#ifndef GRAZE_MOVER_SHAPE_CAST_H
+#define GRAZE_MOVER_SHAPE_CAST_H
+
+#include "geom/shape.h"
+
+#define USUAL_DEPTH 0x1p-16
+#define LEAST_DEPTH 0x1p-26
+#define NOISE_PER_UNIT 0x1p-50 /* four to eight ulps */
+
+typedef struct {
+    double depth;     /* sinking in by less than this is not a hit */
+    double skin;      /* a shape too thin to sink that far is grown by this on every side */
+    double thickness; /* no more than the shape's least width, with its skin */
+    double noise;     /* the size of rounding errors where it stands */
+} Tolerance;
+
+/* A line that holds the moving shape back. */
+typedef struct {
+    Vec normal;         /* out of the obstacle */
+    double gap;         /* between the surfaces at the start */
+    double rate;        /* how much of the gap the whole move closes; above 0 */
+    Vec mine, theirs;   /* vertices of the two cores, `gap + radius` apart along the normal */
+    double radius;      /* of both shapes together */
+    bool obstacle_side; /* it is a flat side of the obstacle, and not a corner or a curve */
+} Face;
+
+typedef struct {
+    double order; /* when the tolerance is used up: of several strikes, the least comes first */
+    double noise;
+    Face face;
+    bool cornered; /* corner meets corner, and `other_face` would do as well */
+    Face other_face;
+} Strike;
+
+Tolerance tolerance_of(const Shape *shape);
+
+/* The size of rounding errors in a test against `obstacle`, made from `position`. */
+double obstacle_noise(const Shape *obstacle, Vec position);
+
+/* `shape` has its skin on, and starts no deeper in the obstacle than the tolerance. */
+bool strike_shape(const Shape *shape, Vec delta, const Shape *obstacle, const Tolerance *tolerance,
+                  Strike *out);
+
+/* The part of the move, in 0..1, that brings the shape to the struck face. */
+double strike_time(const Strike *strike);
+
+/* The x or y that puts `shape` against a level or upright face. It is assigned, not stepped to:
+ * y + t * dy can land an ulp short of the floor, or inside it. */
+double strike_flush(const Strike *strike, const Shape *shape);
+
+static inline bool is_axis(Vec normal)
+{
+    return normal.x == 0 || normal.y == 0;
+}
+
+/* The unit vector along a face that does not point against `toward`. */
+static inline Vec tangent_toward(Vec normal, Vec toward)
+{
+    Vec tangent = vec_clockwise(normal);
+    return vec_dot(tangent, toward) < 0 ? vec_neg(tangent) : tangent;
+}
+
+#endif

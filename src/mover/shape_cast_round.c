@@ -1,0 +1,152 @@
+/* Casts of rounded shapes. Two cores first come near where a vertex of one meets a vertex or an
+ * edge of the other, so concave cores need no cutting up. */
+#include "mover/shape_cast_cores.h"
+
+typedef struct {
+    const Approach *approach;
+    const Core *mover, *obstacle;
+    Vec heading; /* the unit vector of the move */
+} Rounded;
+
+static void keep(const Approach *approach, double order, Face face)
+{
+    approach->best->order = order;
+    approach->best->face = face;
+    approach->best->cornered = false;
+}
+
+/* Keeps the face of an edge if `point`, moving by `delta`, meets it between its ends. */
+static bool try_edge(const Approach *approach, Face face, const Edge *edge, Vec point, Vec delta)
+{
+    if (!approach_closes(approach, face.rate) || face.gap < -approach->radius)
+        return false;
+    double order = (face.gap + approach->depth) / face.rate;
+    if (order >= approach->best->order)
+        return false;
+    Vec travel = vec_scale(delta, max_of(order, 0));
+    Vec along = vec_sub(edge->to, edge->from);
+    if (vec_dot(vec_add(vec_sub(point, edge->from), travel), along) < 0 ||
+        vec_dot(vec_add(vec_sub(point, edge->to), travel), along) > 0)
+        return false;
+    keep(approach, order, face);
+    return true;
+}
+
+/* A leaning capsule may touch a corner with its side, so near its end that it is as good as lying
+ * on the obstacle's side. Then that stands for the corner. */
+static void lay_end(const Rounded *round, const Edge *mine, int vertex, Face *face)
+{
+    const Approach *approach = round->approach;
+    const Core *core = round->obstacle;
+    double t = max_of(face->gap / face->rate, 0);
+    int starts[2] = {core_previous(core, vertex), vertex};
+    for (int i = 0; i < 2 && core->count > 1; i++) {
+        Vec normal = edge_normal(core_vertex(core, starts[i]),
+                                 core_vertex(core, core_next(core, starts[i])));
+        Vec lower = vec_dot(vec_sub(mine->to, mine->from), normal) < 0 ? mine->to : mine->from;
+        Face side = approach_face(approach, normal, lower, face->theirs);
+        side.obstacle_side = true;
+        if (approach_closes(approach, side.rate) &&
+            side.gap - t * side.rate >= -approach->depth / 2) {
+            *face = side;
+            return;
+        }
+    }
+}
+
+/* A corner's curve, by its normals where the shapes touch and where the tolerance is used up. */
+typedef struct {
+    Vec touching, sunk;
+    double best_agreement;
+} Curve;
+
+/* Where a curve is within the tolerance of the side that it leads into, the side stands for it.
+ * That is what keeps a ball from being turned by the corner of the next tile. */
+static void flatten(const Rounded *round, const Core *core, int vertex, Curve *curve, Face *face)
+{
+    const Approach *approach = round->approach;
+    bool theirs = core == round->obstacle;
+    int starts[2] = {core_previous(core, vertex), vertex};
+    for (int i = 0; i < 2 && core->count > 1; i++) {
+        Vec from = core_vertex(core, starts[i]), to = core_vertex(core, core_next(core, starts[i]));
+        Vec normal = theirs ? edge_normal(from, to) : edge_normal(to, from);
+        double agreement = vec_dot(normal, curve->sunk);
+        double bend = 1 - max_of(agreement, vec_dot(normal, curve->touching));
+        if (vec_equal(from, to) || approach->radius * bend > approach->depth ||
+            agreement <= curve->best_agreement)
+            continue;
+        Face side = approach_face(approach, normal, face->mine, face->theirs);
+        side.obstacle_side = theirs;
+        if (approach_closes(approach, side.rate)) {
+            *face = side;
+            curve->best_agreement = agreement;
+        }
+    }
+}
+
+/* Adding zero turns -0 into 0. */
+static Vec normal_at(const Rounded *round, double aside, double back)
+{
+    Vec across = vec_clockwise(round->heading);
+    Vec normal = vec_unit(vec_sub(vec_scale(across, aside), vec_scale(round->heading, back)));
+    return vec_add(normal, (Vec){0, 0});
+}
+
+/* Works from the distance by which the line misses: the quadratic formula cancels on long casts. */
+static void try_vertices(const Rounded *round, const Edge *mine, const Edge *theirs)
+{
+    const Approach *approach = round->approach;
+    Vec between = vec_sub(mine->from, theirs->from);
+    double ahead = -vec_dot(between, round->heading);
+    double aside = vec_cross(round->heading, between);
+    double inner = approach->radius - approach->depth;
+    if (ahead <= 0 || fabs(aside) >= inner)
+        return;
+    double sunk_back = sqrt((inner - aside) * (inner + aside));
+    double order = (ahead - sunk_back) / approach->length;
+    if (order >= approach->best->order)
+        return;
+    double back = min_of(ahead, sqrt((approach->radius - aside) * (approach->radius + aside)));
+    Curve curve = {normal_at(round, aside, back), normal_at(round, aside, sunk_back), 0};
+    Face face = approach_face(approach, curve.touching, mine->from, theirs->from);
+    if (!approach_closes(approach, face.rate))
+        return;
+    face.gap = (ahead - back) / approach->length * face.rate;
+    flatten(round, round->obstacle, theirs->index, &curve, &face);
+    if (!face.obstacle_side)
+        flatten(round, round->mover, mine->index, &curve, &face);
+    keep(approach, order, face);
+}
+
+static void try_obstacle_edge(const Rounded *round, const Edge *theirs)
+{
+    const Approach *approach = round->approach;
+    Vec back = vec_neg(approach->delta);
+    bool has_side = !vec_equal(theirs->from, theirs->to);
+    Vec normal = edge_normal(theirs->from, theirs->to);
+    Box area = approach_area(approach, box_around(theirs->from, theirs->to), back);
+    Edge mine;
+    for (EdgeWalk walk = core_edges(round->mover, area); edge_walk_next(&walk, &mine);) {
+        if (has_side) {
+            Face face = approach_face(approach, normal, mine.from, theirs->from);
+            face.obstacle_side = true;
+            try_edge(approach, face, theirs, mine.from, approach->delta);
+        }
+        if (!vec_equal(mine.from, mine.to)) {
+            Face face =
+                approach_face(approach, edge_normal(mine.to, mine.from), mine.from, theirs->from);
+            if (try_edge(approach, face, &mine, theirs->from, back) && round->mover->count == 2)
+                lay_end(round, &mine, theirs->index, &approach->best->face);
+        }
+        try_vertices(round, &mine, theirs);
+    }
+}
+
+void strike_round(const Approach *approach, const Core *mover, const Core *obstacle)
+{
+    Rounded round = {approach, mover, obstacle, vec_unit(approach->delta)};
+    Box area = approach_area(approach, mover->bounds, approach->delta);
+    Edge edge;
+    for (EdgeWalk walk = core_edges(obstacle, area); edge_walk_next(&walk, &edge);)
+        try_obstacle_edge(&round, &edge);
+}
