@@ -8,46 +8,48 @@ typedef struct {
     Mover mover;
     const WalkOptions *options;
     Vec slope; /* the cosine and sine of the steepest ground */
-    Footing *footing;
-} Walker;
+    GroundState *state;
+} Character;
 
-static inline bool is_gentle(const Walker *walker, double upward)
+static inline bool is_gentle(const Character *character, double upward)
 {
-    return upward > 0 && upward >= walker->slope.x - 0x1p-30;
+    return upward > 0 && upward >= character->slope.x - 0x1p-30;
 }
 
-static inline double walker_width(const Walker *walker)
+static inline double character_width(const Character *character)
 {
-    return box_size(shape_bounds(&walker->mover.body->shape)).x;
+    return box_size(shape_bounds(&character->mover.body->shape)).x;
 }
 
-static inline double feet_at(const Walker *walker, Vec position)
+static inline double feet_at(const Character *character, Vec position)
 {
-    Shape shape = shape_at(&walker->mover.body->shape, position);
+    Shape shape = shape_at(&character->mover.body->shape, position);
     return shape_bounds(&shape).max.y;
 }
 
-/* The point of the obstacle on which a leg ends. */
-static inline Vec point_of(const Walker *walker, const Leg *leg)
+/* The point of the obstacle on which a segment ends. */
+static inline Vec point_of(const Character *character, const SweepSegment *segment)
 {
-    Shape shape = shape_at(&walker->mover.body->shape, leg->end);
-    return shape_distance(&shape, &leg->other->shape).on_b;
+    Shape shape = shape_at(&character->mover.body->shape, segment->end);
+    return shape_distance(&shape, &segment->other->shape).on_b;
 }
 
-/* ground.c */
+/* character_ground.c */
 
-/* Whether the point on which a leg ends is no more than a step above `feet`. */
-bool is_within_step(Walker *walker, const Leg *leg, double feet);
+/* Whether the point on which a segment ends is no more than a step above `feet`. */
+bool is_within_step(Character *character, const SweepSegment *segment, double feet);
 
-/* Whether the walker can stand where a leg ends. */
-bool is_ground(Walker *walker, const Leg *leg);
+/* Whether the character can stand where a segment ends. */
+bool is_ground(Character *character, const SweepSegment *segment);
 
-/* climb.c. Each is true if it has moved the walker, and then takes the way made from `across`. */
+/* character_step.c. Each is true if it has moved the character, and then takes the way made from
+ * `across`. */
 
-/* Goes up the step that has stopped the walker. */
-bool climb_step(Walker *walker, double *across);
+/* Goes up the step that has stopped the character. */
+bool climb_step(Character *character, double *across);
 
-/* The side of a one-way body stops no leg. Steps on to the first in the leg that is low enough. */
-bool climb_plank(Walker *walker, const Leg *leg, double *across);
+/* The side of a one-way body stops no segment. Steps on to the first in the segment that is low
+ * enough. */
+bool climb_plank(Character *character, const SweepSegment *segment, double *across);
 
 #endif

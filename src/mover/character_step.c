@@ -1,33 +1,34 @@
-/* Takes a walker up a step: up, across and down again. */
+/* Takes a character up a step: up, across and down again. */
 #include "mover/character.h"
 
-static bool can_step_to(Walker *walker, Vec from, const Leg *down)
+static bool can_step_to(Character *character, Vec from, const SweepSegment *down)
 {
-    return !down->other ||
-           (is_ground(walker, down) && is_within_step(walker, down, feet_at(walker, from)));
+    return !down->other || (is_ground(character, down) &&
+                            is_within_step(character, down, feet_at(character, from)));
 }
 
 typedef struct {
-    Leg up, over, down;
+    SweepSegment up, over, down;
     double stride;
 } Step;
 
 /* The part of `delta` that takes the body to the side of a one-way body, or else 1. */
 static double time_to_plank(const Mover *mover, Vec from, Vec delta, const Body *other)
 {
-    if (!other->one_way || mover->drops || !ruling_blocks(mover_ruling(mover, other)))
+    if (!other->one_way || mover->drops || !response_blocks(mover_response(mover, other)))
         return 1;
     Shape shape = mover_shape(mover, from);
     Contact contact;
-    Strike strike;
+    CastOutput cast;
     bool inside =
         shape_contact(&shape, &other->shape, &contact) && contact.depth > mover->tolerance.depth;
-    return !inside && strike_shape(&shape, delta, &other->shape, &mover->tolerance, &strike)
-               ? strike_time(&strike)
+    return !inside && shape_cast(&shape, delta, &other->shape, &mover->tolerance, &cast)
+               ? shape_cast_time(&cast)
                : 1;
 }
 
-/* The top of the end that a walker comes to first. Of a slanted plank that is not the highest. */
+/* The top of the end that a character comes to first. Of a slanted plank that is not the highest.
+ */
 static Vec near_edge(const Body *plank, double across)
 {
     Box bounds = shape_bounds(&plank->shape);
@@ -39,37 +40,37 @@ static Vec near_edge(const Body *plank, double across)
 
 /* The same for where its middle would go under the top of that body. A solid step stops it there,
  * and from further in it would rise into the step after. */
-static double time_to_overhang(const Walker *walker, Vec from, Vec delta, const Body *other)
+static double time_to_overhang(const Character *character, Vec from, Vec delta, const Body *other)
 {
     if (!other->one_way)
         return 1;
-    Shape shape = shape_at(&walker->mover.body->shape, from);
+    Shape shape = shape_at(&character->mover.body->shape, from);
     double lift = shape_center(&shape).y - near_edge(other, delta.x).y;
-    if (lift <= 0 || lift > walker->options->step_height)
+    if (lift <= 0 || lift > character->options->step_height)
         return 1;
-    return time_to_plank(&walker->mover, (Vec){from.x, from.y - lift}, delta, other);
+    return time_to_plank(&character->mover, (Vec){from.x, from.y - lift}, delta, other);
 }
 
 /* Sets the world's `near` for both of those. */
-static void look_for_planks(Walker *walker, Vec from, Vec delta)
+static void look_for_planks(Character *character, Vec from, Vec delta)
 {
-    Shape shape = mover_shape(&walker->mover, from);
-    Vec rise = {0, -walker->options->step_height};
-    mover_look_along(&walker->mover, box_on_way(shape_bounds(&shape), rise), delta);
+    Shape shape = mover_shape(&character->mover, from);
+    Vec rise = {0, -character->options->step_height};
+    mover_look_along(&character->mover, box_on_way(shape_bounds(&shape), rise), delta);
 }
 
 /* The part of a stride that comes before the next one-way body. */
-static double stride_before_plank(Walker *walker, Vec from, double stride)
+static double stride_before_plank(Character *character, Vec from, double stride)
 {
-    Mover *mover = &walker->mover;
+    Mover *mover = &character->mover;
     const Movement *movement = &mover->world->movement;
     Vec delta = {stride, 0};
-    look_for_planks(walker, from, delta);
+    look_for_planks(character, from, delta);
     double first = 1;
     for (size_t i = 0; i < movement->near.count; i++) {
         const Body *other = movement->near.items[i];
         double time = min_of(time_to_plank(mover, from, delta, other),
-                             time_to_overhang(walker, from, delta, other));
+                             time_to_overhang(character, from, delta, other));
         if (fabs(stride) * time > MOVER_FEEL * mover->tolerance.depth)
             first = min_of(first, time);
     }
@@ -78,28 +79,31 @@ static double stride_before_plank(Walker *walker, Vec from, double stride)
 
 /* Where a slope rises from the edge of a step of the full height, `over` gets nowhere. The way on
  * is along the slope, for just so far that the body stays up. */
-static bool plan_on_to_slope(Walker *walker, Vec from, Leg up, Leg over, double stride, Step *out)
+static bool plan_on_to_slope(Character *character, Vec from, SweepSegment up, SweepSegment over,
+                             double stride, Step *out)
 {
-    Mover *mover = &walker->mover;
-    if (!is_gentle(walker, -over.normal.y) || !is_within_step(walker, &over, feet_at(walker, from)))
+    Mover *mover = &character->mover;
+    if (!is_gentle(character, -over.normal.y) ||
+        !is_within_step(character, &over, feet_at(character, from)))
         return false;
     double most = 4 * MOVER_FEEL * mover->tolerance.depth;
     stride = clamp(stride, -most, most);
-    Leg along = mover_plan(mover, up.end, (Vec){stride, stride * -over.normal.x / over.normal.y});
+    SweepSegment along =
+        mover_plan(mover, up.end, (Vec){stride, stride * -over.normal.x / over.normal.y});
     *out = (Step){up, along, mover_plan(mover, along.end, (Vec){0, most}), stride};
     return !along.other && out->down.other;
 }
 
 /* Goes across from the end of `up` and then down, if that gets further and ends on ground. */
-static bool plan_stride(Walker *walker, Vec from, Leg up, double stride, Step *out)
+static bool plan_stride(Character *character, Vec from, SweepSegment up, double stride, Step *out)
 {
-    Mover *mover = &walker->mover;
-    Leg over = mover_plan(mover, up.end, (Vec){stride, 0});
+    Mover *mover = &character->mover;
+    SweepSegment over = mover_plan(mover, up.end, (Vec){stride, 0});
     if (over.other && fabs(over.end.x - from.x) <= MOVER_FEEL * mover->tolerance.depth)
-        return plan_on_to_slope(walker, from, up, over, stride, out);
-    Leg down = mover_plan(mover, over.end, (Vec){0, from.y - over.end.y});
+        return plan_on_to_slope(character, from, up, over, stride, out);
+    SweepSegment down = mover_plan(mover, over.end, (Vec){0, from.y - over.end.y});
     /* A round body may have come to rest on the next step of a stair. */
-    for (int tries = 0; !can_step_to(walker, from, &down); tries++) {
+    for (int tries = 0; !can_step_to(character, from, &down); tries++) {
         if (tries == 3)
             return false;
         stride *= over.t / 2;
@@ -115,44 +119,44 @@ static bool plan_stride(Walker *walker, Vec from, Leg up, double stride, Step *o
 /* A long move takes a stair one step at a time: each stride is no longer than the body is wide, and
  * ends at the next one-way step as it would at a solid one. Once inside that, it could not go up.
  */
-static bool plan_step(Walker *walker, Vec from, double across, Step *out)
+static bool plan_step(Character *character, Vec from, double across, Step *out)
 {
-    Mover *mover = &walker->mover;
-    double most = max_of(walker_width(walker), walker->options->step_height);
+    Mover *mover = &character->mover;
+    double most = max_of(character_width(character), character->options->step_height);
     double stride = clamp(across, -most, most);
-    Leg up = mover_plan(mover, from, (Vec){0, -walker->options->step_height});
-    double shorter = stride_before_plank(walker, up.end, stride);
-    return plan_stride(walker, from, up, shorter, out) ||
-           (shorter != stride && plan_stride(walker, from, up, stride, out));
+    SweepSegment up = mover_plan(mover, from, (Vec){0, -character->options->step_height});
+    double shorter = stride_before_plank(character, up.end, stride);
+    return plan_stride(character, from, up, shorter, out) ||
+           (shorter != stride && plan_stride(character, from, up, stride, out));
 }
 
-static void take_step(Walker *walker, const Step *step, double *across)
+static void take_step(Character *character, const Step *step, double *across)
 {
-    mover_follow(&walker->mover, &step->up, 0);
-    mover_follow(&walker->mover, &step->over, 0);
-    mover_follow(&walker->mover, &step->down, 0);
+    mover_follow(&character->mover, &step->up, 0);
+    mover_follow(&character->mover, &step->over, 0);
+    mover_follow(&character->mover, &step->down, 0);
     *across -= step->stride;
 }
 
-bool climb_step(Walker *walker, double *across)
+bool climb_step(Character *character, double *across)
 {
     Step step;
-    if (!plan_step(walker, walker->mover.position, *across, &step))
+    if (!plan_step(character, character->mover.position, *across, &step))
         return false;
-    take_step(walker, &step, across);
+    take_step(character, &step, across);
     return true;
 }
 
-/* Sets the world's `sorted` to the one-way bodies whose sides the walker would enter. */
-static void sight_planks(Walker *walker, Vec delta)
+/* Sets the world's `sorted` to the one-way bodies whose sides the character would enter. */
+static void list_planks(Character *character, Vec delta)
 {
-    Mover *mover = &walker->mover;
+    Mover *mover = &character->mover;
     Movement *movement = &mover->world->movement;
-    look_for_planks(walker, mover->position, delta);
+    look_for_planks(character, mover->position, delta);
     movement->sorted.count = 0;
     for (size_t i = 0; i < movement->near.count; i++) {
         Body *other = movement->near.items[i];
-        double times[] = {time_to_overhang(walker, mover->position, delta, other),
+        double times[] = {time_to_overhang(character, mover->position, delta, other),
                           time_to_plank(mover, mover->position, delta, other)};
         for (int k = 0; k < 2; k++) {
             Sighting seen = {other, {.t = times[k]}};
@@ -164,31 +168,33 @@ static void sight_planks(Walker *walker, Vec delta)
 }
 
 /* Under a low roof a round body would get only part of the way up, and be wedged there. */
-static bool gets_on_top(const Walker *walker, Vec from, const Step *step)
+static bool gets_on_top(const Character *character, Vec from, const Step *step)
 {
-    double depth = walker->mover.tolerance.depth;
+    double depth = character->mover.tolerance.depth;
     return step->down.other && step->down.end.y < from.y - depth &&
            (!step->up.other ||
-            feet_at(walker, step->up.end) <= point_of(walker, &step->down).y + depth);
+            feet_at(character, step->up.end) <= point_of(character, &step->down).y + depth);
 }
 
-bool climb_plank(Walker *walker, const Leg *leg, double *across)
+bool climb_plank(Character *character, const SweepSegment *segment, double *across)
 {
-    Mover *mover = &walker->mover;
+    Mover *mover = &character->mover;
     const Sightings *planks = &mover->world->movement.sorted;
-    Vec delta = vec_sub(leg->end, mover->position);
+    Vec delta = vec_sub(segment->end, mover->position);
     if (delta.x == 0)
         return false;
-    sight_planks(walker, delta);
+    list_planks(character, delta);
     for (size_t i = 0; i < planks->count; i++) {
-        Leg near = mover_plan(mover, mover->position, vec_scale(delta, planks->items[i].impact.t));
+        SweepSegment near =
+            mover_plan(mover, mover->position, vec_scale(delta, planks->items[i].impact.t));
         double rest = *across - (near.end.x - mover->position.x);
         Step step;
-        if (!plan_step(walker, near.end, rest, &step) || !gets_on_top(walker, near.end, &step))
+        if (!plan_step(character, near.end, rest, &step) ||
+            !gets_on_top(character, near.end, &step))
             continue;
         mover_follow(mover, &near, 0);
         *across = rest;
-        take_step(walker, &step, across);
+        take_step(character, &step, across);
         return true;
     }
     return false;

@@ -21,7 +21,7 @@ static bool was_stuck_in(const Mover *mover, Vec position, const Body *other)
 bool mover_held_by(const Mover *mover, Vec position, const Body *other, Contact *out)
 {
     Shape shape = mover_shape(mover, position);
-    if (!ruling_blocks(mover_ruling(mover, other)) || !shape_overlaps(&shape, &other->shape) ||
+    if (!response_blocks(mover_response(mover, other)) || !shape_overlaps(&shape, &other->shape) ||
         (mover->stuck && was_stuck_in(mover, position, other)))
         return false;
     shape_contact(&shape, &other->shape, out);
@@ -125,7 +125,7 @@ bool mover_crosses_line(Mover *mover, Vec from, Vec to)
     for (size_t i = 0; i < movement->near.count; i++) {
         const Body *other = movement->near.items[i];
         Impact impact;
-        if (ruling_blocks(mover_ruling(mover, other)) && !other->one_way &&
+        if (response_blocks(mover_response(mover, other)) && !other->one_way &&
             shape_raycast(&other->shape, start, end, &impact) && impact.t > 0)
             return true;
     }
@@ -167,7 +167,7 @@ bool mover_push_out(Mover *mover, Vec *position, double limit)
     return push_out(mover, position, limit, false);
 }
 
-bool mover_settle(Mover *mover, Vec *position)
+bool mover_depenetrate(Mover *mover, Vec *position)
 {
     /* A sharp wedge takes many tolerances, but never enough to carry the body through a wall. */
     double limit = min_of(mover->tolerance.thickness / 4, 1024 * mover->tolerance.depth);

@@ -3,28 +3,29 @@
 
 static void travel(Mover *mover, Vec delta)
 {
-    Course course = {.wish = delta};
+    SlideState slide = {.wish = delta};
     double time = 0;
-    for (int hits = 0; hits < COURSE_HIT_LIMIT; hits++) {
-        Leg leg = mover_plan(mover, mover->position, delta);
-        time = mover_follow(mover, &leg, time);
-        if (!leg.other)
+    for (int hits = 0; hits < SLIDE_HIT_LIMIT; hits++) {
+        SweepSegment segment = mover_plan(mover, mover->position, delta);
+        time = mover_follow(mover, &segment, time);
+        if (!segment.other)
             return;
-        int ruling = mover_ruling(mover, leg.other);
-        mover_record(mover, leg.other, time, leg.normal, ruling);
-        delta = course_deflect(&course, vec_scale(delta, 1 - leg.t), leg.normal, (Response)ruling);
+        int response = mover_response(mover, segment.other);
+        mover_record(mover, segment.other, time, segment.normal, response);
+        delta = slide_deflect(&slide, vec_scale(delta, 1 - segment.t), segment.normal,
+                              (Response)response);
         if (vec_is_zero(delta))
             return;
     }
 }
 
 /* world->found holds all that touches `searched`. */
-static bool plan_among(World *world, Body *body, Vec delta, const Rulings *rulings, Box searched,
-                       Vec *end)
+static bool plan_among(World *world, Body *body, Vec delta, const FilterResults *filter,
+                       Box searched, Vec *end)
 {
     Mover mover;
     mover_begin(&mover, world, body, INFINITY);
-    mover.rulings = rulings;
+    mover.filter = filter;
     mover_take_found(&mover, searched);
     travel(&mover, mover_recover(&mover, delta));
     *end = mover.position;
@@ -52,7 +53,7 @@ static inline bool meets_nothing(const World *world, const Body *body, Vec end, 
 }
 
 /* Most moves are short and come near nothing. They cost one search. */
-bool world_plan_move(World *world, Body *body, Vec delta, const Rulings *rulings, Vec *end)
+bool world_plan_move(World *world, Body *body, Vec delta, const FilterResults *filter, Vec *end)
 {
     Box bounds = shape_bounds(&body->shape);
     world->movement.hits.count = 0;
@@ -64,5 +65,5 @@ bool world_plan_move(World *world, Body *body, Vec delta, const Rulings *rulings
         return false;
     *end = vec_add(shape_position(&body->shape), delta);
     return (is_short && position_allowed(*end) && meets_nothing(world, body, *end, margin)) ||
-           plan_among(world, body, delta, rulings, way, end);
+           plan_among(world, body, delta, filter, way, end);
 }

@@ -10,43 +10,43 @@
 #include "world/body.h"
 #include "world/cast_hits.h"
 
-/* A ruling is a Response, or one of these. */
-enum { RULING_IGNORE = RESPONSE_COUNT, RULING_UNKNOWN };
+/* A response is a Response, or one of these. */
+enum { FILTER_IGNORE = RESPONSE_COUNT, FILTER_UNKNOWN };
 
 typedef struct {
     uint64_t id;
-    int ruling;
-} Ruling;
+    int response;
+} FilterResult;
 
 /* What a filter has said so far, in the order of id. A move passes through any other body and
- * lists it as RULING_UNKNOWN, so that the caller can ask about it and plan the move again. */
+ * lists it as FILTER_UNKNOWN, so that the caller can ask about it and plan the move again. */
 typedef struct {
-    const Ruling *items;
+    const FilterResult *items;
     size_t count;
-} Rulings;
+} FilterResults;
 
-int rulings_find(const Rulings *rulings, const Body *other);
+int filter_results_find(const FilterResults *filter, const Body *other);
 
 typedef struct {
     Body *body, *other;
     double t;   /* the part of the whole move that was used up */
     Vec normal; /* out of `other` */
-    int ruling;
+    int response;
 } Hit;
 
 /* A body that a push moves. */
-typedef struct Load {
+typedef struct Rider {
     Body *body;
-    struct Load *waiter; /* the load that is to move once this one is out of its way */
-    size_t pusher;       /* the load that carries or shoves it; the platform is load 0 */
+    struct Rider *waiter; /* the rider that is to move once this one is out of its way */
+    size_t pusher;        /* the rider that carries or shoves it; the platform is rider 0 */
     Vec start;
     Vec normal;    /* out of the pusher */
     Vec shift;     /* the move that it is to make */
-    Vec passed_on; /* what walls leave of that, for its own loads */
+    Vec passed_on; /* what walls leave of that, for its own riders */
     double share;  /* how much of the platform's move reaches it */
     bool begun, crushed;
-    bool pressed; /* the platform has overtaken it, or a crushed load leans on it */
-} Load;
+    bool pressed; /* the platform has overtaken it, or a crushed rider leans on it */
+} Rider;
 
 typedef struct Journey Journey;
 typedef struct Stretch Stretch;
@@ -58,7 +58,7 @@ typedef struct {
     ARRAY(Body *) near;
     Sightings sorted;
     ARRAY(uint32_t) marks; /* by slot; all zero between calls */
-    ARRAY(Load) loads;
+    ARRAY(Rider) riders;
     ARRAY(Journey) journeys;
     Alarms alarms;
     ARRAY(uint32_t) pending;
@@ -69,8 +69,8 @@ typedef struct {
 
 void movement_clear(Movement *movement, Memory *memory);
 
-/* Finds where a move would end, and lists its hits. Without `rulings` the body's response holds. */
-bool world_plan_move(World *world, Body *body, Vec delta, const Rulings *rulings, Vec *end);
+/* Finds where a move would end, and lists its hits. Without `filter` the body's response holds. */
+bool world_plan_move(World *world, Body *body, Vec delta, const FilterResults *filter, Vec *end);
 
 /* Makes the move that was just planned, and notes its events. */
 bool world_commit_move(World *world, Body *body, Vec end);
@@ -85,13 +85,13 @@ typedef struct {
 typedef struct {
     Body *ground, *wall, *ceiling; /* or NULL */
     Vec ground_normal;
-} Footing;
+} GroundState;
 
-bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options, Footing *out);
+bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options, GroundState *out);
 
 /* Moves a platform the whole way, with the bodies that ride on it or stand in its way. Lists in
  * `sorted`, by id, those that had nowhere to go. If `loose` is given, only bodies on its layers
- * are moved; if not, level.h decides. */
+ * are moved; if not, legacy.h decides. */
 bool world_push(World *world, Body *platform, Vec delta, const Mask *loose);
 
 /* Moves a body out of all that blocks it, by the shortest way found within `limit`. */

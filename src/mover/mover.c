@@ -12,7 +12,7 @@ void movement_clear(Movement *movement, Memory *memory)
     ARRAY_FREE(memory, &movement->near);
     ARRAY_FREE(memory, &movement->sorted);
     ARRAY_FREE(memory, &movement->marks);
-    ARRAY_FREE(memory, &movement->loads);
+    ARRAY_FREE(memory, &movement->riders);
     ARRAY_FREE(memory, &movement->journeys);
     ARRAY_FREE(memory, &movement->alarms);
     ARRAY_FREE(memory, &movement->pending);
@@ -71,7 +71,7 @@ void mover_begin(Mover *mover, World *world, Body *body, double reach)
     mover->position = shape_position(&body->shape);
     mover->tolerance = tolerance_of(&body->shape);
     mover->response = (Response)body->response;
-    mover->rulings = NULL;
+    mover->filter = NULL;
     mover->set_aside = NULL;
     mover->ignores = NULL;
     mover->covered = box_empty();
@@ -81,25 +81,25 @@ void mover_begin(Mover *mover, World *world, Body *body, double reach)
         mover_look_round(mover, shape_bounds(&body->shape), reach);
 }
 
-int rulings_find(const Rulings *rulings, const Body *other)
+int filter_results_find(const FilterResults *filter, const Body *other)
 {
-    size_t low = 0, high = rulings->count;
+    size_t low = 0, high = filter->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (rulings->items[middle].id == other->id)
-            return rulings->items[middle].ruling;
-        if (rulings->items[middle].id < other->id)
+        if (filter->items[middle].id == other->id)
+            return filter->items[middle].response;
+        if (filter->items[middle].id < other->id)
             low = middle + 1;
         else
             high = middle;
     }
-    return RULING_UNKNOWN;
+    return FILTER_UNKNOWN;
 }
 
-void mover_record(Mover *mover, Body *other, double t, Vec normal, int ruling)
+void mover_record(Mover *mover, Body *other, double t, Vec normal, int response)
 {
     World *world = mover->world;
-    Hit hit = {mover->body, other, t, normal, ruling};
+    Hit hit = {mover->body, other, t, normal, response};
     if (!ARRAY_PUSH(&world->memory, &world->movement.hits, hit))
         mover->failed = true;
 }
@@ -114,8 +114,8 @@ static void record_crossings(Mover *mover, Vec end, double since, double until)
     crossed->count = 0;
     for (size_t i = 0; i < world->movement.near.count; i++) {
         Sighting seen = {.body = world->movement.near.items[i]};
-        int ruling = mover_ruling(mover, seen.body);
-        if ((ruling == RESPONSE_CROSS || ruling == RULING_UNKNOWN) &&
+        int response = mover_response(mover, seen.body);
+        if ((response == RESPONSE_CROSS || response == FILTER_UNKNOWN) &&
             shape_sweep(&shape, delta, &seen.body->shape, &seen.impact) &&
             !(mover->under_way && shape_overlaps(&shape, &seen.body->shape)))
             mover->failed |= !ARRAY_PUSH(&world->memory, crossed, seen);
@@ -124,16 +124,16 @@ static void record_crossings(Mover *mover, Vec end, double since, double until)
     for (size_t i = 0; i < crossed->count; i++) {
         const Sighting *seen = &crossed->items[i];
         mover_record(mover, seen->body, since + seen->impact.t * (until - since),
-                     seen->impact.normal, mover_ruling(mover, seen->body));
+                     seen->impact.normal, mover_response(mover, seen->body));
     }
 }
 
-double mover_follow(Mover *mover, const Leg *leg, double since)
+double mover_follow(Mover *mover, const SweepSegment *segment, double since)
 {
-    double until = min_of(since + leg->t * (1 - since), 1);
-    if (leg->crosses)
-        record_crossings(mover, leg->end, since, until);
-    mover->position = leg->end;
+    double until = min_of(since + segment->t * (1 - since), 1);
+    if (segment->crosses)
+        record_crossings(mover, segment->end, since, until);
+    mover->position = segment->end;
     mover->under_way = true;
     return until;
 }
@@ -142,8 +142,9 @@ bool movement_note_hits(World *world)
 {
     for (size_t i = 0; i < world->movement.hits.count; i++) {
         const Hit *hit = &world->movement.hits.items[i];
-        if (!(ruling_blocks(hit->ruling) ? world_note_hit(world, hit->body, hit->other, hit->normal)
-                                         : world_note_crossing(world, hit->body, hit->other)))
+        if (!(response_blocks(hit->response)
+                  ? world_note_hit(world, hit->body, hit->other, hit->normal)
+                  : world_note_crossing(world, hit->body, hit->other)))
             return false;
     }
     return true;

@@ -17,12 +17,12 @@ typedef struct {
     Vec position;
     Tolerance tolerance;
     Response response;
-    const Rulings *rulings;    /* or NULL */
+    const FilterResults *filter; /* or NULL */
     const uint32_t *set_aside; /* by slot, or NULL: bodies marked here are the caller's business */
     bool (*ignores)(const void *context, const Body *other); /* or NULL */
     const void *context;
     Box covered;          /* the world's `near` has all that the body meets in here */
-    double ground_upward; /* of a walker, else 0: the cosine of the steepest ground */
+    double ground_upward; /* of a character, else 0: the cosine of the steepest ground */
     bool drops;           /* one-way bodies do not hold it */
     bool stuck;           /* it overlaps something, and found no way out */
     bool under_way;       /* what it overlapped at the start has been listed */
@@ -36,13 +36,14 @@ typedef struct {
     Body *other; /* what cut it short, or NULL */
     Vec normal;
     bool crosses; /* it may pass through something that is to be listed */
-} Leg;
+} SweepSegment;
 
 /* Starts where the body is. The move will keep within about `reach` of there. One mover at a time:
  * they share the world's buffers. */
 void mover_begin(Mover *mover, World *world, Body *body, double reach);
 
-/* For a short move it pays to find all that is near at once. A long one looks along each leg. */
+/* For a short move it pays to find all that is near at once. A long one looks along each segment.
+ */
 static inline bool is_short_move(Box bounds, double reach)
 {
     return reach <= box_span(bounds) + 8;
@@ -70,19 +71,19 @@ static inline void mover_look_round(Mover *mover, Box bounds, double reach)
 /* The same for a box that moves. */
 void mover_look_along(Mover *mover, Box box, Vec delta);
 
-static inline bool ruling_blocks(int ruling)
+static inline bool response_blocks(int response)
 {
-    return ruling < RESPONSE_CROSS;
+    return response < RESPONSE_CROSS;
 }
 
-static inline int mover_ruling(const Mover *mover, const Body *other)
+static inline int mover_response(const Mover *mover, const Body *other)
 {
     if ((mover->ignores && mover->ignores(mover->context, other)) ||
         (mover->set_aside && mover->set_aside[other->slot]))
-        return RULING_IGNORE;
-    int ruling = mover->rulings ? rulings_find(mover->rulings, other) : (int)mover->response;
-    return ruling_blocks(ruling) && (other->sensor || mover->body->sensor) ? RESPONSE_CROSS
-                                                                           : ruling;
+        return FILTER_IGNORE;
+    int response = mover->filter ? filter_results_find(mover->filter, other) : (int)mover->response;
+    return response_blocks(response) && (other->sensor || mover->body->sensor) ? RESPONSE_CROSS
+                                                                               : response;
 }
 
 /* The body as it would be at `position`, with its skin on. */
@@ -112,11 +113,11 @@ static inline bool position_allowed(Vec position)
 }
 
 /* Lists a hit. */
-void mover_record(Mover *mover, Body *other, double t, Vec normal, int ruling);
+void mover_record(Mover *mover, Body *other, double t, Vec normal, int response);
 
-/* Goes to the end of a leg, and lists what it crosses. The leg began at the time `since`, and with
- * nothing in its way would have ended at 1. Returns the time at its end. */
-double mover_follow(Mover *mover, const Leg *leg, double since);
+/* Goes to the end of a segment, and lists what it crosses. The segment began at the time `since`,
+ * and with nothing in its way would have ended at 1. Returns the time at its end. */
+double mover_follow(Mover *mover, const SweepSegment *segment, double since);
 
 /* Puts the body at the mover's position, and notes the listed hits as events. */
 bool mover_commit(Mover *mover);
@@ -127,19 +128,19 @@ bool movement_reserve_marks(World *world);
 /* Notes the listed hits as events, once their bodies are in place. */
 bool movement_note_hits(World *world);
 
-/* leg.c */
+/* sweep_segment.c */
 
-/* strike_shape, with the rules for one-way bodies and for a mover that is stuck. `obstacle` is the
+/* shape_cast, with the rules for one-way bodies and for a mover that is stuck. `obstacle` is the
  * shape of `other`, wherever the caller takes it to be. */
-bool mover_strikes(const Mover *mover, const Shape *shape, Vec delta, const Body *other,
-                   const Shape *obstacle, Strike *out);
+bool mover_cast(const Mover *mover, const Shape *shape, Vec delta, const Body *other,
+                const Shape *obstacle, CastOutput *out);
 
 /* True if nothing blocks the way but what the body overlaps at `from`. */
 bool mover_has_way(Mover *mover, Vec from, Vec delta);
 
-Leg mover_plan(Mover *mover, Vec from, Vec delta);
+SweepSegment mover_plan(Mover *mover, Vec from, Vec delta);
 
-/* settle.c */
+/* depenetration.c */
 
 /* True if `other` blocks the mover and overlaps it at `position`. */
 bool mover_held_by(const Mover *mover, Vec position, const Body *other, Contact *out);
@@ -157,7 +158,7 @@ bool mover_crosses_line(Mover *mover, Vec from, Vec to);
 bool mover_push_out(Mover *mover, Vec *position, double limit);
 
 /* The same, for overlaps within the tolerance. */
-bool mover_settle(Mover *mover, Vec *position);
+bool mover_depenetrate(Mover *mover, Vec *position);
 
 /* separate.c */
 

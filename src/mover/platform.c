@@ -1,4 +1,4 @@
-/* A platform's move. Each of its loads goes as far as it can, and is crushed if that is not far
+/* A platform's move. Each of its riders goes as far as it can, and is crushed if that is not far
  * enough to stay clear of its pusher. */
 #include "mover/platform.h"
 
@@ -9,100 +9,101 @@ enum { STAGES = 32 };
 static bool is_chosen(const Push *push, size_t number)
 {
     const Movement *movement = push->movement;
-    return movement->marks.items[movement->loads.items[number].body->slot] == number + 1;
+    return movement->marks.items[movement->riders.items[number].body->slot] == number + 1;
 }
 
-static void take_back_slack(const Push *push, const Load *load, Mover *mover)
+static void take_back_slack(const Push *push, const Rider *rider, Mover *mover)
 {
     double over =
-        vec_dot(vec_sub(mover->position, vec_add(load->start, load->shift)), load->normal);
-    if (over > 0 && over <= 2 * push_overshoot(push, load))
-        mover->position = mover_plan(mover, mover->position, vec_scale(load->normal, -over)).end;
+        vec_dot(vec_sub(mover->position, vec_add(rider->start, rider->shift)), rider->normal);
+    if (over > 0 && over <= 2 * push_overshoot(push, rider))
+        mover->position = mover_plan(mover, mover->position, vec_scale(rider->normal, -over)).end;
 }
 
-/* Puts a load just against its pusher, from a hair inside it or short of it. */
-static void seat(Push *push, Load *load)
+/* Puts a rider just against its pusher, from a hair inside it or short of it. */
+static void seat(Push *push, Rider *rider)
 {
     Mover mover;
-    load_begin(push, load, &mover);
-    if (!load->crushed) {
+    rider_begin(push, rider, &mover);
+    if (!rider->crushed) {
         mover.ignores = NULL;
-        load->crushed = !mover_settle(&mover, &mover.position) && !push->platform->one_way;
+        rider->crushed = !mover_depenetrate(&mover, &mover.position) && !push->platform->one_way;
         push->failed |= mover.failed;
-        if (load->crushed)
-            load_begin(push, load, &mover); /* the platform is in it, and must not hold it */
+        if (rider->crushed)
+            rider_begin(push, rider, &mover); /* the platform is in it, and must not hold it */
     }
-    take_back_slack(push, load, &mover);
-    if (!load->crushed) {
-        Vec back = vec_scale(load->normal, -4 * mover.tolerance.depth);
-        Leg leg = mover_plan(&mover, mover.position, back);
-        if (leg.other == push->movement->loads.items[load->pusher].body)
-            mover.position = leg.end;
+    take_back_slack(push, rider, &mover);
+    if (!rider->crushed) {
+        Vec back = vec_scale(rider->normal, -4 * mover.tolerance.depth);
+        SweepSegment segment = mover_plan(&mover, mover.position, back);
+        if (segment.other == push->movement->riders.items[rider->pusher].body)
+            mover.position = segment.end;
     }
-    body_place(load->body, mover.position);
+    body_place(rider->body, mover.position);
     push->failed |= mover.failed;
 }
 
-/* True if the load, seen from `pusher`, has gone into it. */
-static bool is_overtaken(const Push *push, const Mover *mover, const Load *load, const Load *pusher)
+/* True if the rider, seen from `pusher`, has gone into it. */
+static bool is_overtaken(const Push *push, const Mover *mover, const Rider *rider,
+                         const Rider *pusher)
 {
-    Vec gained = vec_sub(vec_sub(mover->position, load->start), pusher->passed_on);
-    Strike strike;
+    Vec gained = vec_sub(vec_sub(mover->position, rider->start), pusher->passed_on);
+    CastOutput cast;
     return !pusher->body->one_way && vec_length(gained) > mover->tolerance.depth &&
-           strikes_load(push, load->body, load->start, gained, pusher, &strike);
+           cast_at_rider(push, rider->body, rider->start, gained, pusher, &cast);
 }
 
-/* The first load to be hit from `first_hit` on that has yet to move, or NULL. */
-static Load *unmoved_blocker(const Movement *movement, size_t first_hit)
+/* The first rider to be hit from `first_hit` on that has yet to move, or NULL. */
+static Rider *unmoved_blocker(const Movement *movement, size_t first_hit)
 {
     for (size_t i = first_hit; i < movement->hits.count; i++) {
         const Hit *hit = &movement->hits.items[i];
-        Load *load = load_of(movement, hit->other);
-        if (load && !load->begun && ruling_blocks(hit->ruling))
-            return load;
+        Rider *rider = rider_of(movement, hit->other);
+        if (rider && !rider->begun && response_blocks(hit->response))
+            return rider;
     }
     return NULL;
 }
 
-/* Moves a load, and before it the loads that are in its way. */
-static void move_load(Push *push, Load *load)
+/* Moves a rider, and before it the riders that are in its way. */
+static void move_rider(Push *push, Rider *rider)
 {
     Movement *movement = push->movement;
-    for (load->waiter = NULL; load;) {
+    for (rider->waiter = NULL; rider;) {
         size_t hit_count = movement->hits.count;
         Mover mover;
-        load->begun = true;
-        load_begin(push, load, &mover);
-        load_keep_ahead(load, push_overshoot(push, load), &mover);
+        rider->begun = true;
+        rider_begin(push, rider, &mover);
+        rider_keep_ahead(rider, push_overshoot(push, rider), &mover);
         push->failed |= mover.failed;
-        Load *blocker = unmoved_blocker(movement, hit_count);
+        Rider *blocker = unmoved_blocker(movement, hit_count);
         if (blocker) {
             movement->hits.count = hit_count;
-            blocker->waiter = load;
-            load = blocker;
+            blocker->waiter = rider;
+            rider = blocker;
             continue;
         }
-        load->pressed = is_overtaken(push, &mover, load, &movement->loads.items[0]);
-        load->crushed = load->pressed ||
-                        (load->pusher > 0 &&
-                         is_overtaken(push, &mover, load, &movement->loads.items[load->pusher]));
-        body_place(load->body, mover.position);
-        load = load->waiter;
+        rider->pressed = is_overtaken(push, &mover, rider, &movement->riders.items[0]);
+        rider->crushed = rider->pressed || (rider->pusher > 0 &&
+                                            is_overtaken(push, &mover, rider,
+                                                         &movement->riders.items[rider->pusher]));
+        body_place(rider->body, mover.position);
+        rider = rider->waiter;
     }
 }
 
 /* Those in front go first, to make room. `pending` gets their numbers in that order. */
-static bool order_loads(Push *push)
+static bool order_riders(Push *push)
 {
     Movement *movement = push->movement;
     Memory *memory = &push->world->memory;
-    if (!ARRAY_RESERVE(memory, &movement->sorted, movement->loads.count) ||
-        !ARRAY_RESERVE(memory, &movement->pending, movement->loads.count))
+    if (!ARRAY_RESERVE(memory, &movement->sorted, movement->riders.count) ||
+        !ARRAY_RESERVE(memory, &movement->pending, movement->riders.count))
         return false;
     movement->sorted.count = 0;
-    for (size_t number = 1; number < movement->loads.count; number++) {
-        Body *body = movement->loads.items[number].body;
-        Impact place = {.t = -vec_dot(shape_center(&body->shape), movement->loads.items[0].shift)};
+    for (size_t number = 1; number < movement->riders.count; number++) {
+        Body *body = movement->riders.items[number].body;
+        Impact place = {.t = -vec_dot(shape_center(&body->shape), movement->riders.items[0].shift)};
         if (is_chosen(push, number))
             movement->sorted.items[movement->sorted.count++] = (Sighting){body, place};
     }
@@ -115,20 +116,20 @@ static bool order_loads(Push *push)
 }
 
 /* Loads that hook round one another can each be waiting, so one that fell short has a second turn.
- * Pushers are seated before their loads. */
-static void move_loads(Push *push)
+ * Pushers are seated before their riders. */
+static void move_riders(Push *push)
 {
     Movement *movement = push->movement;
     for (int turn = 0; turn < 2; turn++) {
         for (size_t i = 0; i < movement->pending.count; i++) {
-            Load *load = &movement->loads.items[movement->pending.items[i]];
-            if (!load->begun || (turn > 0 && load->crushed && movement->pending.count > 1))
-                move_load(push, load);
+            Rider *rider = &movement->riders.items[movement->pending.items[i]];
+            if (!rider->begun || (turn > 0 && rider->crushed && movement->pending.count > 1))
+                move_rider(push, rider);
         }
     }
-    for (size_t number = 1; number < movement->loads.count; number++) {
+    for (size_t number = 1; number < movement->riders.count; number++) {
         if (is_chosen(push, number))
-            seat(push, &movement->loads.items[number]);
+            seat(push, &movement->riders.items[number]);
     }
 }
 
@@ -137,9 +138,9 @@ static bool has_crushed(const Push *push, const Body *wall)
     const Movement *movement = push->movement;
     for (size_t i = push->first_hit; i < movement->hits.count; i++) {
         const Hit *hit = &movement->hits.items[i];
-        if (hit->other != wall || !ruling_blocks(hit->ruling))
+        if (hit->other != wall || !response_blocks(hit->response))
             continue;
-        if (load_of(movement, hit->body)->crushed)
+        if (rider_of(movement, hit->body)->crushed)
             return true;
     }
     return false;
@@ -149,15 +150,15 @@ static bool has_crushed(const Push *push, const Body *wall)
 static void move_pinned(Push *push)
 {
     Movement *movement = push->movement;
-    for (size_t number = 1; number < movement->loads.count; number++) {
-        Load *load = &movement->loads.items[number];
-        uint32_t *mark = &movement->marks.items[load->body->slot];
-        if (load->pusher != 0 || *mark != PINNED || has_crushed(push, load->body))
+    for (size_t number = 1; number < movement->riders.count; number++) {
+        Rider *rider = &movement->riders.items[number];
+        uint32_t *mark = &movement->marks.items[rider->body->slot];
+        if (rider->pusher != 0 || *mark != PINNED || has_crushed(push, rider->body))
             continue;
         *mark = (uint32_t)number + 1;
         movement->pending.items[movement->pending.count++] = (uint32_t)number;
-        move_load(push, load);
-        seat(push, load);
+        move_rider(push, rider);
+        seat(push, rider);
     }
 }
 
@@ -166,33 +167,34 @@ static void move_platform(Push *push, Vec end)
     Mover mover;
     mover_begin(&mover, push->world, push->platform, INFINITY);
     mover.response = RESPONSE_SLIDE;
-    mover_follow(&mover, &(Leg){.end = end, .crosses = true}, 0);
+    mover_follow(&mover, &(SweepSegment){.end = end, .crosses = true}, 0);
     body_place(push->platform, mover.position);
     push->failed |= mover.failed;
 }
 
-static bool is_pressed(const Push *push, const Load *load)
+static bool is_pressed(const Push *push, const Rider *rider)
 {
-    return load->pressed || load->pusher == 0 ||
-           shape_overlaps(&load->body->shape, &push->platform->shape);
+    return rider->pressed || rider->pusher == 0 ||
+           shape_overlaps(&rider->body->shape, &push->platform->shape);
 }
 
-/* A load that fell short of another's plan is crushed only if a crushed one presses on it. The hits
- * of those at the back come last. */
+/* A rider that fell short of another's plan is crushed only if a crushed one presses on it. The
+ * hits of those at the back come last. */
 static void spare_unpressed(Push *push)
 {
     Movement *movement = push->movement;
     for (size_t i = movement->hits.count; i-- > push->first_hit;) {
         const Hit *hit = &movement->hits.items[i];
-        Load *load = load_of(movement, hit->body), *other = load_of(movement, hit->other);
-        if (!other || !ruling_blocks(hit->ruling) || !load->crushed || !is_pressed(push, load))
+        Rider *rider = rider_of(movement, hit->body), *other = rider_of(movement, hit->other);
+        if (!other || !response_blocks(hit->response) || !rider->crushed ||
+            !is_pressed(push, rider))
             continue;
         double gap = shape_distance(&hit->body->shape, &hit->other->shape).distance;
         other->pressed |= gap <= MOVER_FEEL * tolerance_of(&hit->other->shape).depth;
     }
-    for (size_t number = 1; number < movement->loads.count; number++) {
-        Load *load = &movement->loads.items[number];
-        load->crushed = load->crushed && is_pressed(push, load);
+    for (size_t number = 1; number < movement->riders.count; number++) {
+        Rider *rider = &movement->riders.items[number];
+        rider->crushed = rider->crushed && is_pressed(push, rider);
     }
 }
 
@@ -200,9 +202,9 @@ static void list_crushed(Movement *movement)
 {
     movement->sorted.count = 0;
     for (size_t i = 0; i < movement->pending.count; i++) {
-        const Load *load = &movement->loads.items[movement->pending.items[i]];
-        if (load->crushed)
-            movement->sorted.items[movement->sorted.count++] = (Sighting){.body = load->body};
+        const Rider *rider = &movement->riders.items[movement->pending.items[i]];
+        if (rider->crushed)
+            movement->sorted.items[movement->sorted.count++] = (Sighting){.body = rider->body};
     }
     sightings_sort(&movement->sorted);
 }
@@ -212,18 +214,18 @@ static void list_crushed(Movement *movement)
 static bool try_stage(Push *push, Vec delta, Vec end)
 {
     Movement *movement = push->movement;
-    Load first = {.body = push->platform,
-                  .start = shape_position(&push->platform->shape),
-                  .shift = delta,
-                  .share = 1};
+    Rider first = {.body = push->platform,
+                   .start = shape_position(&push->platform->shape),
+                   .shift = delta,
+                   .share = 1};
     push->first_hit = movement->hits.count;
-    movement->loads.count = movement->pending.count = 0;
-    push->failed |= !ARRAY_PUSH(&push->world->memory, &movement->loads, first);
-    choose_loads(push);
-    push->failed = push->failed || !order_loads(push);
+    movement->riders.count = movement->pending.count = 0;
+    push->failed |= !ARRAY_PUSH(&push->world->memory, &movement->riders, first);
+    choose_riders(push);
+    push->failed = push->failed || !order_riders(push);
     if (!push->failed) {
         move_platform(push, end);
-        move_loads(push);
+        move_riders(push);
         move_pinned(push);
         spare_unpressed(push);
         list_crushed(movement);
@@ -238,15 +240,15 @@ static bool try_stage_to(Push *push, Vec end)
 
 static void clear_marks(Movement *movement)
 {
-    for (size_t i = 0; i < movement->loads.count; i++)
-        movement->marks.items[movement->loads.items[i].body->slot] = 0;
+    for (size_t i = 0; i < movement->riders.count; i++)
+        movement->marks.items[movement->riders.items[i].body->slot] = 0;
 }
 
 static void undo_stage(Push *push)
 {
     Movement *movement = push->movement;
-    for (size_t i = 0; i < movement->loads.count; i++)
-        body_place(movement->loads.items[i].body, movement->loads.items[i].start);
+    for (size_t i = 0; i < movement->riders.count; i++)
+        body_place(movement->riders.items[i].body, movement->riders.items[i].start);
     movement->hits.count = push->first_hit;
     clear_marks(movement);
 }
@@ -256,13 +258,13 @@ static void assign_roles(Push *push)
 {
     Movement *movement = push->movement;
     for (size_t i = 0; i < movement->pending.count; i++) {
-        const Load *load = &movement->loads.items[movement->pending.items[i]];
-        if (!vec_equal(load->start, shape_position(&load->body->shape)))
-            body_take_role(load->body, ROLE_CARGO);
+        const Rider *rider = &movement->riders.items[movement->pending.items[i]];
+        if (!vec_equal(rider->start, shape_position(&rider->body->shape)))
+            body_take_role(rider->body, ROLE_CARGO);
     }
     for (size_t i = push->first_hit; i < movement->hits.count && !push->loose; i++) {
         const Hit *hit = &movement->hits.items[i];
-        if (ruling_blocks(hit->ruling) && load_of(movement, hit->body)->crushed &&
+        if (response_blocks(hit->response) && rider_of(movement, hit->body)->crushed &&
             !body_is_loose(hit->other))
             hit->other->role = ROLE_FIRM;
     }
@@ -298,7 +300,7 @@ static bool drop_repeated_hits(World *world)
     return true;
 }
 
-/* A load keeps the normal of its first contact for a whole stage, so in a long one it cannot slip
+/* A rider keeps the normal of its first contact for a whole stage, so in a long one it cannot slip
  * round a corner. Hence a crush counts only if it happens in short stages too. */
 static void push_slowly(Push *push, Vec delta)
 {

@@ -4,8 +4,8 @@
 
 #include "mover/mover.h"
 
-/* The mark of a body that stands in the way of a load, and so is a wall. Other marks are the number
- * of a load plus 1. */
+/* The mark of a body that stands in the way of a rider, and so is a wall. Other marks are the
+ * number of a rider plus 1. */
 #define PINNED UINT32_MAX
 
 typedef struct {
@@ -14,37 +14,37 @@ typedef struct {
     Body *platform;
     const Mask *loose;
     size_t first_hit; /* those before are of earlier stages */
-    bool slack;       /* loads overshoot a little */
+    bool slack;       /* riders overshoot a little */
     bool failed;
 } Push;
 
-/* How far a load overshoots on a second try, until it is seated. In a tight stack, one that
+/* How far a rider overshoots on a second try, until it is seated. In a tight stack, one that
  * rounding has left a hair inside the platform has no other room to get out. */
-static inline double push_overshoot(const Push *push, const Load *load)
+static inline double push_overshoot(const Push *push, const Rider *rider)
 {
-    return push->slack ? 4 * tolerance_of(&load->body->shape).depth : 0;
+    return push->slack ? 4 * tolerance_of(&rider->body->shape).depth : 0;
 }
 
-/* The load that counts for a body, or NULL. */
-static inline Load *load_of(const Movement *movement, const Body *body)
+/* The rider that counts for a body, or NULL. */
+static inline Rider *rider_of(const Movement *movement, const Body *body)
 {
     uint32_t mark = movement->marks.items[body->slot];
-    return mark && mark != PINNED ? &movement->loads.items[mark - 1] : NULL;
+    return mark && mark != PINNED ? &movement->riders.items[mark - 1] : NULL;
 }
 
-/* Whether `body`, moving by `motion` from `from`, strikes the load where that started. */
-bool strikes_load(const Push *push, Body *body, Vec from, Vec motion, const Load *load,
-                  Strike *out);
+/* Whether `body`, moving by `motion` from `from`, hits the rider where that started. */
+bool cast_at_rider(const Push *push, Body *body, Vec from, Vec motion, const Rider *rider,
+                   CastOutput *out);
 
-/* Begins a mover for a load, which takes no notice of the platform. */
-void load_begin(Push *push, const Load *load, Mover *mover);
+/* Begins a mover for a rider, which takes no notice of the platform. */
+void rider_begin(Push *push, const Rider *rider, Mover *mover);
 
-/* Takes the mover as near to the end of the load's shift as it can go, or to `extra` further from
+/* Takes the mover as near to the end of the rider's shift as it can go, or to `extra` further from
  * its pusher. */
-void load_keep_ahead(const Load *load, double extra, Mover *mover);
+void rider_keep_ahead(const Rider *rider, double extra, Mover *mover);
 
-/* Adds to the platform's load all that it carries or shoves, and marks the bodies. Moves nothing.
+/* Adds to the platform's rider all that it carries or shoves, and marks the bodies. Moves nothing.
  */
-void choose_loads(Push *push);
+void choose_riders(Push *push);
 
 #endif

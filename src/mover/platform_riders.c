@@ -1,24 +1,25 @@
-/* Finds the loads of a push: the bodies that the platform carries or shoves, and how far. */
+/* Finds the riders of a push: the bodies that the platform carries or shoves, and how far. */
 #include "mover/legacy.h"
 #include "mover/platform.h"
 #include "world/search.h"
 
-/* A load slides along a wall only if it gains at least this much of the distance on its pusher. */
+/* A rider slides along a wall only if it gains at least this much of the distance on its pusher. */
 #define LEAST_GAIN 0.5
 
-bool strikes_load(const Push *push, Body *body, Vec from, Vec motion, const Load *load, Strike *out)
+bool cast_at_rider(const Push *push, Body *body, Vec from, Vec motion, const Rider *rider,
+                   CastOutput *out)
 {
     Mover mover = {
         .world = push->world, .body = body, .tolerance = tolerance_of(&body->shape), .stuck = true};
     Shape shape = mover_shape(&mover, from);
-    Shape pusher = shape_at(&load->body->shape, load->start);
-    return !vec_is_zero(motion) && mover_strikes(&mover, &shape, motion, load->body, &pusher, out);
+    Shape pusher = shape_at(&rider->body->shape, rider->start);
+    return !vec_is_zero(motion) && mover_cast(&mover, &shape, motion, rider->body, &pusher, out);
 }
 
-static bool rests_on(const Push *push, Body *body, const Load *load, Strike *out)
+static bool rests_on(const Push *push, Body *body, const Rider *rider, CastOutput *out)
 {
     Vec weight = {0, MOVER_FEEL * tolerance_of(&body->shape).depth};
-    return strikes_load(push, body, shape_position(&body->shape), weight, load, out) &&
+    return cast_at_rider(push, body, shape_position(&body->shape), weight, rider, out) &&
            out->face.normal.y < -0.1;
 }
 
@@ -40,24 +41,24 @@ static bool has_nearer_support(Push *push, Body *body, const Body *support)
     push->failed |= !world_gather(world, area, body->mask);
     for (size_t i = 0; i < world->found.count && !push->failed; i++) {
         Body *other = world->found.items[i];
-        Load under = {.body = other, .start = shape_position(&other->shape)};
-        Strike strike;
+        Rider under = {.body = other, .start = shape_position(&other->shape)};
+        CastOutput cast;
         if (other != body && !other->sensor && bodies_meet(body, other) &&
-            distance_across(middle, other) < distance && rests_on(push, body, &under, &strike))
+            distance_across(middle, other) < distance && rests_on(push, body, &under, &cast))
             return true;
     }
     return false;
 }
 
-/* A load that comes just up to a body strikes nothing, yet may end a hair inside it. */
-static bool ends_within(const Push *push, const Load *load, Vec motion, const Body *body,
+/* A rider that comes just up to a body hits nothing, yet may end a hair inside it. */
+static bool ends_within(const Push *push, const Rider *rider, Vec motion, const Body *body,
                         Impact *out)
 {
-    const Shape *start = &load->body->shape;
-    Vec overshoot = vec_scale(load->normal, push_overshoot(push, load));
+    const Shape *start = &rider->body->shape;
+    Vec overshoot = vec_scale(rider->normal, push_overshoot(push, rider));
     Shape end = shape_moved(start, vec_add(motion, overshoot));
     Contact contact;
-    if (load->body->one_way || body->one_way || !shape_overlaps(&body->shape, &end) ||
+    if (rider->body->one_way || body->one_way || !shape_overlaps(&body->shape, &end) ||
         shape_overlaps(&body->shape, start) || !shape_contact(&body->shape, &end, &contact))
         return false;
     *out = (Impact){1, contact.normal};
@@ -65,18 +66,18 @@ static bool ends_within(const Push *push, const Load *load, Vec motion, const Bo
 }
 
 /* A rider is met before all else, at a time below 0. */
-static bool meets(Push *push, const Load *load, Vec motion, Body *body, Impact *out)
+static bool meets(Push *push, const Rider *rider, Vec motion, Body *body, Impact *out)
 {
-    Strike strike;
+    CastOutput cast;
     Vec position = shape_position(&body->shape);
-    if (rests_on(push, body, load, &strike) &&
-        (motion.y < 0 || !has_nearer_support(push, body, load->body))) {
-        *out = (Impact){-1, strike.face.normal};
+    if (rests_on(push, body, rider, &cast) &&
+        (motion.y < 0 || !has_nearer_support(push, body, rider->body))) {
+        *out = (Impact){-1, cast.face.normal};
         return true;
     }
-    if (!strikes_load(push, body, position, vec_neg(motion), load, &strike))
-        return ends_within(push, load, motion, body, out);
-    *out = (Impact){strike_time(&strike), strike.face.normal};
+    if (!cast_at_rider(push, body, position, vec_neg(motion), rider, &cast))
+        return ends_within(push, rider, motion, body, out);
+    *out = (Impact){shape_cast_time(&cast), cast.face.normal};
     return true;
 }
 
@@ -85,33 +86,34 @@ static bool is_platform(const void *push, const Body *body)
     return body == ((const Push *)push)->platform;
 }
 
-void load_begin(Push *push, const Load *load, Mover *mover)
+void rider_begin(Push *push, const Rider *rider, Mover *mover)
 {
-    mover_begin(mover, push->world, load->body, vec_length(load->shift));
+    mover_begin(mover, push->world, rider->body, vec_length(rider->shift));
     mover->response = RESPONSE_SLIDE;
     mover->ignores = is_platform;
     mover->context = push;
-    mover->stuck = !mover_settle(mover, &mover->position);
+    mover->stuck = !mover_depenetrate(mover, &mover->position);
 }
 
 /* Slides like any body, but speeds up along a slanting wall so as to keep ahead of its pusher. */
-void load_keep_ahead(const Load *load, double extra, Mover *mover)
+void rider_keep_ahead(const Rider *rider, double extra, Mover *mover)
 {
-    Vec goal = vec_add(vec_add(load->start, load->shift), vec_scale(load->normal, extra));
+    Vec goal = vec_add(vec_add(rider->start, rider->shift), vec_scale(rider->normal, extra));
     Vec delta = vec_sub(goal, mover->position);
-    Course course = {.wish = delta};
-    for (int hits = 0; hits < COURSE_HIT_LIMIT && !vec_is_zero(delta); hits++) {
-        Leg leg = mover_plan(mover, mover->position, delta);
-        mover_follow(mover, &leg, 0);
-        if (!leg.other)
+    SlideState slide = {.wish = delta};
+    for (int hits = 0; hits < SLIDE_HIT_LIMIT && !vec_is_zero(delta); hits++) {
+        SweepSegment segment = mover_plan(mover, mover->position, delta);
+        mover_follow(mover, &segment, 0);
+        if (!segment.other)
             return;
-        mover_record(mover, leg.other, 0, leg.normal, RESPONSE_SLIDE);
-        bool crease = course_in_crease(&course, leg.normal);
-        delta = course_deflect(&course, vec_scale(delta, 1 - leg.t), leg.normal, RESPONSE_SLIDE);
-        double behind = vec_dot(vec_sub(goal, mover->position), load->normal);
-        Vec along = tangent_toward(leg.normal, load->normal);
-        double gain = vec_dot(along, load->normal);
-        if (!crease && gain >= LEAST_GAIN && vec_dot(delta, load->normal) < behind)
+        mover_record(mover, segment.other, 0, segment.normal, RESPONSE_SLIDE);
+        bool crease = slide_in_crease(&slide, segment.normal);
+        delta =
+            slide_deflect(&slide, vec_scale(delta, 1 - segment.t), segment.normal, RESPONSE_SLIDE);
+        double behind = vec_dot(vec_sub(goal, mover->position), rider->normal);
+        Vec along = tangent_toward(segment.normal, rider->normal);
+        double gain = vec_dot(along, rider->normal);
+        if (!crease && gain >= LEAST_GAIN && vec_dot(delta, rider->normal) < behind)
             delta = vec_scale(along, behind / gain);
     }
 }
@@ -126,18 +128,18 @@ static bool gives_way(const void *push, const Body *body)
     return is_platform(push, body) || is_loose(push, body);
 }
 
-/* The move that a load would make among the walls alone. */
-static Vec foresee_move(Push *push, const Load *load)
+/* The move that a rider would make among the walls alone. */
+static Vec foresee_move(Push *push, const Rider *rider)
 {
     size_t hit_count = push->movement->hits.count;
     Mover mover;
-    load_begin(push, load, &mover);
+    rider_begin(push, rider, &mover);
     mover.ignores = gives_way;
-    load_keep_ahead(load, 0, &mover);
+    rider_keep_ahead(rider, 0, &mover);
     push->failed |= mover.failed;
     push->movement->hits.count = hit_count;
-    bool unhindered = vec_equal(mover.position, vec_add(load->start, load->shift));
-    return unhindered ? load->shift : vec_sub(mover.position, load->start);
+    bool unhindered = vec_equal(mover.position, vec_add(rider->start, rider->shift));
+    return unhindered ? rider->shift : vec_sub(mover.position, rider->start);
 }
 
 static bool may_move(Push *push, const Body *body)
@@ -149,16 +151,16 @@ static bool may_move(Push *push, const Body *body)
     return !level;
 }
 
-/* Sets the world's `sorted` to the bodies near a load's way that are neither fixed nor sensors. */
-static void sight_candidates(Push *push, const Load *load)
+/* Sets the world's `sorted` to the bodies near a rider's way that are neither fixed nor sensors. */
+static void list_candidates(Push *push, const Rider *rider)
 {
     World *world = push->world;
-    const Body *body = load->body;
+    const Body *body = rider->body;
     double margin = 2 * MOVER_FEEL * max_of(tolerance_of(&body->shape).depth, USUAL_DEPTH);
-    margin += vec_magnitude(vec_sub(load->passed_on, load->shift));
+    margin += vec_magnitude(vec_sub(rider->passed_on, rider->shift));
     Box bounds = box_grow(shape_bounds(&body->shape), margin);
     push->movement->sorted.count = 0;
-    push->failed |= !world_gather_along(world, bounds, load->shift, body->mask);
+    push->failed |= !world_gather_along(world, bounds, rider->shift, body->mask);
     for (size_t i = 0; i < world->found.count && !push->failed; i++) {
         Body *other = world->found.items[i];
         if (other != body && other != push->platform && !other->sensor && !other->fixed &&
@@ -169,9 +171,9 @@ static void sight_candidates(Push *push, const Load *load)
 }
 
 /* A body that may prove to be a wall is met by the move that it would cut short. */
-static Vec motion_against(const Push *push, const Load *load, const Body *body)
+static Vec motion_against(const Push *push, const Rider *rider, const Body *body)
 {
-    return is_loose(push, body) ? load->passed_on : load->shift;
+    return is_loose(push, body) ? rider->passed_on : rider->shift;
 }
 
 static double part_of(Vec motion, Vec whole)
@@ -180,16 +182,16 @@ static double part_of(Vec motion, Vec whole)
                                     : clamp(vec_dot(motion, whole) / vec_dot(whole, whole), 0, 1);
 }
 
-/* Appends a load for each body that this one carries or shoves, nearest first. */
+/* Appends a rider for each body that this one carries or shoves, nearest first. */
 static void append_met(Push *push, size_t number)
 {
-    Load load = push->movement->loads.items[number];
+    Rider rider = push->movement->riders.items[number];
     Sightings *met = &push->movement->sorted;
-    sight_candidates(push, &load);
+    list_candidates(push, &rider);
     size_t kept = 0;
     for (size_t i = 0; i < met->count; i++) {
         Sighting *seen = &met->items[i];
-        if (meets(push, &load, motion_against(push, &load, seen->body), seen->body,
+        if (meets(push, &rider, motion_against(push, &rider, seen->body), seen->body,
                   &seen->impact) &&
             may_move(push, seen->body))
             met->items[kept++] = *seen;
@@ -198,38 +200,38 @@ static void append_met(Push *push, size_t number)
     sightings_sort(met);
     for (size_t i = 0; i < met->count; i++) {
         const Sighting *seen = &met->items[i];
-        Vec motion = motion_against(push, &load, seen->body);
+        Vec motion = motion_against(push, &rider, seen->body);
         double rest = 1 - max_of(seen->impact.t, 0);
-        Load next = {.body = seen->body,
-                     .pusher = number,
-                     .start = shape_position(&seen->body->shape),
-                     .normal = seen->impact.normal,
-                     .shift = vec_scale(motion, rest),
-                     .share = load.share * part_of(motion, load.shift) * rest};
-        push->failed |= !ARRAY_PUSH(&push->world->memory, &push->movement->loads, next);
+        Rider next = {.body = seen->body,
+                      .pusher = number,
+                      .start = shape_position(&seen->body->shape),
+                      .normal = seen->impact.normal,
+                      .shift = vec_scale(motion, rest),
+                      .share = rider.share * part_of(motion, rider.shift) * rest};
+        push->failed |= !ARRAY_PUSH(&push->world->memory, &push->movement->riders, next);
     }
 }
 
-/* A body that is not known to be loose is a wall to the loads that run into it, unless the platform
- * itself comes to it as soon. */
-static bool may_choose(const Push *push, const Load *load)
+/* A body that is not known to be loose is a wall to the riders that run into it, unless the
+ * platform itself comes to it as soon. */
+static bool may_choose(const Push *push, const Rider *rider)
 {
-    if (load->pusher > 0 && !is_loose(push, load->body))
+    if (rider->pusher > 0 && !is_loose(push, rider->body))
         return false;
-    return push->movement->marks.items[load->body->slot] != PINNED || load->share == 1;
+    return push->movement->marks.items[rider->body->slot] != PINNED || rider->share == 1;
 }
 
 static void choose(Push *push, size_t number)
 {
     Movement *movement = push->movement;
-    Load load = movement->loads.items[number];
-    movement->marks.items[load.body->slot] = (uint32_t)number + 1;
-    movement->loads.items[number].passed_on = number ? foresee_move(push, &load) : load.shift;
-    size_t first = movement->loads.count;
-    if (!load.body->sensor)
+    Rider rider = movement->riders.items[number];
+    movement->marks.items[rider.body->slot] = (uint32_t)number + 1;
+    movement->riders.items[number].passed_on = number ? foresee_move(push, &rider) : rider.shift;
+    size_t first = movement->riders.count;
+    if (!rider.body->sensor)
         append_met(push, number);
-    for (size_t i = first; i < movement->loads.count; i++) {
-        const Load *met = &movement->loads.items[i];
+    for (size_t i = first; i < movement->riders.count; i++) {
+        const Rider *met = &movement->riders.items[i];
         if (number > 0 && !is_loose(push, met->body) && !movement->marks.items[met->body->slot])
             movement->marks.items[met->body->slot] = PINNED;
         Alarm turn = {.time = -met->share, .number = (uint32_t)i};
@@ -237,18 +239,18 @@ static void choose(Push *push, size_t number)
     }
 }
 
-/* The load that goes furthest is chosen first. None passes on more than its share, so that one
+/* The rider that goes furthest is chosen first. None passes on more than its share, so that one
  * cannot be bettered. */
-void choose_loads(Push *push)
+void choose_riders(Push *push)
 {
     Movement *movement = push->movement;
     movement->alarms.count = 0;
-    if (movement->loads.count > 0)
+    if (movement->riders.count > 0)
         choose(push, 0);
     while (movement->alarms.count > 0) {
         size_t number = alarms_take(&movement->alarms).number;
-        const Load *load = &movement->loads.items[number];
-        if (!load_of(movement, load->body) && may_choose(push, load))
+        const Rider *rider = &movement->riders.items[number];
+        if (!rider_of(movement, rider->body) && may_choose(push, rider))
             choose(push, number);
     }
 }

@@ -2,7 +2,7 @@
  * straight ways through are tried as well, and the shortest is taken. */
 #include "mover/mover.h"
 
-enum { MARCH_LIMIT = 256 };
+enum { THROUGH_LIMIT = 256 };
 
 typedef struct {
     Mover *mover;
@@ -10,22 +10,22 @@ typedef struct {
     double limit;       /* the length of the best way so far */
     bool found;
     Vec end;
-} Escape;
+} Translation;
 
-static void offer(Escape *escape, Vec end)
+static void offer(Translation *best, Vec end)
 {
-    Mover *mover = escape->mover;
+    Mover *mover = best->mover;
     Vec way = vec_sub(end, mover->position);
     double length = vec_length(way);
     /* Of ways that are as good as equal, the first stays. */
-    double margin = escape->found ? mover->tolerance.depth : -mover->tolerance.depth;
-    if (length >= escape->limit - margin || !position_allowed(end) ||
-        !(escape->through_walls || (mover_has_way(mover, mover->position, way) &&
-                                    !mover_crosses_line(mover, mover->position, end))))
+    double margin = best->found ? mover->tolerance.depth : -mover->tolerance.depth;
+    if (length >= best->limit - margin || !position_allowed(end) ||
+        !(best->through_walls || (mover_has_way(mover, mover->position, way) &&
+                                  !mover_crosses_line(mover, mover->position, end))))
         return;
-    escape->limit = length;
-    escape->found = true;
-    escape->end = end;
+    best->limit = length;
+    best->found = true;
+    best->end = end;
 }
 
 /* How far along `heading` the boxes have surely parted. */
@@ -49,65 +49,66 @@ static double distance_to_leave(const Shape *shape, const Shape *obstacle, Vec h
                                                                              : 0;
 }
 
-static void march(Escape *escape, Vec heading)
+static void go_through(Translation *best, Vec heading)
 {
-    Mover *mover = escape->mover;
+    Mover *mover = best->mover;
     double depth = mover->tolerance.depth, gone = 0;
-    for (int steps = 0; steps < MARCH_LIMIT && gone <= escape->limit; steps++) {
+    for (int steps = 0; steps < THROUGH_LIMIT && gone <= best->limit; steps++) {
         Vec place = vec_add(mover->position, vec_scale(heading, gone));
         Contact contact;
         if (!position_allowed(place))
             return;
-        Body *other = mover_settle(mover, &place) ? NULL : mover_deepest(mover, place, &contact);
+        Body *other =
+            mover_depenetrate(mover, &place) ? NULL : mover_deepest(mover, place, &contact);
         if (!other) {
-            offer(escape, place);
+            offer(best, place);
             return;
         }
         Shape shape = mover_shape(mover, place);
         double out =
-            distance_to_leave(&shape, &other->shape, heading, escape->limit - gone, 4 * depth);
-        /* Stop just inside, from where settling puts the body flush with the surface. */
+            distance_to_leave(&shape, &other->shape, heading, best->limit - gone, 4 * depth);
+        /* Stop just inside, from where depenetration puts the body flush with the surface. */
         double inside = min_of(2 * mover->tolerance.noise + (gone + out) * 0x1p-48, depth / 2);
         gone += max_of(out - inside, 4 * depth);
     }
 }
 
-static void search_ways(Escape *escape, const Contact *deepest)
+static void search_ways(Translation *best, const Contact *deepest)
 {
     static const Vec axes[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
-    Mover *mover = escape->mover;
+    Mover *mover = best->mover;
     Vec place = mover->position;
-    if (mover_push_out(mover, &place, escape->limit))
-        offer(escape, place);
-    if (escape->found && escape->limit <= deepest->depth + mover->tolerance.depth)
+    if (mover_push_out(mover, &place, best->limit))
+        offer(best, place);
+    if (best->found && best->limit <= deepest->depth + mover->tolerance.depth)
         return; /* no way can be shorter */
     for (size_t i = 0; i < sizeof axes / sizeof axes[0]; i++)
-        march(escape, axes[i]);
+        go_through(best, axes[i]);
     if (is_axis(deepest->normal))
         return;
     Vec along = vec_clockwise(deepest->normal);
-    march(escape, deepest->normal);
-    march(escape, along);
-    march(escape, vec_neg(along));
+    go_through(best, deepest->normal);
+    go_through(best, along);
+    go_through(best, vec_neg(along));
 }
 
 Vec mover_recover(Mover *mover, Vec delta)
 {
     Contact contact;
-    if (mover_settle(mover, &mover->position))
+    if (mover_depenetrate(mover, &mover->position))
         return delta;
     Body *other = mover_deepest(mover, mover->position, &contact);
     Box bounds = shape_bounds(&mover->body->shape);
-    Escape escape = {.mover = mover, .limit = vec_magnitude(box_size(bounds))};
+    Translation best = {.mover = mover, .limit = vec_magnitude(box_size(bounds))};
     if (other)
-        search_ways(&escape, &contact);
-    mover->stuck = !escape.found;
+        search_ways(&best, &contact);
+    mover->stuck = !best.found;
     if (mover->stuck)
         return delta;
-    Vec out = vec_unit(vec_sub(escape.end, mover->position));
-    mover_follow(mover, &(Leg){.end = escape.end, .crosses = true}, 0);
-    mover_record(mover, other, 0, out, mover_ruling(mover, other));
-    return vec_sub(delta, vec_scale(out, clamp(vec_dot(delta, out), 0, escape.limit)));
+    Vec out = vec_unit(vec_sub(best.end, mover->position));
+    mover_follow(mover, &(SweepSegment){.end = best.end, .crosses = true}, 0);
+    mover_record(mover, other, 0, out, mover_response(mover, other));
+    return vec_sub(delta, vec_scale(out, clamp(vec_dot(delta, out), 0, best.limit)));
 }
 
 bool world_separate(World *world, Body *body, double limit, bool *freed)
@@ -116,18 +117,18 @@ bool world_separate(World *world, Body *body, double limit, bool *freed)
     mover_begin(&mover, world, body, 0);
     mover.response = RESPONSE_SLIDE;
     Contact contact;
-    Escape escape = {.mover = &mover, .limit = limit, .end = mover.position};
-    escape.found = !mover_deepest(&mover, mover.position, &contact);
-    if (!escape.found)
-        search_ways(&escape, &contact);
-    if (!escape.found) {
-        escape.through_walls = true;
-        search_ways(&escape, &contact);
+    Translation best = {.mover = &mover, .limit = limit, .end = mover.position};
+    best.found = !mover_deepest(&mover, mover.position, &contact);
+    if (!best.found)
+        search_ways(&best, &contact);
+    if (!best.found) {
+        best.through_walls = true;
+        search_ways(&best, &contact);
     }
     if (mover.failed)
         return false;
-    *freed = escape.found;
+    *freed = best.found;
     body->role = ROLE_MOVER;
-    body_place(body, escape.end);
+    body_place(body, best.end);
     return true;
 }

@@ -67,7 +67,7 @@ static Face box_face(Box a, Vec delta, Box b, bool across, double gap)
                   .obstacle_side = true};
 }
 
-static bool strike_boxes(Box a, Vec delta, Box b, double depth, Strike *out)
+static bool cast_boxes(Box a, Vec delta, Box b, double depth, CastOutput *out)
 {
     Span x = delta.x >= 0 ? span_of(b.min.x - a.max.x, b.max.x - a.min.x, delta.x, depth)
                           : span_of(a.min.x - b.max.x, a.max.x - b.min.x, -delta.x, depth);
@@ -86,48 +86,48 @@ static bool strike_boxes(Box a, Vec delta, Box b, double depth, Strike *out)
     return true;
 }
 
-static bool strike_any(const Shape *shape, const Shape *obstacle, Approach *approach)
+static bool cast_any(const Shape *shape, const Shape *obstacle, CastInput *input)
 {
     Core mover, other;
     core_of(shape, &mover);
     core_of(obstacle, &other);
-    approach->length = vec_length(approach->delta);
-    approach->radius += shape_radius(shape) + shape_radius(obstacle);
-    approach->best->order = 1;
-    if (approach->radius > approach->depth)
-        strike_round(approach, &mover, &other);
+    input->length = vec_length(input->delta);
+    input->radius += shape_radius(shape) + shape_radius(obstacle);
+    input->best->order = 1;
+    if (input->radius > input->depth)
+        shape_cast_round(input, &mover, &other);
     else
-        strike_sharp(approach, &mover, &other);
-    return approach->best->order < 1;
+        shape_cast_sharp(input, &mover, &other);
+    return input->best->order < 1;
 }
 
-bool strike_shape(const Shape *shape, Vec delta, const Shape *obstacle, const Tolerance *tolerance,
-                  Strike *out)
+bool shape_cast(const Shape *shape, Vec delta, const Shape *obstacle, const Tolerance *tolerance,
+                CastOutput *out)
 {
     out->noise = max_of(tolerance->noise, obstacle_noise(obstacle, shape_position(shape)));
     double depth = max_of(tolerance->depth, out->noise);
     /* A far obstacle can be too coarse for a shape that was thick enough where it set out. */
     double skin = tolerance->thickness < 3 * depth ? 2 * depth : 0;
     if (shape->kind == SHAPE_RECT && obstacle->kind == SHAPE_RECT && skin == 0)
-        return strike_boxes(rect_bounds(shape), delta, rect_bounds(obstacle), depth, out);
-    Approach approach = {.delta = delta, .radius = skin, .depth = depth, .best = out};
-    return strike_any(shape, obstacle, &approach);
+        return cast_boxes(rect_bounds(shape), delta, rect_bounds(obstacle), depth, out);
+    CastInput input = {.delta = delta, .radius = skin, .depth = depth, .best = out};
+    return cast_any(shape, obstacle, &input);
 }
 
-double strike_time(const Strike *strike)
+double shape_cast_time(const CastOutput *cast)
 {
-    const Face *face = &strike->face;
+    const Face *face = &cast->face;
     if (is_axis(face->normal))
         return clamp(face->gap / face->rate, 0, 1);
     /* No position lies just on a slope. Stop a hair short, and once there, stay still. */
-    if (face->gap <= 4 * strike->noise)
+    if (face->gap <= 4 * cast->noise)
         return 0;
-    return min_of((face->gap - strike->noise) / face->rate, 1);
+    return min_of((face->gap - cast->noise) / face->rate, 1);
 }
 
-double strike_flush(const Strike *strike, const Shape *shape)
+double shape_cast_flush(const CastOutput *cast, const Shape *shape)
 {
-    const Face *face = &strike->face;
+    const Face *face = &cast->face;
     bool across = face->normal.y == 0;
     double sign = across ? face->normal.x : face->normal.y;
     double offset = across ? face->mine.x - shape->x : face->mine.y - shape->y;

@@ -1,6 +1,6 @@
-/* A sweep that forgives: one shape strikes another only if it would sink in by more than a small
+/* A sweep that forgives: one shape hits another only if it would sink in by more than a small
  * tolerance. So the seam between two tiles, or a step in the last bit, is no obstacle. Having
- * struck, it backs up to the true surface. Pure geometry: no world, no memory. */
+ * hit, it backs up to the true surface. Pure geometry: no world, no memory. */
 #ifndef GRAZE_MOVER_SHAPE_CAST_H
 #define GRAZE_MOVER_SHAPE_CAST_H
 
@@ -28,12 +28,12 @@ typedef struct {
 } Face;
 
 typedef struct {
-    double order; /* when the tolerance is used up: of several strikes, the least comes first */
+    double order; /* when the tolerance is used up: of several casts, the least comes first */
     double noise;
     Face face;
     bool cornered; /* corner meets corner, and `other_face` would do as well */
     Face other_face;
-} Strike;
+} CastOutput;
 
 Tolerance tolerance_of(const Shape *shape);
 
@@ -41,15 +41,15 @@ Tolerance tolerance_of(const Shape *shape);
 double obstacle_noise(const Shape *obstacle, Vec position);
 
 /* `shape` has its skin on, and starts no deeper in the obstacle than the tolerance. */
-bool strike_shape(const Shape *shape, Vec delta, const Shape *obstacle, const Tolerance *tolerance,
-                  Strike *out);
+bool shape_cast(const Shape *shape, Vec delta, const Shape *obstacle, const Tolerance *tolerance,
+                CastOutput *out);
 
-/* The part of the move, in 0..1, that brings the shape to the struck face. */
-double strike_time(const Strike *strike);
+/* The part of the move, in 0..1, that brings the shape to the hit face. */
+double shape_cast_time(const CastOutput *cast);
 
 /* The x or y that puts `shape` against a level or upright face. It is assigned, not stepped to:
  * y + t * dy can land an ulp short of the floor, or inside it. */
-double strike_flush(const Strike *strike, const Shape *shape);
+double shape_cast_flush(const CastOutput *cast, const Shape *shape);
 
 static inline bool is_axis(Vec normal)
 {

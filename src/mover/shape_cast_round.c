@@ -3,32 +3,32 @@
 #include "mover/shape_cast_cores.h"
 
 typedef struct {
-    const Approach *approach;
+    const CastInput *input;
     const Core *mover, *obstacle;
     Vec heading; /* the unit vector of the move */
 } Rounded;
 
-static void keep(const Approach *approach, double order, Face face)
+static void keep(const CastInput *input, double order, Face face)
 {
-    approach->best->order = order;
-    approach->best->face = face;
-    approach->best->cornered = false;
+    input->best->order = order;
+    input->best->face = face;
+    input->best->cornered = false;
 }
 
 /* Keeps the face of an edge if `point`, moving by `delta`, meets it between its ends. */
-static bool try_edge(const Approach *approach, Face face, const Edge *edge, Vec point, Vec delta)
+static bool try_edge(const CastInput *input, Face face, const Edge *edge, Vec point, Vec delta)
 {
-    if (!approach_closes(approach, face.rate) || face.gap < -approach->radius)
+    if (!input_closes(input, face.rate) || face.gap < -input->radius)
         return false;
-    double order = (face.gap + approach->depth) / face.rate;
-    if (order >= approach->best->order)
+    double order = (face.gap + input->depth) / face.rate;
+    if (order >= input->best->order)
         return false;
     Vec travel = vec_scale(delta, max_of(order, 0));
     Vec along = vec_sub(edge->to, edge->from);
     if (vec_dot(vec_add(vec_sub(point, edge->from), travel), along) < 0 ||
         vec_dot(vec_add(vec_sub(point, edge->to), travel), along) > 0)
         return false;
-    keep(approach, order, face);
+    keep(input, order, face);
     return true;
 }
 
@@ -36,7 +36,7 @@ static bool try_edge(const Approach *approach, Face face, const Edge *edge, Vec 
  * on the obstacle's side. Then that stands for the corner. */
 static void lay_end(const Rounded *round, const Edge *mine, int vertex, Face *face)
 {
-    const Approach *approach = round->approach;
+    const CastInput *input = round->input;
     const Core *core = round->obstacle;
     double t = max_of(face->gap / face->rate, 0);
     int starts[2] = {core_previous(core, vertex), vertex};
@@ -44,10 +44,9 @@ static void lay_end(const Rounded *round, const Edge *mine, int vertex, Face *fa
         Vec normal = edge_normal(core_vertex(core, starts[i]),
                                  core_vertex(core, core_next(core, starts[i])));
         Vec lower = vec_dot(vec_sub(mine->to, mine->from), normal) < 0 ? mine->to : mine->from;
-        Face side = approach_face(approach, normal, lower, face->theirs);
+        Face side = input_face(input, normal, lower, face->theirs);
         side.obstacle_side = true;
-        if (approach_closes(approach, side.rate) &&
-            side.gap - t * side.rate >= -approach->depth / 2) {
+        if (input_closes(input, side.rate) && side.gap - t * side.rate >= -input->depth / 2) {
             *face = side;
             return;
         }
@@ -64,7 +63,7 @@ typedef struct {
  * That is what keeps a ball from being turned by the corner of the next tile. */
 static void flatten(const Rounded *round, const Core *core, int vertex, Curve *curve, Face *face)
 {
-    const Approach *approach = round->approach;
+    const CastInput *input = round->input;
     bool theirs = core == round->obstacle;
     int starts[2] = {core_previous(core, vertex), vertex};
     for (int i = 0; i < 2 && core->count > 1; i++) {
@@ -72,12 +71,12 @@ static void flatten(const Rounded *round, const Core *core, int vertex, Curve *c
         Vec normal = theirs ? edge_normal(from, to) : edge_normal(to, from);
         double agreement = vec_dot(normal, curve->sunk);
         double bend = 1 - max_of(agreement, vec_dot(normal, curve->touching));
-        if (vec_equal(from, to) || approach->radius * bend > approach->depth ||
+        if (vec_equal(from, to) || input->radius * bend > input->depth ||
             agreement <= curve->best_agreement)
             continue;
-        Face side = approach_face(approach, normal, face->mine, face->theirs);
+        Face side = input_face(input, normal, face->mine, face->theirs);
         side.obstacle_side = theirs;
-        if (approach_closes(approach, side.rate)) {
+        if (input_closes(input, side.rate)) {
             *face = side;
             curve->best_agreement = agreement;
         }
@@ -95,57 +94,56 @@ static Vec normal_at(const Rounded *round, double aside, double back)
 /* Works from the distance by which the line misses: the quadratic formula cancels on long casts. */
 static void try_vertices(const Rounded *round, const Edge *mine, const Edge *theirs)
 {
-    const Approach *approach = round->approach;
+    const CastInput *input = round->input;
     Vec between = vec_sub(mine->from, theirs->from);
     double ahead = -vec_dot(between, round->heading);
     double aside = vec_cross(round->heading, between);
-    double inner = approach->radius - approach->depth;
+    double inner = input->radius - input->depth;
     if (ahead <= 0 || fabs(aside) >= inner)
         return;
     double sunk_back = sqrt((inner - aside) * (inner + aside));
-    double order = (ahead - sunk_back) / approach->length;
-    if (order >= approach->best->order)
+    double order = (ahead - sunk_back) / input->length;
+    if (order >= input->best->order)
         return;
-    double back = min_of(ahead, sqrt((approach->radius - aside) * (approach->radius + aside)));
+    double back = min_of(ahead, sqrt((input->radius - aside) * (input->radius + aside)));
     Curve curve = {normal_at(round, aside, back), normal_at(round, aside, sunk_back), 0};
-    Face face = approach_face(approach, curve.touching, mine->from, theirs->from);
-    if (!approach_closes(approach, face.rate))
+    Face face = input_face(input, curve.touching, mine->from, theirs->from);
+    if (!input_closes(input, face.rate))
         return;
-    face.gap = (ahead - back) / approach->length * face.rate;
+    face.gap = (ahead - back) / input->length * face.rate;
     flatten(round, round->obstacle, theirs->index, &curve, &face);
     if (!face.obstacle_side)
         flatten(round, round->mover, mine->index, &curve, &face);
-    keep(approach, order, face);
+    keep(input, order, face);
 }
 
 static void try_obstacle_edge(const Rounded *round, const Edge *theirs)
 {
-    const Approach *approach = round->approach;
-    Vec back = vec_neg(approach->delta);
+    const CastInput *input = round->input;
+    Vec back = vec_neg(input->delta);
     bool has_side = !vec_equal(theirs->from, theirs->to);
     Vec normal = edge_normal(theirs->from, theirs->to);
-    Box area = approach_area(approach, box_around(theirs->from, theirs->to), back);
+    Box area = input_area(input, box_around(theirs->from, theirs->to), back);
     Edge mine;
     for (EdgeWalk walk = core_edges(round->mover, area); edge_walk_next(&walk, &mine);) {
         if (has_side) {
-            Face face = approach_face(approach, normal, mine.from, theirs->from);
+            Face face = input_face(input, normal, mine.from, theirs->from);
             face.obstacle_side = true;
-            try_edge(approach, face, theirs, mine.from, approach->delta);
+            try_edge(input, face, theirs, mine.from, input->delta);
         }
         if (!vec_equal(mine.from, mine.to)) {
-            Face face =
-                approach_face(approach, edge_normal(mine.to, mine.from), mine.from, theirs->from);
-            if (try_edge(approach, face, &mine, theirs->from, back) && round->mover->count == 2)
-                lay_end(round, &mine, theirs->index, &approach->best->face);
+            Face face = input_face(input, edge_normal(mine.to, mine.from), mine.from, theirs->from);
+            if (try_edge(input, face, &mine, theirs->from, back) && round->mover->count == 2)
+                lay_end(round, &mine, theirs->index, &input->best->face);
         }
         try_vertices(round, &mine, theirs);
     }
 }
 
-void strike_round(const Approach *approach, const Core *mover, const Core *obstacle)
+void shape_cast_round(const CastInput *input, const Core *mover, const Core *obstacle)
 {
-    Rounded round = {approach, mover, obstacle, vec_unit(approach->delta)};
-    Box area = approach_area(approach, mover->bounds, approach->delta);
+    Rounded round = {input, mover, obstacle, vec_unit(input->delta)};
+    Box area = input_area(input, mover->bounds, input->delta);
     Edge edge;
     for (EdgeWalk walk = core_edges(obstacle, area); edge_walk_next(&walk, &edge);)
         try_obstacle_edge(&round, &edge);

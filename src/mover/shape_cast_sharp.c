@@ -6,7 +6,7 @@
 enum { WHOLE_OBSTACLE_LIMIT = 16 };
 
 typedef struct {
-    const Approach *approach;
+    const CastInput *input;
     const Core *mover, *obstacle;
     double trusted_length; /* squared; rounding may have turned an edge that is shorter */
 } Pieces;
@@ -44,47 +44,47 @@ static bool face_number(const Pieces *pieces, int number, Face *out)
     if (vec_dot(along, along) < pieces->trusted_length)
         from = lowest_vertex(own, from, vec_neg(outward));
     Vec facing = lowest_vertex(theirs ? pieces->mover : pieces->obstacle, from, outward);
-    *out = theirs ? approach_face(pieces->approach, outward, facing, from)
-                  : approach_face(pieces->approach, vec_neg(outward), from, facing);
+    *out = theirs ? input_face(pieces->input, outward, facing, from)
+                  : input_face(pieces->input, vec_neg(outward), from, facing);
     out->obstacle_side = theirs;
     return true;
 }
 
-static void find_other_face(const Pieces *pieces, Strike *strike)
+static void find_other_face(const Pieces *pieces, CastOutput *cast)
 {
-    double t = max_of(strike->face.gap / strike->face.rate, 0);
-    double widest = -2 * pieces->approach->depth;
-    strike->cornered = false;
+    double t = max_of(cast->face.gap / cast->face.rate, 0);
+    double widest = -2 * pieces->input->depth;
+    cast->cornered = false;
     for (int i = 0; i < face_count(pieces); i++) {
         Face face;
-        if (!face_number(pieces, i, &face) || !approach_closes(pieces->approach, face.rate))
+        if (!face_number(pieces, i, &face) || !input_closes(pieces->input, face.rate))
             continue;
         double gap = face.gap - t * face.rate;
-        if (fabs(vec_cross(face.normal, strike->face.normal)) < 0x1p-14) {
-            strike->face.obstacle_side |= face.obstacle_side;
+        if (fabs(vec_cross(face.normal, cast->face.normal)) < 0x1p-14) {
+            cast->face.obstacle_side |= face.obstacle_side;
         } else if (gap > widest) {
             widest = gap;
-            strike->other_face = face;
-            strike->cornered = true;
+            cast->other_face = face;
+            cast->cornered = true;
         }
     }
 }
 
-static void strike_convex(const Approach *approach, const Core *mover, const Core *obstacle)
+static void cast_convex(const CastInput *input, const Core *mover, const Core *obstacle)
 {
     double noise =
         max_of(box_magnitude(mover->bounds), box_magnitude(obstacle->bounds)) * NOISE_PER_UNIT;
     double trusted =
-        max_of(box_span(mover->bounds), box_span(obstacle->bounds)) * noise / approach->depth;
-    Pieces pieces = {approach, mover, obstacle, trusted * trusted};
-    double enter = -INFINITY, leave = approach->best->order;
+        max_of(box_span(mover->bounds), box_span(obstacle->bounds)) * noise / input->depth;
+    Pieces pieces = {input, mover, obstacle, trusted * trusted};
+    double enter = -INFINITY, leave = input->best->order;
     Face last = {.rate = 0};
     for (int i = 0; i < face_count(&pieces); i++) {
         Face face;
         if (!face_number(&pieces, i, &face))
             continue;
-        double gap = face.gap + approach->depth;
-        if (approach_closes(approach, face.rate)) {
+        double gap = face.gap + input->depth;
+        if (input_closes(input, face.rate)) {
             if (gap / face.rate > enter) {
                 enter = gap / face.rate;
                 last = face;
@@ -99,31 +99,31 @@ static void strike_convex(const Approach *approach, const Core *mover, const Cor
     }
     if (last.rate == 0)
         return;
-    approach->best->order = enter;
-    approach->best->face = last;
-    find_other_face(&pieces, approach->best);
+    input->best->order = enter;
+    input->best->face = last;
+    find_other_face(&pieces, input->best);
 }
 
-static void strike_piece(const Approach *approach, const Core *piece, const Core *obstacle)
+static void cast_piece(const CastInput *input, const Core *piece, const Core *obstacle)
 {
-    Box area = approach_area(approach, piece->bounds, approach->delta);
+    Box area = input_area(input, piece->bounds, input->delta);
     if (!box_touches(area, obstacle->bounds))
         return;
     if (obstacle->convex && obstacle->count <= WHOLE_OBSTACLE_LIMIT) {
-        strike_convex(approach, piece, obstacle);
+        cast_convex(input, piece, obstacle);
         return;
     }
     Edge edge;
     for (EdgeWalk walk = core_edges(obstacle, area); edge_walk_next(&walk, &edge);) {
-        if (vec_cross(vec_sub(edge.to, edge.from), approach->delta) <= 0)
+        if (vec_cross(vec_sub(edge.to, edge.from), input->delta) <= 0)
             continue; /* it faces away */
         Core side;
         core_of_segment(edge.from, edge.to, &side);
-        strike_convex(approach, piece, &side);
+        cast_convex(input, piece, &side);
     }
 }
 
-static void strike_triangles(const Approach *approach, const Core *mover, const Core *obstacle)
+static void cast_triangles(const CastInput *input, const Core *mover, const Core *obstacle)
 {
     for (int i = 0; i < core_triangle_count(mover); i++) {
         Triangle triangle = core_triangle(mover, i);
@@ -133,44 +133,44 @@ static void strike_triangles(const Approach *approach, const Core *mover, const 
         Core piece = {.points = corners, .count = 3, .convex = true};
         piece.bounds =
             box_union(box_around(corners[0], corners[1]), box_around(corners[2], corners[2]));
-        strike_piece(approach, &piece, obstacle);
+        cast_piece(input, &piece, obstacle);
     }
 }
 
-/* A needle that comes point first could slip between two triangles. It is there if it would strike
+/* A needle that comes point first could slip between two triangles. It is there if it would hit
  * from a little to the left and from a little to the right. */
-static void strike_at_needle(const Approach *approach, const Core *mover, const Core *needle)
+static void cast_at_needle(const CastInput *input, const Core *mover, const Core *needle)
 {
-    Vec heading = vec_unit(approach->delta);
+    Vec heading = vec_unit(input->delta);
     Vec from = core_vertex(needle, 0), to = core_vertex(needle, needle->count - 1);
-    if (fabs(vec_cross(vec_sub(to, from), heading)) > 8 * approach->depth)
+    if (fabs(vec_cross(vec_sub(to, from), heading)) > 8 * input->depth)
         return;
-    Strike strikes[2];
+    CastOutput casts[2];
     for (int side = 0; side < 2; side++) {
-        Vec aside = vec_scale(vec_clockwise(heading), (side ? 4 : -4) * approach->depth);
+        Vec aside = vec_scale(vec_clockwise(heading), (side ? 4 : -4) * input->depth);
         Core moved;
         core_of_segment(vec_add(from, aside), vec_add(to, aside), &moved);
-        Approach trial = *approach;
-        trial.best = &strikes[side];
+        CastInput trial = *input;
+        trial.best = &casts[side];
         trial.best->order = 1;
-        strike_triangles(&trial, mover, &moved);
+        cast_triangles(&trial, mover, &moved);
     }
-    const Strike *later = &strikes[strikes[1].order > strikes[0].order];
-    if (later->order >= approach->best->order)
+    const CastOutput *later = &casts[casts[1].order > casts[0].order];
+    if (later->order >= input->best->order)
         return;
     Vec tip = vec_dot(vec_sub(to, from), heading) > 0 ? from : to;
-    approach->best->order = later->order;
-    approach->best->cornered = false;
-    approach->best->face = approach_face(approach, later->face.normal, later->face.mine, tip);
+    input->best->order = later->order;
+    input->best->cornered = false;
+    input->best->face = input_face(input, later->face.normal, later->face.mine, tip);
 }
 
-void strike_sharp(const Approach *approach, const Core *mover, const Core *obstacle)
+void shape_cast_sharp(const CastInput *input, const Core *mover, const Core *obstacle)
 {
     if (mover->convex) {
-        strike_piece(approach, mover, obstacle);
+        cast_piece(input, mover, obstacle);
         return;
     }
-    strike_triangles(approach, mover, obstacle);
+    cast_triangles(input, mover, obstacle);
     if (!core_is_solid(obstacle))
-        strike_at_needle(approach, mover, obstacle);
+        cast_at_needle(input, mover, obstacle);
 }

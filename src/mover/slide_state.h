@@ -5,12 +5,12 @@
 #include "world/body.h"
 
 /* The most surfaces that one move meets; at the last it stops. */
-enum { COURSE_HIT_LIMIT = 64 };
+enum { SLIDE_HIT_LIMIT = 64 };
 
 typedef struct {
     Vec wish;    /* the motion before it began to slide */
     Vec surface; /* the normal of what it slides along, or zero */
-} Course;
+} SlideState;
 
 static inline Vec slide_along(Vec motion, Vec normal)
 {
@@ -23,22 +23,22 @@ static inline Vec bounce_off(Vec motion, Vec normal)
 }
 
 /* True if sliding along the new surface would lead back into the last one. */
-static inline bool course_in_crease(const Course *course, Vec normal)
+static inline bool slide_in_crease(const SlideState *slide, Vec normal)
 {
-    return !vec_is_zero(course->surface) && vec_dot(course->surface, normal) <= 0;
+    return !vec_is_zero(slide->surface) && vec_dot(slide->surface, normal) <= 0;
 }
 
 /* The motion after a hit. A slide ends in a crease, and where it would turn against the wish. */
-static inline Vec course_deflect(Course *course, Vec motion, Vec normal, Response response)
+static inline Vec slide_deflect(SlideState *slide, Vec motion, Vec normal, Response response)
 {
     if (response == RESPONSE_BOUNCE) {
-        *course = (Course){.wish = bounce_off(motion, normal)};
-        return course->wish;
+        *slide = (SlideState){.wish = bounce_off(motion, normal)};
+        return slide->wish;
     }
     Vec slid = slide_along(motion, normal);
-    bool stops = response == RESPONSE_STOP || course_in_crease(course, normal) ||
-                 vec_dot(slid, course->wish) <= 0;
-    course->surface = normal;
+    bool stops = response == RESPONSE_STOP || slide_in_crease(slide, normal) ||
+                 vec_dot(slid, slide->wish) <= 0;
+    slide->surface = normal;
     return stops ? (Vec){0, 0} : slid;
 }
 

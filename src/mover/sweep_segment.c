@@ -1,4 +1,4 @@
-/* One straight part of a move: what it strikes first, and the free position where it ends. */
+/* One straight part of a move: what it hits first, and the free position where it ends. */
 #include "mover/mover.h"
 #include "world/search.h"
 
@@ -13,31 +13,31 @@ typedef struct {
     bool leaving; /* what the shape overlaps does not count */
     bool crosses;
     Body *other;
-    Strike strike;
+    CastOutput cast;
 } Search;
 
 /* `up` is the part of the normal that points from the platform's top to its rider, and `fall` is
  * the rider's motion. A corner holds only what comes down on it, so that it never acts as a wall.
  */
-static bool lands_on(const Strike *strike, double up, Vec fall, bool on_side, double depth)
+static bool lands_on(const CastOutput *cast, double up, Vec fall, bool on_side, double depth)
 {
     if (up <= 0x1p-20)
         return false;
     if (on_side || fall.y >= fabs(fall.x))
         return true;
-    return up >= 0.7 && (fall.y > 0 || strike->face.gap <= depth);
+    return up >= 0.7 && (fall.y > 0 || cast->face.gap <= depth);
 }
 
 static bool one_way_holds(const Mover *mover, const Shape *shape, Vec delta, const Body *other,
-                          const Shape *obstacle, const Strike *strike)
+                          const Shape *obstacle, const CastOutput *cast)
 {
-    const Face *face = &strike->face;
-    double depth = max_of(mover->tolerance.depth, strike->noise);
+    const Face *face = &cast->face;
+    double depth = max_of(mover->tolerance.depth, cast->noise);
     bool holds =
         other->one_way
-            ? !mover->drops && lands_on(strike, -face->normal.y, delta, face->obstacle_side, depth)
-            : lands_on(strike, face->normal.y, vec_neg(delta), !face->obstacle_side, depth);
-    /* To a walker, a corner that is gentle enough is a bump in the ground. */
+            ? !mover->drops && lands_on(cast, -face->normal.y, delta, face->obstacle_side, depth)
+            : lands_on(cast, face->normal.y, vec_neg(delta), !face->obstacle_side, depth);
+    /* To a character, a corner that is gentle enough is a bump in the ground. */
     holds |= other->one_way && !mover->drops && mover->ground_upward > 0 &&
              -face->normal.y >= mover->ground_upward;
     Contact contact;
@@ -45,25 +45,25 @@ static bool one_way_holds(const Mover *mover, const Shape *shape, Vec delta, con
 }
 
 /* A body that is stuck may move along or out of what holds it, but no deeper. */
-static bool strikes_within(const Shape *shape, Vec delta, const Shape *obstacle, Strike *out)
+static bool cast_from_inside(const Shape *shape, Vec delta, const Shape *obstacle, CastOutput *out)
 {
     Contact contact;
     if (!shape_contact(shape, obstacle, &contact))
         return false;
     double rate = -vec_dot(delta, contact.normal);
-    *out = (Strike){.order = -contact.depth,
-                    .face = {.normal = contact.normal, .gap = -contact.depth, .rate = rate}};
+    *out = (CastOutput){.order = -contact.depth,
+                        .face = {.normal = contact.normal, .gap = -contact.depth, .rate = rate}};
     return rate > vec_length(delta) * 0x1p-30;
 }
 
-bool mover_strikes(const Mover *mover, const Shape *shape, Vec delta, const Body *other,
-                   const Shape *obstacle, Strike *out)
+bool mover_cast(const Mover *mover, const Shape *shape, Vec delta, const Body *other,
+                const Shape *obstacle, CastOutput *out)
 {
     bool one_way = other->one_way || mover->body->one_way;
     if (mover->stuck && !one_way && shape_overlaps(shape, obstacle) &&
         (mover->tolerance.skin == 0 || shape_overlaps(&mover->body->shape, obstacle)))
-        return strikes_within(shape, delta, obstacle, out);
-    return strike_shape(shape, delta, obstacle, &mover->tolerance, out) &&
+        return cast_from_inside(shape, delta, obstacle, out);
+    return shape_cast(shape, delta, obstacle, &mover->tolerance, out) &&
            (!one_way || one_way_holds(mover, shape, delta, other, obstacle, out));
 }
 
@@ -71,20 +71,20 @@ static inline void consider(Search *search, Body *other)
 {
     if (!box_touches(search->path, shape_bounds(&other->shape)))
         return;
-    int ruling = mover_ruling(search->mover, other);
-    if (!ruling_blocks(ruling)) {
-        search->crosses |= ruling != RULING_IGNORE;
+    int response = mover_response(search->mover, other);
+    if (!response_blocks(response)) {
+        search->crosses |= response != FILTER_IGNORE;
         return;
     }
-    Strike strike;
+    CastOutput cast;
     if (vec_is_zero(search->delta) ||
         (search->leaving && shape_overlaps(&search->shape, &other->shape)) ||
-        !mover_strikes(search->mover, &search->shape, search->delta, other, &other->shape, &strike))
+        !mover_cast(search->mover, &search->shape, search->delta, other, &other->shape, &cast))
         return;
-    if (!search->other || strike.order < search->strike.order ||
-        (strike.order == search->strike.order && other->id < search->other->id)) {
+    if (!search->other || cast.order < search->cast.order ||
+        (cast.order == search->cast.order && other->id < search->other->id)) {
         search->other = other;
-        search->strike = strike;
+        search->cast = cast;
     }
 }
 
@@ -94,7 +94,7 @@ static double visit(void *context, Body *other)
     const Body *body = search->mover->body;
     if (other != body && mask_has(other->mask, body->layer))
         consider(search, other);
-    return search->other ? clamp(search->strike.order, 0, 1) : 1;
+    return search->other ? clamp(search->cast.order, 0, 1) : 1;
 }
 
 static void search_way(Search *search, Mover *mover, Vec from, Vec delta, bool leaving)
@@ -138,11 +138,11 @@ static bool is_buried(const Search *search, Vec from, const Face *face, Vec towa
     return probe->other;
 }
 
-/* The face that a probe has struck, as the move itself would meet it. False if it would not. */
+/* The face that a probe has hit, as the move itself would meet it. False if it would not. */
 static bool face_from_probe(const Search *search, const Search *probe, Face *out)
 {
-    const Strike *strike = &probe->strike;
-    *out = strike->cornered && !strike->face.obstacle_side ? strike->other_face : strike->face;
+    const CastOutput *cast = &probe->cast;
+    *out = cast->cornered && !cast->face.obstacle_side ? cast->other_face : cast->face;
     if (out->gap > 2 * search->mover->tolerance.depth)
         return false;
     Vec from = shape_position(&search->shape), corner = shape_position(&probe->shape);
@@ -158,10 +158,10 @@ static void choose_face(Search *search, Vec from)
 {
     Search probe;
     Body *other = search->other;
-    Face face = search->strike.other_face;
-    if (!is_buried(search, from, &search->strike.face, vec_neg(face.normal), &probe))
+    Face face = search->cast.other_face;
+    if (!is_buried(search, from, &search->cast.face, vec_neg(face.normal), &probe))
         return;
-    Vec toward = vec_neg(search->strike.face.normal);
+    Vec toward = vec_neg(search->cast.face.normal);
     for (int turns = 0; is_buried(search, from, &face, toward, &probe); turns++) {
         if (turns == 3 || !face_from_probe(search, &probe, &face))
             return;
@@ -169,53 +169,54 @@ static void choose_face(Search *search, Vec from)
         other = probe.other;
     }
     search->other = other;
-    search->strike.face = face;
+    search->cast.face = face;
 }
 
-static void end_at_strike(const Search *search, Vec from, Leg *leg)
+static void end_at_hit(const Search *search, Vec from, SweepSegment *segment)
 {
-    const Strike *strike = &search->strike;
-    leg->other = search->other;
-    leg->normal = strike->face.normal;
-    leg->t = strike_time(strike);
-    leg->end = vec_add(from, vec_scale(search->delta, leg->t));
-    if (leg->t > 0 && is_axis(leg->normal) && search->mover->tolerance.skin == 0)
-        *(leg->normal.y == 0 ? &leg->end.x : &leg->end.y) = strike_flush(strike, &search->shape);
+    const CastOutput *cast = &search->cast;
+    segment->other = search->other;
+    segment->normal = cast->face.normal;
+    segment->t = shape_cast_time(cast);
+    segment->end = vec_add(from, vec_scale(search->delta, segment->t));
+    if (segment->t > 0 && is_axis(segment->normal) && search->mover->tolerance.skin == 0)
+        *(segment->normal.y == 0 ? &segment->end.x : &segment->end.y) =
+            shape_cast_flush(cast, &search->shape);
 }
 
 /* The end has no free place near it, as in a gap that is too narrow by less than the tolerance.
  * Then whatever it overlaps there is an obstacle after all, from where the exact sweep meets it. */
-static void end_before_overlap(Mover *mover, Vec from, Vec delta, Leg *leg)
+static void end_before_overlap(Mover *mover, Vec from, Vec delta, SweepSegment *segment)
 {
     Shape shape = mover_shape(mover, from);
     for (int tries = 0; tries < 4; tries++) {
         Contact contact;
         Impact impact;
-        Body *other = mover_deepest(mover, leg->end, &contact);
-        if (!other || !shape_sweep(&shape, delta, &other->shape, &impact) || impact.t >= leg->t)
+        Body *other = mover_deepest(mover, segment->end, &contact);
+        if (!other || !shape_sweep(&shape, delta, &other->shape, &impact) || impact.t >= segment->t)
             break;
-        *leg = (Leg){vec_add(from, vec_scale(delta, impact.t)), impact.t, other, impact.normal,
-                     leg->crosses};
-        if (mover_settle(mover, &leg->end))
+        *segment = (SweepSegment){vec_add(from, vec_scale(delta, impact.t)), impact.t, other,
+                                  impact.normal, segment->crosses};
+        if (mover_depenetrate(mover, &segment->end))
             return;
     }
-    leg->end = from;
-    leg->t = 0;
+    segment->end = from;
+    segment->t = 0;
 }
 
-Leg mover_plan(Mover *mover, Vec from, Vec delta)
+SweepSegment mover_plan(Mover *mover, Vec from, Vec delta)
 {
     Search search;
     search_way(&search, mover, from, delta, false);
-    Leg leg = {.end = vec_add(from, delta), .t = 1, .crosses = search.crosses};
+    SweepSegment segment = {.end = vec_add(from, delta), .t = 1, .crosses = search.crosses};
     if (search.other) {
-        if (search.strike.cornered)
+        if (search.cast.cornered)
             choose_face(&search, from);
-        end_at_strike(&search, from, &leg);
+        end_at_hit(&search, from, &segment);
     }
-    if (!position_allowed(leg.end))
-        return (Leg){.end = from, .t = 1, .crosses = search.crosses};
-    if (!vec_equal(leg.end, from) && !mover_settle(mover, &leg.end))
-        end_before_overlap(mover, from, delta, &leg);
-    return leg;
+    if (!position_allowed(segment.end))
+        return (SweepSegment){.end = from, .t = 1, .crosses = search.crosses};
+    if (!vec_equal(segment.end, from) && !mover_depenetrate(mover, &segment.end))
+        end_before_overlap(mover, from, delta, &segment);
+    return segment;
 }

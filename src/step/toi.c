@@ -52,11 +52,11 @@ static void look_at(Traffic *traffic, Lookout *lookout, uint32_t number)
     if (!box_touches(box_grow(way, margin), shape_bounds(&obstacle)))
         return;
     journey->in_company = other->in_company = true;
-    Strike strike;
+    CastOutput strike;
     if (vec_is_zero(delta) ||
-        !mover_strikes(lookout->mover, &lookout->shape, delta, other->body, &obstacle, &strike))
+        !mover_cast(lookout->mover, &lookout->shape, delta, other->body, &obstacle, &strike))
         return;
-    double time = min_of(lookout->now + strike_time(&strike) * (1 - lookout->now), 1);
+    double time = min_of(lookout->now + shape_cast_time(&strike) * (1 - lookout->now), 1);
     Alarm *alarm = &lookout->alarm;
     if (time < alarm->time ||
         (time == alarm->time && alarm->partner != NO_JOURNEY && number < alarm->partner)) {
@@ -160,7 +160,7 @@ static void cross_still_sensors(Traffic *traffic, const Journey *journey, Vec en
     size_t kept = movement->hits.count;
     Mover mover;
     journey_mover(traffic, journey, INFINITY, &mover);
-    mover_follow(&mover, &(Leg){.end = end, .t = 1, .crosses = true}, 0);
+    mover_follow(&mover, &(SweepSegment){.end = end, .t = 1, .crosses = true}, 0);
     traffic->failed |= mover.failed;
     for (size_t i = kept; i < movement->hits.count; i++) {
         Hit hit = movement->hits.items[i];
@@ -196,16 +196,16 @@ static void turn(Traffic *traffic, Journey *journey, Body *other, Vec normal, Ve
     journey->body->velocity = (Vec){clamp(velocity.x, -SHAPE_LIMIT, SHAPE_LIMIT),
                                     clamp(velocity.y, -SHAPE_LIMIT, SHAPE_LIMIT)};
     world_body_steered(journey->body);
-    journey->velocity = ++journey->hits < COURSE_HIT_LIMIT ? journey->body->velocity : (Vec){0, 0};
+    journey->velocity = ++journey->hits < SLIDE_HIT_LIMIT ? journey->body->velocity : (Vec){0, 0};
 }
 
 static void end_leg(Traffic *traffic, Journey *journey, double time)
 {
-    Leg leg = journey->leg;
+    SweepSegment leg = journey->leg;
     advance(traffic, journey, leg.end, time);
     Response response = (Response)journey->body->response;
     turn(traffic, journey, leg.other, leg.normal,
-         course_deflect(&journey->course, journey->velocity, leg.normal, response));
+         slide_deflect(&journey->course, journey->velocity, leg.normal, response));
     set_out(traffic, journey);
 }
 
@@ -213,7 +213,7 @@ static void end_leg(Traffic *traffic, Journey *journey, double time)
 static bool is_wedged(const Journey *journey)
 {
     Vec gone = vec_sub(journey->position, shape_position(&journey->body->shape));
-    return journey->hits + SLIDING_HIT_COST >= COURSE_HIT_LIMIT &&
+    return journey->hits + SLIDING_HIT_COST >= SLIDE_HIT_LIMIT &&
            vec_length(gone) <= journey->reach * 0x1p-6;
 }
 
@@ -236,7 +236,7 @@ static void give_way(Traffic *traffic, Journey *journey, Body *other, Vec normal
     } else {
         velocity = (Vec){0, 0};
     }
-    journey->course = (Course){.wish = velocity};
+    journey->course = (SlideState){.wish = velocity};
     /* In a pile, sliding bodies would slow one another by ever smaller amounts. */
     journey->hits += response == RESPONSE_SLIDE ? SLIDING_HIT_COST - 1 : 0;
     turn(traffic, journey, other, normal, velocity);

@@ -19,9 +19,9 @@ struct Journey {
     Vec position; /* at `time` */
     double time;  /* the part of the step */
     Vec velocity; /* zero once it has arrived, or has had too many hits */
-    Course course;
+    SlideState course;
     double reach;     /* the furthest it can get from its start: no hit makes a body faster */
-    Leg leg;          /* up to the next still body */
+    SweepSegment leg; /* up to the next still body */
     uint32_t version; /* counts its changes of course */
     uint32_t hits;
     uint32_t nudges; /* since it arrived */

@@ -52,7 +52,7 @@ static bool give_room(const Traffic *traffic, Mover *mover, const Journey *asker
 {
     uint32_t *mark = mark_of(traffic, asker), kept = *mark;
     *mark = 0;
-    bool given = mover_settle(mover, &mover->position);
+    bool given = mover_depenetrate(mover, &mover->position);
     *mark = kept;
     return given;
 }
@@ -70,7 +70,7 @@ static void make_way(Traffic *traffic, Mover *mover, Journey *journey, const Jou
     if (*mark && ++journey->nudges < NUDGE_LIMIT && give_room(traffic, mover, asker))
         return;
     *mark = 0;
-    if (!mover_settle(mover, &mover->position))
+    if (!mover_depenetrate(mover, &mover->position))
         recall(mover, journey);
 }
 
@@ -83,8 +83,8 @@ static void put_in_place(Traffic *traffic, uint32_t number, uint32_t asker)
         return;
     Mover mover;
     mover_begin(&mover, traffic->world, journey->body, 0);
-    bool free =
-        journey->stuck ? may_stay && mover_is_free(&mover) : mover_settle(&mover, &mover.position);
+    bool free = journey->stuck ? may_stay && mover_is_free(&mover)
+                               : mover_depenetrate(&mover, &mover.position);
     if (!free && journey->stuck)
         recall(&mover, journey);
     else if (!free)

@@ -12,7 +12,7 @@ static bool is_in_heap(const Mover *mover)
     int count = 0;
     for (size_t i = 0; i < movement->near.count && count <= HEAP_SIZE; i++) {
         const Body *other = movement->near.items[i];
-        count += !vec_is_zero(other->velocity) && ruling_blocks(mover_ruling(mover, other)) &&
+        count += !vec_is_zero(other->velocity) && response_blocks(mover_response(mover, other)) &&
                  shape_overlaps(&mover->body->shape, &other->shape);
     }
     return count > HEAP_SIZE;
@@ -26,21 +26,21 @@ static void rise_with_platforms(Mover *mover, double dt)
     for (size_t i = 0; i < movement->near.count; i++) {
         const Body *other = movement->near.items[i];
         if (!other->one_way || other->response != RESPONSE_CROSS || vec_is_zero(other->velocity) ||
-            !ruling_blocks(mover_ruling(mover, other)))
+            !response_blocks(mover_response(mover, other)))
             continue;
         Vec back = vec_scale(other->velocity, -dt);
         Shape shape = mover_shape(mover, mover->position);
         Shape before = shape_moved(&other->shape, back);
-        Strike strike;
+        CastOutput strike;
         if (!shape_overlaps(&shape, &other->shape) ||
-            !mover_strikes(mover, &shape, back, other, &before, &strike) ||
+            !mover_cast(mover, &shape, back, other, &before, &strike) ||
             strike.face.normal.y > -0.1)
             continue;
-        double sunk = -vec_dot(back, strike.face.normal) * (1 - strike_time(&strike));
+        double sunk = -vec_dot(back, strike.face.normal) * (1 - shape_cast_time(&strike));
         rise = max_of(rise, sunk / -strike.face.normal.y);
     }
     if (rise > 0) {
-        Leg leg = mover_plan(mover, mover->position, (Vec){0, -rise});
+        SweepSegment leg = mover_plan(mover, mover->position, (Vec){0, -rise});
         mover_follow(mover, &leg, 0);
     }
 }

@@ -7,54 +7,54 @@
 
 #include <string.h>
 
-enum { RULINGS_AT_HAND = 32, QUESTIONS_AT_ONCE = 1024, ROUND_LIMIT = 1000 };
+enum { RESULTS_AT_HAND = 32, QUESTIONS_AT_ONCE = 1024, ROUND_LIMIT = 1000 };
 
 typedef struct {
     lua_State *L;
     int filter_index;
     int store_index; /* holds `items` once they outgrow the C stack */
-    Ruling *items;
+    FilterResult *items;
     size_t count, capacity;
-} Inquiry;
+} FilterCalls;
 
-static void remember(Inquiry *inquiry, Ruling ruling)
+static void remember(FilterCalls *calls, FilterResult result)
 {
-    if (inquiry->count == inquiry->capacity) {
-        inquiry->capacity *= 4;
-        Ruling *larger = lua_newuserdatauv(inquiry->L, inquiry->capacity * sizeof ruling, 0);
-        inquiry->items = memcpy(larger, inquiry->items, inquiry->count * sizeof ruling);
-        lua_replace(inquiry->L, inquiry->store_index);
+    if (calls->count == calls->capacity) {
+        calls->capacity *= 4;
+        FilterResult *larger = lua_newuserdatauv(calls->L, calls->capacity * sizeof result, 0);
+        calls->items = memcpy(larger, calls->items, calls->count * sizeof result);
+        lua_replace(calls->L, calls->store_index);
     }
-    size_t place = inquiry->count++;
-    for (; place > 0 && inquiry->items[place - 1].id > ruling.id; place--)
-        inquiry->items[place] = inquiry->items[place - 1];
-    inquiry->items[place] = ruling;
+    size_t place = calls->count++;
+    for (; place > 0 && calls->items[place - 1].id > result.id; place--)
+        calls->items[place] = calls->items[place - 1];
+    calls->items[place] = result;
 }
 
 /* Takes the filter's answer off the stack. */
-static int take_ruling(lua_State *L)
+static int take_response(lua_State *L)
 {
-    int ruling = lua_toboolean(L, -1) ? RULING_UNKNOWN : RULING_IGNORE;
+    int response = lua_toboolean(L, -1) ? FILTER_UNKNOWN : FILTER_IGNORE;
     size_t length = 0;
     const char *name = lua_type(L, -1) == LUA_TSTRING ? lua_tolstring(L, -1, &length) : NULL;
     for (int i = 0; name && i < RESPONSE_COUNT; i++) {
         if (length == strlen(response_names[i]) && strcmp(name, response_names[i]) == 0)
-            ruling = i;
+            response = i;
     }
-    if (ruling == RULING_UNKNOWN)
+    if (response == FILTER_UNKNOWN)
         luaL_error(L, "a filter must return 'slide', 'stop', 'bounce', 'cross' or nil, got %s",
                    name ? lua_pushfstring(L, "'%s'", name) : luaL_typename(L, -1));
     lua_pop(L, 1);
-    return ruling;
+    return response;
 }
 
-/* Pushes the shape and the time of each hit that has no ruling. Returns how many. */
+/* Pushes the shape and the time of each hit that has no response. Returns how many. */
 static int push_questions(lua_State *L, const World *world)
 {
     int count = 0;
     for (size_t i = 0; i < world->movement.hits.count && count < QUESTIONS_AT_ONCE; i++) {
         const Hit *hit = &world->movement.hits.items[i];
-        if (hit->ruling != RULING_UNKNOWN)
+        if (hit->response != FILTER_UNKNOWN)
             continue;
         if (!lua_checkstack(L, LUA_MINSTACK))
             raise_no_memory(L);
@@ -66,25 +66,25 @@ static int push_questions(lua_State *L, const World *world)
 }
 
 /* Asks in the order of time, and stops at a shape that blocks: the rest may never be reached. */
-static void ask(Inquiry *inquiry, const World *world, const Body *body, int first, int count)
+static void ask(FilterCalls *calls, const World *world, const Body *body, int first, int count)
 {
-    lua_State *L = inquiry->L;
+    lua_State *L = calls->L;
     bool blocked = false;
     for (int index = first; index < first + 2 * count && body->world == world; index += 2) {
         if (blocked && lua_tonumber(L, index + 1) > 0)
             return;
         const Body *other = check_body(L, index);
-        Ruling ruling = {other->id,
-                         rulings_find(&(Rulings){inquiry->items, inquiry->count}, other)};
-        if (other->world != world || ruling.ruling != RULING_UNKNOWN)
+        FilterResult result = {
+            other->id, filter_results_find(&(FilterResults){calls->items, calls->count}, other)};
+        if (other->world != world || result.response != FILTER_UNKNOWN)
             continue;
-        lua_pushvalue(L, inquiry->filter_index);
+        lua_pushvalue(L, calls->filter_index);
         lua_pushvalue(L, 2);
         lua_pushvalue(L, index);
         lua_call(L, 2, 1);
-        ruling.ruling = take_ruling(L);
-        blocked |= ruling.ruling < RESPONSE_CROSS && !other->sensor && !body->sensor;
-        remember(inquiry, ruling);
+        result.response = take_response(L);
+        blocked |= result.response < RESPONSE_CROSS && !other->sensor && !body->sensor;
+        remember(calls, result);
     }
 }
 
@@ -92,22 +92,22 @@ Vec plan_filtered_move(lua_State *L, World *world, Body *body, int filter_index)
 {
     luaL_checktype(L, filter_index, LUA_TFUNCTION);
     lua_settop(L, filter_index + 1);
-    Ruling at_hand[RULINGS_AT_HAND];
-    Inquiry inquiry = {L, filter_index, filter_index + 1, at_hand, 0, RULINGS_AT_HAND};
+    FilterResult at_hand[RESULTS_AT_HAND];
+    FilterCalls calls = {L, filter_index, filter_index + 1, at_hand, 0, RESULTS_AT_HAND};
     for (int round = 0; round < ROUND_LIMIT; round++) {
         body_catch_up(body); /* the filter may have stepped the world */
         Vec end = shape_position(&body->shape);
         world->movement.hits.count = 0;
         if (body->world != world)
             return end;
-        Rulings rulings = {inquiry.items, inquiry.count};
-        if (!world_plan_move(world, body, check_delta(L, 3, body), &rulings, &end))
+        FilterResults results = {calls.items, calls.count};
+        if (!world_plan_move(world, body, check_delta(L, 3, body), &results, &end))
             raise_no_memory(L);
         int count = push_questions(L, world);
         if (count == 0)
             return end;
-        ask(&inquiry, world, body, inquiry.store_index + 1, count);
-        lua_settop(L, inquiry.store_index);
+        ask(&calls, world, body, calls.store_index + 1, count);
+        lua_settop(L, calls.store_index);
     }
     luaL_error(L, "the filter keeps putting new shapes in the way (%d times in one move)",
                ROUND_LIMIT);

@@ -101,16 +101,16 @@ int l_walk(lua_State *L)
     Body *body = check_member(L, 2, world);
     Vec delta = check_delta(L, 3, body);
     WalkOptions options = check_options(L);
-    Footing footing;
-    if (!world_walk(world, body, delta, &options, &footing))
+    GroundState state;
+    if (!world_walk(world, body, delta, &options, &state))
         return raise_no_memory(L);
     push_vec(L, shape_position(&body->shape));
-    lua_pushboolean(L, footing.ground != NULL);
-    push_body_or_nil(L, footing.ground);
-    push_body_or_nil(L, footing.wall);
-    push_body_or_nil(L, footing.ceiling);
-    if (footing.ground)
-        push_vec(L, footing.ground_normal);
+    lua_pushboolean(L, state.ground != NULL);
+    push_body_or_nil(L, state.ground);
+    push_body_or_nil(L, state.wall);
+    push_body_or_nil(L, state.ceiling);
+    if (state.ground)
+        push_vec(L, state.ground_normal);
     int count = lua_gettop(L) - OPTIONS_INDEX;
     lua_createtable(L, 0, count);
     for (int i = 0; i < count; i++) {

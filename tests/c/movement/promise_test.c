@@ -191,7 +191,7 @@ static void random_walks_end_free_and_stay_in_the_maze(void **state)
             WalkOptions options = {PI / 2 * maker_fraction(&maker), 4 * maker_below(&maker, 3), -1,
                                    false};
             Vec from = shape_position(&body->shape), delta = random_move(&maker);
-            Footing footing;
+            GroundState footing;
             assert_true(world_walk(&arena->world, body, delta, &options, &footing));
             require_move(!arena_overlapped(arena, body), "ended inside", body, from, delta);
             require_move(arena_in_maze(arena, body), "left the maze", body, from, delta);
@@ -301,7 +301,7 @@ static void fast_bodies_in_a_pipe_keep_their_order(void **state)
 static bool do_everything(Arena *arena, Body *body)
 {
     World *world = &arena->world;
-    Footing footing;
+    GroundState footing;
     Vec end;
     bool freed;
     return world_plan_move(world, body, (Vec){300, 200}, NULL, &end) &&
