@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     double distance; /* 0 just when they touch */
     Vec on_a, on_b;  /* the nearest points */
-} Gap;
+} DistanceResult;
 
 typedef struct {
     double t;   /* the part of the way travelled, in 0..1 */
@@ -32,7 +32,7 @@ bool shape_touches(const Shape *a, const Shape *b);
 /* A rect leaves out its right and bottom edges. Other kinds are closed. */
 bool shape_contains(const Shape *shape, Vec point);
 
-Gap shape_distance(const Shape *a, const Shape *b);
+DistanceResult shape_distance(const Shape *a, const Shape *b);
 
 /* False if the shapes are apart. */
 bool shape_contact(const Shape *a, const Shape *b, Contact *out);

@@ -1,6 +1,6 @@
 #include "geom/collide.h"
-#include "geom/escape.h"
-#include "geom/nearest.h"
+#include "geom/distance.h"
+#include "geom/minimum_translation.h"
 #include "geom/relation.h"
 
 #include <float.h>
@@ -27,12 +27,12 @@ static void try_faces(const Core *own, const Core *other, Contact *best)
         if (vec_equal(edge.from, edge.to))
             continue;
         Vec normal = edge_normal(edge.from, edge.to);
-        double depth = core_reach(other, edge.from, vec_neg(normal));
+        double depth = core_support(other, edge.from, vec_neg(normal));
         if (depth >= best->depth)
             continue;
         /* Rounding can tilt a very short edge until its line cuts through its own shape. */
         if (vec_length(arrow_vec(edge_arrow(edge))) < box_magnitude(own->bounds) * 0x1p-20)
-            depth += core_reach(own, edge.from, normal);
+            depth += core_support(own, edge.from, normal);
         keep_shallower(best, depth, normal);
     }
 }
@@ -52,9 +52,9 @@ static Contact through_nearest_face(const Core *a, const Core *b)
 static Contact contact_in_order(const Core *a, const Core *b)
 {
     if (a->radius + b->radius > 0 && cores_relation(a, b, (Reach){0, 0}) == APART) {
-        NearestPoints nearest = cores_nearest(a, b);
-        return (Contact){nearest.normal, nearest_shared_point(&nearest, cores_reach(a, b)),
-                         -nearest.gap};
+        ClosestPoints closest = cores_closest_points(a, b);
+        return (Contact){closest.normal, closest_shared_point(&closest, cores_reach(a, b)),
+                         -closest.gap};
     }
     Contact contact = a->convex && b->convex ? through_nearest_face(a, b) : (Contact){0};
     contact.point = cores_shared_point(a, b);
@@ -65,11 +65,11 @@ static Contact circles_contact(const Shape *a, const Shape *b)
 {
     Vec on_a = shape_position(a), on_b = shape_position(b);
     Reach reach = {a->radius, b->radius};
-    NearestPoints nearest = {point_gap(on_a, on_b, reach), on_a, on_b,
+    ClosestPoints closest = {point_gap(on_a, on_b, reach), on_a, on_b,
                              vec_unit(vec_sub(on_a, on_b))};
     if (vec_equal(on_a, on_b) && a->radius > b->radius)
-        nearest.normal = vec_neg(nearest.normal);
-    return (Contact){nearest.normal, nearest_shared_point(&nearest, reach), -nearest.gap};
+        closest.normal = vec_neg(closest.normal);
+    return (Contact){closest.normal, closest_shared_point(&closest, reach), -closest.gap};
 }
 
 /* Between two ways along one axis that are as short, the smaller box goes up or left. */
@@ -120,9 +120,9 @@ static Contact general_contact(const Shape *a, const Shape *b, Relation relation
                           ? contact_in_order(&a_core, &b_core)
                           : mirrored(contact_in_order(&b_core, &a_core));
     if (!a_core.convex || !b_core.convex) {
-        Escape escape = concave_escape(a, b, relation == OVERLAPPING);
-        contact.normal = escape.normal;
-        contact.depth = escape.depth;
+        Translation translation = concave_minimum_translation(a, b, relation == OVERLAPPING);
+        contact.normal = translation.normal;
+        contact.depth = translation.depth;
     }
     return contact;
 }

@@ -85,7 +85,7 @@ static int node_after(int node)
     return node == 0 ? 0 : node + 1;
 }
 
-static double box_reach(Box box, Vec origin, Vec direction)
+static double box_support(Box box, Vec origin, Vec direction)
 {
     if (box.min.x > box.max.x)
         return -INFINITY;
@@ -93,26 +93,26 @@ static double box_reach(Box box, Vec origin, Vec direction)
     return vec_dot(vec_sub(corner, origin), direction);
 }
 
-static double reach_below(const Core *core, int node, Vec origin, Vec direction, double best)
+static double support_below(const Core *core, int node, Vec origin, Vec direction, double best)
 {
     if (node >= leaf_count(core)) {
         for (int i = leaf_start(core, node); i < leaf_end(core, node); i++)
             best = max_of(best, vec_dot(vec_sub(core_vertex(core, i), origin), direction));
         return best;
     }
-    double bound[2] = {box_reach(node_box(core, 2 * node), origin, direction),
-                       box_reach(node_box(core, 2 * node + 1), origin, direction)};
+    double bound[2] = {box_support(node_box(core, 2 * node), origin, direction),
+                       box_support(node_box(core, 2 * node + 1), origin, direction)};
     int first = bound[1] > bound[0];
     if (bound[first] > best)
-        best = reach_below(core, 2 * node + first, origin, direction, best);
+        best = support_below(core, 2 * node + first, origin, direction, best);
     if (bound[!first] > best)
-        best = reach_below(core, 2 * node + !first, origin, direction, best);
+        best = support_below(core, 2 * node + !first, origin, direction, best);
     return best;
 }
 
-double core_reach(const Core *core, Vec origin, Vec direction)
+double core_support(const Core *core, Vec origin, Vec direction)
 {
-    return reach_below(core, 1, origin, direction, -INFINITY);
+    return support_below(core, 1, origin, direction, -INFINITY);
 }
 
 static void nearest_below(const Core *core, int node, EdgeSearch *search)

@@ -42,7 +42,7 @@ static inline bool core_is_solid(const Core *core)
 }
 
 /* The greatest vec_dot(vertex - origin, direction). */
-double core_reach(const Core *core, Vec origin, Vec direction);
+double core_support(const Core *core, Vec origin, Vec direction);
 
 /* Edge `index` runs from vertex `index` to the next. So a segment has two edges, one for each
  * side, and a point has one of no length. edge_normal(from, to) points out. */

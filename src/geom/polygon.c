@@ -1,6 +1,6 @@
 #include "geom/polygon.h"
 
-#include "geom/scan.h"
+#include "geom/sweep_line.h"
 #include "geom/triangulate.h"
 
 /* The user's points without repeats, and where each came from. */
@@ -48,10 +48,10 @@ static bool doubles_back(Arrow edge, Arrow next)
     return arrow_cross(edge, next) == 0 && arrow_dot(edge, next) < 0;
 }
 
-static PolygonStatus edges_status(const Scan *scan, int i, int j)
+static PolygonStatus edges_status(const SweepLine *line, int i, int j)
 {
-    Arrow a = scan_edge(scan, i), b = scan_edge(scan, j);
-    if (scan_next(scan, i) == j || scan_next(scan, j) == i)
+    Arrow a = sweep_line_edge(line, i), b = sweep_line_edge(line, j);
+    if (sweep_line_next(line, i) == j || sweep_line_next(line, j) == i)
         return doubles_back(a, b) ? POLYGON_TOUCHES : POLYGON_OK;
     if (segments_cross(a, b))
         return POLYGON_CROSSES;
@@ -60,32 +60,34 @@ static PolygonStatus edges_status(const Scan *scan, int i, int j)
     return touch ? POLYGON_TOUCHES : POLYGON_OK;
 }
 
-static bool find_fault(const Ring *ring, const Scan *scan, int i, int j, PolygonVerdict *verdict)
+static bool find_fault(const Ring *ring, const SweepLine *line, int i, int j,
+                       PolygonVerdict *verdict)
 {
-    PolygonStatus status = edges_status(scan, i, j);
+    PolygonStatus status = edges_status(line, i, j);
     if (status == POLYGON_OK)
         return false;
     int first = i < j ? i : j, second = i < j ? j : i;
-    *verdict = (PolygonVerdict){status,
-                                {{ring->source[first], ring->source[scan_next(scan, first)]},
-                                 {ring->source[second], ring->source[scan_next(scan, second)]}}};
+    *verdict =
+        (PolygonVerdict){status,
+                         {{ring->source[first], ring->source[sweep_line_next(line, first)]},
+                          {ring->source[second], ring->source[sweep_line_next(line, second)]}}};
     return true;
 }
 
-/* Shamos and Hoey: the leftmost fault is between edges that are neighbours on the scan line. */
+/* Shamos and Hoey: the leftmost fault is between edges that are neighbours on the sweep line. */
 static PolygonVerdict check_simple(const Ring *ring, uint16_t *memory)
 {
     PolygonVerdict verdict = {POLYGON_OK, {{0}}};
-    Scan scan = scan_begin(ring->points, ring->count, memory);
+    SweepLine line = sweep_line_begin(ring->points, ring->count, memory);
     for (int i = 1; i < ring->count; i++)
-        if (vec_equal(ring->points[scan.stops[i - 1]], ring->points[scan.stops[i]]) &&
-            find_fault(ring, &scan, scan.stops[i - 1], scan.stops[i], &verdict))
+        if (vec_equal(ring->points[line.events[i - 1]], ring->points[line.events[i]]) &&
+            find_fault(ring, &line, line.events[i - 1], line.events[i], &verdict))
             return verdict;
     for (int i = 0; i < ring->count; i++) {
-        ScanStep step = scan_pass(&scan, scan.stops[i]);
+        SweepEvent step = sweep_line_pass(&line, line.events[i]);
         for (int at = step.place; at <= step.place + 2 - step.ended; at++)
-            if (at > 0 && at < scan.cut_count &&
-                find_fault(ring, &scan, scan.cut[at - 1], scan.cut[at], &verdict))
+            if (at > 0 && at < line.active_count &&
+                find_fault(ring, &line, line.active[at - 1], line.active[at], &verdict))
                 return verdict;
     }
     return verdict;

@@ -1,10 +1,10 @@
-#include "geom/cast.h"
 #include "geom/collide.h"
 #include "geom/core.h"
+#include "geom/point_cast.h"
 #include "geom/relation.h"
 
 /* The closed test is on the ray as a whole, so its end needs no second look. */
-static bool cast_at_edge(const Cast *ray, Arrow edge, Impact *out)
+static bool cast_at_edge(const PointCast *ray, Arrow edge, Impact *out)
 {
     if (reach_length(ray->reach) > 0)
         return cast_at_capsule(ray, edge, out);
@@ -19,7 +19,7 @@ static bool cast_at_edge(const Cast *ray, Arrow edge, Impact *out)
 
 static Impact first_impact(const Core *core, Vec from, Vec to)
 {
-    Cast ray = {from, {from, to}, {core->radius, 0}, true};
+    PointCast ray = {from, {from, to}, {core->radius, 0}, true};
     Impact first = {INFINITY, vec_unit(vec_sub(from, to))}, impact;
     Edge edge;
     EdgeWalk walk = core_edges(core, box_within_reach(box_around(from, to), ray.reach));
@@ -62,7 +62,7 @@ static bool raycast_box(Box box, Vec from, Vec to, Impact *out)
 
 static bool raycast_circle(const Shape *circle, Vec from, Vec to, Impact *out)
 {
-    Cast ray = {from, {from, to}, {circle->radius, 0}, true};
+    PointCast ray = {from, {from, to}, {circle->radius, 0}, true};
     Vec center = shape_position(circle);
     bool stops_short = arrow_dot(ray.direction, (Arrow){to, center}) > 0 &&
                        circles_clearance(to, 0, center, circle->radius) > 0;

@@ -1,8 +1,8 @@
-/* One scan from left to right. Each stretch of the scan line that is inside the polygon trails a
+/* One sweep from left to right. Each piece of the sweep line that is inside the polygon trails a
  * chain of vertices, from its upper edge to its lower one; all to the left of that is done. */
 #include "geom/triangulate.h"
 
-#include "geom/scan.h"
+#include "geom/sweep_line.h"
 
 enum { NO_LINK = -1, UP = 0, DOWN = 1 };
 
@@ -17,7 +17,7 @@ typedef struct {
 } Chain;
 
 typedef struct {
-    Scan scan;
+    SweepLine line;
     Chain *chains; /* by upper edge */
     Link *links;
     int link_count;
@@ -39,7 +39,7 @@ static int new_link(Work *work, int point)
 static void extend(Work *work, Chain *chain, int side, int point)
 {
     Link *links = work->links;
-    const Vec *points = work->scan.points;
+    const Vec *points = work->line.points;
     int last = chain->end[side];
     for (int inner; (inner = links[last].neighbour[!side]) != NO_LINK; last = inner) {
         int upper = links[side == UP ? last : inner].point;
@@ -84,11 +84,11 @@ static void merge(Work *work, Chain *upper, Chain *lower, int point)
 /* Upper edges run rightwards: edge `point` if it starts here, the one before if it ends here. */
 static void pass(Work *work, int point)
 {
-    ScanStep step = scan_pass(&work->scan, point);
+    SweepEvent step = sweep_line_pass(&work->line, point);
     Chain *starting = &work->chains[point];
-    Chain *ending = &work->chains[scan_previous(&work->scan, point)];
+    Chain *ending = &work->chains[sweep_line_previous(&work->line, point)];
     if (step.place % 2 == 1) {
-        Chain *above = &work->chains[work->scan.cut[step.place - 1]];
+        Chain *above = &work->chains[work->line.active[step.place - 1]];
         if (step.ended == 0)
             split(work, above, starting, point);
         else if (step.ended == 1)
@@ -108,7 +108,7 @@ void triangulate(const Vec *points, int count, void *scratch, Triangle *out)
 {
     Work work = {.chains = scratch, .out = out};
     work.links = (Link *)(work.chains + count);
-    work.scan = scan_begin(points, count, (uint16_t *)(work.links + 3 * (size_t)count));
+    work.line = sweep_line_begin(points, count, (uint16_t *)(work.links + 3 * (size_t)count));
     for (int i = 0; i < count; i++)
-        pass(&work, work.scan.stops[i]);
+        pass(&work, work.line.events[i]);
 }

@@ -115,7 +115,7 @@ static void keep_nearest(const BodyList *bodies, Vec point, Nearest *nearest)
         double best = nearest->gap.distance;
         if (box_distance(shape_bounds(&body->shape), point) > with_slack(best, point))
             continue;
-        Gap gap = shape_distance(&probe, &body->shape);
+        DistanceResult gap = shape_distance(&probe, &body->shape);
         if (!nearest->body || gap.distance < best ||
             (gap.distance == best && body->id < nearest->body->id))
             *nearest = (Nearest){body, gap};

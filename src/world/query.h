@@ -12,8 +12,8 @@ bool world_containing(World *world, Vec point, const Mask *mask);
 bool world_raycast_all(World *world, Vec from, Vec to, const Mask *mask);
 
 typedef struct {
-    Body *body; /* NULL if there is none */
-    Gap gap;    /* from the point to the body */
+    Body *body;         /* NULL if there is none */
+    DistanceResult gap; /* from the point to the body */
 } Nearest;
 
 /* A tie goes to the lesser id. */

@@ -52,7 +52,7 @@ static int l_center_distance(lua_State *L)
 static int l_distance(lua_State *L)
 {
     const Shape *a = check_shape(L, 1);
-    Gap gap = shape_distance(a, check_shape(L, 2));
+    DistanceResult gap = shape_distance(a, check_shape(L, 2));
     lua_pushnumber(L, gap.distance);
     push_vec(L, gap.on_a);
     push_vec(L, gap.on_b);

@@ -35,7 +35,7 @@ static void has_sound_numbers(const Trial *trial)
 {
     Contact contact;
     Impact impact;
-    Gap gap = shape_distance(trial->a, trial->b);
+    DistanceResult gap = shape_distance(trial->a, trial->b);
     REQUIRE(trial, isfinite(gap.distance) && is_finite(gap.on_a) && is_finite(gap.on_b));
     if (shape_contact(trial->a, trial->b, &contact))
         REQUIRE(trial,
@@ -112,7 +112,7 @@ static void the_normal_leads_away_even_at_no_depth(void **state)
 
 static void nearest_points_fit(const Trial *trial)
 {
-    Gap gap = shape_distance(trial->a, trial->b);
+    DistanceResult gap = shape_distance(trial->a, trial->b);
     REQUIRE(trial, lies_on(trial, trial->a, gap.on_a));
     REQUIRE(trial, lies_on(trial, trial->b, gap.on_b));
     REQUIRE(trial, fabs(vec_length(vec_sub(gap.on_a, gap.on_b)) - gap.distance) <= trial->slack);
@@ -141,7 +141,7 @@ static bool is_tight_fit(const Trial *trial, const Shape *a, const Shape *b, Con
 static void mirrors(const Trial *trial)
 {
     const Shape *a = trial->a, *b = trial->b;
-    Gap gap = shape_distance(a, b), swapped_gap = shape_distance(b, a);
+    DistanceResult gap = shape_distance(a, b), swapped_gap = shape_distance(b, a);
     REQUIRE(trial, gap.distance == swapped_gap.distance);
     REQUIRE(trial, vec_equal(gap.on_a, swapped_gap.on_b) && vec_equal(gap.on_b, swapped_gap.on_a));
 

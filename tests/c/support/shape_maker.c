@@ -124,7 +124,7 @@ static double ulps_away(ShapeMaker *maker, double value)
 static void bring_to_touch(ShapeMaker *maker, Shape *a, const Shape *b)
 {
     Contact contact;
-    Gap gap = shape_distance(a, b);
+    DistanceResult gap = shape_distance(a, b);
     if (shape_contact(a, b, &contact))
         *a = shape_moved(a, vec_scale(contact.normal, contact.depth));
     else

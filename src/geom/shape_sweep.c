@@ -1,11 +1,11 @@
 /* Shapes that are free begin to overlap where a vertex of one runs into the other. */
-#include "geom/cast.h"
 #include "geom/collide.h"
 #include "geom/corner.h"
+#include "geom/point_cast.h"
 #include "geom/relation.h"
 
 /* For cores without a radius: the vertex `index` of the mover, against an edge or its start. */
-static bool vertex_runs_into(const Cast *cast, const Core *mover, int index, const Core *wall,
+static bool vertex_runs_into(const PointCast *cast, const Core *mover, int index, const Core *wall,
                              Edge edge, Impact *out)
 {
     double from_side = cast_side(cast, edge.from);
@@ -34,7 +34,7 @@ static Vec move_until(Vec delta, double t)
 /* It may leave out impacts that come after `before`. */
 static Impact first_vertex_impact(const Core *mover, Vec delta, const Core *wall, double before)
 {
-    Cast cast = {.direction = {{0, 0}, delta}, .reach = cores_reach(mover, wall)};
+    PointCast cast = {.direction = {{0, 0}, delta}, .reach = cores_reach(mover, wall)};
     Impact first = {INFINITY, {0, -1}}, impact;
     Edge own, edge;
     Vec way = move_until(delta, before);

@@ -1,4 +1,4 @@
-#include "geom/nearest.h"
+#include "geom/distance.h"
 
 #include "geom/collide.h"
 #include "geom/relation.h"
@@ -9,10 +9,10 @@ typedef struct {
     EdgeSearch search; /* first, so that the visitor can find the rest */
     bool vertex_is_of_b;
     double distance;
-    NearestPoints best;
+    ClosestPoints best;
     Arrow edge; /* and `vertex`: the best pair */
     Vec vertex;
-} NearestSearch;
+} ClosestSearch;
 
 /* The point of the edge that is nearest to `point`, and the direction from there. */
 static Vec foot_on_edge(Arrow edge, Vec point, Vec *normal)
@@ -33,7 +33,7 @@ static Vec foot_on_edge(Arrow edge, Vec point, Vec *normal)
 
 static void consider_edge(EdgeSearch *base, Edge edge)
 {
-    NearestSearch *search = (NearestSearch *)base;
+    ClosestSearch *search = (ClosestSearch *)base;
     /* With the radii taken off, small distances would all round to the same gap. */
     double distance = segment_gap(edge_arrow(edge), base->point, (Reach){0, 0});
     if (distance >= search->distance)
@@ -43,12 +43,12 @@ static void consider_edge(EdgeSearch *base, Edge edge)
     search->vertex = base->point;
     Vec normal;
     Vec foot = foot_on_edge(edge_arrow(edge), base->point, &normal);
-    search->best = search->vertex_is_of_b ? (NearestPoints){0, foot, base->point, vec_neg(normal)}
-                                          : (NearestPoints){0, base->point, foot, normal};
+    search->best = search->vertex_is_of_b ? (ClosestPoints){0, foot, base->point, vec_neg(normal)}
+                                          : (ClosestPoints){0, base->point, foot, normal};
     base->within = distance * (1 + 0x1p-48);
 }
 
-static void search_from_vertices(NearestSearch *search, const Core *own, const Core *other)
+static void search_from_vertices(ClosestSearch *search, const Core *own, const Core *other)
 {
     Edge edge;
     EdgeWalk walk = core_edges(own, box_grow(other->bounds, search->search.within));
@@ -59,9 +59,9 @@ static void search_from_vertices(NearestSearch *search, const Core *own, const C
     }
 }
 
-static NearestPoints nearest_in_order(const Core *a, const Core *b)
+static ClosestPoints closest_in_order(const Core *a, const Core *b)
 {
-    NearestSearch search = {.search = {.within = INFINITY, .visit = consider_edge},
+    ClosestSearch search = {.search = {.within = INFINITY, .visit = consider_edge},
                             .distance = INFINITY};
     search_from_vertices(&search, a, b);
     search.vertex_is_of_b = true;
@@ -81,22 +81,22 @@ bool core_comes_first(const Core *a, const Core *b)
     return a->radius <= b->radius;
 }
 
-NearestPoints cores_nearest(const Core *a, const Core *b)
+ClosestPoints cores_closest_points(const Core *a, const Core *b)
 {
     if (core_comes_first(a, b))
-        return nearest_in_order(a, b);
-    NearestPoints swapped = nearest_in_order(b, a);
-    return (NearestPoints){swapped.gap, swapped.on_b, swapped.on_a, vec_neg(swapped.normal)};
+        return closest_in_order(a, b);
+    ClosestPoints swapped = closest_in_order(b, a);
+    return (ClosestPoints){swapped.gap, swapped.on_b, swapped.on_a, vec_neg(swapped.normal)};
 }
 
-Vec nearest_shared_point(const NearestPoints *nearest, Reach reach)
+Vec closest_shared_point(const ClosestPoints *closest, Reach reach)
 {
     if (reach.a == 0 || reach.b == 0)
-        return reach.a == 0 ? nearest->on_a : nearest->on_b;
+        return reach.a == 0 ? closest->on_a : closest->on_b;
     /* Halfway through the part of the line between the cores that both shapes cover. */
-    double distance = nearest->gap + reach_length(reach);
+    double distance = closest->gap + reach_length(reach);
     double from_b = (max_of(distance - reach.a, 0) + min_of(reach.b, distance)) / 2;
-    return vec_add(nearest->on_b, vec_scale(nearest->normal, from_b));
+    return vec_add(closest->on_b, vec_scale(closest->normal, from_b));
 }
 
 /* False unless the edges cross, or one starts on the other. */
@@ -142,11 +142,11 @@ static Vec shared_point_in_order(const Core *a, const Core *b)
 {
     if (cores_relation(a, b, (Reach){0, 0}) != APART)
         return cores_shared_point(a, b);
-    NearestPoints nearest = cores_nearest(a, b);
-    return nearest_shared_point(&nearest, cores_reach(a, b));
+    ClosestPoints closest = cores_closest_points(a, b);
+    return closest_shared_point(&closest, cores_reach(a, b));
 }
 
-Gap shape_distance(const Shape *a, const Shape *b)
+DistanceResult shape_distance(const Shape *a, const Shape *b)
 {
     Core a_core, b_core;
     core_of(a, &a_core);
@@ -154,10 +154,10 @@ Gap shape_distance(const Shape *a, const Shape *b)
     if (shape_touches(a, b)) {
         Vec point = core_comes_first(&a_core, &b_core) ? shared_point_in_order(&a_core, &b_core)
                                                        : shared_point_in_order(&b_core, &a_core);
-        return (Gap){0, point, point};
+        return (DistanceResult){0, point, point};
     }
-    NearestPoints nearest = cores_nearest(&a_core, &b_core);
-    return (Gap){max_of(nearest.gap, DBL_TRUE_MIN),
-                 vec_sub(nearest.on_a, vec_scale(nearest.normal, a_core.radius)),
-                 vec_add(nearest.on_b, vec_scale(nearest.normal, b_core.radius))};
+    ClosestPoints closest = cores_closest_points(&a_core, &b_core);
+    return (DistanceResult){max_of(closest.gap, DBL_TRUE_MIN),
+                            vec_sub(closest.on_a, vec_scale(closest.normal, a_core.radius)),
+                            vec_add(closest.on_b, vec_scale(closest.normal, b_core.radius))};
 }

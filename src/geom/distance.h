@@ -1,6 +1,6 @@
 /* Where two cores come closest, or meet. */
-#ifndef GRAZE_GEOM_NEAREST_H
-#define GRAZE_GEOM_NEAREST_H
+#ifndef GRAZE_GEOM_DISTANCE_H
+#define GRAZE_GEOM_DISTANCE_H
 
 #include "geom/core.h"
 
@@ -8,13 +8,13 @@ typedef struct {
     double gap;     /* the distance less both radii */
     Vec on_a, on_b; /* on the cores */
     Vec normal;     /* from b to a */
-} NearestPoints;
+} ClosestPoints;
 
 /* For cores that do not meet, though their shapes may. */
-NearestPoints cores_nearest(const Core *a, const Core *b);
+ClosestPoints cores_closest_points(const Core *a, const Core *b);
 
 /* A point in both shapes, where they touch though their cores do not. */
-Vec nearest_shared_point(const NearestPoints *nearest, Reach reach);
+Vec closest_shared_point(const ClosestPoints *closest, Reach reach);
 
 /* A point in both of two cores that meet. */
 Vec cores_shared_point(const Core *a, const Core *b);

@@ -1,4 +1,4 @@
-#include "geom/cast.h"
+#include "geom/point_cast.h"
 
 #include <float.h>
 
@@ -16,7 +16,7 @@ static double geometric_mean(double a, double b)
     return a * b > 0x1p-900 ? sqrt(a * b) : sqrt(max_of(a, 0)) * sqrt(max_of(b, 0));
 }
 
-double cast_time_at(const Cast *cast, Vec point)
+double cast_time_at(const PointCast *cast, Vec point)
 {
     double along = arrow_dot(cast->direction, (Arrow){cast->start, point});
     if (along <= 0)
@@ -27,7 +27,7 @@ double cast_time_at(const Cast *cast, Vec point)
     return fabs(vec_dot(vec_unit(direction), vec_sub(point, cast->start))) / vec_length(direction);
 }
 
-bool cast_at_line(const Cast *cast, Arrow edge, Impact *out)
+bool cast_at_line(const PointCast *cast, Arrow edge, Impact *out)
 {
     double closing = arrow_cross(edge, cast->direction);
     if (closing <= 0)
@@ -44,7 +44,7 @@ bool cast_at_line(const Cast *cast, Arrow edge, Impact *out)
 }
 
 /* Goes by the path's distance from the centre: the quadratic formula cancels on long casts. */
-bool cast_at_disc(const Cast *cast, Vec center, Impact *out)
+bool cast_at_disc(const PointCast *cast, Vec center, Impact *out)
 {
     Arrow to_center = {cast->start, center};
     if (arrow_dot(cast->direction, to_center) <= 0)
@@ -72,7 +72,7 @@ bool cast_at_disc(const Cast *cast, Vec center, Impact *out)
 }
 
 /* When it comes within reach of the edge's line, if it starts beyond that on the outer side. */
-static bool cast_at_face(const Cast *cast, Arrow edge, Impact *out)
+static bool cast_at_face(const PointCast *cast, Arrow edge, Impact *out)
 {
     double closing = arrow_cross(edge, cast->direction);
     if (closing <= 0 || side_of(edge, cast->start) > 0)
@@ -84,7 +84,7 @@ static bool cast_at_face(const Cast *cast, Arrow edge, Impact *out)
     return true;
 }
 
-static bool lands_beside(const Cast *cast, Arrow edge, double t)
+static bool lands_beside(const PointCast *cast, Arrow edge, double t)
 {
     Vec landing =
         vec_add(vec_sub(cast->start, edge.from), vec_scale(arrow_vec(cast->direction), t));
@@ -94,7 +94,7 @@ static bool lands_beside(const Cast *cast, Arrow edge, double t)
 
 /* An endless path that enters a capsule meets an end's disc or crosses the shaft. Those are exact
  * tests; rounding only chooses between the face and the disc, where they agree. */
-bool cast_at_capsule(const Cast *cast, Arrow edge, Impact *out)
+bool cast_at_capsule(const PointCast *cast, Arrow edge, Impact *out)
 {
     Impact disc = {INFINITY, {0, -1}}, other, face;
     bool hits_disc = cast_at_disc(cast, edge.from, &disc);
