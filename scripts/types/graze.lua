@@ -125,6 +125,29 @@ function graze.sin(angle) end
 ---@return number
 function graze.cos(angle) end
 
+---As `math.atan`, with the same bits on every machine: the angle of the point (x, y).
+---@param y number
+---@param x? number 1 by default
+---@return number
+function graze.atan(y, x) end
+
+---As `math.exp`, with the same bits on every machine.
+---@param x number
+---@return number
+function graze.exp(x) end
+
+---As `math.log`, with the same bits on every machine.
+---@param x number
+---@param base? number e by default
+---@return number
+function graze.log(x, base) end
+
+---As `x ^ y`, with the same bits on every machine.
+---@param x number
+---@param y number
+---@return number
+function graze.pow(x, y) end
+
 ---Plain data, with any shapes and worlds in it, as a string of bytes.
 ---@param value any
 ---@param names? table<string, any> Metatables, functions and the like, which are stored by name.

@@ -1,23 +1,11 @@
 #include "geom/trig.h"
 
+#include "geom/double_double.h"
+
 #include <stdint.h>
 
 #define QUARTER_TURN (PI / 2)
 #define QUARTER_TURN_REST 6.123233995736766036e-17 /* what the double lacks of pi / 2 */
-
-static double high_half(double value)
-{
-    double spread = value * (0x1p27 + 1);
-    return spread - (spread - value);
-}
-
-/* Dekker's product: a * b, less its rounded value. */
-static double product_error(double a, double b)
-{
-    double a_high = high_half(a), a_low = a - a_high;
-    double b_high = high_half(b), b_low = b - b_high;
-    return (a_high * b_high - a * b + a_high * b_low + a_low * b_high) + a_low * b_low;
-}
 
 /* 1 - x^2 / (n (n + 1)) * (1 - x^2 / ((n + 2) (n + 3)) * ...), from n = first. Nine terms of
  * Taylor's series reach the last bit within an eighth of a turn. */

@@ -27,7 +27,8 @@ local function way_left(state, steps, x, y)
   local best = math.huge
   for _, move in ipairs { { 0, 0 }, { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } } do
     local c, r = column + move[1], row + move[2]
-    local gap = math.sqrt((c * 32 + 16 - x) ^ 2 + (r * 32 + 16 - y) ^ 2)
+    local dx, dy = c * 32 + 16 - x, r * 32 + 16 - y
+    local gap = math.sqrt(dx * dx + dy * dy)
     best = math.min(best, (steps[r * 64 + c] or math.huge) * 48 + gap)
   end
   return best

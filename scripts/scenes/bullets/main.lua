@@ -93,7 +93,7 @@ function scene.watch(state, turret, dt)
   elseif turret.aim == 0 then
     audio.play("seen.wav")
   end
-  turret.aim, turret.angle = turret.aim + dt, math.atan(player.y - eye.y, player.x - eye.x)
+  turret.aim, turret.angle = turret.aim + dt, graze.atan(player.y - eye.y, player.x - eye.x)
   if turret.aim > scene.settings.aim_seconds then
     turret.aim = dt
     audio.play("shot.wav")

@@ -27,7 +27,7 @@ local function draw_floor()
 end
 
 local function draw_player(state)
-  local x, y, angle = state.player.x, state.player.y, math.atan(state.dy, state.dx)
+  local x, y, angle = state.player.x, state.player.y, graze.atan(state.dy, state.dx)
   for ghost = 1, state.dash > 0 and 3 or 0 do
     sprite(SHIP, x - state.dx * ghost * 12, y - state.dy * ghost * 12, angle, 0.5, 0.4 / ghost)
   end
@@ -89,7 +89,7 @@ function view.draw(state)
     sprite(TURRET, eye.x, eye.y, turret.aim > 0 and turret.angle or state.frame / 50 + eye.x)
   end
   for _, gem in ipairs(state.world:query(area, "gem")) do
-    sprite(GEM, gem.x, gem.y + 2 * math.sin(state.frame / 12))
+    sprite(GEM, gem.x, gem.y + 2 * graze.sin(state.frame / 12))
   end
   draw_player(state)
   draw_panel(state)
