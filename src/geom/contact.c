@@ -19,21 +19,79 @@ static Contact mirrored(Contact contact)
     return contact;
 }
 
+static void try_face(const Core *own, Edge edge, const Core *other, Contact *best)
+{
+    Vec normal = edge_normal(edge.from, edge.to);
+    double depth = core_support(other, edge.from, vec_neg(normal));
+    if (depth >= best->depth)
+        return;
+    /* Rounding can tilt a very short edge until its line cuts through its own shape. */
+    if (vec_length(arrow_vec(edge_arrow(edge))) < box_magnitude(own->bounds) * 0x1p-20)
+        depth += core_support(own, edge.from, normal);
+    keep_shallower(best, depth, normal);
+}
+
+/* Rotating calipers: no more than the depth of `other` behind the edge, from a vertex that follows
+ * the edges round. */
+static double caliper_depth(Edge edge, const Core *other, int *vertex)
+{
+    Vec inward = vec_neg(edge_normal(edge.from, edge.to));
+    double depth = vec_dot(vec_sub(core_vertex(other, *vertex), edge.from), inward);
+    for (;;) {
+        int next = core_next(other, *vertex);
+        double deeper = vec_dot(vec_sub(core_vertex(other, next), edge.from), inward);
+        if (deeper <= depth)
+            return depth;
+        depth = deeper;
+        *vertex = next;
+    }
+}
+
+static int deepest_vertex(Edge edge, const Core *other)
+{
+    Vec normal = edge_normal(edge.from, edge.to);
+    int deepest = 0;
+    for (int i = 1; i < other->count; i++)
+        if (vec_dot(vec_sub(core_vertex(other, i), core_vertex(other, deepest)), normal) < 0)
+            deepest = i;
+    return deepest;
+}
+
+/* The calipers name the likeliest face, and then rule out all that are deeper. */
+static void try_many_faces(const Core *own, const Core *other, Contact *best)
+{
+    int start = deepest_vertex(core_edge(own, 0), other), vertex = start, likeliest = 0;
+    double least = INFINITY;
+    for (int i = 0; i < own->count; i++) {
+        Edge edge = core_edge(own, i);
+        double depth =
+            vec_equal(edge.from, edge.to) ? INFINITY : caliper_depth(edge, other, &vertex);
+        if (depth < least) {
+            least = depth;
+            likeliest = i;
+        }
+    }
+    Contact bound = *best;
+    try_face(own, core_edge(own, likeliest), other, &bound);
+    vertex = start;
+    for (int i = 0; i < own->count; i++) {
+        Edge edge = core_edge(own, i);
+        if (!vec_equal(edge.from, edge.to) && caliper_depth(edge, other, &vertex) <= bound.depth)
+            try_face(own, edge, other, best);
+    }
+}
+
 /* Tries moving `other` out through each face of `own`. */
 static void try_faces(const Core *own, const Core *other, Contact *best)
 {
+    if (own->count > MANY_VERTICES && other->count > MANY_VERTICES) {
+        try_many_faces(own, other, best);
+        return;
+    }
     for (int i = 0; i < own->count; i++) {
         Edge edge = core_edge(own, i);
-        if (vec_equal(edge.from, edge.to))
-            continue;
-        Vec normal = edge_normal(edge.from, edge.to);
-        double depth = core_support(other, edge.from, vec_neg(normal));
-        if (depth >= best->depth)
-            continue;
-        /* Rounding can tilt a very short edge until its line cuts through its own shape. */
-        if (vec_length(arrow_vec(edge_arrow(edge))) < box_magnitude(own->bounds) * 0x1p-20)
-            depth += core_support(own, edge.from, normal);
-        keep_shallower(best, depth, normal);
+        if (!vec_equal(edge.from, edge.to))
+            try_face(own, edge, other, best);
     }
 }
 

@@ -56,27 +56,6 @@ void core_of(const Shape *shape, Core *core)
     core->radius = shape_radius(shape);
 }
 
-static int leaf_count(const Core *core)
-{
-    return core->outline ? core->outline->leaves : 1;
-}
-
-static Box node_box(const Core *core, int node)
-{
-    return node == 1 ? core->bounds : box_shift(core->outline->boxes[node], core->shift);
-}
-
-static int leaf_start(const Core *core, int node)
-{
-    return (node - leaf_count(core)) * OUTLINE_LEAF_EDGES;
-}
-
-static int leaf_end(const Core *core, int node)
-{
-    int end = leaf_start(core, node) + OUTLINE_LEAF_EDGES;
-    return end < core->count ? end : core->count;
-}
-
 /* The node that follows a whole subtree, or 0 after the last. */
 static int node_after(int node)
 {
@@ -95,13 +74,13 @@ static double box_support(Box box, Vec origin, Vec direction)
 
 static double support_below(const Core *core, int node, Vec origin, Vec direction, double best)
 {
-    if (node >= leaf_count(core)) {
-        for (int i = leaf_start(core, node); i < leaf_end(core, node); i++)
+    if (node >= core_leaf_count(core)) {
+        for (int i = core_leaf_start(core, node); i < core_leaf_end(core, node); i++)
             best = max_of(best, vec_dot(vec_sub(core_vertex(core, i), origin), direction));
         return best;
     }
-    double bound[2] = {box_support(node_box(core, 2 * node), origin, direction),
-                       box_support(node_box(core, 2 * node + 1), origin, direction)};
+    double bound[2] = {box_support(core_node_box(core, 2 * node), origin, direction),
+                       box_support(core_node_box(core, 2 * node + 1), origin, direction)};
     int first = bound[1] > bound[0];
     if (bound[first] > best)
         best = support_below(core, 2 * node + first, origin, direction, best);
@@ -117,13 +96,13 @@ double core_support(const Core *core, Vec origin, Vec direction)
 
 static void nearest_below(const Core *core, int node, EdgeSearch *search)
 {
-    if (node >= leaf_count(core)) {
-        for (int i = leaf_start(core, node); i < leaf_end(core, node); i++)
+    if (node >= core_leaf_count(core)) {
+        for (int i = core_leaf_start(core, node); i < core_leaf_end(core, node); i++)
             search->visit(search, core_edge(core, i));
         return;
     }
-    double bound[2] = {box_distance(node_box(core, 2 * node), search->point),
-                       box_distance(node_box(core, 2 * node + 1), search->point)};
+    double bound[2] = {box_distance(core_node_box(core, 2 * node), search->point),
+                       box_distance(core_node_box(core, 2 * node + 1), search->point)};
     int first = bound[1] < bound[0];
     if (bound[first] < search->within)
         nearest_below(core, 2 * node + first, search);
@@ -142,15 +121,15 @@ bool edge_walk_next_leaf(EdgeWalk *walk)
     const Core *core = walk->core;
     while (walk->node != 0) {
         int node = walk->node;
-        bool wanted = box_touches(node_box(core, node), walk->area);
-        if (wanted && node < leaf_count(core)) {
+        bool wanted = box_touches(core_node_box(core, node), walk->area);
+        if (wanted && node < core_leaf_count(core)) {
             walk->node = 2 * node;
             continue;
         }
         walk->node = node_after(node);
-        if (wanted && leaf_start(core, node) < core->count) {
-            walk->next = leaf_start(core, node);
-            walk->end = leaf_end(core, node);
+        if (wanted && core_leaf_start(core, node) < core->count) {
+            walk->next = core_leaf_start(core, node);
+            walk->end = core_leaf_end(core, node);
             return true;
         }
     }
@@ -195,4 +174,14 @@ Triangle core_triangle(const Core *core, int index)
     if (core->outline)
         return core->outline->triangles[index];
     return (Triangle){{0, (uint16_t)(index + 1), (uint16_t)(index + 2)}};
+}
+
+void core_of_triangle(const Core *core, int index, Core *piece)
+{
+    Triangle triangle = core_triangle(core, index);
+    core_of_segment(core_vertex(core, triangle.corner[0]), core_vertex(core, triangle.corner[1]),
+                    piece);
+    piece->own[2] = core_vertex(core, triangle.corner[2]);
+    piece->count = 3;
+    piece->bounds = box_union(piece->bounds, (Box){piece->own[2], piece->own[2]});
 }

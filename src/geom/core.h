@@ -5,6 +5,9 @@
 #include "geom/predicates.h"
 #include "geom/shape.h"
 
+/* Above this many, it pays to find a bound before a search. */
+enum { MANY_VERTICES = 48 };
+
 /* A view of a shape. It may point into itself, so pass it by address and never copy it. */
 typedef struct {
     const Vec *points; /* read through core_vertex */
@@ -66,6 +69,29 @@ static inline Box edge_box(Edge edge)
     return box_around(edge.from, edge.to);
 }
 
+/* The box tree over the edges: node 1 is the root, node i has the children 2i and 2i + 1, and the
+ * leaves are numbered from core_leaf_count. */
+static inline int core_leaf_count(const Core *core)
+{
+    return core->outline ? core->outline->leaves : 1;
+}
+
+static inline Box core_node_box(const Core *core, int node)
+{
+    return node == 1 ? core->bounds : box_shift(core->outline->boxes[node], core->shift);
+}
+
+static inline int core_leaf_start(const Core *core, int node)
+{
+    return (node - core_leaf_count(core)) * OUTLINE_LEAF_EDGES;
+}
+
+static inline int core_leaf_end(const Core *core, int node)
+{
+    int end = core_leaf_start(core, node) + OUTLINE_LEAF_EDGES;
+    return end < core->count ? end : core->count;
+}
+
 /* The edges whose boxes touch an area, in order, in about log(count) time each:
  *     Edge edge;
  *     for (EdgeWalk walk = core_edges(&core, area); edge_walk_next(&walk, &edge);)
@@ -112,5 +138,6 @@ Place core_locate(const Core *core, Vec point);
  * segment. They serve for drawing, and as the convex pieces of a concave core. */
 int core_triangle_count(const Core *core);
 Triangle core_triangle(const Core *core, int index);
+void core_of_triangle(const Core *core, int index, Core *piece);
 
 #endif

@@ -45,7 +45,7 @@ static void consider_edge(EdgeSearch *base, Edge edge)
     Vec foot = foot_on_edge(edge_arrow(edge), base->point, &normal);
     search->best = search->vertex_is_of_b ? (ClosestPoints){0, foot, base->point, vec_neg(normal)}
                                           : (ClosestPoints){0, base->point, foot, normal};
-    base->within = distance * (1 + 0x1p-48);
+    base->within = min_of(base->within, distance * (1 + 0x1p-48));
 }
 
 static void search_from_vertices(ClosestSearch *search, const Core *own, const Core *other)
@@ -59,10 +59,27 @@ static void search_from_vertices(ClosestSearch *search, const Core *own, const C
     }
 }
 
+/* A little more than the distance between two large cores, from a sample of a's vertices. Without
+ * it, each vertex on the way round a round outline would be the nearest so far. */
+static double distance_bound(const Core *a, const Core *b)
+{
+    ClosestSearch sample = {.search = {.within = INFINITY, .visit = consider_edge},
+                            .distance = INFINITY};
+    int stride = (int)sqrt(a->count);
+    for (int i = 0; i < a->count; i += stride) {
+        sample.search.point = core_vertex(a, i);
+        core_search_edges(b, &sample.search);
+    }
+    double rounding = box_magnitude(box_union(a->bounds, b->bounds)) * 0x1p-48 + DBL_MIN;
+    return sample.distance * (1 + 0x1p-20) + rounding;
+}
+
 static ClosestPoints closest_in_order(const Core *a, const Core *b)
 {
     ClosestSearch search = {.search = {.within = INFINITY, .visit = consider_edge},
                             .distance = INFINITY};
+    if (a->count > MANY_VERTICES)
+        search.search.within = distance_bound(a, b);
     search_from_vertices(&search, a, b);
     search.vertex_is_of_b = true;
     if (a->count > 1)

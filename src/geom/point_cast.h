@@ -6,6 +6,9 @@
 #include "geom/collide.h"
 #include "geom/predicates.h"
 
+/* No time in 0..1 is off by as much as this. */
+#define CAST_TIME_ERROR 0x1p-20
+
 typedef struct {
     Vec start;       /* not strictly within reach of what it is cast at */
     Arrow direction; /* not zero */

@@ -1,5 +1,5 @@
 #include "geom/collide.h"
-#include "geom/core.h"
+#include "geom/edge_pairs.h"
 #include "geom/point_cast.h"
 #include "geom/relation.h"
 
@@ -17,20 +17,53 @@ static bool cast_at_edge(const PointCast *ray, Arrow edge, Impact *out)
     return from_side >= 0 && to_side <= 0 && cast_at_line(ray, edge, out);
 }
 
+typedef struct {
+    EdgePairSearch pairs; /* first, so that the visitor can find the rest */
+    const Core *core;
+    PointCast ray;
+    Impact first;
+    int edge; /* of `first`: a tie goes to the least */
+} RaySearch;
+
+static void try_edge(RaySearch *search, Edge edge)
+{
+    Impact impact;
+    if (core_is_solid(search->core) && arrow_cross(edge_arrow(edge), search->ray.direction) == 0)
+        return;
+    if (cast_at_edge(&search->ray, edge_arrow(edge), &impact) &&
+        (impact.t < search->first.t ||
+         (impact.t == search->first.t && edge.index < search->edge))) {
+        search->first = impact;
+        search->edge = edge.index;
+    }
+}
+
+static void try_pair(EdgePairSearch *pairs, Edge start, Edge edge, double time)
+{
+    (void)start, (void)time;
+    RaySearch *search = (RaySearch *)pairs;
+    try_edge(search, edge);
+    pairs->before = min_of(pairs->before, search->first.t + CAST_TIME_ERROR);
+}
+
 static Impact first_impact(const Core *core, Vec from, Vec to)
 {
-    PointCast ray = {from, {from, to}, {core->radius, 0}, true};
-    Impact first = {INFINITY, vec_unit(vec_sub(from, to))}, impact;
-    Edge edge;
-    EdgeWalk walk = core_edges(core, box_within_reach(box_around(from, to), ray.reach));
-    while (edge_walk_next(&walk, &edge)) {
-        if (core_is_solid(core) && arrow_cross(edge_arrow(edge), ray.direction) == 0)
-            continue;
-        if (cast_at_edge(&ray, edge_arrow(edge), &impact) && impact.t < first.t)
-            first = impact;
+    RaySearch search = {.pairs = {vec_sub(to, from), core->radius, 1 + CAST_TIME_ERROR, try_pair},
+                        .core = core,
+                        .ray = {from, {from, to}, {core->radius, 0}, true},
+                        .first = {INFINITY, vec_unit(vec_sub(from, to))}};
+    Core start;
+    core_of_segment(from, from, &start);
+    if (cores_are_large(&start, core)) {
+        cores_search_edge_pairs(&start, core, &search.pairs);
+    } else {
+        Edge edge;
+        EdgeWalk walk = core_edges(core, box_within_reach(box_around(from, to), search.ray.reach));
+        while (edge_walk_next(&walk, &edge))
+            try_edge(&search, edge);
     }
-    first.t = min_of(first.t, 1);
-    return first;
+    search.first.t = min_of(search.first.t, 1);
+    return search.first;
 }
 
 static bool way_out(const Shape *shape, Vec from, Impact *out)

@@ -1,6 +1,7 @@
 /* Shapes that are free begin to overlap where a vertex of one runs into the other. */
 #include "geom/collide.h"
 #include "geom/corner.h"
+#include "geom/edge_pairs.h"
 #include "geom/point_cast.h"
 #include "geom/relation.h"
 
@@ -31,27 +32,71 @@ static Vec move_until(Vec delta, double t)
     return t < 0.99 ? vec_scale(delta, t + 0x1p-10) : delta;
 }
 
+/* The mover's vertices against the wall's edges. */
+typedef struct {
+    EdgePairSearch pairs; /* first, so that the visitor can find the rest */
+    const Core *mover, *wall;
+    PointCast cast;
+    Impact first;
+    int vertex, edge; /* of `first`: a tie goes to the least */
+} VertexSweep;
+
+static void try_vertex(VertexSweep *sweep, Edge own, Edge edge)
+{
+    Impact impact;
+    PointCast *cast = &sweep->cast;
+    cast->start = own.from;
+    bool hit = reach_length(cast->reach) > 0
+                   ? cast_at_capsule(cast, edge_arrow(edge), &impact)
+                   : vertex_runs_into(cast, sweep->mover, own.index, sweep->wall, edge, &impact);
+    if (!hit || impact.t > sweep->first.t)
+        return;
+    if (impact.t < sweep->first.t || own.index < sweep->vertex ||
+        (own.index == sweep->vertex && edge.index < sweep->edge)) {
+        sweep->first = impact;
+        sweep->vertex = own.index;
+        sweep->edge = edge.index;
+    }
+}
+
+static void try_pair(EdgePairSearch *pairs, Edge own, Edge edge, double time)
+{
+    (void)time;
+    VertexSweep *sweep = (VertexSweep *)pairs;
+    try_vertex(sweep, own, edge);
+    pairs->before = min_of(pairs->before, sweep->first.t + CAST_TIME_ERROR);
+}
+
+static void try_each_vertex(VertexSweep *sweep, Vec delta, double before)
+{
+    Reach reach = sweep->cast.reach;
+    Edge own, edge;
+    Vec way = move_until(delta, before);
+    EdgeWalk vertices =
+        core_edges(sweep->mover, box_swept(sweep->wall->bounds, vec_neg(way), reach));
+    while (edge_walk_next(&vertices, &own)) {
+        EdgeWalk edges = core_edges(sweep->wall, box_swept((Box){own.from, own.from}, way, reach));
+        while (edge_walk_next(&edges, &edge))
+            try_vertex(sweep, own, edge);
+        way = move_until(delta, min_of(sweep->first.t, before));
+    }
+}
+
 /* It may leave out impacts that come after `before`. */
 static Impact first_vertex_impact(const Core *mover, Vec delta, const Core *wall, double before)
 {
-    PointCast cast = {.direction = {{0, 0}, delta}, .reach = cores_reach(mover, wall)};
-    Impact first = {INFINITY, {0, -1}}, impact;
-    Edge own, edge;
-    Vec way = move_until(delta, before);
-    EdgeWalk vertices = core_edges(mover, box_swept(wall->bounds, vec_neg(way), cast.reach));
-    while (edge_walk_next(&vertices, &own)) {
-        cast.start = own.from;
-        EdgeWalk edges = core_edges(wall, box_swept((Box){own.from, own.from}, way, cast.reach));
-        while (edge_walk_next(&edges, &edge)) {
-            bool hit = reach_length(cast.reach) > 0
-                           ? cast_at_capsule(&cast, edge_arrow(edge), &impact)
-                           : vertex_runs_into(&cast, mover, own.index, wall, edge, &impact);
-            if (hit && impact.t < first.t)
-                first = impact;
-        }
-        way = move_until(delta, min_of(first.t, before));
-    }
-    return first;
+    Reach reach = cores_reach(mover, wall);
+    VertexSweep sweep = {
+        .pairs = {delta, reach_length(reach), min_of(before, 1) + CAST_TIME_ERROR, try_pair},
+        .mover = mover,
+        .wall = wall,
+        .cast = {.direction = {{0, 0}, delta}, .reach = reach},
+        .first = {INFINITY, {0, -1}}};
+    if (cores_are_large(mover, wall))
+        cores_search_edge_pairs(mover, wall, &sweep.pairs);
+    else
+        try_each_vertex(&sweep, delta, before);
+    return sweep.first;
 }
 
 static Impact first_impact(const Shape *a, Vec delta, const Shape *b)

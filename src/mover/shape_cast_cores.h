@@ -19,6 +19,10 @@ void shape_cast_round(const CastInput *input, const Core *mover, const Core *obs
 /* For the rest: finds when the cores overlap by the difference. The mover must be solid. */
 void shape_cast_sharp(const CastInput *input, const Core *mover, const Core *obstacle);
 
+/* The parts of that: for two convex cores, and for two of many edges. */
+void shape_cast_convex(const CastInput *input, const Core *mover, const Core *obstacle);
+void shape_cast_large(const CastInput *input, const Core *mover, const Core *obstacle);
+
 static inline Face input_face(const CastInput *input, Vec normal, Vec mine, Vec theirs)
 {
     return (Face){.normal = normal,

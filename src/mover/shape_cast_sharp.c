@@ -70,7 +70,7 @@ static void find_other_face(const Pieces *pieces, CastOutput *cast)
     }
 }
 
-static void cast_convex(const CastInput *input, const Core *mover, const Core *obstacle)
+void shape_cast_convex(const CastInput *input, const Core *mover, const Core *obstacle)
 {
     double noise =
         max_of(box_magnitude(mover->bounds), box_magnitude(obstacle->bounds)) * NOISE_PER_UNIT;
@@ -110,7 +110,7 @@ static void cast_piece(const CastInput *input, const Core *piece, const Core *ob
     if (!box_touches(area, obstacle->bounds))
         return;
     if (obstacle->convex && obstacle->count <= WHOLE_OBSTACLE_LIMIT) {
-        cast_convex(input, piece, obstacle);
+        shape_cast_convex(input, piece, obstacle);
         return;
     }
     Edge edge;
@@ -119,20 +119,15 @@ static void cast_piece(const CastInput *input, const Core *piece, const Core *ob
             continue; /* it faces away */
         Core side;
         core_of_segment(edge.from, edge.to, &side);
-        cast_convex(input, piece, &side);
+        shape_cast_convex(input, piece, &side);
     }
 }
 
 static void cast_triangles(const CastInput *input, const Core *mover, const Core *obstacle)
 {
     for (int i = 0; i < core_triangle_count(mover); i++) {
-        Triangle triangle = core_triangle(mover, i);
-        Vec corners[3];
-        for (int k = 0; k < 3; k++)
-            corners[k] = core_vertex(mover, triangle.corner[k]);
-        Core piece = {.points = corners, .count = 3, .convex = true};
-        piece.bounds =
-            box_union(box_around(corners[0], corners[1]), box_around(corners[2], corners[2]));
+        Core piece;
+        core_of_triangle(mover, i, &piece);
         cast_piece(input, &piece, obstacle);
     }
 }
@@ -166,6 +161,10 @@ static void cast_at_needle(const CastInput *input, const Core *mover, const Core
 
 void shape_cast_sharp(const CastInput *input, const Core *mover, const Core *obstacle)
 {
+    if (mover->count > MANY_VERTICES && obstacle->count > MANY_VERTICES) {
+        shape_cast_large(input, mover, obstacle);
+        return;
+    }
     if (mover->convex) {
         cast_piece(input, mover, obstacle);
         return;
