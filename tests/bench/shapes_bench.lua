@@ -89,3 +89,41 @@ if bench.wanted("polygon") then
     bench.row { name = ("Polygon, %d vertices"):format(count), graze = seconds, limit = 0.5 }
   end
 end
+
+if bench.wanted("round") then
+  bench.heading("Two round polygons of 50,000 vertices, beside ten times the cost at 5,000")
+  local function round(count, x, y)
+    local points = {}
+    for i = 1, count do
+      local angle = i / count * 2 * math.pi
+      points[2 * i - 1], points[2 * i] = x + 1000 * graze.cos(angle), y + 1000 * graze.sin(angle)
+    end
+    return graze.Polygon(points)
+  end
+  local function times(count)
+    local a, apart, sunk = round(count, 0, 0), round(count, 1600, 1500), round(count, 1400, 1350)
+    local world = graze.World()
+    world:add(a)
+    world:add(apart)
+    return {
+      distance = bench.time(function()
+        a:distance(apart)
+      end),
+      contact = bench.time(function()
+        a:contact(sunk)
+      end),
+      sweep = bench.time(function()
+        a:sweep(900, 700, apart)
+      end),
+      move = bench.time(function()
+        a.x, a.y = 0, 0
+        world:move(a, 900, 700)
+      end),
+    }
+  end
+  local small, large = times(5000), times(50000)
+  for _, name in ipairs { "distance", "contact", "sweep", "move" } do
+    local peer = 10 * small[name]
+    bench.row { name = name, graze = large[name], peer = peer, peer_name = "linear", target = 0.5 }
+  end
+end

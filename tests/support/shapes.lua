@@ -25,6 +25,11 @@ function shapes.star_points(count, inner, outer)
   return points
 end
 
+-- A regular polygon, as near to a circle as `count` makes it.
+function shapes.round(count, x, y, radius)
+  return graze.Polygon(shapes.star_points(count, radius, radius)):translate(x, y)
+end
+
 -- Checks the first results of a call.
 function shapes.assert_near(expected, ...)
   for i, value in ipairs(expected) do

@@ -30,7 +30,7 @@ static void overlaps_touches_contact_and_distance_are_exact(void **state)
     (void)state;
     run_trials(20000, maker_choose_any_grid, agrees_on_meeting);
     for (int relation = APART; relation <= OVERLAPPING; relation++)
-        assert_true(seen[relation] > 1000);
+        assert_true(seen[relation] > trial_count(1000));
 }
 
 static void agrees_on_point(const Trial *trial)

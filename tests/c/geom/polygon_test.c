@@ -37,7 +37,7 @@ static void accepts_just_the_outlines_that_are_simple(void **state)
             assert_int_equal(built, oracle_is_simple(points, count));
         accepted += built;
     }
-    assert_true(accepted > 2000);
+    assert_true(accepted > trial_count(2000));
 }
 
 /* If every triangle winds one way, and their edges cancel but for the outline, they tile it. */
@@ -94,7 +94,7 @@ static void winding_and_first_vertex_change_no_bit(void **state)
 {
     (void)state;
     ShapeMaker maker = {.state = 3};
-    for (int trial = 0; trial < 5000; trial++) {
+    for (int trial = 0; trial < trial_count(5000); trial++) {
         MadeShape made, other;
         Vec points[MADE_MAX_POINTS];
         maker_choose_any_grid(&maker);

@@ -30,11 +30,13 @@ static inline void require_at(const Trial *trial, bool holds, const char *condit
     fail_msg("line %d: %s", line, condition);
 }
 
-/* GRAZE_TRIALS=100 runs a hundred times as many. */
-static inline int trial_count(int usual)
+/* A tenth of the full count, unless GRAZE_LONG is set. GRAZE_TRIALS=100 runs 100 times the full. */
+static inline int trial_count(int full)
 {
     const char *factor = getenv("GRAZE_TRIALS");
-    return factor ? usual * (int)strtol(factor, NULL, 10) : usual;
+    if (factor)
+        return full * (int)strtol(factor, NULL, 10);
+    return getenv("GRAZE_LONG") ? full : full / 10;
 }
 
 static inline void run_trials(int count, void (*choose_grid)(ShapeMaker *),

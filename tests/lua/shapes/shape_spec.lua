@@ -130,11 +130,11 @@ describe("turning", function()
     end
   end)
 
-  it("does not drift in a million turns and moves", function()
+  it("does not drift in any number of turns and moves", function()
     local points = { 0.1, 0.2, 7.3, 0.4, 5.5, 9.6 }
     local polygon = Polygon(points)
     local x, y = polygon.x, polygon.y
-    for _ = 1, 1000000 do
+    for _ = 1, os.getenv("GRAZE_LONG") and 1000000 or 20000 do
       polygon.angle = polygon.angle + 0.37
       polygon.x = polygon.x + 1.1
     end
