@@ -1,23 +1,18 @@
-/* Decodes arbitrary image files. A picture must be no larger than its header promised. */
+/* Decodes arbitrary image files. A bitmap must be within the limits, and all of it readable. */
 #include <stdlib.h>
 
 #include "host/assets/image_file.h"
-#include "host/assets/image_header.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    ImageHeader header = image_header(data, size);
-    /* Sizes that are allowed but large would only slow the search. */
-    bool allowed = header.width <= PICTURE_MAX_SIDE && header.height <= PICTURE_MAX_SIDE;
-    if (allowed && header.width * header.height > 1 << 16)
+    Bitmap *bitmap = image_asset.decode(data, size).asset;
+    if (!bitmap)
         return 0;
-    Picture *picture = image_asset.decode(data, size).asset;
-    if (!picture)
-        return 0;
-    if (picture->width > header.width || picture->height > header.height || !picture_half(picture))
+    if (bitmap->width > BITMAP_MAX_SIDE || bitmap->height > BITMAP_MAX_SIDE ||
+        !bitmap_mipmap(bitmap))
         abort();
-    image_asset.destroy(picture);
+    image_asset.destroy(bitmap);
     return 0;
 }

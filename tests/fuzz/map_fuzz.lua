@@ -15,7 +15,7 @@ package.loaded["runtime.game.assets"] = {
     return "file:" .. relative
   end,
 }
-package.loaded["runtime.game.canvas"] = {
+package.loaded["runtime.game.draw_list"] = {
   discarding = function()
     return false
   end,

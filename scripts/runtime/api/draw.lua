@@ -3,7 +3,7 @@ local check = require "runtime.api.check"
 local sound_state = require "runtime.game.sound_state"
 local window = require "host.window"
 
-require "runtime.game.canvas"
+require "runtime.game.draw_list"
 
 local draw = {}
 

@@ -1,11 +1,11 @@
 -- The camera. It lives in the game's heap, so it is rewound with everything else.
 local input_state = require "runtime.game.input_state"
-local native = require "host.canvas"
+local native = require "host.draw_list"
 
 local camera_state = {}
 
 local width, height = 800, 480 -- of the scene
-local canvas_width, canvas_height = width, height
+local view_width, view_height = width, height
 -- The last camera: the world point in the middle of the scene, if there is one yet.
 local x, y, zoom = 0, 0, 1
 local placed = false
@@ -46,7 +46,7 @@ end
 ---@param overlay boolean
 function camera_state.begin(list_width, list_height, overlay)
   camera_state.finish()
-  canvas_width, canvas_height = list_width, list_height
+  view_width, view_height = list_width, list_height
   drawing, in_overlay = true, overlay
   if overlay then
     kept_x, kept_y, kept_zoom, kept_placed = x, y, zoom, placed
@@ -137,7 +137,7 @@ end
 ---@return number h
 function camera_state.view()
   if drawing and not in_force then
-    return 0, 0, canvas_width, canvas_height
+    return 0, 0, view_width, view_height
   end
   local left, top = camera_state.to_world(0, 0)
   return left, top, width / zoom, height / zoom

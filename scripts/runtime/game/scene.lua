@@ -2,7 +2,7 @@
 local script = require "host.script"
 local wording = require "runtime.util.wording"
 
-local MAX_SIDE = require("host.canvas").max_side
+local MAX_SIDE = require("host.draw_list").max_side
 
 local FIELD_TYPES = {
   title = "string",

@@ -2,7 +2,7 @@
 local script = require "host.script"
 local assets = require "runtime.game.assets"
 local camera_state = require "runtime.game.camera_state"
-local canvas = require "runtime.game.canvas"
+local draw_list = require "runtime.game.draw_list"
 local input_state = require "runtime.game.input_state"
 local sound_state = require "runtime.game.sound_state"
 local check_scene = require "runtime.game.scene"
@@ -166,12 +166,12 @@ end
 ---@param is_trial? boolean
 function stage.draw(shown, is_trial)
   random.use_side_stream(run.config.seed, run.frame)
-  canvas.begin(is_trial and "trial" or shown and "scene" or nil, size())
+  draw_list.begin(is_trial and "trial" or shown and "scene" or nil, size())
   if run.scene.draw then
     run.scene.draw(run.state)
   end
   mods.call_each("draw", run.state)
-  canvas.commit()
+  draw_list.commit()
   random.use_game_stream()
 end
 

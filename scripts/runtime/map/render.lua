@@ -1,5 +1,5 @@
 -- Draws layers, as far as the camera sees them.
-local canvas = require "runtime.game.canvas"
+local draw_list = require "runtime.game.draw_list"
 local cells = require "host.cells"
 local draw = require "runtime.api.draw"
 local grid = require "runtime.map.grid"
@@ -301,7 +301,7 @@ end
 ---@param level runtime.map.Level
 ---@param layer? runtime.map.Layer Just this one.
 function render.draw(level, layer)
-  if canvas.discarding() then
+  if draw_list.discarding() then
     return
   end
   cells.clear(list) -- an error may have left some

@@ -1,7 +1,7 @@
 -- All that the host draws over a scene: the error screen, notices, and the F1 overlay.
 local game = require "host.game"
 local camera_state = require "runtime.game.camera_state"
-local canvas = require "runtime.game.canvas"
+local draw_list = require "runtime.game.draw_list"
 local draw = require "runtime.api.draw"
 local panel = require "runtime.overlay.panel"
 local style = require "runtime.overlay.style"
@@ -124,7 +124,7 @@ local function inspect(width, height)
     controls.shows_overlay = false
     session.is_loaded = game.alive() or session.go_back(session.frame)
     -- The failure has closed the list.
-    canvas.begin("overlay", width, height)
+    draw_list.begin("overlay", width, height)
   end
   return { layers = {}, shapes = 0 }
 end
@@ -135,7 +135,7 @@ function screen.draw()
   local width, height = scene.width / scale, scene.height / scale
   panel.scale = scale
   camera_state.set_size(scene.width, scene.height)
-  canvas.begin("overlay", scene.width, scene.height)
+  draw_list.begin("overlay", scene.width, scene.height)
   local inspection = controls.shows_overlay and inspect(scene.width, scene.height)
   draw.camera(width / 2, height / 2, scale)
   -- With the overlay on, the last good frame matters more than the whole report.
@@ -149,7 +149,7 @@ function screen.draw()
   if inspection then
     panel.draw(inspection, width, scene.height / scale)
   end
-  canvas.commit()
+  draw_list.commit()
 end
 
 return screen

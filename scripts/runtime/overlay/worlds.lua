@@ -2,7 +2,7 @@
 local graze = require "graze"
 local keys = require("host.order").keys
 local camera_state = require "runtime.game.camera_state"
-local canvas = require "runtime.game.canvas"
+local draw_list = require "runtime.game.draw_list"
 local draw = require "runtime.api.draw"
 local objects = require "runtime.game.objects"
 local run = require "runtime.game.run"
@@ -172,7 +172,7 @@ end
 ---@param pointer_y number
 ---@return graze.Inspection
 function worlds.draw(pointer_x, pointer_y)
-  canvas.resume "overlay"
+  draw_list.resume "overlay"
   draw.clear(DIMMING)
   camera_state.resume()
   local pixel, view = 1 / camera_state.zoom(), graze.Rect(camera_state.view())

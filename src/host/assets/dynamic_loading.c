@@ -8,7 +8,7 @@
 #define LIBRARY_FILE "lib%s-2.0.so.0"
 #endif
 
-bool late_library_open(const char *name, const LateFunction *functions, size_t count)
+bool dynamic_library_open(const char *name, const DynamicFunction *functions, size_t count)
 {
     char file[64];
     SDL_snprintf(file, sizeof file, LIBRARY_FILE, name);

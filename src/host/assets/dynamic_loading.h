@@ -11,9 +11,9 @@
 typedef struct {
     const char *name;
     void *pointer; /* the address of the function pointer to fill in */
-} LateFunction;
+} DynamicFunction;
 
 /* name is such as "SDL2_mixer". False, with SDL_GetError set, unless every function was found. */
-bool late_library_open(const char *name, const LateFunction *functions, size_t count);
+bool dynamic_library_open(const char *name, const DynamicFunction *functions, size_t count);
 
 #endif

@@ -5,19 +5,19 @@
 
 static int l_push_pixels(lua_State *L)
 {
-    Picture *picture = lua_touserdata(L, 1);
+    Bitmap *bitmap = lua_touserdata(L, 1);
     luaL_Buffer bytes;
     luaL_buffinit(L, &bytes);
-    for (int y = 0; y < picture->height; y++) {
-        const Pixel *row = picture_row(picture, y);
-        for (int x = 0; x < picture->width; x++) {
+    for (int y = 0; y < bitmap->height; y++) {
+        const Pixel *row = bitmap_row(bitmap, y);
+        for (int x = 0; x < bitmap->width; x++) {
             for (int shift = 16; shift >= 0; shift -= 8)
                 luaL_addchar(&bytes, (char)(row[x] >> shift));
         }
     }
     luaL_pushresult(&bytes);
-    lua_pushinteger(L, picture->width);
-    lua_pushinteger(L, picture->height);
+    lua_pushinteger(L, bitmap->width);
+    lua_pushinteger(L, bitmap->height);
     return 3;
 }
 

@@ -4,73 +4,120 @@
 #include <errno.h>
 #include <png.h>
 
+#include "host/assets/image_formats.h"
 #include "host/assets/image_process.h"
 
 /* The order of a Pixel's bytes in memory. */
 #define PIXEL_FORMAT (SDL_BYTEORDER == SDL_LIL_ENDIAN ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB)
 
-static Decoded damaged(ImageHeader header, const char *detail)
+typedef struct {
+    const unsigned char *bytes;
+    size_t left;
+    Decoded decoded;
+} PngReader;
+
+static void read_bytes(png_structp png, png_bytep to, size_t count)
 {
-    return decode_failure("the %s file is damaged or cut off (%s)", header.format, detail);
+    PngReader *reader = png_get_io_ptr(png);
+    if (count > reader->left)
+        png_error(png, "it ends early");
+    memcpy(to, reader->bytes, count);
+    reader->bytes += count;
+    reader->left -= count;
 }
 
-static Decoded decode_png(const unsigned char *bytes, size_t size, ImageHeader header)
+static void on_error(png_structp png, png_const_charp message)
 {
-    png_image png = {.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_memory(&png, bytes, size))
-        return damaged(header, png.message);
-    png.format = PIXEL_FORMAT;
-    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-    bool as_promised = png.width == header.width && png.height == header.height;
-    Picture *picture = as_promised ? picture_new((int)png.width, (int)png.height) : NULL;
-    if (!picture) {
-        png_image_free(&png);
-        return as_promised ? decode_failure("not enough memory") : damaged(header, "bad header");
-    }
-    if (png_image_finish_read(&png, NULL, picture->pixels, 0, NULL))
-        return (Decoded){picture, picture_bytes(picture), ""};
-    picture_free(picture);
-    return damaged(header, png.message);
+    PngReader *reader = png_get_error_ptr(png);
+    bitmap_free(reader->decoded.asset);
+    reader->decoded = decode_failure("the PNG file is damaged or cut off (%s)", message);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp png, png_const_charp message)
+{
+    (void)png;
+    (void)message;
+}
+
+/* Not libpng's simple reader, which applies gamma: a pixel must be the colour that was painted. */
+static void read_png(png_structp png, png_infop info, PngReader *reader)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return;
+    png_set_read_fn(png, reader, read_bytes);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_read_info(png, info);
+    reader->decoded =
+        image_bitmap_new(png_get_image_width(png, info), png_get_image_height(png, info));
+    Bitmap *bitmap = reader->decoded.asset;
+    if (!bitmap)
+        return;
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    if (PIXEL_FORMAT == PNG_FORMAT_BGRA)
+        png_set_bgr(png);
+    else
+        png_set_swap_alpha(png);
+    png_set_add_alpha(png, 0xffff,
+                      PIXEL_FORMAT == PNG_FORMAT_BGRA ? PNG_FILLER_AFTER : PNG_FILLER_BEFORE);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    for (int row = 0; row < passes * bitmap->height; row++)
+        png_read_row(png, (png_bytep)bitmap_row(bitmap, row % bitmap->height), NULL);
+}
+
+static Decoded decode_png(const unsigned char *bytes, size_t size)
+{
+    PngReader reader = {bytes, size, decode_failure("not enough memory")};
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    if (info)
+        read_png(png, info, &reader);
+    png_destroy_read_struct(&png, &info, NULL);
+    return reader.decoded;
+}
+
+static Decoded decode_other(const unsigned char *bytes, size_t size)
+{
+    if (size > INT32_MAX)
+        return decode_failure("it is larger than the limit of 2 GiB");
+    if (!image_formats_open())
+        return decode_failure("it is not a PNG file, and other formats need the SDL2_image "
+                              "library, which is not installed");
+    return decode_in_child(bytes, (int)size);
 }
 
 static Decoded decode(const unsigned char *bytes, size_t size)
 {
-    ImageHeader header = image_header(bytes, size);
-    if (!header.format)
-        return decode_failure("it is not a PNG, JPEG, GIF, BMP, WebP or TGA file");
-    if (header.width == 0 || header.height == 0 || size > INT32_MAX)
-        return damaged(header, "bad header");
-    if (header.width > PICTURE_MAX_SIDE || header.height > PICTURE_MAX_SIDE ||
-        header.width * header.height > PICTURE_MAX_PIXELS)
-        return decode_failure("it is %lld x %lld; the limit is %d on a side, and as many pixels as "
-                              "8192 x 8192",
-                              (long long)header.width, (long long)header.height, PICTURE_MAX_SIDE);
-    Decoded decoded = strcmp(header.format, "PNG") == 0 ? decode_png(bytes, size, header)
-                                                        : decode_in_child(bytes, (int)size, header);
+    bool is_png = png_sig_cmp(bytes, 0, size) == 0;
+    Decoded decoded = is_png ? decode_png(bytes, size) : decode_other(bytes, size);
     if (decoded.asset)
-        picture_premultiply(decoded.asset);
+        bitmap_premultiply(decoded.asset);
     return decoded;
 }
 
-static void destroy(void *picture)
+static void destroy(void *bitmap)
 {
-    picture_free(picture);
+    bitmap_free(bitmap);
 }
 
 const AssetKind image_asset = {"image", decode, destroy};
 
-const char *image_write_png(Picture *picture, const char *path)
+const char *image_write_png(Bitmap *bitmap, const char *path)
 {
     FILE *file = fopen(path, "wb");
     if (!file)
         return strerror(errno);
     png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = (png_uint_32)picture->width,
-                     .height = (png_uint_32)picture->height,
+                     .width = (png_uint_32)bitmap->width,
+                     .height = (png_uint_32)bitmap->height,
                      .format = PIXEL_FORMAT,
                      .flags = PNG_IMAGE_FLAG_FAST};
     errno = 0;
-    bool written = png_image_write_to_stdio(&png, file, 0, picture->pixels, 0, NULL);
+    bool written = png_image_write_to_stdio(&png, file, 0, bitmap->pixels, 0, NULL);
     if (fclose(file) == 0 && written)
         return NULL;
     return strerror(errno ? errno : EIO);

@@ -5,10 +5,10 @@
 #include "host/assets/asset_slots.h"
 #include "host/render/bitmap.h"
 
-/* Its assets are Pictures. */
+/* Its assets are Bitmaps. */
 extern const AssetKind image_asset;
 
-/* Writes an opaque picture. NULL, or why it could not. */
-const char *image_write_png(Picture *picture, const char *path);
+/* Writes an opaque bitmap. NULL, or why it could not. */
+const char *image_write_png(Bitmap *bitmap, const char *path);
 
 #endif

@@ -8,8 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "host/assets/dynamic_loading.h"
-#include "host/render/bitmap.h"
+#include "host/assets/image_formats.h"
 #include "host/vm/watchdog.h"
 
 enum { MAX_SECONDS = 10 };
@@ -17,11 +16,9 @@ enum { MAX_SECONDS = 10 };
 /* In memory that both processes see. */
 typedef struct {
     int width, height; /* 0 unless the pixels are whole */
-    char problem[100];
+    char problem[160];
     Pixel pixels[];
 } Answer;
-
-static SDL_Surface *(*load)(SDL_RWops *, int, const char *);
 
 static void give_up(int signal_number)
 {
@@ -42,41 +39,29 @@ static void fail_quietly(void)
     alarm(MAX_SECONDS);
 }
 
-static bool fits(int width, int height, ImageHeader header)
-{
-    return width > 0 && height > 0 && width <= header.width && height <= header.height;
-}
-
-static void answer_in_child(const unsigned char *bytes, int size, ImageHeader header,
-                            Answer *answer)
+static void answer_in_child(const unsigned char *bytes, int size, Answer *answer)
 {
     fail_quietly();
-    SDL_ClearError();
-    SDL_Surface *loaded = load(SDL_RWFromConstMem(bytes, size), 1, header.format);
-    SDL_Surface *plain =
-        loaded ? SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_ARGB8888, 0) : NULL;
-    if (plain && fits(plain->w, plain->h, header)) {
-        SDL_ConvertPixels(plain->w, plain->h, SDL_PIXELFORMAT_ARGB8888, plain->pixels, plain->pitch,
-                          SDL_PIXELFORMAT_ARGB8888, answer->pixels, plain->w * (int)sizeof(Pixel));
-        answer->width = plain->w;
-        answer->height = plain->h;
-    } else {
-        SDL_strlcpy(answer->problem, SDL_GetError(), sizeof answer->problem);
+    Decoded decoded = image_formats_decode(bytes, size);
+    const Bitmap *bitmap = decoded.asset;
+    if (bitmap) {
+        memcpy(answer->pixels, bitmap->pixels, decoded.size);
+        answer->width = bitmap->width;
+        answer->height = bitmap->height;
     }
+    SDL_strlcpy(answer->problem, decoded.problem, sizeof answer->problem);
     _exit(0);
 }
 
-static Decoded take_answer(const Answer *answer, ImageHeader header)
+static Decoded take_answer(const Answer *answer)
 {
-    if (!fits(answer->width, answer->height, header))
-        return decode_failure("the %s file is damaged or cut off (%.*s)", header.format,
-                              (int)sizeof answer->problem,
-                              answer->problem[0] ? answer->problem : "it cannot be decoded");
-    Picture *picture = picture_new(answer->width, answer->height);
-    if (!picture)
-        return decode_failure("not enough memory");
-    memcpy(picture->pixels, answer->pixels, picture_bytes(picture));
-    return (Decoded){picture, picture_bytes(picture), ""};
+    if (answer->width == 0)
+        return decode_failure("%.*s", (int)sizeof answer->problem,
+                              answer->problem[0] ? answer->problem : "the file is damaged");
+    Decoded decoded = image_bitmap_new(answer->width, answer->height);
+    if (decoded.asset)
+        memcpy(((Bitmap *)decoded.asset)->pixels, answer->pixels, decoded.size);
+    return decoded;
 }
 
 static double seconds_of(struct timeval time)
@@ -93,21 +78,19 @@ static void wait_for(pid_t child)
     watchdog_spend(seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime));
 }
 
-Decoded decode_in_child(const unsigned char *bytes, int size, ImageHeader header)
+Decoded decode_in_child(const unsigned char *bytes, int size)
 {
-    if (!load && !late_library_open("SDL2_image", &(LateFunction){"IMG_LoadTyped_RW", &load}, 1))
-        return decode_failure("%s files need the SDL2_image library, which is not installed",
-                              header.format);
-    size_t room = sizeof(Answer) + (size_t)(header.width * header.height) * sizeof(Pixel);
+    /* Pages that the image does not reach cost nothing. */
+    size_t room = sizeof(Answer) + BITMAP_MAX_PIXELS * sizeof(Pixel);
     Answer *answer = mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (answer == MAP_FAILED)
         return decode_failure("not enough memory");
     pid_t child = fork();
     if (child == 0)
-        answer_in_child(bytes, size, header, answer);
+        answer_in_child(bytes, size, answer);
     if (child > 0)
         wait_for(child);
-    Decoded decoded = child > 0 ? take_answer(answer, header)
+    Decoded decoded = child > 0 ? take_answer(answer)
                                 : decode_failure("cannot start its decoder: %s", strerror(errno));
     munmap(answer, room);
     return decoded;

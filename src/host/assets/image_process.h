@@ -6,9 +6,8 @@
 #define GRAZE_HOST_ASSETS_IMAGE_PROCESS_H
 
 #include "host/assets/asset_slots.h"
-#include "host/assets/image_header.h"
 
-/* The asset is a Picture no larger than the header says, with its pixels not yet premultiplied. */
-Decoded decode_in_child(const unsigned char *bytes, int size, ImageHeader header);
+/* As image_formats_decode. */
+Decoded decode_in_child(const unsigned char *bytes, int size);
 
 #endif

@@ -67,13 +67,14 @@ static bool open_dummy_device(void)
 static void start(void)
 {
 #define LOOK_UP(name) {"Mix_" #name, &mix.name},
-    const LateFunction functions[] = {MIXER_FUNCTIONS(LOOK_UP)};
+    const DynamicFunction functions[] = {MIXER_FUNCTIONS(LOOK_UP)};
     state = MISSING;
-    if (!late_library_open("SDL2_mixer", functions, SDL_arraysize(functions))) {
+    if (!dynamic_library_open("SDL2_mixer", functions, SDL_arraysize(functions))) {
         fprintf(stderr, "graze: no sound, as the SDL2_mixer library is not installed\n");
         return;
     }
-    late_library_open("SDL2_mixer", &(LateFunction){"Mix_MusicDuration", &mix.MusicDuration}, 1);
+    dynamic_library_open("SDL2_mixer", &(DynamicFunction){"Mix_MusicDuration", &mix.MusicDuration},
+                         1);
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     const char *driver = getenv("SDL_AUDIODRIVER");
     bool to_file = driver && strcmp(driver, "disk") == 0;

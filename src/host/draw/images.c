@@ -3,8 +3,8 @@
 #include "bind/shape/shape.h"
 #include "geom/trig.h"
 #include "host/assets/image_file.h"
-#include "host/draw/canvas.h"
 #include "host/draw/color.h"
+#include "host/draw/draw_list.h"
 #include "host/draw/functions.h"
 #include "host/draw/sprite_style.h"
 
@@ -36,7 +36,7 @@ static int l_image(lua_State *L)
     read_options(L, 4, OPTION_ANGLE, OPTION_FILTER, &options);
     SpriteStyle style = read_sprite_style(&options, slot);
     style.sprite.at = at;
-    if (canvas_wanted(L))
+    if (draw_list_wanted(L))
         record_sprite(L, &style, &style.sprite);
     return 0;
 }
@@ -44,9 +44,9 @@ static int l_image(lua_State *L)
 /* image_size(path) -> width, height */
 static int l_image_size(lua_State *L)
 {
-    const Picture *picture = asset_in_slot(check_asset(L, 1, &image_asset));
-    lua_pushinteger(L, picture->width);
-    lua_pushinteger(L, picture->height);
+    const Bitmap *bitmap = asset_in_slot(check_asset(L, 1, &image_asset));
+    lua_pushinteger(L, bitmap->width);
+    lua_pushinteger(L, bitmap->height);
     return 2;
 }
 
@@ -83,7 +83,7 @@ static Layout read_layout(lua_State *L, const Options *options)
 static void read_tint(lua_State *L, lua_Integer at, Sprite *sprite)
 {
     lua_rawgeti(L, LIST, at);
-    sprite->tint = group_tint(group_of(opt_color(L, lua_gettop(L))), group_of(sprite->tint))[0];
+    sprite->tint = pixel4_tint(pixel4_of(opt_color(L, lua_gettop(L))), pixel4_of(sprite->tint))[0];
     lua_pop(L, 1);
 }
 
@@ -134,7 +134,7 @@ static void draw_listed(lua_State *L, const SpriteStyle *style, Layout layout)
         luaL_argerror(
             L, LIST,
             lua_pushfstring(L, "it has %I items, but each sprite takes %d", length, layout.count));
-    bool wanted = canvas_wanted(L);
+    bool wanted = draw_list_wanted(L);
     for (lua_Integer at = 0; at < length;) {
         Sprite sprite = style->sprite;
         for (int i = 0; i < layout.count; i++)
@@ -147,7 +147,7 @@ static void draw_listed(lua_State *L, const SpriteStyle *style, Layout layout)
 static void draw_on_shapes(lua_State *L, const SpriteStyle *style)
 {
     lua_Integer length = (lua_Integer)lua_rawlen(L, LIST);
-    bool wanted = canvas_wanted(L);
+    bool wanted = draw_list_wanted(L);
     Sprite sprite = style->sprite;
     for (lua_Integer at = 1; at <= length; at++) {
         lua_rawgeti(L, LIST, at);

@@ -1,8 +1,8 @@
 /* graze.draw: shapes, lines and colours. */
 #include "bind/args.h"
 #include "bind/shape/shape.h"
-#include "host/draw/canvas.h"
 #include "host/draw/color.h"
+#include "host/draw/draw_list.h"
 #include "host/draw/functions.h"
 #include "host/draw/options.h"
 
@@ -30,8 +30,8 @@ static Box check_box(lua_State *L)
 static int l_clear(lua_State *L)
 {
     Pixel color = lua_isnoneornil(L, 1) ? PIXEL_BLACK : opt_color(L, 1);
-    if (canvas_wanted(L))
-        canvas_clear(L, color);
+    if (draw_list_wanted(L))
+        draw_list_clear(L, color);
     return 0;
 }
 
@@ -40,8 +40,8 @@ static int l_fill(lua_State *L)
 {
     const Shape *shape = check_shape(L, 1);
     Pixel color = opt_color(L, 2);
-    if (canvas_wanted(L))
-        canvas_shape(L, shape, color, 0);
+    if (draw_list_wanted(L))
+        draw_list_shape(L, shape, color, 0);
     return 0;
 }
 
@@ -51,8 +51,8 @@ static int l_outline(lua_State *L)
     const Shape *shape = check_shape(L, 1);
     Pixel color = opt_color(L, 2);
     double width = opt_width(L, 3);
-    if (canvas_wanted(L) && width > 0)
-        canvas_shape(L, shape, color, width);
+    if (draw_list_wanted(L) && width > 0)
+        draw_list_shape(L, shape, color, width);
     return 0;
 }
 
@@ -63,8 +63,8 @@ static int l_line(lua_State *L)
     Vec to = check_vec(L, 3, "x2", "y2");
     Pixel color = opt_color(L, 5);
     double width = opt_width(L, 6);
-    if (canvas_wanted(L) && width > 0)
-        canvas_capsule(L, from, to, width / 2, color, 0);
+    if (draw_list_wanted(L) && width > 0)
+        draw_list_capsule(L, from, to, width / 2, color, 0);
     return 0;
 }
 
@@ -75,8 +75,8 @@ static int l_circle(lua_State *L)
     double radius = check_size(L, 3, "radius");
     Pixel color = opt_color(L, 4);
     double outline = opt_outline(L, 5);
-    if (canvas_wanted(L))
-        canvas_circle(L, center, radius, color, outline);
+    if (draw_list_wanted(L))
+        draw_list_circle(L, center, radius, color, outline);
     return 0;
 }
 
@@ -86,8 +86,8 @@ static int l_rect(lua_State *L)
     Box box = check_box(L);
     Pixel color = opt_color(L, 5);
     double outline = opt_outline(L, 6);
-    if (canvas_wanted(L))
-        canvas_box(L, (BoxMark){box.min, box.max, outline, color, color});
+    if (draw_list_wanted(L))
+        draw_list_box(L, (BoxCommand){box.min, box.max, outline, color, color});
     return 0;
 }
 
@@ -100,8 +100,9 @@ static int l_rounded_rect(lua_State *L)
     Pixel color = opt_color(L, 6);
     double outline = opt_outline(L, 7);
     Vec inner = {half.x - radius, half.y - radius};
-    if (canvas_wanted(L) && half.x > 0 && half.y > 0)
-        canvas_round(L, (RoundMark){vec_add(box.min, half), {1, 0}, inner, radius, outline, color});
+    if (draw_list_wanted(L) && half.x > 0 && half.y > 0)
+        draw_list_round(
+            L, (RoundCommand){vec_add(box.min, half), {1, 0}, inner, radius, outline, color});
     return 0;
 }
 
@@ -124,8 +125,8 @@ static int l_polygon(lua_State *L)
     int count = (int)length / 2;
     Pixel color = opt_color(L, 2);
     double outline = opt_outline(L, 3);
-    if (canvas_wanted(L))
-        canvas_polygon(L, listed_corner, &L, count, color, outline);
+    if (draw_list_wanted(L))
+        draw_list_polygon(L, listed_corner, &L, count, color, outline);
     else
         for (int i = 0; i < count; i++)
             listed_corner(&L, i);
@@ -138,8 +139,8 @@ static int l_gradient(lua_State *L)
     Box box = check_box(L);
     Pixel top = pixel_premultiply(check_straight_color(L, 5));
     Pixel bottom = pixel_premultiply(check_straight_color(L, 6));
-    if (canvas_wanted(L))
-        canvas_box(L, (BoxMark){box.min, box.max, 0, top, bottom});
+    if (draw_list_wanted(L))
+        draw_list_box(L, (BoxCommand){box.min, box.max, 0, top, bottom});
     return 0;
 }
 
@@ -147,8 +148,8 @@ static int l_gradient(lua_State *L)
 static int l_clip(lua_State *L)
 {
     Box box = lua_isnoneornil(L, 1) ? (Box){{0, 0}, {SHAPE_LIMIT, SHAPE_LIMIT}} : check_box(L);
-    if (canvas_wanted(L))
-        canvas_clip(L, box);
+    if (draw_list_wanted(L))
+        draw_list_clip(L, box);
     return 0;
 }
 

@@ -4,7 +4,7 @@
 
 #include "geom/trig.h"
 #include "host/assets/asset_slots.h"
-#include "host/draw/canvas.h"
+#include "host/draw/draw_list.h"
 #include "host/render/bitmap.h"
 
 static Area read_source(const Options *options, int width, int height)
@@ -69,9 +69,9 @@ SpriteStyle read_sprite_style(const Options *options, int slot)
 {
     static const char *const filters[] = {"linear", "nearest", NULL};
     /* Copied at once: a colour's metamethods could load the file again. */
-    const Picture *picture = asset_in_slot(slot);
+    const Bitmap *bitmap = asset_in_slot(slot);
     SpriteStyle style = {.slot = slot};
-    read_sheet(options, read_source(options, picture->width, picture->height), &style);
+    read_sheet(options, read_source(options, bitmap->width, bitmap->height), &style);
     style.size.x = options->at[OPTION_WIDTH] ? option_size(options, OPTION_WIDTH, 0) : -1;
     style.size.y = options->at[OPTION_HEIGHT] ? option_size(options, OPTION_HEIGHT, 0) : -1;
     style.scale.x = option_number(options, OPTION_SCALE_X, 1);
@@ -132,7 +132,7 @@ void record_sprite(lua_State *L, const SpriteStyle *style, const Sprite *sprite)
     int y = (sprite->flips & FLIP_Y) != 0;
     Vec beside = place(sprite, xs[!x], ys[y]);
     Vec below = place(sprite, xs[x], ys[!y]);
-    canvas_sprite(L, &(SpriteMark){place(sprite, xs[x], ys[y]), diagonal ? below : beside,
-                                   diagonal ? beside : below, source, sprite->tint,
-                                   style->color_key, style->slot, style->nearest});
+    draw_list_sprite(L, &(SpriteCommand){place(sprite, xs[x], ys[y]), diagonal ? below : beside,
+                                         diagonal ? beside : below, source, sprite->tint,
+                                         style->color_key, style->slot, style->nearest});
 }

@@ -1,8 +1,8 @@
 /* graze.draw: breaks text into lines, and places them. */
 #include "bind/args.h"
 #include "geom/trig.h"
-#include "host/draw/canvas.h"
 #include "host/draw/color.h"
+#include "host/draw/draw_list.h"
 #include "host/draw/functions.h"
 #include "host/draw/options.h"
 #include "host/render/font.h"
@@ -109,7 +109,7 @@ static int l_text(lua_State *L)
     Vec at = check_vec(L, 2, "x", "y");
     Pixel color = opt_color(L, 4);
     Text text = check_text(L, 5);
-    if (!canvas_wanted(L))
+    if (!draw_list_wanted(L))
         return 0;
 
     Vec below = {-text.axis.y, text.axis.x};
@@ -121,9 +121,9 @@ static int l_text(lua_State *L)
         Line line = line_from(&text, start);
         double width = line.width * text.size;
         Vec shift = vec_add(vec_scale(text.axis, -text.anchor.x * width), vec_scale(below, down));
-        TextMark mark = {vec_add(at, shift),      text.axis, text.size, text.slot,
-                         (int)(line.end - start), color};
-        canvas_text(L, mark, start, width);
+        TextCommand command = {vec_add(at, shift),      text.axis, text.size, text.slot,
+                               (int)(line.end - start), color};
+        draw_list_text(L, command, start, width);
         down += text.line_height * text.size;
         start = line.next;
     } while (start);

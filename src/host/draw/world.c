@@ -1,8 +1,8 @@
 /* graze.draw: a whole world in one call. */
 #include "bind/world/world.h"
 #include "bind/shape/layers.h"
-#include "host/draw/canvas.h"
 #include "host/draw/color.h"
+#include "host/draw/draw_list.h"
 #include "host/draw/functions.h"
 #include "host/draw/options.h"
 
@@ -73,17 +73,17 @@ static int l_world(lua_State *L)
     MaskBuffer buffer;
     const Mask *mask =
         options.at[OPTION_MASK] ? opt_query_mask(L, options.at[OPTION_MASK], &buffer) : NULL;
-    if (!canvas_wanted(L))
+    if (!draw_list_wanted(L))
         return 0;
 
     /* A search of the index would make it file every moved body, which costs more than this. */
-    Box view = box_grow(canvas_view(), outline);
+    Box view = box_grow(draw_list_view(), outline);
     for (size_t i = 0; i < world->bodies.count; i++) {
         if (i + PREFETCH < world->bodies.count)
             body_prefetch(world->bodies.items[i + PREFETCH]);
         const Body *body = world->bodies.items[i];
         if (body && mask_has(mask, body->layer) && box_touches(shape_bounds(&body->shape), view))
-            canvas_shape(L, &body->shape, color_of(L, &palette, body), outline);
+            draw_list_shape(L, &body->shape, color_of(L, &palette, body), outline);
     }
     return 0;
 }

@@ -4,44 +4,44 @@
 
 enum { MAX_KEYED_COPIES = 4 };
 
-static size_t pixel_count(const Picture *picture)
+static size_t pixel_count(const Bitmap *bitmap)
 {
-    return (size_t)picture->width * (size_t)picture->height;
+    return (size_t)bitmap->width * (size_t)bitmap->height;
 }
 
-Picture *picture_new(int width, int height)
+Bitmap *bitmap_new(int width, int height)
 {
     static uint64_t made;
-    size_t count = (size_t)width * (size_t)height + GROUP;
-    Picture *picture = calloc(1, sizeof *picture + count * sizeof(Pixel));
-    if (picture) {
-        picture->width = width;
-        picture->height = height;
-        picture->serial = ++made;
+    size_t count = (size_t)width * (size_t)height + LANES;
+    Bitmap *bitmap = calloc(1, sizeof *bitmap + count * sizeof(Pixel));
+    if (bitmap) {
+        bitmap->width = width;
+        bitmap->height = height;
+        bitmap->serial = ++made;
     }
-    return picture;
+    return bitmap;
 }
 
-void picture_free(Picture *picture)
+void bitmap_free(Bitmap *bitmap)
 {
-    while (picture) {
-        Picture *keyed = picture->keyed;
-        while (picture) {
-            Picture *half = picture->half;
-            free(picture);
-            picture = half;
+    while (bitmap) {
+        Bitmap *keyed = bitmap->keyed;
+        while (bitmap) {
+            Bitmap *half = bitmap->mipmap;
+            free(bitmap);
+            bitmap = half;
         }
-        picture = keyed;
+        bitmap = keyed;
     }
 }
 
-void picture_premultiply(Picture *picture)
+void bitmap_premultiply(Bitmap *bitmap)
 {
-    picture->opaque = true;
-    for (size_t i = 0; i < pixel_count(picture); i++) {
-        if (picture->pixels[i] < PIXEL_BLACK) {
-            picture->pixels[i] = pixel_premultiply(picture->pixels[i]);
-            picture->opaque = false;
+    bitmap->opaque = true;
+    for (size_t i = 0; i < pixel_count(bitmap); i++) {
+        if (bitmap->pixels[i] < PIXEL_BLACK) {
+            bitmap->pixels[i] = pixel_premultiply(bitmap->pixels[i]);
+            bitmap->opaque = false;
         }
     }
 }
@@ -54,41 +54,40 @@ static Pixel average(Pixel a, Pixel b, Pixel c, Pixel d)
     return (even >> 2 & mask) | (odd >> 2 & mask) << 8;
 }
 
-Picture *picture_half(Picture *picture)
+Bitmap *bitmap_mipmap(Bitmap *bitmap)
 {
-    if (picture->half)
-        return picture->half;
-    Picture *half = picture_new((picture->width + 1) / 2, (picture->height + 1) / 2);
+    if (bitmap->mipmap)
+        return bitmap->mipmap;
+    Bitmap *half = bitmap_new((bitmap->width + 1) / 2, (bitmap->height + 1) / 2);
     if (!half)
         return NULL;
     for (int y = 0; y < half->height; y++) {
-        const Pixel *upper = picture_row(picture, 2 * y);
-        const Pixel *lower = 2 * y + 1 < picture->height ? upper + picture->width : upper;
+        const Pixel *upper = bitmap_row(bitmap, 2 * y);
+        const Pixel *lower = 2 * y + 1 < bitmap->height ? upper + bitmap->width : upper;
         for (int x = 0; x < half->width; x++) {
             int left = 2 * x;
-            int right = left + 1 < picture->width ? left + 1 : left;
-            picture_row(half, y)[x] = average(upper[left], upper[right], lower[left], lower[right]);
+            int right = left + 1 < bitmap->width ? left + 1 : left;
+            bitmap_row(half, y)[x] = average(upper[left], upper[right], lower[left], lower[right]);
         }
     }
-    half->opaque = picture->opaque;
-    picture->half = half;
+    half->opaque = bitmap->opaque;
+    bitmap->mipmap = half;
     return half;
 }
 
-Picture *picture_without(Picture *picture, Pixel color_key)
+Bitmap *bitmap_keyed(Bitmap *bitmap, Pixel color_key)
 {
     int copies = 0;
-    for (Picture *keyed = picture->keyed; keyed; keyed = keyed->keyed, copies++)
+    for (Bitmap *keyed = bitmap->keyed; keyed; keyed = keyed->keyed, copies++)
         if (keyed->color_key == color_key)
             return keyed;
-    Picture *keyed =
-        copies < MAX_KEYED_COPIES ? picture_new(picture->width, picture->height) : NULL;
+    Bitmap *keyed = copies < MAX_KEYED_COPIES ? bitmap_new(bitmap->width, bitmap->height) : NULL;
     if (!keyed)
-        return picture;
-    for (size_t i = 0; i < pixel_count(picture); i++)
-        keyed->pixels[i] = picture->pixels[i] == color_key ? 0 : picture->pixels[i];
+        return bitmap;
+    for (size_t i = 0; i < pixel_count(bitmap); i++)
+        keyed->pixels[i] = bitmap->pixels[i] == color_key ? 0 : bitmap->pixels[i];
     keyed->color_key = color_key;
-    keyed->keyed = picture->keyed;
-    picture->keyed = keyed;
+    keyed->keyed = bitmap->keyed;
+    bitmap->keyed = keyed;
     return keyed;
 }

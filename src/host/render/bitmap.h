@@ -1,4 +1,4 @@
-/* Pixels in memory: a loaded image, the sheet of glyphs, or a painted frame. */
+/* Pixels in memory: a loaded image, the glyph atlas, or a rendered frame. */
 #ifndef GRAZE_HOST_RENDER_BITMAP_H
 #define GRAZE_HOST_RENDER_BITMAP_H
 
@@ -6,42 +6,42 @@
 
 #include "host/render/commands.h"
 
-enum { PICTURE_MAX_SIDE = 16384, PICTURE_MAX_PIXELS = 64 << 20 };
+enum { BITMAP_MAX_SIDE = 16384, BITMAP_MAX_PIXELS = 64 << 20 };
 
-typedef struct Picture Picture;
-struct Picture {
+typedef struct Bitmap Bitmap;
+struct Bitmap {
     int width, height;
     bool opaque;
-    uint64_t serial;  /* no two pictures ever share one */
-    int texture_hint; /* where the graphics card's painter last kept its copy */
+    uint64_t serial;  /* no two bitmaps ever share one */
+    int texture_hint; /* where the graphics card's renderer last kept its copy */
     Area stale;       /* what changed since that copy was made */
-    Picture *half;
-    Picture *keyed; /* the next copy with a colour left out */
+    Bitmap *mipmap;
+    Bitmap *keyed; /* the next copy with a colour left out */
     Pixel color_key;
     Pixel pixels[];
 };
 
 /* Transparent, or NULL when memory is short. */
-Picture *picture_new(int width, int height);
-void picture_free(Picture *picture);
+Bitmap *bitmap_new(int width, int height);
+void bitmap_free(Bitmap *bitmap);
 
-static inline Pixel *picture_row(Picture *picture, int y)
+static inline Pixel *bitmap_row(Bitmap *bitmap, int y)
 {
-    return picture->pixels + (size_t)y * (size_t)picture->width;
+    return bitmap->pixels + (size_t)y * (size_t)bitmap->width;
 }
 
-static inline size_t picture_bytes(const Picture *picture)
+static inline size_t bitmap_bytes(const Bitmap *bitmap)
 {
-    return (size_t)picture->width * (size_t)picture->height * sizeof(Pixel);
+    return (size_t)bitmap->width * (size_t)bitmap->height * sizeof(Pixel);
 }
 
 /* Turns freshly decoded 0xAARRGGBB values into Pixels. */
-void picture_premultiply(Picture *picture);
+void bitmap_premultiply(Bitmap *bitmap);
 
-/* The picture at half the size, made on first use. NULL when memory is short. */
-Picture *picture_half(Picture *picture);
+/* The bitmap at half the size, made on first use. NULL when memory is short. */
+Bitmap *bitmap_mipmap(Bitmap *bitmap);
 
-/* The picture with one colour made transparent, made on first use. */
-Picture *picture_without(Picture *picture, Pixel color_key);
+/* The bitmap with one colour made transparent, made on first use. */
+Bitmap *bitmap_keyed(Bitmap *bitmap, Pixel color_key);
 
 #endif

@@ -4,12 +4,12 @@
 
 #include "host/vm/watchdog.h"
 
-bool mark_list_grow(MarkList *list, size_t more)
+bool command_list_grow(CommandList *list, size_t more)
 {
     size_t capacity = list->capacity ? list->capacity : (size_t)1 << 16;
     while (capacity - list->size < more)
         capacity *= 2;
-    if (capacity > (size_t)MARK_LIST_MAX_MIB << 20)
+    if (capacity > (size_t)COMMAND_LIST_MAX_MIB << 20)
         return false;
 
     watchdog_hold();

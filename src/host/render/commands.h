@@ -1,4 +1,4 @@
-/* The few kinds of mark that all drawing comes down to. */
+/* The few kinds of command that all drawing comes down to. */
 #ifndef GRAZE_HOST_RENDER_COMMANDS_H
 #define GRAZE_HOST_RENDER_COMMANDS_H
 
@@ -18,14 +18,14 @@ typedef struct {
     double outline; /* the width of an outline just inside the edge; 0 fills */
     Pixel color;
     Pixel bottom_color; /* differs from color in a gradient */
-} BoxMark;
+} BoxCommand;
 
 /* A filled circle. */
 typedef struct {
     Vec center;
     double radius;
     Pixel color;
-} DiscMark;
+} DiscCommand;
 
 /* The points within radius of a turned rectangle: a ring, a line, a capsule or a rounded box. */
 typedef struct {
@@ -35,23 +35,23 @@ typedef struct {
     double radius;
     double outline;
     Pixel color;
-} RoundMark;
+} RoundCommand;
 
 /* A filled polygon; its corners follow it in a list. */
 typedef struct {
     int count;
     Pixel color;
-} PolygonMark;
+} PolygonCommand;
 
-/* Part of a picture, laid on a parallelogram. */
+/* Part of a bitmap, laid on a parallelogram. */
 typedef struct {
     Vec corner, across, down; /* where the source's top left, top right and bottom left go */
     Area source;
     Pixel tint;
     Pixel color_key; /* the colour to leave out, or 0 */
-    int slot;        /* of the picture's asset */
+    int slot;        /* of the bitmap's asset */
     bool nearest;
-} SpriteMark;
+} SpriteCommand;
 
 /* One line of text; its UTF-8 bytes follow it in a list. */
 typedef struct {
@@ -61,7 +61,7 @@ typedef struct {
     int slot; /* of the font's asset */
     int length;
     Pixel color;
-} TextMark;
+} TextCommand;
 
 /* Rounds down, into low..high, where low is 0 or more. */
 static inline int floor_within(double value, int low, int high)
@@ -91,7 +91,8 @@ static inline Area area_between(Vec min, Vec max, Area clip)
         pixel_edge(max.x, clip.left, clip.right), pixel_edge(max.y, clip.top, clip.bottom)};
 }
 
-/* The pixels of clip that a smooth edge can tint, for a mark that reaches so far from a centre. */
+/* The pixels of clip that a smooth edge can tint, for a command that reaches so far from a centre.
+ */
 static inline Area area_around(Vec center, Vec reach, Area clip)
 {
     return area_between((Vec){center.x - reach.x - 0.5, center.y - reach.y - 0.5},

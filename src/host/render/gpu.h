@@ -1,4 +1,4 @@
-/* The painter that batches triangles for a graphics card, through SDL's renderer. */
+/* The renderer that batches triangles for a graphics card, through SDL's renderer. */
 #ifndef GRAZE_HOST_RENDER_GPU_H
 #define GRAZE_HOST_RENDER_GPU_H
 
@@ -11,28 +11,28 @@ bool gpu_open(SDL_Window *window);
 void gpu_close(void);
 
 /* Starts a black frame. */
-Painter *gpu_begin(void);
+Renderer *gpu_begin(void);
 
-/* Shows the frame. False if the card refused any of it, such as too large a picture. */
+/* Shows the frame. False if the card refused any of it, such as too large a bitmap. */
 bool gpu_end(void);
 
-/* For the painter's own files. */
+/* For the renderer's own files. */
 
 typedef struct {
     Vec at;
-    Vec texel; /* in the picture's pixels */
+    Vec texel; /* in the bitmap's pixels */
     Pixel color;
-} Corner;
+} Vertex;
 
 /* The corners go round the quad. */
-void gpu_quad(Picture *picture, bool nearest, const Corner corners[4]);
+void gpu_quad(Bitmap *bitmap, bool nearest, const Vertex corners[4]);
 
-void gpu_fill(Painter *painter, Area area, Pixel color);
-void gpu_disc(Painter *painter, const DiscMark *disc);
-void gpu_round(Painter *painter, const RoundMark *round);
-void gpu_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Area area);
+void gpu_fill(Renderer *renderer, Area area, Pixel color);
+void gpu_disc(Renderer *renderer, const DiscCommand *disc);
+void gpu_round(Renderer *renderer, const RoundCommand *round);
+void gpu_sprite(Renderer *renderer, const SpriteCommand *sprite, Bitmap *bitmap, Area area);
 
-/* Paints the picture of discs that the three above use. False when memory is short. */
+/* Renders the bitmap of discs that the three above use. False when memory is short. */
 bool gpu_prepare_shapes(void);
 
 #endif

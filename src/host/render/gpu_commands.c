@@ -1,11 +1,11 @@
-/* Marks as quads. Every shape samples one picture of discs, so that they all share a batch. */
+/* Commands as quads. Every shape samples one bitmap of discs, so that they all share a batch. */
 #include "geom/trig.h"
 #include "host/render/gpu.h"
 #include "host/render/software.h"
 
 enum { STAMP_COUNT = 21, STAMP_CELL = 72, MAX_ARC_STEPS = 128 };
 
-static Picture *stamps;
+static Bitmap *stamps;
 static double stamp_radii[STAMP_COUNT];
 
 static Vec stamp_center(int stamp)
@@ -17,29 +17,29 @@ bool gpu_prepare_shapes(void)
 {
     if (stamps)
         return true;
-    stamps = picture_new(STAMP_COUNT * STAMP_CELL, STAMP_CELL);
+    stamps = bitmap_new(STAMP_COUNT * STAMP_CELL, STAMP_CELL);
     if (!stamps)
         return false;
-    SoftwarePainter software = software_painter(stamps);
+    SoftwareRenderer software = software_renderer(stamps);
     for (int i = 0; i < STAMP_COUNT; i++) {
         stamp_radii[i] = exp2(i / 4.0);
-        software.painter.disc(&software.painter,
-                              &(DiscMark){stamp_center(i), stamp_radii[i], PIXEL_WHITE});
+        software.renderer.disc(&software.renderer,
+                               &(DiscCommand){stamp_center(i), stamp_radii[i], PIXEL_WHITE});
     }
     return true;
 }
 
 /* A corner of plain colour: the middle of the largest disc is white. */
-static Corner plain(Vec at, Pixel color)
+static Vertex plain(Vec at, Pixel color)
 {
-    return (Corner){at, stamp_center(STAMP_COUNT - 1), color};
+    return (Vertex){at, stamp_center(STAMP_COUNT - 1), color};
 }
 
-void gpu_fill(Painter *painter, Area area, Pixel color)
+void gpu_fill(Renderer *renderer, Area area, Pixel color)
 {
-    (void)painter;
+    (void)renderer;
     gpu_quad(stamps, false,
-             (Corner[]){plain((Vec){area.left, area.top}, color),
+             (Vertex[]){plain((Vec){area.left, area.top}, color),
                         plain((Vec){area.right, area.top}, color),
                         plain((Vec){area.right, area.bottom}, color),
                         plain((Vec){area.left, area.bottom}, color)});
@@ -47,28 +47,28 @@ void gpu_fill(Painter *painter, Area area, Pixel color)
 
 static const Vec square[4] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
 
-void gpu_disc(Painter *painter, const DiscMark *disc)
+void gpu_disc(Renderer *renderer, const DiscCommand *disc)
 {
     int stamp = 0;
     while (stamp < STAMP_COUNT && stamp_radii[stamp] < disc->radius)
         stamp++;
     if (stamp == STAMP_COUNT) {
-        gpu_round(painter,
-                  &(RoundMark){disc->center, {1, 0}, {0, 0}, disc->radius, 0, disc->color});
+        gpu_round(renderer,
+                  &(RoundCommand){disc->center, {1, 0}, {0, 0}, disc->radius, 0, disc->color});
         return;
     }
     double reach = stamp_radii[stamp] + 1;
     double seen = reach * disc->radius / stamp_radii[stamp];
-    Corner corners[4];
+    Vertex corners[4];
     for (int i = 0; i < 4; i++)
         corners[i] =
-            (Corner){vec_add(disc->center, vec_scale(square[i], seen)),
+            (Vertex){vec_add(disc->center, vec_scale(square[i], seen)),
                      vec_add(stamp_center(stamp), vec_scale(square[i], reach)), disc->color};
     gpu_quad(stamps, false, corners);
 }
 
-/* The edge of a round mark, moved out by `offset`: its point on one corner's arc. */
-static Vec edge_point(const RoundMark *round, int corner, Vec normal, double offset)
+/* The edge of a round command, moved out by `offset`: its point on one corner's arc. */
+static Vec edge_point(const RoundCommand *round, int corner, Vec normal, double offset)
 {
     double radius = round->radius + offset;
     double inset = min_of(radius, 0);
@@ -81,10 +81,10 @@ static Vec edge_point(const RoundMark *round, int corner, Vec normal, double off
 
 /* From clear, to solid, to the middle or to an outline's inner edge, to clear again. */
 typedef struct {
-    Corner corners[4];
+    Vertex corners[4];
 } Spoke;
 
-static Spoke spoke_at(const RoundMark *round, int corner, Vec normal)
+static Spoke spoke_at(const RoundCommand *round, int corner, Vec normal)
 {
     double depth = round->outline > 0 ? round->outline : INFINITY;
     return (Spoke){
@@ -101,12 +101,12 @@ static void join_spokes(const Spoke *from, const Spoke *to, int bands)
     for (int i = 0; i < bands; i++)
         gpu_quad(
             stamps, false,
-            (Corner[]){from->corners[i], to->corners[i], to->corners[i + 1], from->corners[i + 1]});
+            (Vertex[]){from->corners[i], to->corners[i], to->corners[i + 1], from->corners[i + 1]});
 }
 
-void gpu_round(Painter *painter, const RoundMark *round)
+void gpu_round(Renderer *renderer, const RoundCommand *round)
 {
-    if (area_is_empty(area_around(round->center, round_reach(round), painter->clip)))
+    if (area_is_empty(area_around(round->center, round_reach(round), renderer->clip)))
         return;
     /* Enough for each chord to stay within a tenth of a pixel of its arc. */
     int steps = floor_within(1.8 * sqrt(round->radius) + 1, 1, MAX_ARC_STEPS);
@@ -133,7 +133,7 @@ static double share_along(Vec point, Vec from, Vec to)
                           : (point.y - from.y) / (to.y - from.y);
 }
 
-/* The source along one side of a sprite that is `length` pixels long, in a picture of `size`. */
+/* The source along one side of a sprite that is `length` pixels long, in a bitmap of `size`. */
 typedef struct {
     int low, high, size;
     double length;
@@ -148,17 +148,17 @@ static double texel_at(Stretch side, double share, bool nearest)
                  side.high < side.size ? side.high - inset : side.size);
 }
 
-void gpu_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Area area)
+void gpu_sprite(Renderer *renderer, const SpriteCommand *sprite, Bitmap *bitmap, Area area)
 {
-    (void)painter;
+    (void)renderer;
     Area source = sprite->source;
     bool square_on = sprite_is_square_on(sprite);
     Vec turned[4] = {sprite->corner, sprite->across, sprite_far_corner(sprite), sprite->down};
-    Stretch across = {source.left, source.right, picture->width,
+    Stretch across = {source.left, source.right, bitmap->width,
                       square_on ? vec_distance(sprite->across, sprite->corner) : INFINITY};
-    Stretch down = {source.top, source.bottom, picture->height,
+    Stretch down = {source.top, source.bottom, bitmap->height,
                     square_on ? vec_distance(sprite->down, sprite->corner) : INFINITY};
-    Corner corners[4];
+    Vertex corners[4];
     for (int i = 0; i < 4; i++) {
         Vec at = turned[i];
         Vec share = {square[i].x > 0, square[i].y > 0};
@@ -167,10 +167,10 @@ void gpu_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Ar
             share = (Vec){share_along(at, sprite->corner, sprite->across),
                           share_along(at, sprite->corner, sprite->down)};
         }
-        corners[i] = (Corner){
+        corners[i] = (Vertex){
             at,
             {texel_at(across, share.x, sprite->nearest), texel_at(down, share.y, sprite->nearest)},
             sprite->tint};
     }
-    gpu_quad(picture, sprite->nearest, corners);
+    gpu_quad(bitmap, sprite->nearest, corners);
 }

@@ -12,12 +12,12 @@ typedef uint32_t Pixel;
 #define PIXEL_BLACK 0xff000000U
 
 /* Every pixel buffer ends in this many spare pixels, so that a last group may hang over. */
-enum { GROUP = 4 };
+enum { LANES = 4 };
 
-typedef uint32_t Group __attribute__((vector_size(16)));
-typedef int32_t GroupInts __attribute__((vector_size(16)));
-typedef float GroupFloats __attribute__((vector_size(16)));
-typedef uint16_t Channels __attribute__((vector_size(16)));
+typedef uint32_t Pixel4 __attribute__((vector_size(16)));
+typedef int32_t I32x4 __attribute__((vector_size(16)));
+typedef float F32x4 __attribute__((vector_size(16)));
+typedef uint16_t U16x8 __attribute__((vector_size(16)));
 
 /* All four channels times amount / 255. */
 static inline Pixel pixel_fade(Pixel pixel, unsigned amount)
@@ -40,85 +40,85 @@ static inline Pixel pixel_over(Pixel above, Pixel below)
     return above + pixel_fade(below, 255 - (above >> 24));
 }
 
-static inline Group group_of(uint32_t value)
+static inline Pixel4 pixel4_of(uint32_t value)
 {
-    return (Group){value, value, value, value};
+    return (Pixel4){value, value, value, value};
 }
 
-static inline Group group_load(const Pixel *from)
+static inline Pixel4 pixel4_load(const Pixel *from)
 {
-    Group group;
+    Pixel4 group;
     memcpy(&group, from, sizeof group);
     return group;
 }
 
-static inline void group_store(Pixel *to, Group group)
+static inline void pixel4_store(Pixel *to, Pixel4 group)
 {
     memcpy(to, &group, sizeof group);
 }
 
 /* All bits set in the first count pixels. */
-static inline Group group_first(int count)
+static inline Pixel4 pixel4_first(int count)
 {
-    return (Group)((GroupInts){0, 1, 2, 3} < (GroupInts)group_of((uint32_t)count));
+    return (Pixel4)((I32x4){0, 1, 2, 3} < (I32x4)pixel4_of((uint32_t)count));
 }
 
 /* Four of the eight pixels of two groups. */
 #ifdef __clang__
-#define GROUP_PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#define PIXEL4_PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
-#define GROUP_PICK(a, b, ...) __builtin_shuffle(a, b, (Group){__VA_ARGS__})
+#define PIXEL4_PICK(a, b, ...) __builtin_shuffle(a, b, (Pixel4){__VA_ARGS__})
 #endif
 
-static inline Channels even_channels(Group group)
+static inline U16x8 even_channels(Pixel4 group)
 {
-    return (Channels)group & 0xff;
+    return (U16x8)group & 0xff;
 }
 
-static inline Channels odd_channels(Group group)
+static inline U16x8 odd_channels(Pixel4 group)
 {
-    return (Channels)group >> 8;
+    return (U16x8)group >> 8;
 }
 
 /* A byte for each pixel, repeated for both of its channels. */
-static inline Channels both_channels(Group amounts)
+static inline U16x8 both_channels(Pixel4 amounts)
 {
-    return (Channels)(amounts | amounts << 16);
+    return (U16x8)(amounts | amounts << 16);
 }
 
 /* Joins sums of byte products, divided by 255 and rounded. */
-static inline Group group_join(Channels even, Channels odd)
+static inline Pixel4 pixel4_join(U16x8 even, U16x8 odd)
 {
     even += 128;
     odd += 128;
-    return (Group)((even + (even >> 8)) >> 8 | ((odd + (odd >> 8)) & 0xff00));
+    return (Pixel4)((even + (even >> 8)) >> 8 | ((odd + (odd >> 8)) & 0xff00));
 }
 
-static inline Group group_fade(Group group, Group amounts)
+static inline Pixel4 pixel4_fade(Pixel4 group, Pixel4 amounts)
 {
-    Channels by = both_channels(amounts);
-    return group_join(even_channels(group) * by, odd_channels(group) * by);
+    U16x8 by = both_channels(amounts);
+    return pixel4_join(even_channels(group) * by, odd_channels(group) * by);
 }
 
-static inline Group group_tint(Group group, Group tint)
+static inline Pixel4 pixel4_tint(Pixel4 group, Pixel4 tint)
 {
-    return group_join(even_channels(group) * even_channels(tint),
-                      odd_channels(group) * odd_channels(tint));
+    return pixel4_join(even_channels(group) * even_channels(tint),
+                       odd_channels(group) * odd_channels(tint));
 }
 
-static inline Group group_over(Group above, Group below)
+static inline Pixel4 pixel4_over(Pixel4 above, Pixel4 below)
 {
-    return above + group_fade(below, ~above >> 24);
+    return above + pixel4_fade(below, ~above >> 24);
 }
 
 /* From a towards b by amounts / 256. */
-static inline Group group_mix(Group a, Group b, Group amounts)
+static inline Pixel4 pixel4_mix(Pixel4 a, Pixel4 b, Pixel4 amounts)
 {
-    Channels of_b = both_channels(amounts);
-    Channels of_a = 256 - of_b;
-    Channels even = even_channels(a) * of_a + even_channels(b) * of_b + 128;
-    Channels odd = odd_channels(a) * of_a + odd_channels(b) * of_b + 128;
-    return (Group)(even >> 8 | (odd & 0xff00));
+    U16x8 of_b = both_channels(amounts);
+    U16x8 of_a = 256 - of_b;
+    U16x8 even = even_channels(a) * of_a + even_channels(b) * of_b + 128;
+    U16x8 odd = odd_channels(a) * of_a + odd_channels(b) * of_b + 128;
+    return (Pixel4)(even >> 8 | (odd & 0xff00));
 }
 
 #endif

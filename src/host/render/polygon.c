@@ -66,15 +66,15 @@ static void add_side(Row *row, const Side *side, int y)
     add_crossing(row, min_of(a, b), max_of(a, b), (bottom - top) * side->sign);
 }
 
-static void fill_run(Painter *painter, Area run, double share, Pixel color)
+static void fill_run(Renderer *renderer, Area run, double share, Pixel color)
 {
     unsigned amount = (unsigned)(min_of(fabs(share), 1) * 255 + 0.5);
     if (amount > 0 && run.left < run.right)
-        painter->fill(painter, run, pixel_fade(color, amount));
+        renderer->fill(renderer, run, pixel_fade(color, amount));
 }
 
-/* Paints the row and leaves it empty. */
-static void paint_row(Painter *painter, Row *row, int y, Pixel color)
+/* Renders the row and leaves it empty. */
+static void render_row(Renderer *renderer, Row *row, int y, Pixel color)
 {
     double share = 0;
     int start = row->left;
@@ -83,13 +83,13 @@ static void paint_row(Painter *painter, Row *row, int y, Pixel color)
         for (; row->changed[word]; row->changed[word] &= row->changed[word] - 1) {
             int cell = word * WORD_BITS + __builtin_ctzll(row->changed[word]);
             int x = cell < row->width ? row->left + cell : end;
-            fill_run(painter, (Area){start, y, x, y + 1}, share, color);
+            fill_run(renderer, (Area){start, y, x, y + 1}, share, color);
             share += row->changes[cell];
             row->changes[cell] = 0;
             start = x;
         }
     }
-    fill_run(painter, (Area){start, y, end, y + 1}, share, color);
+    fill_run(renderer, (Area){start, y, end, y + 1}, share, color);
 }
 
 static Side side_between(Vec from, Vec to)
@@ -110,11 +110,11 @@ static Area polygon_area(const Vec *points, int count, Fit fit, Area clip)
     return area_between(bounds.min, bounds.max, clip);
 }
 
-void paint_polygon(Painter *painter, const PolygonMark *polygon, Fit fit)
+void render_polygon(Renderer *renderer, const PolygonCommand *polygon, Fit fit)
 {
     const Vec *points = (const Vec *)(polygon + 1);
     int count = polygon->count;
-    Area area = polygon_area(points, count, fit, painter->clip);
+    Area area = polygon_area(points, count, fit, renderer->clip);
     if (area_is_empty(area))
         return;
 
@@ -128,11 +128,11 @@ void paint_polygon(Painter *painter, const PolygonMark *polygon, Fit fit)
                 side_between(fit_point(fit, points[i]), fit_point(fit, points[(i + 1) % count]));
         for (int y = area.top; y < area.bottom; y++) {
             for (int i = 0; i < count; i++) {
-                if (i % SIDES_BETWEEN_LOOKS == 0 && painter_is_late(painter))
+                if (i % SIDES_BETWEEN_LOOKS == 0 && renderer_is_late(renderer))
                     break;
                 add_side(&row, &sides[i], y);
             }
-            paint_row(painter, &row, y, polygon->color);
+            render_row(renderer, &row, y, polygon->color);
         }
     }
     free(sides);

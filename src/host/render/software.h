@@ -1,32 +1,32 @@
-/* The painter that needs no display, and gives the same pixels everywhere. */
+/* The renderer that needs no display, and gives the same pixels everywhere. */
 #ifndef GRAZE_HOST_RENDER_SOFTWARE_H
 #define GRAZE_HOST_RENDER_SOFTWARE_H
 
 #include "host/render/renderer.h"
 
 typedef struct {
-    Painter painter;
-    Picture *target;
-} SoftwarePainter;
+    Renderer renderer;
+    Bitmap *target;
+} SoftwareRenderer;
 
-SoftwarePainter software_painter(Picture *target);
+SoftwareRenderer software_renderer(Bitmap *target);
 
-void software_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Area area);
+void software_sprite(Renderer *renderer, const SpriteCommand *sprite, Bitmap *bitmap, Area area);
 
-static inline Pixel *software_row(Painter *painter, int y)
+static inline Pixel *software_row(Renderer *renderer, int y)
 {
-    return picture_row(((SoftwarePainter *)painter)->target, y);
+    return bitmap_row(((SoftwareRenderer *)renderer)->target, y);
 }
 
 /*
- * Small marks land all over a frame that outgrows the cache: ask for all their rows at once.
+ * Small commands land all over a frame that outgrows the cache: ask for all their rows at once.
  * Unless this is inlined, gcc drops it as having no effect.
  */
-__attribute__((always_inline)) static inline void software_prefetch(Painter *painter, Area area)
+__attribute__((always_inline)) static inline void software_prefetch(Renderer *renderer, Area area)
 {
     for (int y = area.top; y < area.bottom && y < area.top + 32; y++) {
-        __builtin_prefetch(software_row(painter, y) + area.left, 1);
-        __builtin_prefetch(software_row(painter, y) + area.right - 1, 1);
+        __builtin_prefetch(software_row(renderer, y) + area.left, 1);
+        __builtin_prefetch(software_row(renderer, y) + area.right - 1, 1);
     }
 }
 

@@ -4,7 +4,7 @@
 enum { CHUNK = 256, FRACTION_BITS = 16, ONE = 1 << FRACTION_BITS };
 
 typedef struct {
-    const Pixel *pixels; /* the top left of the sprite's part of the picture */
+    const Pixel *pixels; /* the top left of the sprite's part of the bitmap */
     size_t stride;
     int width, height; /* samples never stray past these into a neighbouring frame */
     Pixel tint;
@@ -17,9 +17,9 @@ typedef struct {
     double at_origin, per_x, per_y;
 } Ramp;
 
-static inline void blend_group(Pixel *to, Group above)
+static inline void blend_pixels(Pixel *to, Pixel4 above)
 {
-    group_store(to, group_over(above, group_load(to)));
+    pixel4_store(to, pixel4_over(above, pixel4_load(to)));
 }
 
 __attribute__((always_inline)) static inline void lay_row(const Source *source, Pixel *to,
@@ -32,19 +32,19 @@ __attribute__((always_inline)) static inline void lay_row(const Source *source, 
     Pixel tint = source->tint;
     int i = 0;
     if (tint == PIXEL_WHITE)
-        for (; i + GROUP <= count; i += GROUP)
-            blend_group(to + i, group_load(from + i));
-    for (; i < count; i += GROUP)
-        blend_group(to + i,
-                    group_tint(group_load(from + i), group_of(tint)) & group_first(count - i));
+        for (; i + LANES <= count; i += LANES)
+            blend_pixels(to + i, pixel4_load(from + i));
+    for (; i < count; i += LANES)
+        blend_pixels(to + i,
+                     pixel4_tint(pixel4_load(from + i), pixel4_of(tint)) & pixel4_first(count - i));
 }
 
-static void copy_sprite(Painter *painter, Source source, Vec corner, Area area)
+static void copy_sprite(Renderer *renderer, Source source, Vec corner, Area area)
 {
     const Pixel *from = source.pixels + (size_t)(area.top - (int)corner.y) * source.stride +
                         (area.left - (int)corner.x);
-    Pixel *to = software_row(painter, area.top) + area.left;
-    size_t stride = (size_t)painter->width;
+    Pixel *to = software_row(renderer, area.top) + area.left;
+    size_t stride = (size_t)renderer->width;
     for (int y = area.top; y < area.bottom; y++, from += source.stride, to += stride)
         lay_row(&source, to, from, area.right - area.left);
 }
@@ -56,7 +56,7 @@ static inline double ramp_at(Ramp ramp, int x, int y)
 
 static inline int32_t to_fixed(double value)
 {
-    return (int32_t)(clamp(value, -PICTURE_MAX_SIDE, PICTURE_MAX_SIDE) * ONE);
+    return (int32_t)(clamp(value, -BITMAP_MAX_SIDE, BITMAP_MAX_SIDE) * ONE);
 }
 
 /* Where a sample starts, in fixed point: the pixel itself, or the first of the two to mix. */
@@ -85,14 +85,14 @@ static inline uint64_t pair_at(const Pixel *pixels)
     return pair;
 }
 
-static inline Group mix_pairs(const Pixel *a, const Pixel *b, const Pixel *c, const Pixel *d,
-                              Group shares)
+static inline Pixel4 mix_pairs(const Pixel *a, const Pixel *b, const Pixel *c, const Pixel *d,
+                               Pixel4 shares)
 {
     typedef uint64_t Pairs __attribute__((vector_size(16)));
-    Group first = (Group)(Pairs){pair_at(a), pair_at(b)};
-    Group second = (Group)(Pairs){pair_at(c), pair_at(d)};
-    return group_mix(GROUP_PICK(first, second, 0, 2, 4, 6), GROUP_PICK(first, second, 1, 3, 5, 7),
-                     shares);
+    Pixel4 first = (Pixel4)(Pairs){pair_at(a), pair_at(b)};
+    Pixel4 second = (Pixel4)(Pairs){pair_at(c), pair_at(d)};
+    return pixel4_mix(PIXEL4_PICK(first, second, 0, 2, 4, 6),
+                      PIXEL4_PICK(first, second, 1, 3, 5, 7), shares);
 }
 
 /* Each source row is stretched once, however many rows of the target it serves. */
@@ -104,22 +104,22 @@ static const Pixel *stretched(const Source *source, const Columns *columns, Stre
         return row->pixels;
     row->y = y;
     const Pixel *from = source->pixels + (size_t)y * source->stride;
-    for (int i = 0; i < columns->count; i += GROUP) {
+    for (int i = 0; i < columns->count; i += LANES) {
         const uint32_t *at = columns->at + i;
-        group_store(row->pixels + i,
-                    source->nearest ? (Group){from[at[0]], from[at[1]], from[at[2]], from[at[3]]}
-                                    : mix_pairs(from + at[0], from + at[1], from + at[2],
-                                                from + at[3], group_load(columns->share + i)));
+        pixel4_store(row->pixels + i,
+                     source->nearest ? (Pixel4){from[at[0]], from[at[1]], from[at[2]], from[at[3]]}
+                                     : mix_pairs(from + at[0], from + at[1], from + at[2],
+                                                 from + at[3], pixel4_load(columns->share + i)));
     }
     return row->pixels;
 }
 
 /* The area is at most CHUNK wide. */
-static void stretch_chunk(Painter *painter, Source source, Ramp across, Ramp down, Area area)
+static void stretch_chunk(Renderer *renderer, Source source, Ramp across, Ramp down, Area area)
 {
     Columns columns;
     columns.count = area.right - area.left;
-    for (int i = 0; i < columns.count || i % GROUP != 0; i++) {
+    for (int i = 0; i < columns.count || i % LANES != 0; i++) {
         int32_t start = sample_start(&source, ramp_at(across, area.left + i, 0), source.width);
         columns.at[i] = (uint32_t)start >> FRACTION_BITS;
         columns.share[i] = (uint32_t)start >> 8 & 255;
@@ -133,42 +133,42 @@ static void stretch_chunk(Painter *painter, Source source, Ramp across, Ramp dow
         const Pixel *row = stretched(&source, &columns, rows, start >> FRACTION_BITS);
         if (share > 0) {
             const Pixel *next = stretched(&source, &columns, rows, (start >> FRACTION_BITS) + 1);
-            for (int i = 0; i < columns.count; i += GROUP)
-                group_store(mixed + i,
-                            group_mix(group_load(row + i), group_load(next + i), group_of(share)));
+            for (int i = 0; i < columns.count; i += LANES)
+                pixel4_store(mixed + i, pixel4_mix(pixel4_load(row + i), pixel4_load(next + i),
+                                                   pixel4_of(share)));
             row = mixed;
         }
-        lay_row(&source, software_row(painter, y) + area.left, row, columns.count);
+        lay_row(&source, software_row(renderer, y) + area.left, row, columns.count);
     }
 }
 
-static void stretch_sprite(Painter *painter, Source source, Ramp across, Ramp down, Area area)
+static void stretch_sprite(Renderer *renderer, Source source, Ramp across, Ramp down, Area area)
 {
     for (int left = area.left; left < area.right; left += CHUNK) {
         int right = area.right - left < CHUNK ? area.right : left + CHUNK;
-        stretch_chunk(painter, source, across, down, (Area){left, area.top, right, area.bottom});
+        stretch_chunk(renderer, source, across, down, (Area){left, area.top, right, area.bottom});
     }
 }
 
-static inline GroupInts ints_within(GroupInts values, int high)
+static inline I32x4 ints_within(I32x4 values, int high)
 {
-    GroupInts excess = values - high;
+    I32x4 excess = values - high;
     values = high + (excess & (excess >> 31));
     return values & ~(values >> 31);
 }
 
 /* x and y are in fixed point, and inside the source. */
-static inline Group sample(const Source *source, Group x, Group y)
+static inline Pixel4 sample(const Source *source, Pixel4 x, Pixel4 y)
 {
-    Group column = x >> FRACTION_BITS;
-    Group row = y >> FRACTION_BITS;
-    Group at = row * (uint32_t)source->stride + column;
+    Pixel4 column = x >> FRACTION_BITS;
+    Pixel4 row = y >> FRACTION_BITS;
+    Pixel4 at = row * (uint32_t)source->stride + column;
     const Pixel *from = source->pixels;
     if (source->nearest)
-        return (Group){from[at[0]], from[at[1]], from[at[2]], from[at[3]]};
-    Group next = at + ((uint32_t)source->stride & (Group)((GroupInts)row < source->height - 1));
-    Group shares = x >> 8 & 255;
-    return group_mix(
+        return (Pixel4){from[at[0]], from[at[1]], from[at[2]], from[at[3]]};
+    Pixel4 next = at + ((uint32_t)source->stride & (Pixel4)((I32x4)row < source->height - 1));
+    Pixel4 shares = x >> 8 & 255;
+    return pixel4_mix(
         mix_pairs(from + at[0], from + at[1], from + at[2], from + at[3], shares),
         mix_pairs(from + next[0], from + next[1], from + next[2], from + next[3], shares),
         y >> 8 & 255);
@@ -190,9 +190,9 @@ static Band band_of(Ramp ramp, int size)
     return (Band){min_of(a, b), max_of(a, b), -ramp.per_y / ramp.per_x};
 }
 
-static void warp_sprite(Painter *painter, Source source, Ramp across, Ramp down, Area area)
+static void warp_sprite(Renderer *renderer, Source source, Ramp across, Ramp down, Area area)
 {
-    const Group lanes = {0, 1, 2, 3};
+    const Pixel4 lanes = {0, 1, 2, 3};
     Band a = band_of(across, source.width);
     Band b = band_of(down, source.height);
     double back = source.nearest ? 0 : 0.5;
@@ -205,16 +205,15 @@ static void warp_sprite(Painter *painter, Source source, Ramp across, Ramp down,
             pixel_edge(max_of(a.left + a.drift * y, b.left + b.drift * y), area.left, area.right);
         int right =
             pixel_edge(min_of(a.right + a.drift * y, b.right + b.drift * y), left, area.right);
-        Group xs = (uint32_t)to_fixed(ramp_at(across, left, y) - back) + lanes * step_x;
-        Group ys = (uint32_t)to_fixed(ramp_at(down, left, y) - back) + lanes * step_y;
-        Pixel *to = software_row(painter, y);
-        for (int x = left; x < right; x += GROUP, xs += step_x * GROUP, ys += step_y * GROUP) {
-            Group seen =
-                sample(&source, (Group)ints_within((GroupInts)xs, (source.width - 1) * ONE),
-                       (Group)ints_within((GroupInts)ys, (source.height - 1) * ONE));
+        Pixel4 xs = (uint32_t)to_fixed(ramp_at(across, left, y) - back) + lanes * step_x;
+        Pixel4 ys = (uint32_t)to_fixed(ramp_at(down, left, y) - back) + lanes * step_y;
+        Pixel *to = software_row(renderer, y);
+        for (int x = left; x < right; x += LANES, xs += step_x * LANES, ys += step_y * LANES) {
+            Pixel4 seen = sample(&source, (Pixel4)ints_within((I32x4)xs, (source.width - 1) * ONE),
+                                 (Pixel4)ints_within((I32x4)ys, (source.height - 1) * ONE));
             if (source.tint != PIXEL_WHITE)
-                seen = group_tint(seen, group_of(source.tint));
-            blend_group(to + x, seen & group_first(right - x));
+                seen = pixel4_tint(seen, pixel4_of(source.tint));
+            blend_pixels(to + x, seen & pixel4_first(right - x));
         }
     }
 }
@@ -224,16 +223,16 @@ static Ramp ramp_from(Vec corner, double per_x, double per_y)
     return (Ramp){per_x * (0.5 - corner.x) + per_y * (0.5 - corner.y), per_x, per_y};
 }
 
-void software_sprite(Painter *painter, const SpriteMark *sprite, Picture *picture, Area area)
+void software_sprite(Renderer *renderer, const SpriteCommand *sprite, Bitmap *bitmap, Area area)
 {
-    software_prefetch(painter, area);
+    software_prefetch(renderer, area);
     Area part = sprite->source;
-    Source source = {picture_row(picture, part.top) + part.left,
-                     (size_t)picture->width,
+    Source source = {bitmap_row(bitmap, part.top) + part.left,
+                     (size_t)bitmap->width,
                      part.right - part.left,
                      part.bottom - part.top,
                      sprite->tint,
-                     picture->opaque && sprite->tint == PIXEL_WHITE,
+                     bitmap->opaque && sprite->tint == PIXEL_WHITE,
                      sprite->nearest};
     Vec at = sprite->corner;
     Vec top = vec_sub(sprite->across, at);
@@ -241,7 +240,7 @@ void software_sprite(Painter *painter, const SpriteMark *sprite, Picture *pictur
     bool upright = sprite_is_upright(sprite);
     if (upright && top.x == source.width && side.y == source.height && at.x == (int)at.x &&
         at.y == (int)at.y) {
-        copy_sprite(painter, source, at, area);
+        copy_sprite(renderer, source, at, area);
         return;
     }
     double size = vec_cross(top, side);
@@ -249,5 +248,5 @@ void software_sprite(Painter *painter, const SpriteMark *sprite, Picture *pictur
         return;
     Ramp across = ramp_from(at, side.y * source.width / size, -side.x * source.width / size);
     Ramp down = ramp_from(at, -top.y * source.height / size, top.x * source.height / size);
-    (upright ? stretch_sprite : warp_sprite)(painter, source, across, down, area);
+    (upright ? stretch_sprite : warp_sprite)(renderer, source, across, down, area);
 }

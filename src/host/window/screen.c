@@ -3,12 +3,12 @@
 #include <glob.h>
 
 #include "host/assets/image_file.h"
-#include "host/draw/canvas.h"
+#include "host/draw/draw_list.h"
 #include "host/render/gpu.h"
 #include "host/render/software.h"
 
 static bool using_gpu;
-static Picture *frame;
+static Bitmap *frame;
 
 static bool any_file(const char *pattern)
 {
@@ -19,7 +19,7 @@ static bool any_file(const char *pattern)
 }
 
 /*
- * With no card behind it, OpenGL is slow to start and paints more slowly than we do. Asking it
+ * With no card behind it, OpenGL is slow to start and renders more slowly than we do. Asking it
  * would cost the start, so look for the card's device file instead.
  */
 static bool wants_gpu(void)
@@ -51,46 +51,46 @@ void screen_close(void)
     if (using_gpu)
         gpu_close();
     using_gpu = false;
-    picture_free(frame);
+    bitmap_free(frame);
     frame = NULL;
 }
 
-static void paint_layers(Painter *painter, bool with_overlay, PaintLimit *limit)
+static void render_layers(Renderer *renderer, bool with_overlay, RenderLimit *limit)
 {
-    limit->slowest = paint_list(painter, canvas_shown(LAYER_SCENE), limit->seconds);
+    limit->slowest = render_list(renderer, draw_list_shown(LAYER_SCENE), limit->seconds);
     if (with_overlay)
-        paint_list(painter, canvas_shown(LAYER_OVERLAY), limit->seconds);
+        render_list(renderer, draw_list_shown(LAYER_OVERLAY), limit->seconds);
 }
 
-static void paint_picture(Picture *picture, bool with_overlay, PaintLimit *limit)
+static void render_bitmap(Bitmap *bitmap, bool with_overlay, RenderLimit *limit)
 {
-    SoftwarePainter software = software_painter(picture);
-    software.painter.fill(&software.painter, software.painter.clip, PIXEL_BLACK);
-    paint_layers(&software.painter, with_overlay, limit);
+    SoftwareRenderer software = software_renderer(bitmap);
+    software.renderer.fill(&software.renderer, software.renderer.clip, PIXEL_BLACK);
+    render_layers(&software.renderer, with_overlay, limit);
 }
 
-static void show_by_software(SDL_Window *window, PaintLimit *limit)
+static void show_by_software(SDL_Window *window, RenderLimit *limit)
 {
     SDL_Surface *surface = SDL_GetWindowSurface(window);
     if (!surface)
         return;
     if (!frame || frame->width != surface->w || frame->height != surface->h) {
-        picture_free(frame);
-        frame = picture_new(surface->w, surface->h);
+        bitmap_free(frame);
+        frame = bitmap_new(surface->w, surface->h);
     }
     if (!frame)
         return;
-    paint_picture(frame, true, limit);
+    render_bitmap(frame, true, limit);
     SDL_ConvertPixels(frame->width, frame->height, SDL_PIXELFORMAT_RGB888, frame->pixels,
                       frame->width * (int)sizeof(Pixel), surface->format->format, surface->pixels,
                       surface->pitch);
     SDL_UpdateWindowSurface(window);
 }
 
-void screen_show(SDL_Window *window, PaintLimit *limit)
+void screen_show(SDL_Window *window, RenderLimit *limit)
 {
     if (using_gpu) {
-        paint_layers(gpu_begin(), true, limit);
+        render_layers(gpu_begin(), true, limit);
         if (gpu_end())
             return;
         screen_close();
@@ -99,14 +99,14 @@ void screen_show(SDL_Window *window, PaintLimit *limit)
 }
 
 const char *screen_save(const char *path, int width, int height, bool with_overlay,
-                        PaintLimit *limit)
+                        RenderLimit *limit)
 {
-    Picture *picture = picture_new(width, height);
-    if (!picture)
+    Bitmap *bitmap = bitmap_new(width, height);
+    if (!bitmap)
         return "not enough memory";
-    paint_picture(picture, with_overlay, limit);
-    const char *problem = limit->slowest == PAINTED_WHOLE ? image_write_png(picture, path)
-                                                          : "painting it takes too long";
-    picture_free(picture);
+    render_bitmap(bitmap, with_overlay, limit);
+    const char *problem = limit->slowest == RENDERED_WHOLE ? image_write_png(bitmap, path)
+                                                           : "painting it takes too long";
+    bitmap_free(bitmap);
     return problem;
 }

@@ -2,7 +2,7 @@
 #include <lauxlib.h>
 
 #include "host/audio/mixer.h"
-#include "host/draw/canvas.h"
+#include "host/draw/draw_list.h"
 #include "host/vm/watchdog.h"
 #include "host/window/events.h"
 #include "host/window/screen.h"
@@ -16,7 +16,7 @@ static struct {
     bool shown;        /* at least once */
     bool damaged;
     enum { AS_IT_IS, WINDOWED, FULLSCREEN } wish;
-    uint64_t version; /* of the canvas, when last shown */
+    uint64_t version; /* of the draw list, when last shown */
 } window = {.width = 800, .height = 480};
 
 static bool names_a_display(const char *variable)
@@ -213,9 +213,9 @@ static void follow_wish(void)
     window.wish = AS_IT_IS;
 }
 
-static int push_slowest(lua_State *L, PaintLimit limit)
+static int push_slowest(lua_State *L, RenderLimit limit)
 {
-    if (limit.slowest == PAINTED_WHOLE)
+    if (limit.slowest == RENDERED_WHOLE)
         return 0;
     lua_pushinteger(L, limit.slowest);
     return 1;
@@ -224,16 +224,17 @@ static int push_slowest(lua_State *L, PaintLimit limit)
 /* present([seconds]) -> the slowest owner, if the time ran out */
 static int l_present(lua_State *L)
 {
-    PaintLimit limit = {luaL_optnumber(L, 1, 0), PAINTED_WHOLE};
+    RenderLimit limit = {luaL_optnumber(L, 1, 0), RENDERED_WHOLE};
     if (!window.sdl)
         return 0;
     follow_wish();
-    if (has_flag(SDL_WINDOW_MINIMIZED) || (!window.damaged && window.version == canvas_version()))
+    if (has_flag(SDL_WINDOW_MINIMIZED) ||
+        (!window.damaged && window.version == draw_list_version()))
         return 0;
     screen_show(window.sdl, &limit);
     window.damaged = false;
     window.shown = true;
-    window.version = canvas_version();
+    window.version = draw_list_version();
     return push_slowest(L, limit);
 }
 
@@ -241,8 +242,8 @@ static int l_present(lua_State *L)
 static int l_screenshot(lua_State *L)
 {
     const char *path = luaL_checkstring(L, 1);
-    PaintLimit limit = {luaL_optnumber(L, 3, 0), PAINTED_WHOLE};
-    const MarkList *scene = canvas_shown(LAYER_SCENE);
+    RenderLimit limit = {luaL_optnumber(L, 3, 0), RENDERED_WHOLE};
+    const CommandList *scene = draw_list_shown(LAYER_SCENE);
     watchdog_hold();
     const char *problem =
         screen_save(path, scene->width ? scene->width : window.width,

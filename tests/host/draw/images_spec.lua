@@ -23,6 +23,22 @@ local function converted(format, ...)
   return host.read(folder .. "/out")
 end
 
+local function png_chunk(name, data)
+  local crc = 0xffffffff
+  for _, byte in ipairs { (name .. data):byte(1, -1) } do
+    crc = crc ~ byte
+    for _ = 1, 8 do
+      crc = crc >> 1 ~ (crc & 1) * 0xedb88320
+    end
+  end
+  return (">I4"):pack(#data) .. name .. data .. (">I4"):pack(crc ~ 0xffffffff)
+end
+
+local function blank_gif(width, height)
+  local size = ("<I2I2"):pack(width, height)
+  return "GIF89a" .. size .. "\128\0\0\0\0\0\255\255\255,\0\0\0\0" .. size .. "\0\2\2D\1\0;"
+end
+
 describe("drawing images", function()
   local CASES = {
     { "0, 0", "rgb. yyw. .... ...." },
@@ -153,6 +169,41 @@ describe("drawing images", function()
     end
   end)
 
+  it("keeps the colours that were painted, whatever the PNG says of gamma", function()
+    local plain = screen.png(1, 1, function()
+      return 0x64, 0x96, 0xc8
+    end)
+    local after_header = plain:sub(34):gsub("^%z%z%z\1sRGB.....", "")
+    local gamma = png_chunk("gAMA", (">I4"):pack(55556))
+    local picture = screen.picture {
+      files = { ["a.png"] = plain:sub(1, 33) .. gamma .. after_header },
+      draw = [[draw.image("a.png", 0, 0) draw.image("a.png", 1, 0, { color_key = "#6496c8" })]],
+    }
+    assert.are.same({ "#6496c8", "#000000" }, { picture:color(0, 0), picture:color(1, 0) })
+  end)
+
+  it("reads every kind of PNG alike", function()
+    local kinds = {
+      { "-define", "png:format=png8" },
+      { "-define", "png:format=png48" },
+      { "-define", "png:format=png64", "-interlace", "PNG" },
+      { "-define", "png:color-type=0", "-define", "png:bit-depth=4" },
+      { "-define", "png:color-type=4", "-define", "png:bit-depth=16" },
+    }
+    local files = {}
+    for i, kind in ipairs(kinds) do
+      local words = { "convert", "-size", "3x3", "xc:#666666", "-set", "gamma", "0.8" }
+      table.move(kind, 1, #kind, #words + 1, words)
+      words[#words + 1] = "png:-"
+      files[i .. ".png"] = host.execute(words).stdout
+    end
+    local draw = "for i = 1, 5 do draw.image(i .. '.png', 3 * i, 0) end"
+    local picture = screen.picture { files = files, draw = draw }
+    for i in ipairs(kinds) do
+      assert.are.equal("#666666", picture:color(3 * i + 1, 1), i)
+    end
+  end)
+
   it("names the file and the cause when it cannot be used", function()
     local whole = host.read(host.root .. "/assets/circle.png")
     local files = {
@@ -160,8 +211,11 @@ describe("drawing images", function()
       ["cut.png"] = whole:sub(1, 200),
       ["empty.png"] = "",
       ["text.png"] = "<html>Not found</html>",
-      ["huge.png"] = whole:sub(1, 16) .. (">I4I4"):pack(100000, 100000) .. whole:sub(25),
-      ["huge.gif"] = "GIF89a" .. ("<I2I2"):pack(16000, 16000),
+      ["huge.png"] = whole:sub(1, 8)
+        .. png_chunk("IHDR", (">I4I4"):pack(100000, 100000) .. whole:sub(25, 29))
+        .. whole:sub(34),
+      ["huge.gif"] = blank_gif(60000, 60000),
+      ["wide.gif"] = blank_gif(16385, 1),
       ["cut.jpg"] = "\xff\xd8\xff\xe0",
       -- SDL_image 2.6 frees a wild pointer on this one.
       ["wild.gif"] = "GIF89a\6\0\5\0\240\0\0\255\180\255\255\0\0\0!\249\4\1\0\0\1\0,\0\0\0\0"
@@ -173,9 +227,13 @@ describe("drawing images", function()
       { "draw.image('empty.png', 0, 0)", "'empty.png': the file is empty" },
       { "draw.image('text.png', 0, 0)", "'text.png': it is not a PNG" },
       { "draw.image('huge.png', 0, 0)", "100000 x 100000; the limit is" },
-      { "draw.image('huge.gif', 0, 0)", "16000 x 16000; the limit is" },
-      { "draw.image('cut.jpg', 0, 0)", "'cut.jpg': the JPG file is damaged" },
-      { "draw.image('wild.gif', 0, 0)", "'wild.gif': the GIF file is damaged" },
+      { "draw.image('huge.gif', 0, 0)", "it is too large; the limit is" },
+      { "draw.image('wide.gif', 0, 0)", "16385 x 1; the limit is" },
+      {
+        "draw.image('cut.jpg', 0, 0)",
+        "'cut.jpg': it is not a PNG, JPEG, GIF, BMP, WebP or TGA file, or is cut off",
+      },
+      { "draw.image('wild.gif', 0, 0)", "file is damaged" },
       { "draw.image(nil, 0, 0)", "path of the image expected" },
       { "draw.image('quad.png', 0, 0, { rotation = 1 })", "no option 'rotation'" },
       { "draw.image('quad.png', 0, 0, { scale = 0 / 0 })", "'scale' must be a number" },

@@ -1,8 +1,8 @@
 -- Opens and closes the list of what a frame draws.
 local camera_state = require "runtime.game.camera_state"
-local native = require "host.canvas"
+local native = require "host.draw_list"
 
-local canvas = { discarding = native.discarding }
+local draw_list = { discarding = native.discarding }
 
 native.set_asset_finder(function()
   return (require "runtime.game.assets")
@@ -12,22 +12,22 @@ end)
 ---@param layer "scene"|"overlay"|"trial"|nil
 ---@param width integer
 ---@param height integer
-function canvas.begin(layer, width, height)
+function draw_list.begin(layer, width, height)
   native.begin(layer, width, height)
   camera_state.begin(width, height, layer == "overlay")
 end
 
 ---Adds to the list that the other Lua state began.
 ---@param layer "overlay"
-function canvas.resume(layer)
+function draw_list.resume(layer)
   local width, height = native.resume(layer)
   camera_state.begin(width, height, true)
 end
 
 ---Makes the list just drawn the one that is shown for its layer.
-function canvas.commit()
+function draw_list.commit()
   native.commit()
   camera_state.finish()
 end
 
-return canvas
+return draw_list
