@@ -14,6 +14,8 @@ With none, graze opens the gallery of bundled scenes.
 Options:
   --headless             no window; runs as fast as it can
   --watch                with --headless: real time, with reload
+  --console              run each line of stdin in the game, and print its
+                         value; also lets a recording run its console lines
   --frames N             stop after N updates
   --screenshot FILE.png  save the last frame, at the scene's own size
   --input FILE           play input from a file
@@ -30,7 +32,7 @@ Options:
   --help, --version
 
 Keys: F1 overlay, F2 pause, F3 step back, F4 step forward, F5 restart,
-      F6 replay, F11 fullscreen, F12 screenshot
+      F6 replay, F11 fullscreen, F12 screenshot, ` console
 
 Exit status: 0 done, 1 a script or its data failed, 2 wrong usage]]
 
@@ -38,6 +40,7 @@ Exit status: 0 done, 1 a script or its data failed, 2 wrong usage]]
 ---@field scene string?
 ---@field headless boolean?
 ---@field watch boolean?
+---@field console boolean?
 ---@field help boolean?
 ---@field version boolean?
 ---@field frames integer?
@@ -85,6 +88,7 @@ local MAX_MIB = 65536
 local FLAGS = {
   ["--headless"] = {},
   ["--watch"] = {},
+  ["--console"] = {},
   ["--help"] = {},
   ["--version"] = {},
   ["--frames"] = { needs = "a whole number from 0 up", read = whole_number(0, math.maxinteger) },

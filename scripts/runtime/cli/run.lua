@@ -100,7 +100,7 @@ local function set_up(options, input)
       or input.seed
       or options.headless and 0
       or math.floor(clock.now() * 1e6) ~ os.time(),
-    live = options.watch or not options.headless or input.last_tick > 0,
+    live = options.watch or options.console or not options.headless or input.last_tick > 0,
     overrides = overrides_of(options, input),
     tweaks = {},
   }

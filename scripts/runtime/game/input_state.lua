@@ -76,6 +76,10 @@ end
 
 apply.connect = note_gamepad
 
+-- These are for runtime.game.commands.
+function apply.console() end
+apply.edit = apply.console
+
 function apply.disconnect(gamepad)
   input_state.gamepads[gamepad] = nil
   for name in next, input_state.held do

@@ -7,6 +7,7 @@ local input_state = require "runtime.game.input_state"
 local sound_state = require "runtime.game.sound_state"
 local check_scene = require "runtime.game.scene"
 local checksum = require "runtime.game.checksum"
+local commands = require "runtime.game.commands"
 local library = require "runtime.game.library"
 local loose_files = require "runtime.game.loose_files"
 local modules = require "runtime.game.modules"
@@ -39,6 +40,7 @@ end
 ---@field title string
 ---@field width integer
 ---@field height integer
+---@field tools any The scene's wish for the developer's tools.
 ---@field settings table
 ---@field defaults table The scene's own settings.
 ---@field mods graze.ModStatus[]
@@ -54,6 +56,7 @@ local function describe(objection)
     title = run.scene.title or run.source.name,
     width = math.tointeger(width),
     height = math.tointeger(height),
+    tools = run.scene.tools,
     settings = run.scene.settings or {},
     defaults = run.defaults,
     mods = mods.statuses(),
@@ -181,6 +184,7 @@ end
 ---@return integer? quit The exit status, if the scene asked to end.
 ---@return graze.Description? description If the scene has changed.
 function stage.frame(events, manner, frame_time)
+  commands.run(events, run.in_frame and run.frame or run.frame + 1)
   -- Still `in_frame` means that this frame failed and could not be rolled back.
   run.frame = run.in_frame and run.frame or run.frame + 1
   run.frame_time, run.in_frame = frame_time or 0, true

@@ -11,6 +11,7 @@ local rendering = require "runtime.session.rendering"
 local session = require "runtime.session.session"
 local step = require "runtime.session.step"
 local timeline = require "runtime.session.timeline"
+local tools = require "runtime.overlay.tools"
 local watcher = require "runtime.files.watcher"
 
 local loop = {}
@@ -54,7 +55,7 @@ local function handle(event)
   end
   if HOST_KEYS[event[2]] then
     controls.handle(event)
-  elseif controls.shows_overlay and require("runtime.overlay.panel").handle(event) then
+  elseif tools.handle(event) then
     return
   elseif
     event[1] == "quit" or (session.failure and event[1] == "down" and event[2] == "escape")
@@ -112,6 +113,7 @@ local function tick(input, is_seen)
     for _, event in ipairs(input.host_events[ticks] or {}) do
       controls.handle(event)
     end
+    tools.tick()
     local steps = controls.tick()
     for _ = 1, controls.paused and steps or 1 do
       run_frame(is_seen)
@@ -130,7 +132,7 @@ end
 local has_overlay, sound_moment = false, nil
 
 local function refresh_overlay()
-  local is_wanted = controls.shows_overlay or is_standing_still() or session.rejected
+  local is_wanted = tools.is_open() or is_standing_still() or session.rejected
   is_wanted = is_wanted or #terminal.notices() > 0
   if is_wanted or has_overlay then
     require("runtime.overlay.screen").draw()
@@ -194,6 +196,7 @@ end
 ---@param input graze.InputFile
 function loop.play(run_options, input)
   options, controls.input = run_options, input
+  tools.start(options)
   if options.headless and not options.watch then
     play_flat_out(input)
   else

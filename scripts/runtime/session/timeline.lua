@@ -1,4 +1,6 @@
 -- The input of each frame so far. After a rewind, or with --input, it reaches into the future.
+local is_command = require("runtime.game.commands").is_command
+
 local timeline = {}
 
 ---@type table<integer, table[]>
@@ -50,6 +52,15 @@ function timeline.length()
   return length
 end
 
+---Adds an event to a frame, and keeps the input that follows it.
+---@param frame integer
+---@param event table
+function timeline.insert(frame, event)
+  local before = log[frame] or {}
+  log[frame] = table.move(before, 1, #before, 1, {})
+  log[frame][#before + 1] = event
+end
+
 ---Call when the game stops following the user's hands: a pause, a rewind, an error.
 function timeline.detach()
   pending, is_detached = {}, next(physical) ~= nil
@@ -64,8 +75,15 @@ function timeline.add(event, frame)
     physical[slot] = event
   end
   if frame and frame < length and event[1] == "down" then
+    -- The game may have run the next frame's commands already.
+    local following = log[frame + 1] or {}
     for later in next, log do
       log[later] = later <= frame and log[later] or nil
+    end
+    for _, logged in ipairs(following) do
+      if is_command(logged) then
+        timeline.insert(frame + 1, logged)
+      end
     end
     length, is_detached, has_taken_over = frame, true, true
   end
@@ -111,7 +129,8 @@ function timeline.events_for(frame)
       is_detached, has_taken_over = false, false
     end
     if #pending > 0 then
-      log[frame], pending = pending, {}
+      local list = log[frame] or {}
+      log[frame], pending = table.move(pending, 1, #pending, #list + 1, list), {}
     end
     length = frame
   end
