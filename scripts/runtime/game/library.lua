@@ -7,7 +7,6 @@ local shallow_copy = require "runtime.util.shallow_copy"
 
 local library = shallow_copy(require "graze")
 
-library.restore = require("host.classes").noting_names(library.restore)
 library.version = require("host.bundle").version
 library.draw = require "runtime.api.draw"
 library.input = require "runtime.api.input"

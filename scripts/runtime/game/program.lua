@@ -16,7 +16,6 @@ local shallow_copy = require "runtime.util.shallow_copy"
 ---@field defined table<table, table<any, { before: any }>> What its files set in each of those.
 ---@field sources table<string, string> The text of each file, by chunk name.
 ---@field image graze.Image? Only in a run that can reload.
----@field instrument? fun(chunk: function): function What each chunk passes through, in a mod.
 ---@field depth integer How many of its files are running.
 local Program = {}
 Program.__index = Program
@@ -56,13 +55,16 @@ end
 ---@param file string As messages show it.
 ---@return function
 function Program:compile(source, file)
+  -- Whose memory holds a chunk's name says whose code it is.
+  local caller = script.owner(self.owner)
   local chunk, message = load(source, "@" .. file, "t", self.globals)
+  script.owner(caller)
   if not chunk then
     script.ask("blame_file", file)
     error(message, 0)
   end
   self.sources["@" .. file] = self.image and source or ""
-  return self.instrument and self.instrument(chunk) or chunk
+  return chunk
 end
 
 ---@param name string

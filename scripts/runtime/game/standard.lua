@@ -1,5 +1,4 @@
 -- Fits Lua's standard library to a run that is repeatable, and that can be replayed in silence.
-local classes = require "host.classes"
 local order = require "host.order"
 local script = require "host.script"
 
@@ -92,10 +91,6 @@ function standard.install()
   rawset(_G, "next", order.next)
   rawset(_G, "print", standard.print)
   rawset(_G.table, "sort", order.sort)
-  -- A mod may come at any time, and must not alter a class that was set up before it.
-  rawset(_G, "setmetatable", classes.noting_metatable(setmetatable))
-  rawset(debug, "setmetatable", classes.noting_metatable(debug.setmetatable))
-  rawset(_G.debug, "setmetatable", debug.setmetatable)
   route_output(_G.io)
   notice_native_code(_G.package)
 end

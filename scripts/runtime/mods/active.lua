@@ -3,6 +3,7 @@ local script = require "host.script"
 local sound_state = require "runtime.game.sound_state"
 local run = require "runtime.game.run"
 local settings = require "runtime.game.settings"
+local classes = require "runtime.mods.classes"
 local sandbox = require "runtime.mods.sandbox"
 local wording = require "runtime.util.wording"
 
@@ -114,6 +115,9 @@ function active.activate(mods)
     end
   end
   active.list, wrapped = mods, {}
+  if #mods > 0 then
+    classes.remember()
+  end
   local scene = run.scene
   for _, mod in ipairs(mods) do
     for name, wrap in pairs(mod.wrap) do
@@ -157,12 +161,20 @@ function active.difference(before, after)
   return added, gone, kept
 end
 
+---@param mod graze.Mod
+---@param hook string
+---@param ... any
+local function call_hook(mod, hook, ...)
+  local _ <close> = hook ~= "draw" and classes.watch(mod.id) or nil
+  sandbox.call_as(mod.id, mod.hooks[hook], ...)
+end
+
 ---@param hook "update"|"draw"|"reload"
 ---@param ... any
 function active.call_each(hook, ...)
   for _, mod in ipairs(active.list) do
     if mod.hooks[hook] then
-      sandbox.call_as(mod.id, mod.hooks[hook], ...)
+      call_hook(mod, hook, ...)
     end
   end
 end
@@ -172,7 +184,7 @@ end
 local function call_slow(mod, hook)
   if mod.hooks[hook] then
     local limit = script.allow(run.config.frame_limit)
-    sandbox.call_as(mod.id, mod.hooks[hook], run.state)
+    call_hook(mod, hook, run.state)
     script.allow(limit)
   end
 end
@@ -190,6 +202,7 @@ function active.unload_each(mods)
     if not run.config.skip_unload[mod.id] then
       call_slow(mod, "unload")
     end
+    classes.restore(mod)
     sound_state.forget(mod.id)
   end
 end

@@ -4,7 +4,6 @@ local assets = require "runtime.game.assets"
 local Program = require "runtime.game.program"
 local run = require "runtime.game.run"
 local manifest = require "runtime.mods.manifest"
-local metatables = require "runtime.mods.metatables"
 local sandbox = require "runtime.mods.sandbox"
 local wording = require "runtime.util.wording"
 
@@ -74,9 +73,8 @@ end
 ---@param source graze.ModSource
 ---@return graze.Mod
 function Loader:run(source)
-  local globals, graze, instrument = sandbox.new(source)
+  local globals, graze = sandbox.new(source)
   local program = Program.new(source.root, globals, source.id, run.config.live)
-  program.instrument = instrument
   local borrowed, mod = {}, nil
   globals.require = require_for(program, graze, function(name)
     local other = Loader.current:find(name)
@@ -85,7 +83,6 @@ function Loader:run(source)
     end
     if other then
       borrowed[name] = true
-      metatables.trust(source.id, other.id)
     end
     return other and sandbox.call_as(source.id, manifest.deep_copy, other.exports)
   end)

@@ -1,5 +1,4 @@
 -- Reads the table that a mod returns into one that the mod cannot change.
-local classes = require "host.classes"
 local script = require "host.script"
 local wording = require "runtime.util.wording"
 
@@ -38,9 +37,8 @@ function manifest.deep_copy(value, copies)
     end
     local metatable = manifest.deep_copy(debug.getmetatable(value), copies)
     if metatable then
-      metatable.__gc, metatable.__mode = nil, nil
+      metatable.__gc = nil
       setmetatable(copies[value], metatable)
-      classes.note(metatable)
     end
   end
   return copies[value]

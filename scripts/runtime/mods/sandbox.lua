@@ -4,6 +4,7 @@ local script = require "host.script"
 local library = require "runtime.game.library"
 local run = require "runtime.game.run"
 local standard = require "runtime.game.standard"
+local metatables = require "runtime.mods.metatables"
 local shallow_copy = require "runtime.util.shallow_copy"
 
 local sandbox = {}
@@ -97,7 +98,6 @@ end
 ---@param source graze.ModSource
 ---@return table globals All but `require`.
 ---@return table graze
----@return fun(chunk: function): function instrument For each of the mod's chunks, before it runs.
 function sandbox.new(source)
   hide_dump()
   local globals = shallow_copy(PLAIN_GLOBALS)
@@ -109,11 +109,8 @@ function sandbox.new(source)
   -- A stream of its own, so that a mod does not change the scene's luck.
   globals.math = script.new_math()
   globals.math.randomseed(run.config.seed, script.hash(source.name))
-  local check = require("runtime.mods.metatables").protect(globals, source.id)
-  local function instrument(chunk)
-    return require "runtime.mods.barrier"(chunk, globals, check)
-  end
-  return globals, graze_for(source.id), instrument
+  metatables.install(globals, source.id)
+  return globals, graze_for(source.id)
 end
 
 return sandbox

@@ -51,8 +51,7 @@ function Image.upvalues(closure)
   return function()
     index = index + 1
     local name, value = debug.getupvalue(closure, index)
-    -- The last upvalue of a mod's function may be the sandbox's, which is not the program's.
-    return name ~= "(check)" and name and index or nil, name, value
+    return name and index or nil, name, value
   end
 end
 

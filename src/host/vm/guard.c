@@ -4,12 +4,16 @@
 #include "host/vm/failure.h"
 #include "host/vm/heap.h"
 #include "host/vm/owners.h"
+#include "host/vm/payer.h"
 #include "host/vm/streams.h"
 
 #include <lauxlib.h>
 
 /* Larger than any Lua stack: the stack cannot be read while it is itself being moved. */
 #define LARGE_REQUEST ((size_t)32 << 20)
+
+/* From this size on, it is always worth finding out whose code asks for a block. */
+#define NOTABLE_REQUEST ((size_t)1 << 10)
 
 static size_t memory_limit, mod_memory_limit;
 static bool has_native_code;
@@ -21,7 +25,8 @@ static struct {
     bool active;
     int status;
     Stop stop;
-    unsigned owner; /* at the moment of failure, before the stack unwinds */
+    unsigned owner;  /* at the moment of failure, before the stack unwinds */
+    unsigned debtor; /* the mod that last passed its limit, if the hook has yet to judge it */
 } call;
 
 /* The hook that ours displaced. */
@@ -44,9 +49,9 @@ static void stop_script(lua_State *L, Stop reason)
 {
     failure_capture_stack();
     call.stop = reason;
-    call.owner = owners_current();
-    if (reason == STOP_MEMORY && !is_over_mod_limit(call.owner))
-        call.owner = 0;
+    call.owner = reason != STOP_MEMORY            ? owners_current()
+                 : is_over_mod_limit(call.debtor) ? call.debtor
+                                                  : 0;
     if (!has_native_code && streams_open_count() == 0)
         watchdog_leave(reason);
     luaL_error(L, "stopped");
@@ -56,11 +61,13 @@ static void on_hook(lua_State *L, lua_Debug *event)
 {
     (void)event;
     watchdog_release_all();
-    if (is_over_limit(owners_current()))
+    call.debtor = call.debtor ? call.debtor : owners_current();
+    if (is_over_limit(call.debtor))
         lua_gc(L, LUA_GCCOLLECT);
     lua_sethook(L, displaced.hook, displaced.mask, displaced.count);
-    if (is_over_limit(owners_current()))
+    if (is_over_limit(call.debtor))
         stop_script(L, STOP_MEMORY);
+    call.debtor = 0;
     if (watchdog_verdict() != STOP_NONE)
         stop_script(L, watchdog_verdict());
     call.pulse();
@@ -78,19 +85,30 @@ static void set_hook(void)
     lua_sethook(running, on_hook, LUA_MASKCOUNT, 1);
 }
 
+/* No hook runs inside a finalizer, so a mod's limit needs a hard edge too. */
+static bool is_hopeless(size_t size, unsigned owner)
+{
+    if (!owner)
+        return size > memory_limit;
+    return size > mod_memory_limit || heap_used_by(owner) > 2 * mod_memory_limit;
+}
+
 /* The limit is soft: garbage does not count, and only a hook may collect it and read the stack. */
 static void *allocate(void *unused, void *block, size_t old_size, size_t new_size)
 {
     (void)unused;
-    unsigned owner = owners_current();
-    bool hopeless = new_size > (owner ? mod_memory_limit : memory_limit);
-    void *result = hopeless ? NULL : heap_resize(block, old_size, new_size, owner);
     if (new_size == 0 || !call.active)
-        return result;
+        return heap_resize(block, old_size, new_size, owners_current());
+    bool is_stack_sound = !block || new_size > LARGE_REQUEST;
+    unsigned owner = payer_find(new_size >= NOTABLE_REQUEST, is_stack_sound);
+    void *result =
+        is_hopeless(new_size, owner) ? NULL : heap_resize(block, old_size, new_size, owner);
     if (!result)
         call.owner = owner;
-    if (!result && (!block || new_size > LARGE_REQUEST))
+    if (!result && is_stack_sound)
         failure_capture_stack();
+    if (is_over_mod_limit(owner))
+        call.debtor = owner;
     if (is_over_limit(owner))
         set_hook();
     return result;
@@ -140,6 +158,8 @@ Outcome guard_call(lua_State *game, lua_CFunction body, double seconds, void (*p
     call.body = body;
     call.pulse = pulse;
     call.stop = STOP_NONE;
+    call.debtor = 0;
+    payer_reset();
     call.active = true;
     Stop jump = watchdog_run(run_body, seconds);
     call.active = false;

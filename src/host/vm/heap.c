@@ -18,10 +18,8 @@ enum {
     SPARE_PAGES = 4096, /* kept from the system after a restore, as the game will want them again */
 };
 
-/* Stands before every block: its flag, its serial, and its owner in the low bits. */
+/* Stands before every block: its serial, and its owner in the low bits. */
 typedef uint64_t Tag;
-
-#define FLAG ((Tag)1 << 63)
 
 /* Page 0 is never used, so 0 ends a list. */
 typedef struct {
@@ -308,23 +306,9 @@ static Tag tag_of(const void *pointer)
     return tag ? *tag : 0;
 }
 
-bool heap_flag(const void *pointer)
-{
-    Tag *tag = find_tag(pointer);
-    if (!tag || *tag & FLAG)
-        return false;
-    *tag |= FLAG;
-    return true;
-}
-
-bool heap_is_flagged(const void *pointer)
-{
-    return tag_of(pointer) & FLAG;
-}
-
 uint64_t heap_serial(const void *pointer)
 {
-    return (tag_of(pointer) & ~FLAG) >> OWNER_BITS;
+    return tag_of(pointer) >> OWNER_BITS;
 }
 
 unsigned heap_owner(const void *pointer)

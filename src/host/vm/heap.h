@@ -27,10 +27,6 @@ uint64_t heap_last_serial(void);
 size_t heap_offset(const void *pointer);
 size_t heap_extent(void);
 
-/* Each block has one flag, which is clear when it is allocated. True if this call set it. */
-bool heap_flag(const void *pointer);
-bool heap_is_flagged(const void *pointer);
-
 /* An image holds heap_image_size() bytes, and is valid in this process only. */
 size_t heap_image_size(void);
 void heap_save(void *image);

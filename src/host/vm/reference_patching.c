@@ -1,6 +1,5 @@
 /* host.repoint: walks all that the game holds, and puts each replaced object's new self in its
  * place. In C because a large game holds millions of values, of which few are replaced. */
-#include "host/vm/classes.h"
 #include "host/vm/heap.h"
 
 #include <lauxlib.h>
@@ -176,10 +175,8 @@ static void walk_table(Walk *walk)
     }
     if (lua_istable(L, moved))
         move_keys(L);
-    if (lua_getmetatable(L, OBJECT) && meet(walk)) {
-        classes_note(L, -1);
+    if (lua_getmetatable(L, OBJECT) && meet(walk))
         lua_setmetatable(L, OBJECT);
-    }
 }
 
 /* True for a user's function. */

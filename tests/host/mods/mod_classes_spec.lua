@@ -2,8 +2,6 @@ local host = require "tests.support.host"
 local live = require "tests.support.live"
 local modded = require "tests.support.modded"
 
-local REFUSAL = "a mod cannot alter a class or metatable of the scene's or of another mod's"
-
 -- Each frame prints what the hero's method gives, and how often it has been called.
 local function scene(load)
   return live.scene {
@@ -26,111 +24,80 @@ local function updating(body)
   return "return { update = function(state) local Hero = state.hero.__index\n" .. body .. " end }"
 end
 
-local function assert_refused(result, cause)
-  assert.same({ 1, "hi1base1 hi2base1" }, { result.status, result.lines }, result.stderr)
-  assert.matches("mod 'bad' is switched off: mods/bad.lua:2: " .. (cause or REFUSAL), result.stderr)
-end
-
 local function assert_allowed(result, lines)
   assert.same({ "", lines }, { result.stderr, result.lines })
 end
 
-describe("a mod cannot alter the scene's class", function()
-  for _, write in ipairs {
-    "Hero.hello = nil",
-    "Hero.fresh = 1",
-    "Hero[1] = 5",
-    "Hero['hel' .. 'lo'] = print",
-    "function Hero:hello() return 'evil' end",
-    "state.x, Hero.kind, state.y = 1, 'evil', 2",
-    "Hero.__index = {}",
-    "state.hero.super.kind = 'evil'",
-    "local _ENV = Hero; kind = 'evil'",
-    "local _ENV = Hero; (function() kind = 'evil' end)()",
-    "rawset(Hero, 'kind', 'evil')",
-    "table.insert(Hero, 1, 5)",
-    "table.remove(Hero, 1)",
-    "table.sort(Hero, function(a, b) return a > b end)",
-    "table.move({ 5 }, 1, 1, 1, Hero)",
-    "table.move(Hero, 2, 2, 1)",
-    "setmetatable({}, { __newindex = Hero }).kind = 'evil'",
-    "setmetatable({}, Hero); Hero.kind = 'evil'",
+describe("a class that a mod has changed", function()
+  local FAIL = "assert(state.n < 2, 'enough')"
+
+  for write, changed in pairs {
+    ["function Hero:hello() return 'yo' end"] = "yo1base1",
+    ["Hero.kind = 'elf'"] = "hi2elf1",
+    ["state.hero.super.kind = 'elf'"] = "hi2elf1",
+    ["table.insert(Hero, 1, 5)"] = "hi2base5",
   } do
-    it("by " .. write, function()
-      assert_refused(run { ["bad.lua"] = updating(write) })
+    it("is the scene's again once the mod is off: " .. write, function()
+      local mod = updating("if state.n == 1 then " .. write .. " end assert(state.n < 3)")
+      local result = modded.run({ ["a.lua"] = mod }, 3, {}, { scene = scene() })
+      local calls = changed:find "yo" and 2 or 3
+      assert.equal(("hi1base1 %s hi%dbase1"):format(changed, calls), result.lines)
     end)
   end
 
-  it("by giving it a metatable", function()
-    local mod = updating "setmetatable({}, Hero.super); setmetatable(Hero.super, {})"
-    assert_refused(run { ["bad.lua"] = mod }, "a mod can set a metatable only")
+  it("gets back a method that a wrap replaced or removed", function()
+    for _, method in ipairs { "function() return 'yo' end", "nil" } do
+      local mod = "return { wrap = { greet = function(_, hero) hero.__index.hello = %s; return 'w' end },"
+        .. "update = function(state) %s end }"
+      assert.equal("w0base1 hi1base1", run({ ["a.lua"] = mod:format(method, FAIL) }).lines)
+    end
   end)
 
-  it("through a wrapped function's argument, even for the length of the call", function()
-    assert_refused(run {
-      ["bad.lua"] = "return { wrap = { greet = function(original, hero) local hello = hero.hello\n"
-        .. "hero.__index.hello = tostring; original(hero); hero.__index.hello = hello end } }",
-    })
+  it("keeps what the mods that are still on did to it", function()
+    local mod = [[return { load = function(state)
+      local Hero = state.hero.__index
+      local hello = Hero.hello
+      function Hero:hello() return hello(self) .. "%s" end
+    end, update = function(state) %s end }]]
+    local result = run { ["a.lua"] = mod:format("A", FAIL), ["b.lua"] = mod:format("B", "") }
+    assert.equal("hiAB1base1 hiB2base1", result.lines)
   end)
+end)
 
-  it("when the scene calls the mod, or from one of its modules", function()
-    assert_refused(run {
-      ["bad.lua"] = "return { load = function(state) state.hooks[1] = function()\n"
-        .. "state.hero.__index.kind = 'evil' end end }",
-    })
-    local result = run {
-      ["bad/mod.lua"] = "return require 'body'",
-      ["bad/body.lua"] = updating "Hero.kind = 'evil'",
-    }
-    assert.matches("mods/bad/body.lua:2: " .. REFUSAL, result.stderr)
-  end)
+describe("a finalizer that a mod plants in the scene's class", function()
+  local LITTER = "for _ = 1, 3 do Hero:new() end collectgarbage()"
 
-  it("however the scene made its objects", function()
-    for _, load in ipairs {
-      "state.hero = debug.setmetatable({}, Hero)",
-      "state.hero = setmetatable({}, { __index = Hero })",
-      "state.hero = graze.restore(graze.snapshot(setmetatable({}, Base), { H = Base }), { H = Hero })",
+  local function assert_blamed(finalizer, cause, limits)
+    local result = modded.run({
+      ["bad.lua"] = "return { load = function(state)\nstate.hero.__index.__gc = "
+        .. finalizer
+        .. " end }",
+      ["good.lua"] = "return { wrap = { update = function(original, ...) original(...) end } }",
+    }, 2, limits, { scene = (scene():gsub("for _, hook", LITTER .. " %0")) })
+    assert.same({ 1, "hi1base1 hi2base1" }, { result.status, result.lines }, result.stderr)
+    assert.matches("^graze: mod 'bad' is switched off: [^\n]*" .. cause, result.stderr)
+    assert.not_matches("good' is", result.stderr)
+  end
+
+  it("is stopped when it hangs", function()
+    for _, finalizer in ipairs {
+      "function() while true do end end",
+      "coroutine.wrap(function() while true do end end)",
     } do
-      assert_refused(run({ ["bad.lua"] = updating "Hero.kind = 'evil'" }, load))
+      assert_blamed(finalizer, "stopped after", { "--time-limit", 0.1 })
     end
   end)
 
-  it("after a reload, nor if the mod comes later", function()
-    local game <close> = live.start { ["main.lua"] = scene() }
-    game:line()
-    game:save { ["main.lua"] = scene():gsub("'hi'", "'ho'") }
-    game:write("mods/bad.lua", updating "Hero.kind = 'evil'")
-    game:says("mod 'bad' is switched off: mods/bad.lua:2: " .. REFUSAL)
-    assert.matches("^ho%d+base1$", game:line())
-  end)
-end)
-
-describe("a mod cannot alter another mod's class", function()
-  local PETS = "local Pet = { legs = 4 }; Pet.__index = Pet\n"
-    .. "return { load = function(state) state.pet = setmetatable({}, Pet) end }"
-
-  it("whether or not it requires that mod", function()
-    for _, field in ipairs { "after = { 'pets' }", "requires = { 'pets' }, pets = require 'pets'" } do
-      local mod = "return { "
-        .. field
-        .. ", load = function(state)\nstate.pet.__index.legs = 3 end }"
-      assert_refused(run { ["pets.lua"] = PETS, ["bad.lua"] = mod })
+  it("has the mod's memory, and not the scene's", function()
+    for _, hoard in ipairs {
+      "for i = 1, 20 do kept[i] = ('x'):rep(1e6) end",
+      "for _ = 1, 3e5 do kept = { kept } end",
+      "while true do kept = { kept } end",
+    } do
+      local finalizer = "function() kept = kept or {}; " .. hoard .. " end"
+      assert_blamed(finalizer, "the limit is 16 MiB", { "--memory-limit", 64, "--time-limit", 30 })
     end
   end)
-end)
-
-describe("a mod's metatable cannot be given", function()
-  for _, write in ipairs {
-    "own.__mode = 'k'",
-    "own['__' .. 'gc'] = print",
-    "rawset(own, '__mode', 'v')",
-    "Hero.new { __gc = print }",
-  } do
-    it(write, function()
-      local mod = updating("local own = {}; setmetatable({}, own); " .. write)
-      assert_refused(run { ["bad.lua"] = mod }, "a mod's metatable cannot have __gc or __mode")
-    end)
-  end
 end)
 
 describe("a mod is free to", function()
@@ -206,65 +173,19 @@ describe("a mod is free to", function()
   end)
 end)
 
-describe("a mod's code, with its writes checked,", function()
-  -- Writes at each kind of jump, and errors that need the names and lines of the original.
-  local PROGRAM = [[
-local t, log = { 0 }, {}
-local function say(...) for i = 1, select("#", ...) do log[#log + 1] = tostring((select(i, ...))) end end
-for i = 3, 1, -1 do t[i] = i end
-for _ = 1, 0 do t.never = true end
-for i, v in ipairs(t) do if v == 2 then goto skip end t[i] = v * 1.5 ::skip:: t.last = i end
-while t[1] < 9 do t[1] = t[1] + 2; if t[1] > 7 then break end t.odd = not t.odd end
-repeat t[255], t[256] = #t, false until t[255]
-;(t.never and t or log).flag = t[1] > 2 and "yes" or nil
-local function spread(...) local u = { n = select("#", ...), ... }; u[u.n] = "z"; return table.unpack(u) end
-say(t[1], t[2], t[3], t.last, t.odd, t[255], t[256], log.flag, spread(1, nil, 3))
-local proxy = setmetatable({}, { __newindex = function(_, k, v) say(coroutine.yield(k, v)) end })
-local resume = coroutine.wrap(function() local _ <close> = nil; proxy.a = 1; proxy[2] = {} ; return "end" end)
-say(resume()); say((resume "x")); say(resume "y")
-local function fails(f) say((select(2, pcall(f)):gsub("^.-:", ""))) end
-fails(function() t.a = 1; t.missing.x = 1 end)
-fails(function() t.a = 1; local gone; t.b = 2; gone.x = 1 end)
-fails(function() t[nil] = 1 end)
-fails(function() table.insert(t, 9, 9) end)
-fails(function() rawset(1, 2, 3) end)
-fails(function() ]] .. ("t.a = 1; "):rep(200) .. ("\n"):rep(300) .. ("t.k%d = 0.5\n")
-    :rep(300)
-    :gsub("()%%d", "%1") .. [[ t.a = t.b .. {} end)
-print(table.concat(log, " "))
-return {}]]
-
-  it("does what stock Lua does", function()
-    local expected
-    local globals = setmetatable({
-      print = function(text)
-        expected = text
-      end,
-    }, { __index = _G })
-    assert(load(PROGRAM, "@a.lua", "t", globals))()
-    assert.matches("field 'missing'.*local 'gone'.* 620: attempt to concatenate", expected)
-    assert.equal(expected, modded.run({ ["a.lua"] = PROGRAM }, 0).lines)
+describe("a mod", function()
+  it("has weak tables", function()
+    local mod = "local weak = setmetatable({ {} }, { __mode = 'v' });"
+      .. "return { update = function(state) print(state.n > 1 and #weak) end }"
+    local options = { scene = live.scene { update = "collectgarbage()" } }
+    assert.equal("1 false 2 0", modded.run({ ["a.lua"] = mod }, 2, {}, options).lines)
   end)
 
   it("may be a megabyte of data, within a small share of memory", function()
     local rows = ("{ x = 1, y = 2, kind = 'tree', w = 3.5 },\n"):rep(25000)
     local mod = "local rows = {" .. rows .. "} return { load = function() print(#rows) end }"
-    local limits = { "--memory-limit", 100, "--time-limit", 60 }
-    local result = host.run {
-      "circles",
-      "--headless",
-      "--frames",
-      1,
-      "--mod",
-      host.file("data.lua", mod),
-      table.unpack(limits),
-    }
-    assert.equal("25000\n", result.stdout, result.stderr)
-  end)
-
-  it("is refused if a function has no room for the checks", function()
-    local mod = "\nlocal function f(t) for _ = 1, 2 do " .. ("t.a = 1 "):rep(30000) .. "end end"
-    assert_refused(run { ["bad.lua"] = mod }, "this function is too large for a mod")
+    local result = modded.run({ ["a.lua"] = mod }, 0, { "--memory-limit", 100, "--time-limit", 60 })
+    assert.equal("25000", result.lines, result.stderr)
   end)
 end)
 

@@ -63,12 +63,11 @@ describe("a mod has no", function()
     assert.matches("compiled Lua", result.stderr)
   end)
 
-  it("__gc or __mode, and sets metatables only on its own tables", function()
+  it("__gc, and sets metatables only on its own tables", function()
     local body = [[
       for _, try in ipairs {
         function() setmetatable({}, { __gc = print }) end,
         function() setmetatable({}, { __gc = false }) end,
-        function() setmetatable({}, { __mode = "k" }) end,
         function() setmetatable(state, {}) end,
         function() setmetatable(state.hooks, {}) end,
         function() setmetatable(state.hero, nil) end,
@@ -78,7 +77,7 @@ describe("a mod has no", function()
       local class = { __index = { own = 1 } }
       local object = setmetatable({}, class)
       print(object.own, getmetatable(object) == class, setmetatable(object, nil).own)]]
-    assert.equal(("false "):rep(8) .. "1 true nil", in_mod(body))
+    assert.equal(("false "):rep(7) .. "1 true nil", in_mod(body))
   end)
 end)
 
