@@ -6,7 +6,9 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 CORE_OBJECTS := $(call objects_of,$(call files_under,$(addprefix src/,base geom broadphase world mover step nav),-name '*.c'))
 BIND_OBJECTS := $(call objects_of,$(call files_under,src/bind,-name '*.c'))
 HOST_SOURCES := $(call files_under,src/host,-name '*.c')
-HOST_OBJECTS := $(call objects_of,$(HOST_SOURCES)) $(BUILD)/obj/embedded_files.o
+PLATFORM_OBJECTS := $(call objects_of,$(wildcard $(PLATFORM_$(SYSTEM):%=src/platform/%.c)))
+GENERATED_OBJECTS := $(BUILD)/obj/embedded_files.o $(BUILD)/obj/host_modules.o
+HOST_OBJECTS := $(call objects_of,$(HOST_SOURCES)) $(PLATFORM_OBJECTS) $(GENERATED_OBJECTS)
 EMBEDDED := $(call files_under,scripts assets,! -path 'scripts/native/*' ! -path 'scripts/scenes/*_test.lua' \
 	 ! -name '*~' ! -name '*.sw?')
 
@@ -14,13 +16,14 @@ EMBEDDED := $(call files_under,scripts assets,! -path 'scripts/native/*' ! -path
 update = mkdir -p $(@D) && { $1; } >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 
 $(BUILD)/graze: $(HOST_OBJECTS) $(BIND_OBJECTS) $(CORE_OBJECTS)
-	$(LINK) $^ $(LUA_LIBS) $(HOST_LIBS) -pthread -lm $(LDLIBS)
+	$(LINK) $^ $(LUA_LIBS) $(HOST_LIBS) $(THREADS) -lm $(LDLIBS)
 
 # Not linked with Lua: the interpreter that loads the module supplies it.
 $(BUILD)/graze.so: $(BIND_OBJECTS) $(CORE_OBJECTS) mk/module.map
 	$(LINK) -shared -Wl,--version-script=mk/module.map $(filter %.o,$^) -lm
 
 $(BUILD)/obj/src/bind/%.o: LAYER_FLAGS = $(BIND_FLAGS)
+$(BUILD)/obj/src/platform/%.o: LAYER_FLAGS = $(PLATFORM_FLAGS)
 $(BUILD)/obj/src/host/%.o: LAYER_FLAGS = $(HOST_FLAGS)
 $(BUILD)/obj/tests/%.o: LAYER_FLAGS = $(TEST_FLAGS)
 
@@ -28,11 +31,18 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
 	@mkdir -p $(@D)
 	$(call show,CC) $(CC) $(ALL_CFLAGS) $(LAYER_FLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/obj/embedded_files.o: $(BUILD)/obj/embedded_files.c $(EMBEDDED) $(BUILD)/obj/flags
-	$(call show,EMBED) $(CC) $(ALL_CFLAGS) -fno-lto $(BIND_FLAGS) -c -o $@ $<
+$(GENERATED_OBJECTS): %.o: %.c src/host/assets/embedded.h $(BUILD)/obj/flags
+	$(call show,CC) $(CC) $(ALL_CFLAGS) -fno-lto $(BIND_FLAGS) -c -o $@ $<
 
-$(BUILD)/obj/embedded_files.c: FORCE
-	@$(call update,tools/embed.sh $(EMBEDDED) -- $(HOST_SOURCES))
+$(BUILD)/obj/embedded_files.c: $(EMBEDDED) $(BUILD)/obj/embedded_files.list tools/embed.sh
+	$(call show,EMBED) tools/embed.sh $(EMBEDDED) >$@
+
+# So that a file which is removed leaves the program too.
+$(BUILD)/obj/embedded_files.list: FORCE
+	@$(call update,echo $(EMBEDDED))
+
+$(BUILD)/obj/host_modules.c: FORCE
+	@$(call update,tools/list-host-modules.sh $(HOST_SOURCES))
 
 $(BUILD)/obj/flags: FORCE
 	@$(call update,echo '$(CC) $(ALL_CFLAGS) $(LDFLAGS)')

@@ -2,6 +2,13 @@
 
 once = $(eval $1 := $$(shell $$2))$($1)
 
+# The system to build for, and its files in src/platform.
+SYSTEM ?= $(if $(filter Darwin,$(shell uname)),macos,linux)
+PLATFORM_linux := linux posix*
+PLATFORM_macos := macos posix*
+PLATFORM_windows := windows*
+PLATFORM_web := web* posix_files
+
 LUA_PKG = $(call once,LUA_PKG,for name in lua5.4 lua-5.4 lua54 lua; do \
 	$(PKG_CONFIG) --exists "$$name >= 5.4 $$name < 5.5" && echo $$name && break; done)
 headers_of = $(shell $(PKG_CONFIG) --cflags $1)$(if $(filter-out 0,$(.SHELLSTATUS)), \
@@ -25,6 +32,8 @@ INSTRUMENT := $(if $(SANITIZE),$(SANITIZERS)) $(if $(FUZZING),-fsanitize=fuzzer-
 # The exact predicates count on every operation being rounded, so this comes after any CFLAGS.
 EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
 
+THREADS = $(if $(filter linux macos,$(SYSTEM)),-pthread)
+
 LANGUAGE := -std=c11 -Isrc
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fno-semantic-interposition $(INSTRUMENT) \
 	$(CPPFLAGS) $(CFLAGS) $(EXACT)
@@ -33,7 +42,8 @@ ALL_LDFLAGS = $(INSTRUMENT) $(CFLAGS) $(EXACT) $(LDFLAGS)
 # Each layer is given only the libraries that it may see.
 system_headers = $(patsubst -I%,-isystem %,$1)
 BIND_FLAGS = $(call system_headers,$(LUA_CFLAGS))
-HOST_FLAGS = -D_GNU_SOURCE -pthread $(BIND_FLAGS) $(call system_headers,$(HOST_CFLAGS))
+PLATFORM_FLAGS = -D_GNU_SOURCE $(THREADS)
+HOST_FLAGS = $(PLATFORM_FLAGS) $(BIND_FLAGS) $(call system_headers,$(HOST_CFLAGS))
 TEST_FLAGS = -I. -Itests/c $(HOST_FLAGS)
 
 ifndef V

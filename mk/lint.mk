@@ -39,7 +39,9 @@ lint-types:
 	@$(if $(filter scripts/%,$(LUA_FILES)),tools/check-types.sh . $(BUILD)/types)
 
 # A file is checked again only when its object is rebuilt, which follows the headers too.
-lint-tidy: $(patsubst %.c,$(BUILD)/obj/%.tidy,$(filter %.c,$(C_FILES)))
+# Other systems' files do not compile here.
+FOREIGN = $(filter-out $(PLATFORM_OBJECTS:$(BUILD)/obj/%.o=%.c),$(wildcard src/platform/*.c))
+lint-tidy: $(patsubst %.c,$(BUILD)/obj/%.tidy,$(filter-out $(FOREIGN),$(filter %.c,$(C_FILES))))
 
 $(BUILD)/obj/%.tidy: $(BUILD)/obj/%.o .clang-tidy
 	@clang-tidy --quiet $*.c -- $(LANGUAGE) $(TEST_FLAGS) -fno-caret-diagnostics

@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: check-includes.sh FILE...
-# A folder of src/ includes only those before it in `layers`. Only bind and host see Lua, and only
-# platform and host see anything else beyond standard C.
+# A folder of src/ includes only those before it in `layers`. Beyond standard C, bind sees Lua,
+# host sees Lua and the libraries in `kept`, and only platform sees the headers of a system.
 # Until the core is rebuilt, its folders still include one another.
 for file; do shift; case $file in src/base/* | src/broadphase/* | src/world/* | src/mover/*) ;; *) set -- "$@" "$file" ;; esac; done
 exec awk '
@@ -10,6 +10,7 @@ exec awk '
         for (i = 1; i <= count; i++) rank[layers[i]] = i
         standard = "^(assert|ctype|errno|float|inttypes|limits|math|setjmp|std[a-z]+|string" \
             "|[a-z]+intrin|arm_neon|wasm_simd128)[.]h$"
+        kept = "^(SDL[_a-z]*|physfs|png|zlib|zstd[_a-z]*|expat|jansson|ft2build|freetype/.*)[.]h$"
     }
     function refuse(why) {
         printf "%s:%d: %s\n", FILENAME, FNR, why
@@ -18,9 +19,9 @@ exec awk '
     function may_see(layer, header) {
         if (header ~ standard) return 1
         if (header ~ /^(lua|lauxlib|lualib|luajit)[.]h$/) return layer == "bind" || layer == "host"
-        return layer == "platform" || layer == "host"
+        return layer == (header ~ kept ? "host" : "platform")
     }
-    FILENAME ~ /^src\// && /^[ \t]*#[ \t]*include/ {
+    FILENAME ~ /^src\// && /^[ \t]*#[ \t]*include[ \t]*["<]/ {
         split(FILENAME, own, "/")
         split($0, quoted, /["<>]/)
         header = quoted[2]

@@ -1,36 +1,27 @@
 #!/bin/sh
-# Prints the C file that defines what src/host/assets/embedded.h declares.
-# usage: embed.sh FILE... -- HOST_SOURCE...
-# The assembler reads the bytes itself, which is far faster than compiling arrays.
+# usage: embed.sh FILE...
+# Prints the C that defines embedded_files, for src/host/assets/embedded.h. The bytes are one string
+# literal: every compiler takes that, and far faster than an array of numbers.
 set -eu
 
-files=
-while [ "$1" != -- ]; do
-    files="$files $1"
-    shift
-done
-shift
+zero=$(mktemp)
+trap 'rm -f "$zero"' EXIT
+printf '\0' >"$zero"
+files=$(printf '%s\n' "$@" | LC_ALL=C sort)
 
 echo '#include "host/assets/embedded.h"'
+echo 'static const unsigned char bytes[] = ""'
+for file in $files; do printf '%s\n' "$file" "$zero"; done | xargs cat |
+    od -An -v -tx1 | tr -s ' ' | LC_ALL=C sed 's/ $//; s/ /\\x/g; s/.*/"&"/'
+echo ';'
 
 # shellcheck disable=SC2086 # make has already split these names at spaces
-wc -c $files /dev/null | LC_ALL=C sort -b -k 2 | awk '
+wc -c $files /dev/null | awk '
+    BEGIN { print "const EmbeddedFile embedded_files[] = {" }
     $2 == "total" || $2 == "/dev/null" { next }
     {
-        name = "embedded_bytes_" ++count
-        printf "__asm__(\".pushsection .rodata\\n.balign 16\\n%s: .incbin \\\"%s\\\"\\n", name, $2
-        printf ".byte 0\\n.popsection\");\n"
-        printf "extern const unsigned char %s[] __attribute__((visibility(\"hidden\")));\n", name
-        rows = rows sprintf("    {\"%s\", %s, %s},\n", $2, name, $1)
+        printf "    {\"%s\", bytes + %d, %d},\n", $2, offset, $1
+        offset += $1 + 1
+        count++
     }
-    END {
-        printf "const EmbeddedFile embedded_files[] = {\n%s    {NULL, NULL, 0},\n};\n", rows
-        printf "const size_t embedded_file_count = %d;\n", count
-    }'
-
-sed -n 's/^int luaopen_host_\([a-z0-9_]*\)(lua_State \*L)[^;]*$/\1/p' "$@" | awk '
-    {
-        printf "int luaopen_host_%s(lua_State *L);\n", $1
-        rows = rows sprintf("    {\"host.%s\", luaopen_host_%s},\n", $1, $1)
-    }
-    END { printf "const luaL_Reg host_modules[] = {\n%s    {NULL, NULL},\n};\n", rows }'
+    END { printf "    {NULL, NULL, 0},\n};\nconst size_t embedded_file_count = %d;\n", count }'

@@ -1,9 +1,8 @@
 /* Starts the shell: the Lua state that reads the command line and runs the game. */
 #include "host/vm/boot.h"
-#include "host/vm/watchdog.h"
+#include "platform/os.h"
 
 #include <lauxlib.h>
-#include <signal.h>
 #include <stdio.h>
 
 static int l_traceback(lua_State *L)
@@ -30,7 +29,7 @@ static int l_run(lua_State *L)
 int main(int argc, char **argv)
 {
     (void)argc;
-    (void)setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    os_start();
     lua_State *L = luaL_newstate();
     if (!L) {
         (void)fputs("graze: not enough memory\n", stderr);
@@ -45,9 +44,6 @@ int main(int argc, char **argv)
     else
         (void)fprintf(stderr, "graze: internal error: %s\n", lua_tostring(L, -1));
     lua_close(L);
-    (void)fflush(NULL);
-    /* The parent should learn that it was a signal that ended the run. */
-    if (watchdog_signal())
-        (void)raise(watchdog_signal());
+    os_finish();
     return status;
 }

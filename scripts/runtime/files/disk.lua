@@ -62,7 +62,7 @@ function disk.replace(file, bytes)
     os.remove(draft)
     return nil, ("%s: %s"):format(file, write_problem or close_problem)
   end
-  return os.rename(draft, file)
+  return files.rename(draft, file)
 end
 
 return disk

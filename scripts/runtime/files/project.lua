@@ -31,7 +31,7 @@ project.packed_name = nil
 ---In a checkout, bundled files are read from disk, so that editing them reloads.
 ---@param invoked_as string
 function project.locate(invoked_as)
-  project.executable = files.real_path "/proc/self/exe" or files.real_path(invoked_as)
+  project.executable = files.program_path() or files.real_path(invoked_as)
   project.packed_name = project.executable and packed.name_in(project.executable)
   local folder = path.folder(project.executable or ".")
   for _ = 1, project.executable and 3 or 0 do

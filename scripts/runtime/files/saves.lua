@@ -30,9 +30,7 @@ end
 ---@param key string
 ---@return string
 local function file_of(key)
-  local home = os.getenv "XDG_DATA_HOME" or ""
-  home = home ~= "" and home or (os.getenv "HOME" or ".") .. "/.local/share"
-  return ("%s/graze/%s.save"):format(home, key)
+  return ("%s/graze/%s.save"):format(files.data_folder() or ".", key)
 end
 
 ---@param key string
@@ -76,7 +74,7 @@ function saves.write(id, name, bytes)
     return true
   end
   local file = file_of(key)
-  if problems[key] and os.rename(file, file .. ".unreadable") then
+  if problems[key] and files.rename(file, file .. ".unreadable") then
     terminal.warn(("kept the unreadable save as %s.unreadable"):format(file))
     problems[key] = nil
   end

@@ -67,7 +67,7 @@ end
 ---@param use graze.FileUse
 function watcher.watch_loose(file, use)
   local place = identity_of(file)
-  local is_system = place:find "^/proc/" or place:find "^/sys/"
+  local is_system = select(4, files.stat(place))
   if not (written[place] or is_system) and (places.kind(place) or "file") == "file" then
     local is_loose = not watched[place] or watched[place].is_loose
     watcher.watch(place, use)

@@ -35,7 +35,7 @@ end
 ---@return graze.Pixels
 local function shown(frame)
   if not by_frame[frame] then
-    local file = os.tmpname()
+    local file = assert(files.temporary_file())
     local saved, message = window.screenshot(file)
     by_frame = saved and { [frame] = read(file) } or {}
     os.remove(file)

@@ -10,6 +10,11 @@
 
 bool dynamic_library_open(const char *name, const DynamicFunction *functions, size_t count)
 {
+    if (functions[0].linked) {
+        for (size_t i = 0; i < count; i++)
+            SDL_memcpy(functions[i].pointer, &functions[i].linked, sizeof functions[i].linked);
+        return true;
+    }
     char file[64];
     SDL_snprintf(file, sizeof file, LIBRARY_FILE, name);
     void *library = SDL_LoadObject(file);

@@ -1,6 +1,6 @@
 #include "host/assets/image_formats.h"
 
-#include <SDL.h>
+#include <SDL_image.h>
 
 #include "host/assets/dynamic_loading.h"
 
@@ -17,11 +17,11 @@ static struct {
 bool image_formats_open(void)
 {
     const DynamicFunction functions[] = {
-        {"IMG_isJPG", &formats[0].matches},  {"IMG_LoadJPG_RW", &formats[0].load},
-        {"IMG_isGIF", &formats[1].matches},  {"IMG_LoadGIF_RW", &formats[1].load},
-        {"IMG_isBMP", &formats[2].matches},  {"IMG_LoadBMP_RW", &formats[2].load},
-        {"IMG_isWEBP", &formats[3].matches}, {"IMG_LoadWEBP_RW", &formats[3].load},
-        {"IMG_LoadTGA_RW", &formats[4].load}};
+        DYNAMIC_FUNCTION(IMG_isJPG, &formats[0].matches),  DYNAMIC_FUNCTION(IMG_LoadJPG_RW, &formats[0].load),
+        DYNAMIC_FUNCTION(IMG_isGIF, &formats[1].matches),  DYNAMIC_FUNCTION(IMG_LoadGIF_RW, &formats[1].load),
+        DYNAMIC_FUNCTION(IMG_isBMP, &formats[2].matches),  DYNAMIC_FUNCTION(IMG_LoadBMP_RW, &formats[2].load),
+        DYNAMIC_FUNCTION(IMG_isWEBP, &formats[3].matches), DYNAMIC_FUNCTION(IMG_LoadWEBP_RW, &formats[3].load),
+        DYNAMIC_FUNCTION(IMG_LoadTGA_RW, &formats[4].load)};
     return formats[4].load ||
            dynamic_library_open("SDL2_image", functions, SDL_arraysize(functions));
 }

@@ -1,7 +1,8 @@
 /* host.pack: what `graze pack` needs beyond Lua's own library. For the shell alone. */
 #include <lauxlib.h>
-#include <sys/stat.h>
 #include <zlib.h>
+
+#include "platform/os.h"
 
 /* What zlib's format puts around the bare stream that a zip holds. */
 enum { ZLIB_HEADER_BYTES = 2, ZLIB_TRAILER_BYTES = 4 };
@@ -25,10 +26,7 @@ static int l_deflate(lua_State *L)
 static int l_make_executable(lua_State *L)
 {
     const char *path = luaL_checkstring(L, 1);
-    struct stat status;
-    int done =
-        stat(path, &status) == 0 && chmod(path, status.st_mode | (status.st_mode & 0444) >> 2) == 0;
-    return luaL_fileresult(L, done, path);
+    return luaL_fileresult(L, os_make_executable(path), path);
 }
 
 int luaopen_host_pack(lua_State *L)

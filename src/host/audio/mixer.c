@@ -1,11 +1,9 @@
 #include "host/audio/mixer.h"
 
 #include <SDL.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <unistd.h>
 
 #include "host/assets/dynamic_loading.h"
+#include "platform/os.h"
 
 enum { RATE = 48000, BUFFER_SAMPLES = 1024 };
 
@@ -36,59 +34,44 @@ static bool open_device(void)
 /* With no sound card, ALSA fills the terminal with complaints. */
 static bool open_device_quietly(void)
 {
-    int errors = dup(STDERR_FILENO);
-    int nowhere = open("/dev/null", O_WRONLY);
-    bool diverted = errors >= 0 && nowhere >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;
+    os_mute_errors(true);
     bool opened = open_device();
-    if (diverted)
-        dup2(errors, STDERR_FILENO);
-    if (errors >= 0)
-        close(errors);
-    if (nowhere >= 0)
-        close(nowhere);
+    os_mute_errors(false);
     return opened;
 }
 
 /* SDL_mixer decodes nothing without a device, and a bad file should fail on every machine. */
 static bool open_dummy_device(void)
 {
-    const char *chosen = getenv("SDL_AUDIODRIVER");
-    char *kept = chosen ? strdup(chosen) : NULL;
-    setenv("SDL_AUDIODRIVER", "dummy", 1);
-    bool opened = open_device();
-    if (kept)
-        setenv("SDL_AUDIODRIVER", kept, 1);
-    else
-        unsetenv("SDL_AUDIODRIVER");
-    free(kept);
-    return opened;
+    SDL_setenv("SDL_AUDIODRIVER", "dummy", 1);
+    return open_device();
+}
+
+static void open_any_device(void)
+{
+    const char *chosen = SDL_getenv("SDL_AUDIODRIVER");
+    char driver[64];
+    SDL_strlcpy(driver, chosen ? chosen : "", sizeof driver);
+    if ((wants_device || SDL_strcmp(driver, "disk") == 0) && open_device_quietly())
+        state = AUDIBLE;
+    else if (open_dummy_device())
+        state = SILENT;
+    SDL_setenv("SDL_AUDIODRIVER", driver, 1);
 }
 
 static void start(void)
 {
-#define LOOK_UP(name) {"Mix_" #name, &mix.name},
+#define LOOK_UP(name) DYNAMIC_FUNCTION(Mix_##name, &mix.name),
     const DynamicFunction functions[] = {MIXER_FUNCTIONS(LOOK_UP)};
+    const DynamicFunction newer = DYNAMIC_FUNCTION(Mix_MusicDuration, &mix.MusicDuration);
     state = MISSING;
     if (!dynamic_library_open("SDL2_mixer", functions, SDL_arraysize(functions))) {
         fprintf(stderr, "graze: no sound, as the SDL2_mixer library is not installed\n");
         return;
     }
-    dynamic_library_open("SDL2_mixer", &(DynamicFunction){"Mix_MusicDuration", &mix.MusicDuration},
-                         1);
+    dynamic_library_open("SDL2_mixer", &newer, 1);
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    const char *driver = getenv("SDL_AUDIODRIVER");
-    bool to_file = driver && strcmp(driver, "disk") == 0;
-
-    /* The threads that start here must leave every signal to the main one. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    if ((wants_device || to_file) && open_device_quietly())
-        state = AUDIBLE;
-    else if (open_dummy_device())
-        state = SILENT;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    os_without_signals(open_any_device);
     if (state != MISSING)
         mix.AllocateChannels(MIXER_CHANNELS);
 }

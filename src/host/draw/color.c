@@ -1,7 +1,7 @@
 #include "host/draw/color.h"
 
+#include <SDL_stdinc.h>
 #include <lauxlib.h>
-#include <strings.h>
 
 #include "geom/vec.h"
 #include "host/draw/color_names.h"
@@ -49,7 +49,7 @@ static uint32_t check_name(lua_State *L, int index, const char *name)
     if (known)
         return value;
     for (const NamedColor *color = named_colors; color->name; color++)
-        if (strcasecmp(color->name, name) == 0)
+        if (SDL_strcasecmp(color->name, name) == 0)
             return color->value;
     return (uint32_t)luaL_error(L, "unknown colour '%s' (a colour is " WAYS ")", name);
 }

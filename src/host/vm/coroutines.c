@@ -3,14 +3,13 @@
 #include "host/vm/owners.h"
 
 #include <lauxlib.h>
-#include <signal.h>
 #include <stdbool.h>
 
 /* Lua 5.4.4 does not count nested closes, and overflows the C stack. */
 enum { MAX_NESTING = 180 };
 
 static lua_State *volatile active[MAX_NESTING + 1];
-static volatile sig_atomic_t depth;
+static volatile int depth;
 
 void coroutines_reset(lua_State *main_thread)
 {

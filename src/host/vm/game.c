@@ -246,7 +246,7 @@ static int l_take_seconds(lua_State *L)
 
 static int l_interrupted(lua_State *L)
 {
-    lua_pushboolean(L, watchdog_signal() != 0);
+    lua_pushboolean(L, watchdog_asked_to_quit());
     return 1;
 }
 

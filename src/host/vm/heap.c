@@ -5,7 +5,8 @@
 #include "host/vm/heap.h"
 
 #include <string.h>
-#include <sys/mman.h>
+
+#include "platform/os.h"
 
 enum {
     PAGE_BYTES = 8192,
@@ -16,6 +17,8 @@ enum {
     RUN_BINS = 32,
     OWNER_BITS = 10,
     SPARE_PAGES = 4096, /* kept from the system after a restore, as the game will want them again */
+    LEAST_EXTENT = 4 << 20,
+    MAX_GAPS = 64, /* each extent adds a quarter, so 4 GiB have far fewer */
 };
 
 /* Stands before every block: its serial, and its owner in the low bits. */
@@ -29,6 +32,7 @@ typedef struct {
     uint16_t first_free;  /* offset + 1 */
     uint16_t blocks_used;
     bool is_free; /* on the first and last page of a run */
+    bool is_gap;  /* on every page between two extents, which is not the heap's to touch */
 } Page;
 
 typedef struct {
@@ -46,6 +50,13 @@ static Page *pages;
 static unsigned char *base;
 static uint32_t page_capacity;
 static uint32_t highest_top;
+
+/* No restore takes an extent back, so these stand outside the books. */
+static OsArena arena;
+static struct {
+    uint32_t first, end;
+} gaps[MAX_GAPS];
+static int gap_count;
 
 static unsigned char *page_start(uint32_t page)
 {
@@ -105,6 +116,45 @@ static uint32_t find_free_run(uint32_t length)
     return 0;
 }
 
+static uint32_t arena_end(void)
+{
+    return (uint32_t)(arena.used / PAGE_BYTES);
+}
+
+static bool add_extent(uint32_t length)
+{
+    size_t bytes = (size_t)length * PAGE_BYTES + arena.used / 4 + LEAST_EXTENT;
+    if (bytes > arena.size - arena.used)
+        bytes = arena.size - arena.used;
+    bytes -= bytes % OS_EXTENT_UNIT;
+    uint32_t old_end = arena_end();
+    const void *extent = bytes && gap_count < MAX_GAPS ? os_arena_grow(&arena, bytes) : NULL;
+    if (extent && page_of(extent) > old_end) {
+        gaps[gap_count].first = old_end;
+        gaps[gap_count++].end = page_of(extent);
+        for (uint32_t page = old_end; page < page_of(extent); page++)
+            pages[page] = (Page){.run_length = 1, .is_gap = true};
+    }
+    return extent != NULL;
+}
+
+/* Raises the top to where this many pages lie ahead in one piece. */
+static bool make_room(uint32_t length)
+{
+    for (int gap = 0;; gap++) {
+        while (gap == gap_count && books.top + length > arena_end()) {
+            if (length > page_capacity - books.top || !add_extent(length))
+                return false;
+        }
+        if (gap == gap_count || books.top + length <= gaps[gap].first)
+            return true;
+        if (books.top < gaps[gap].first)
+            mark_run(books.top, gaps[gap].first - books.top, true);
+        if (books.top < gaps[gap].end)
+            books.top = gaps[gap].end;
+    }
+}
+
 static uint32_t take_run(uint32_t length)
 {
     uint32_t first = find_free_run(length);
@@ -113,7 +163,7 @@ static uint32_t take_run(uint32_t length)
         if (spare)
             mark_run(first + length, spare, true);
     } else {
-        if (length > page_capacity - books.top)
+        if (!make_room(length))
             return 0;
         first = books.top;
         books.top += length;
@@ -241,29 +291,22 @@ void *heap_resize(void *block, size_t old_size, size_t new_size, unsigned owner)
     return moved;
 }
 
-void *heap_reserve(size_t bytes, void *at)
-{
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at ? MAP_FIXED : 0);
-    void *memory = mmap(at, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
-    return memory == MAP_FAILED ? NULL : memory;
-}
-
 static void return_spare_pages(void)
 {
     /* A multiple of SPARE_PAGES lies on a boundary of the system's pages, whatever their size. */
     uint32_t keep = (books.top / SPARE_PAGES + 2) * SPARE_PAGES;
     if (highest_top > keep) {
-        heap_reserve((size_t)(highest_top - keep) * PAGE_BYTES, page_start(keep));
+        os_pages_discard(page_start(keep), (size_t)(highest_top - keep) * PAGE_BYTES);
         highest_top = keep;
     }
 }
 
 bool heap_reset(size_t capacity)
 {
-    if (!base) {
-        page_capacity = (uint32_t)(capacity / PAGE_BYTES);
-        pages = heap_reserve(page_capacity * sizeof(Page), NULL);
-        base = pages ? heap_reserve(capacity, NULL) : NULL;
+    if (!base && os_arena_open(&arena, capacity)) {
+        page_capacity = (uint32_t)(arena.size / PAGE_BYTES);
+        pages = os_pages_allocate(page_capacity * sizeof(Page));
+        base = pages ? arena.base : NULL;
     }
     books = (Books){.top = 1};
     return_spare_pages();
@@ -293,7 +336,7 @@ size_t heap_used_by(unsigned owner)
 static Tag *find_tag(const void *pointer)
 {
     size_t at = heap_offset(pointer);
-    if (at >= heap_extent())
+    if (at >= heap_extent() || pages[at / PAGE_BYTES].is_gap)
         return NULL;
     unsigned in_page = at % PAGE_BYTES;
     unsigned bytes = pages[at / PAGE_BYTES].block_bytes;
@@ -321,13 +364,18 @@ uint64_t heap_last_serial(void)
     return books.serial;
 }
 
+static bool is_in_use(uint32_t page)
+{
+    return !pages[page].is_free && !pages[page].is_gap;
+}
+
 /* Moves *first to the next pages in use, and gives their size in bytes; 0 at the end. */
 static size_t next_span(uint32_t *first)
 {
-    if (*first < books.top && pages[*first].is_free)
+    while (*first < books.top && !is_in_use(*first))
         *first += pages[*first].run_length;
     uint32_t end = *first;
-    while (end < books.top && !pages[end].is_free)
+    while (end < books.top && is_in_use(end))
         end += pages[end].run_length;
     return (size_t)(end - *first) * PAGE_BYTES;
 }

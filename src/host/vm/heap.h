@@ -32,8 +32,4 @@ size_t heap_image_size(void);
 void heap_save(void *image);
 void heap_restore(const void *image);
 
-/* Address space outside the heap, which takes memory as it is written; NULL if there is none. With
- * `at`, gives back the memory of space that was reserved before. */
-void *heap_reserve(size_t bytes, void *at);
-
 #endif

@@ -2,20 +2,18 @@
 #include "host/vm/heap_copy.h"
 
 #include "host/vm/heap.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
+#include "platform/os.h"
 
 static size_t in_whole_pages(size_t bytes)
 {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t page = os_page_size();
     return (bytes + page - 1) / page * page;
 }
 
 void heap_copy_release(HeapCopy *copy)
 {
     if (copy->image)
-        munmap(copy->image, copy->reserved);
+        os_pages_free(copy->image, copy->reserved);
     *copy = (HeapCopy){0};
 }
 
@@ -25,10 +23,11 @@ bool heap_copy_take(HeapCopy *copy)
     if (size > copy->reserved) {
         heap_copy_release(copy);
         /* Fresh pages cost more than the copy, so leave room for the heap to breathe. */
-        copy->image = heap_reserve(2 * size, NULL);
+        size_t room = os_pages_are_lazy() ? 2 * size : size;
+        copy->image = os_pages_allocate(room);
         if (!copy->image)
             return false;
-        copy->reserved = 2 * size;
+        copy->reserved = room;
     }
     heap_save(copy->image);
     copy->size = size;
@@ -40,6 +39,6 @@ bool heap_copy_take(HeapCopy *copy)
 void heap_copy_trim(HeapCopy *copy)
 {
     size_t spare = copy->resident - copy->size;
-    if (spare > 0 && heap_reserve(spare, copy->image + copy->size))
+    if (spare > 0 && os_pages_discard(copy->image + copy->size, spare))
         copy->resident = copy->size;
 }

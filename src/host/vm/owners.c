@@ -1,6 +1,6 @@
 #include "host/vm/owners.h"
 
-#include "host/vm/clock.h"
+#include "platform/os.h"
 #include "host/vm/heap.h"
 
 static unsigned current;
@@ -17,7 +17,7 @@ unsigned owners_switch(unsigned owner)
 {
     unsigned before = current;
     if (owner != before) {
-        double now = clock_seconds();
+        double now = os_seconds();
         seconds[before] += now - since;
         since = now;
         current = owner;

@@ -1,6 +1,7 @@
 #include "host/vm/streams.h"
 
 #include "host/vm/watchdog.h"
+#include "platform/os.h"
 
 #include <lauxlib.h>
 #include <stdio.h>
@@ -120,6 +121,9 @@ void streams_close_all(void)
 {
     while (open_count > 0) {
         const OpenFile *last = &open_files[--open_count];
-        (void)(last->is_pipe ? pclose(last->file) : fclose(last->file));
+        if (last->is_pipe)
+            os_close_pipe(last->file);
+        else
+            (void)fclose(last->file);
     }
 }

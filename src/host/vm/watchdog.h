@@ -1,4 +1,4 @@
-/* Stops a script that runs too long: first by a Lua hook, then by leaving it with siglongjmp. */
+/* Stops a script that runs too long: first by a Lua hook, then by jumping out of it. */
 #ifndef GRAZE_HOST_VM_WATCHDOG_H
 #define GRAZE_HOST_VM_WATCHDOG_H
 
@@ -7,7 +7,7 @@
 typedef enum { STOP_NONE, STOP_HANG, STOP_MEMORY, STOP_CRASH, STOP_QUIT } Stop;
 
 /*
- * Call once, on the thread that runs scripts. `nudge` is called in a signal handler, a few times a
+ * Call once, on the thread that runs scripts. `nudge` is called at any instruction, a few times a
  * second during a long run, and should arrange for watchdog_verdict to be asked soon.
  */
 bool watchdog_start(void (*nudge)(void));
@@ -31,8 +31,8 @@ Stop watchdog_verdict(void);
 /* Ends the current run at once. */
 _Noreturn void watchdog_leave(Stop reason);
 
-/* SIGINT or SIGTERM, if one has come; else 0. */
-int watchdog_signal(void);
+/* Whether Ctrl-C or the like has come. */
+bool watchdog_asked_to_quit(void);
 
 /*
  * Put the jump off between these two. Bracket whatever must not be left half done: malloc, stdio,

@@ -1,22 +1,13 @@
 #include "host/window/screen.h"
 
-#include <glob.h>
-
 #include "host/assets/image_file.h"
 #include "host/draw/draw_list.h"
 #include "host/render/gpu.h"
 #include "host/render/software.h"
+#include "platform/os.h"
 
 static bool using_gpu;
 static Bitmap *frame;
-
-static bool any_file(const char *pattern)
-{
-    glob_t found;
-    bool any = glob(pattern, GLOB_NOSORT, NULL, &found) == 0;
-    globfree(&found);
-    return any;
-}
 
 /*
  * With no card behind it, OpenGL is slow to start and renders more slowly than we do. Asking it
@@ -29,7 +20,7 @@ static bool wants_gpu(void)
         return choice[0] == 'g';
     if (SDL_strcmp(SDL_GetCurrentVideoDriver(), "x11") != 0)
         return true;
-    return any_file("/dev/dri/renderD*") || any_file("/dev/nvidia0") || any_file("/dev/dxg");
+    return os_may_have_graphics_card();
 }
 
 Uint32 screen_window_flags(void)

@@ -6,6 +6,7 @@
 #include "host/vm/watchdog.h"
 #include "host/window/events.h"
 #include "host/window/screen.h"
+#include "platform/os.h"
 
 /* A scene smaller than this opens at a whole multiple of its size. */
 enum { SMALL_WIDTH = 640, SMALL_HEIGHT = 400 };
@@ -49,13 +50,10 @@ static bool start_video(void)
 
 static bool has_display(void)
 {
-#ifdef __linux__
-    if (!names_a_display("DISPLAY") && !names_a_display("WAYLAND_DISPLAY") &&
-        !names_a_display("SDL_VIDEODRIVER")) {
+    if (!os_may_have_display() && !names_a_display("SDL_VIDEODRIVER")) {
         SDL_SetError("there is no display");
         return false;
     }
-#endif
     return start_video();
 }
 

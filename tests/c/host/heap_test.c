@@ -8,6 +8,8 @@
 
 #include <cmocka.h>
 
+#include "platform/os.h"
+
 enum { BLOCKS = 3000, CAPACITY = 256 << 20 };
 
 typedef struct {
@@ -21,6 +23,41 @@ typedef struct {
     Block blocks[BLOCKS];
     uint64_t seed;
 } Model;
+
+/* A system like the browser, where others take memory between the heap's extents. */
+enum { GAP = 2 * OS_EXTENT_UNIT, FOREIGN = 0xA5 };
+static unsigned char *gaps[100];
+static int gap_count;
+
+void *os_pages_allocate(size_t bytes)
+{
+    return calloc(1, bytes);
+}
+
+bool os_pages_discard(void *pages, size_t bytes)
+{
+    (void)pages;
+    (void)bytes;
+    return false;
+}
+
+bool os_arena_open(OsArena *arena, size_t capacity)
+{
+    *arena = (OsArena){.base = malloc(capacity), .size = capacity};
+    return true;
+}
+
+void *os_arena_grow(OsArena *arena, size_t bytes)
+{
+    static int calls;
+    size_t gap = calls++ % 3 == 2 ? 0 : GAP;
+    if (gap + bytes > arena->size - arena->used)
+        return NULL;
+    if (gap)
+        gaps[gap_count++] = memset(arena->base + arena->used, FOREIGN, gap);
+    arena->used += gap + bytes;
+    return arena->base + arena->used - bytes;
+}
 
 static size_t next_below(Model *model, size_t limit)
 {
@@ -126,6 +163,27 @@ static void a_full_heap_refuses_and_keeps_the_block(void **unused)
     assert_string_equal(block, "abc");
 }
 
+static void memory_between_extents_is_neither_used_nor_restored(void **unused)
+{
+    (void)unused;
+    static Model model;
+    start(&model);
+    churn(&model, 20000);
+    void *image = malloc(heap_image_size());
+    heap_save(image);
+    assert_true(gap_count >= 3);
+    for (int i = 0; i < gap_count; i++) {
+        assert_filled(&(Block){.bytes = gaps[i], .fill = FOREIGN}, GAP);
+        assert_int_equal(heap_serial(gaps[i] + 100), 0);
+        memset(gaps[i], i, GAP);
+    }
+    heap_restore(image);
+    free(image);
+    assert_whole(&model);
+    for (int i = 0; i < gap_count; i++)
+        assert_filled(&(Block){.bytes = gaps[i], .fill = (unsigned char)i}, GAP);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +191,7 @@ int main(void)
         cmocka_unit_test(a_restored_heap_goes_on_from_where_it_was_saved),
         cmocka_unit_test(serials_follow_the_order_of_allocation_when_room_is_reused),
         cmocka_unit_test(a_full_heap_refuses_and_keeps_the_block),
+        cmocka_unit_test(memory_between_extents_is_neither_used_nor_restored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
