@@ -16,9 +16,15 @@ typedef struct {
 
 /* A runtime for shipping holds both libraries, with the few codecs that need no others. */
 #ifdef GRAZE_LINKED_CODECS
-#define DYNAMIC_FUNCTION(function, pointer) {#function, pointer, (void (*)(void))(function)}
+#define DYNAMIC_FUNCTION(function, pointer)                                                        \
+    {                                                                                              \
+#function, pointer, (void (*)(void))(function)                                             \
+    }
 #else
-#define DYNAMIC_FUNCTION(function, pointer) {#function, pointer, NULL}
+#define DYNAMIC_FUNCTION(function, pointer)                                                        \
+    {                                                                                              \
+#function, pointer, NULL                                                                   \
+    }
 #endif
 
 /* name is such as "SDL2_mixer". False, with SDL_GetError set, unless every function was found. */

@@ -16,12 +16,15 @@ static struct {
 
 bool image_formats_open(void)
 {
-    const DynamicFunction functions[] = {
-        DYNAMIC_FUNCTION(IMG_isJPG, &formats[0].matches),  DYNAMIC_FUNCTION(IMG_LoadJPG_RW, &formats[0].load),
-        DYNAMIC_FUNCTION(IMG_isGIF, &formats[1].matches),  DYNAMIC_FUNCTION(IMG_LoadGIF_RW, &formats[1].load),
-        DYNAMIC_FUNCTION(IMG_isBMP, &formats[2].matches),  DYNAMIC_FUNCTION(IMG_LoadBMP_RW, &formats[2].load),
-        DYNAMIC_FUNCTION(IMG_isWEBP, &formats[3].matches), DYNAMIC_FUNCTION(IMG_LoadWEBP_RW, &formats[3].load),
-        DYNAMIC_FUNCTION(IMG_LoadTGA_RW, &formats[4].load)};
+    const DynamicFunction functions[] = {DYNAMIC_FUNCTION(IMG_isJPG, &formats[0].matches),
+                                         DYNAMIC_FUNCTION(IMG_LoadJPG_RW, &formats[0].load),
+                                         DYNAMIC_FUNCTION(IMG_isGIF, &formats[1].matches),
+                                         DYNAMIC_FUNCTION(IMG_LoadGIF_RW, &formats[1].load),
+                                         DYNAMIC_FUNCTION(IMG_isBMP, &formats[2].matches),
+                                         DYNAMIC_FUNCTION(IMG_LoadBMP_RW, &formats[2].load),
+                                         DYNAMIC_FUNCTION(IMG_isWEBP, &formats[3].matches),
+                                         DYNAMIC_FUNCTION(IMG_LoadWEBP_RW, &formats[3].load),
+                                         DYNAMIC_FUNCTION(IMG_LoadTGA_RW, &formats[4].load)};
     return formats[4].load ||
            dynamic_library_open("SDL2_image", functions, SDL_arraysize(functions));
 }

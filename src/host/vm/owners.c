@@ -1,7 +1,7 @@
 #include "host/vm/owners.h"
 
-#include "platform/os.h"
 #include "host/vm/heap.h"
+#include "platform/os.h"
 
 static unsigned current;
 static double since;
