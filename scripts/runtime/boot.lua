@@ -4,7 +4,7 @@
 ---@type table<string, function>
 local openers = ...
 local bundle = openers["host.bundle"]()
-local order = openers["host.order"]()
+local key_order = openers["host.key_order"]()
 
 local globals = {}
 for name, value in pairs(_G) do
@@ -16,10 +16,10 @@ for _, name in ipairs { "coroutine", "debug", "io", "math", "os", "string", "tab
     globals[name][key] = value
   end
 end
-globals.pairs, globals.table.sort = order.pairs, order.sort
+globals.pairs, globals.table.sort = key_order.pairs, openers["host.stable_sort"]()
 
 local load, assert = load, assert
-local loaded = { ["host.bundle"] = bundle, ["host.order"] = order }
+local loaded = { ["host.bundle"] = bundle, ["host.key_order"] = key_order }
 
 ---@param name string
 ---@return function

@@ -1,7 +1,7 @@
 -- One number for a value and all that it holds. Recordings store these: a change to what is
 -- hashed, or how, needs a new version of their format.
 local hash = require("host.script").hash
-local keys = require("host.order").keys
+local keys = require("host.key_order").keys
 local objects = require "runtime.game.objects"
 
 local pack = string.pack

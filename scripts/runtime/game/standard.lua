@@ -1,5 +1,5 @@
 -- Fits Lua's standard library to a run that is repeatable, and that can be replayed in silence.
-local order = require "host.order"
+local key_order = require "host.key_order"
 local script = require "host.script"
 
 local standard = {}
@@ -87,10 +87,10 @@ function standard.install()
     return now
   end)
   rawset(_G.os, "exit", standard.exit)
-  rawset(_G, "pairs", order.pairs)
-  rawset(_G, "next", order.next)
+  rawset(_G, "pairs", key_order.pairs)
+  rawset(_G, "next", key_order.next)
   rawset(_G, "print", standard.print)
-  rawset(_G.table, "sort", order.sort)
+  rawset(_G.table, "sort", table.sort)
   route_output(_G.io)
   notice_native_code(_G.package)
 end

@@ -1,5 +1,5 @@
 -- Puts mods in load order, and leaves out those that cannot run together.
-local order = require "host.order"
+local order = require "host.key_order"
 local manifest = require "runtime.mods.manifest"
 
 ---@param mod graze.Mod

@@ -1,5 +1,5 @@
 -- The globals of one mod: copies of what is harmless, and nothing else.
-local order = require "host.order"
+local order = require "host.key_order"
 local script = require "host.script"
 local library = require "runtime.game.library"
 local run = require "runtime.game.run"

@@ -1,6 +1,6 @@
 -- The part of the overlay that is drawn in the game's state: shapes, contacts, normals and rays.
 local graze = require "graze"
-local keys = require("host.order").keys
+local keys = require("host.key_order").keys
 local camera_state = require "runtime.game.camera_state"
 local draw_list = require "runtime.game.draw_list"
 local draw = require "runtime.api.draw"

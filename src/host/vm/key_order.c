@@ -1,137 +1,32 @@
-/* host.order: pairs, next and table.sort that give the same order on every run. */
-#include "host/vm/heap.h"
+/* host.key_order: a pairs and a next that give the same order on every run. */
+#include "host/vm/sorted_keys.h"
 
 #include <lauxlib.h>
-#include <limits.h>
-#include <stdbool.h>
-#include <string.h>
 
-/* The first upvalue of next, pairs and its iterator: a weak map from each table that `next` is
- * walking to its sorted keys. */
-#define LISTS lua_upvalueindex(1)
+/* The upvalues of every function here. WALKS is a weak map from each table that `next` is walking
+ * to its SortedKeys, as they were when the walk began. */
+#define CACHE lua_upvalueindex(1)
+#define WALKS lua_upvalueindex(2)
 
-/* The second of pairs. */
-#define NEXT lua_upvalueindex(2)
+/* The third of pairs. */
+#define NEXT lua_upvalueindex(3)
 
 /* The others of its iterator. */
-#define OWN_TABLE lua_upvalueindex(2)
-#define OWN_KEYS lua_upvalueindex(3)
-#define OWN_POSITION lua_upvalueindex(4)
+#define CURSOR lua_upvalueindex(3)
+#define OWN_SORTED lua_upvalueindex(4)
+#define OWN_LIST lua_upvalueindex(5)
 
-typedef enum { KEY_NUMBER, KEY_STRING, KEY_BOOLEAN, KEY_OBJECT, KEY_FOREIGN } KeyKind;
-
-/* Ordered by kind, then number, then rank, then text. Objects rank by when they were made. */
 typedef struct {
-    KeyKind kind;
-    double number;
-    int64_t rank;
-    const char *text;
-    size_t length;
-} Key;
-
-typedef bool (*Precedes)(void *context, int a, int b);
-
-/* A stable merge sort. qsort is not stable, and may hold malloc's memory when the watchdog jumps.
- */
-static void sort_indices(int *items, int *spare, int count, Precedes precedes, void *context)
-{
-    if (count < 2)
-        return;
-    int half = count / 2;
-    sort_indices(items, spare, half, precedes, context);
-    sort_indices(items + half, spare, count - half, precedes, context);
-    if (!precedes(context, items[half], items[half - 1]))
-        return;
-    memcpy(spare, items, (size_t)half * sizeof *items);
-    for (int left = 0, right = half, out = 0; left < half; out++) {
-        bool take_right = right < count && precedes(context, items[right], spare[left]);
-        items[out] = take_right ? items[right++] : spare[left++];
-    }
-}
-
-/* Pushes a userdata that holds 0..count-1 in sorted order. */
-static const int *push_order(lua_State *L, int count, Precedes precedes, void *context)
-{
-    int *items = lua_newuserdatauv(L, ((size_t)count + (size_t)count / 2) * sizeof *items, 0);
-    for (int i = 0; i < count; i++)
-        items[i] = i;
-    sort_indices(items, items + count, count, precedes, context);
-    return items;
-}
-
-static Key to_key(lua_State *L, int index)
-{
-    Key key = {.text = ""};
-    switch (lua_type(L, index)) {
-    case LUA_TNUMBER:
-        key.number = lua_tonumber(L, index);
-        key.rank = lua_tointeger(L, index);
-        break;
-    case LUA_TSTRING:
-        key.kind = KEY_STRING;
-        key.text = lua_tolstring(L, index, &key.length);
-        break;
-    case LUA_TBOOLEAN:
-        key.kind = KEY_BOOLEAN;
-        key.rank = lua_toboolean(L, index);
-        break;
-    default: {
-        const void *pointer = lua_topointer(L, index);
-        uint64_t serial = lua_islightuserdata(L, index) ? 0 : heap_serial(pointer);
-        key.kind = serial ? KEY_OBJECT : KEY_FOREIGN;
-        key.rank = (int64_t)(serial ? serial : (uintptr_t)pointer);
-    }
-    }
-    return key;
-}
-
-static bool key_precedes(const Key *a, const Key *b)
-{
-    if (a->kind != b->kind)
-        return a->kind < b->kind;
-    if (a->number != b->number)
-        return a->number < b->number;
-    if (a->kind != KEY_STRING)
-        return a->rank < b->rank;
-    int difference = memcmp(a->text, b->text, a->length < b->length ? a->length : b->length);
-    return difference ? difference < 0 : a->length < b->length;
-}
-
-static bool listed_key_precedes(void *keys, int a, int b)
-{
-    return key_precedes((const Key *)keys + a, (const Key *)keys + b);
-}
-
-/* Pushes an array of the keys of the table at index 1, in order. */
-static void push_sorted_keys(lua_State *L)
-{
-    int count = 0;
-    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1))
-        count++;
-    lua_createtable(L, count, 0);
-    int sorted = lua_gettop(L);
-    Key *keys = lua_newuserdatauv(L, (size_t)count * sizeof *keys, 0);
-    lua_createtable(L, count, 0);
-    int found = 0;
-    /* The collector may have changed a weak table since it was counted. */
-    for (lua_pushnil(L); found < count && lua_next(L, 1);) {
-        keys[found] = to_key(L, -2);
-        lua_copy(L, -2, -1);
-        lua_rawseti(L, sorted + 2, ++found);
-    }
-    lua_settop(L, sorted + 2);
-    const int *order = push_order(L, found, listed_key_precedes, keys);
-    for (int i = 0; i < found; i++) {
-        lua_rawgeti(L, sorted + 2, order[i] + 1);
-        lua_rawseti(L, sorted, i + 1);
-    }
-    lua_settop(L, sorted);
-}
+    const RawTable *table;
+    const SortedKeys *sorted;
+    int position;
+    bool is_in_use; /* if not, the next loop over the same keys may have this iterator */
+} Cursor;
 
 /* Pushes the first entry of table 1 whose key is listed after *position, or nil. */
-static int push_next_listed(lua_State *L, int keys, lua_Integer *position)
+static int push_next_listed(lua_State *L, int list, int *position)
 {
-    while (lua_rawgeti(L, keys, ++*position) != LUA_TNIL) {
+    while (lua_rawgeti(L, list, ++*position) != LUA_TNIL) {
         lua_pushvalue(L, -1);
         if (lua_rawget(L, 1) != LUA_TNIL)
             return 2;
@@ -140,7 +35,125 @@ static int push_next_listed(lua_State *L, int keys, lua_Integer *position)
     return 1;
 }
 
-static int l_raw_next(lua_State *L)
+/* Whether the key at index 2 has this place in the list. */
+static bool is_listed_at(lua_State *L, const SortedKeys *sorted, int list, int position)
+{
+    if (position < 1 || position > sorted->count)
+        return false;
+    const RawSlot *key = &sorted->keys[position - 1];
+    if (key->tag & RAW_COLLECTABLE && key->value.pointer == lua_topointer(L, 2))
+        return true;
+    lua_rawgeti(L, list, position);
+    bool is_listed = lua_rawequal(L, -1, 2);
+    lua_pop(L, 1);
+    return is_listed;
+}
+
+/* As in stock Lua, keys may be added between walks, so each walk that starts must call this. */
+static void end_walk(lua_State *L)
+{
+    if (!raw_table(L, WALKS)->last_free)
+        return;
+    lua_pushvalue(L, 1);
+    lua_pushnil(L);
+    lua_rawset(L, WALKS);
+}
+
+/* Pushes the list of the SortedKeys on top of the stack. False if the key at 2 is not in it. */
+static bool find_key(lua_State *L, SortedKeys *sorted)
+{
+    lua_getiuservalue(L, -1, SORTED_KEYS_LIST);
+    int list = lua_gettop(L);
+    if (is_listed_at(L, sorted, list, sorted->hint))
+        return true;
+    sorted->hint = count_keys_up_to(L, list, 2);
+    return is_listed_at(L, sorted, list, sorted->hint);
+}
+
+static int l_next(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 2);
+    if (lua_isnil(L, 2)) {
+        end_walk(L);
+        push_least_key(L, CACHE);
+        lua_pushvalue(L, 3);
+        if (lua_rawget(L, 1) != LUA_TNIL)
+            return 2;
+        return 1;
+    }
+    lua_pushvalue(L, 1);
+    lua_rawget(L, WALKS);
+    SortedKeys *sorted = lua_touserdata(L, 3);
+    /* A key that the list lacks came from no walk of it, so the list may be old. */
+    if (!sorted || !find_key(L, sorted)) {
+        lua_settop(L, 2);
+        sorted = push_sorted_keys(L, CACHE);
+        find_key(L, sorted);
+        lua_pushvalue(L, 1);
+        lua_pushvalue(L, 3);
+        lua_rawset(L, WALKS);
+    }
+    int results = push_next_listed(L, 4, &sorted->hint);
+    if (results == 1)
+        end_walk(L);
+    return results;
+}
+
+static void start_loop(lua_State *L, Cursor *cursor)
+{
+    end_walk(L);
+    cursor->table = raw_table(L, 1);
+    cursor->position = 0;
+    cursor->is_in_use = true;
+    if (!sorted_keys_fit(cursor->sorted, cursor->table)) {
+        cursor->sorted = push_sorted_keys(L, CACHE);
+        lua_getiuservalue(L, -1, SORTED_KEYS_LIST);
+        lua_replace(L, OWN_LIST);
+        lua_replace(L, OWN_SORTED);
+    }
+}
+
+/* The iterator of pairs: `next`, but with no search while it is called as a loop calls it. */
+static int l_iterate(lua_State *L)
+{
+    Cursor *cursor = lua_touserdata(L, CURSOR);
+    if (!lua_istable(L, 1))
+        return l_next(L);
+    if (raw_table(L, 1) != cursor->table ||
+        !is_listed_at(L, cursor->sorted, OWN_LIST, cursor->position)) {
+        if (!lua_isnoneornil(L, 2))
+            return l_next(L);
+        start_loop(L, cursor);
+    }
+    int results = push_next_listed(L, OWN_LIST, &cursor->position);
+    cursor->is_in_use = results == 2;
+    return results;
+}
+
+static void push_iterator(lua_State *L)
+{
+    SortedKeys *sorted = push_sorted_keys(L, CACHE);
+    Cursor *cursor = sorted->cursor;
+    if (cursor && !cursor->is_in_use && cursor->sorted == sorted) {
+        cursor->is_in_use = true;
+        lua_getiuservalue(L, -1, SORTED_KEYS_ITERATOR);
+        return;
+    }
+    int own = lua_gettop(L);
+    lua_pushvalue(L, CACHE);
+    lua_pushvalue(L, WALKS);
+    cursor = lua_newuserdatauv(L, sizeof *cursor, 0);
+    *cursor = (Cursor){.sorted = sorted, .is_in_use = true};
+    lua_pushvalue(L, own);
+    lua_getiuservalue(L, own, SORTED_KEYS_LIST);
+    lua_pushcclosure(L, l_iterate, 5);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, own, SORTED_KEYS_ITERATOR);
+    sorted->cursor = cursor;
+}
+
+static int l_stock_next(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 2);
@@ -150,121 +163,28 @@ static int l_raw_next(lua_State *L)
     return 1;
 }
 
-/* Pushes the least key of table 1 and its value, or nil. */
-static int push_least(lua_State *L)
-{
-    Key least = {0};
-    lua_pushnil(L);
-    int best = lua_gettop(L);
-    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
-        Key key = to_key(L, -2);
-        if (lua_isnil(L, best) || key_precedes(&key, &least)) {
-            least = key;
-            lua_copy(L, -2, best);
-        }
-    }
-    if (lua_isnil(L, best))
-        return 1;
-    lua_pushvalue(L, best);
-    lua_rawget(L, 1);
-    return 2;
-}
+typedef enum { STORED_EMPTY, STORED_IN_ORDER, STORED_UNSORTED } Storage;
 
-/* How many of the listed keys do not come after the key at index 2. */
-static lua_Integer position_of(lua_State *L, int keys)
+static Storage storage_of(const RawTable *table)
 {
-    Key wanted = to_key(L, 2);
-    lua_Integer low = 0;
-    lua_Integer high = (lua_Integer)lua_rawlen(L, keys);
-    while (low < high) {
-        lua_Integer middle = (low + high + 1) / 2;
-        lua_rawgeti(L, keys, middle);
-        Key key = to_key(L, -1);
-        lua_pop(L, 1);
-        if (key_precedes(&wanted, &key))
-            high = middle - 1;
-        else
-            low = middle;
-    }
-    return low;
-}
-
-static bool is_listed_at(lua_State *L, int keys, lua_Integer position)
-{
-    lua_rawgeti(L, keys, position);
-    bool is_listed = lua_rawequal(L, -1, 2);
-    lua_pop(L, 1);
-    return is_listed;
-}
-
-/* As in stock Lua, keys may be added between walks, so each walk that starts must call this. */
-static void drop_list(lua_State *L)
-{
-    lua_pushvalue(L, 1);
-    lua_pushnil(L);
-    lua_rawset(L, LISTS);
-}
-
-static int l_next(lua_State *L)
-{
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_settop(L, 2);
-    if (lua_isnil(L, 2)) {
-        drop_list(L);
-        return push_least(L);
-    }
-    const int keys = 3;
-    lua_pushvalue(L, 1);
-    bool has_list = lua_rawget(L, LISTS) != LUA_TNIL;
-    lua_Integer position = has_list ? position_of(L, keys) : 0;
-    /* A key that the list lacks came from no walk of it, so the list may be old. */
-    if (!has_list || !is_listed_at(L, keys, position)) {
-        lua_settop(L, 2);
-        push_sorted_keys(L);
-        position = position_of(L, keys);
-        lua_pushvalue(L, 1);
-        lua_pushvalue(L, keys);
-        lua_rawset(L, LISTS);
-    }
-    int results = push_next_listed(L, keys, &position);
-    if (results == 1)
-        drop_list(L);
-    return results;
-}
-
-/* The iterator of pairs: `next`, but with no search while it is called as a loop calls it. */
-static int l_iterate(lua_State *L)
-{
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_settop(L, 2);
-    lua_Integer position = 0;
-    if (lua_isnil(L, 2)) {
-        drop_list(L);
-        push_sorted_keys(L);
-        lua_replace(L, OWN_KEYS);
-        lua_copy(L, 1, OWN_TABLE);
-    } else {
-        position = lua_tointeger(L, OWN_POSITION);
-        if (!lua_rawequal(L, 1, OWN_TABLE) || !is_listed_at(L, OWN_KEYS, position))
-            return l_next(L);
-    }
-    int results = push_next_listed(L, OWN_KEYS, &position);
-    lua_pushinteger(L, position);
-    lua_replace(L, OWN_POSITION);
-    return results;
-}
-
-static bool is_stored_in_order(lua_State *L)
-{
+    bool has_nodes = false;
+    lua_Integer first = 0;
     lua_Integer last = LUA_MININTEGER;
-    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
-        if (!lua_isinteger(L, -2) || lua_tointeger(L, -2) < last) {
-            lua_pop(L, 2);
-            return false;
-        }
-        last = lua_tointeger(L, -2);
+    for (const RawNode *node = table->nodes; node < table->nodes + raw_node_count(table); node++) {
+        if (raw_type(node->tag) == LUA_TNIL)
+            continue;
+        if (node->key_tag != RAW_INTEGER || node->key.integer < last)
+            return STORED_UNSORTED;
+        last = node->key.integer;
+        first = has_nodes ? first : last;
+        has_nodes = true;
     }
-    return true;
+    size_t array_size = raw_array_size(table);
+    for (size_t i = 0; i < array_size; i++) {
+        if (raw_type(table->array[i].tag) != LUA_TNIL)
+            return has_nodes && first < 1 ? STORED_UNSORTED : STORED_IN_ORDER;
+    }
+    return has_nodes ? STORED_IN_ORDER : STORED_EMPTY;
 }
 
 static int finish_pairs(lua_State *L, int status, lua_KContext context)
@@ -275,24 +195,25 @@ static int finish_pairs(lua_State *L, int status, lua_KContext context)
 
 static int l_pairs(lua_State *L)
 {
-    luaL_checkany(L, 1);
-    if (luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
-        lua_pushvalue(L, 1);
-        lua_callk(L, 1, 3, 0, finish_pairs);
-        return 3;
+    const RawTable *table = lua_istable(L, 1) ? raw_table(L, 1) : NULL;
+    if (!table || table->metatable) {
+        luaL_checkany(L, 1);
+        if (luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
+            lua_pushvalue(L, 1);
+            lua_callk(L, 1, 3, 0, finish_pairs);
+            return 3;
+        }
+        if (!table)
+            return luaL_typeerror(L, 1, "table");
     }
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_pushnil(L);
-    if (!lua_next(L, 1)) {
+    Storage storage = storage_of(table);
+    if (storage == STORED_EMPTY) {
         lua_pushvalue(L, NEXT);
-    } else if (is_stored_in_order(L)) {
-        drop_list(L);
-        lua_pushcfunction(L, l_raw_next);
+    } else if (storage == STORED_IN_ORDER) {
+        end_walk(L);
+        lua_pushcfunction(L, l_stock_next);
     } else {
-        lua_settop(L, 1);
-        lua_pushvalue(L, LISTS);
-        lua_settop(L, 5);
-        lua_pushcclosure(L, l_iterate, 4);
+        push_iterator(L);
     }
     lua_pushvalue(L, 1);
     lua_pushnil(L);
@@ -302,66 +223,35 @@ static int l_pairs(lua_State *L)
 static int l_keys(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
-    push_sorted_keys(L);
+    int count = push_sorted_keys(L, CACHE)->count;
+    lua_getiuservalue(L, -1, SORTED_KEYS_LIST);
+    lua_createtable(L, count, 0);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(L, -2, i);
+        lua_rawseti(L, -2, i);
+    }
     return 1;
 }
 
-/* The comparison is at index 2, or nil; the values are at index 3. */
-static bool value_precedes(void *state, int a, int b)
+int luaopen_host_key_order(lua_State *L)
 {
-    lua_State *L = state;
-    lua_pushvalue(L, 2);
-    lua_rawgeti(L, 3, a + 1);
-    lua_rawgeti(L, 3, b + 1);
-    bool precedes = false;
-    if (lua_isnil(L, 2)) {
-        precedes = lua_compare(L, -2, -1, LUA_OPLT);
-    } else {
-        lua_call(L, 2, 1);
-        precedes = lua_toboolean(L, -1);
-    }
-    lua_settop(L, 4);
-    return precedes;
-}
-
-static int l_sort(lua_State *L)
-{
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_Integer length = luaL_len(L, 1);
-    if (length < 2)
-        return 0;
-    luaL_argcheck(L, length < INT_MAX, 1, "array too big");
-    if (!lua_isnoneornil(L, 2))
-        luaL_checktype(L, 2, LUA_TFUNCTION);
-    lua_settop(L, 2);
-    lua_createtable(L, (int)length, 0);
-    for (lua_Integer i = 1; i <= length; i++) {
-        lua_geti(L, 1, i);
-        lua_rawseti(L, 3, i);
-    }
-    const int *order = push_order(L, (int)length, value_precedes, L);
-    for (lua_Integer i = 1; i <= length; i++) {
-        lua_rawgeti(L, 3, order[i - 1] + 1);
-        lua_seti(L, 1, i);
-    }
-    return 0;
-}
-
-int luaopen_host_order(lua_State *L)
-{
-    static const luaL_Reg functions[] = {{"keys", l_keys}, {"sort", l_sort}, {NULL, NULL}};
-    luaL_newlib(L, functions);
+    if (!table_layout_holds(L))
+        return luaL_error(L, "this Lua lays out its tables in an unknown way: use 5.4.1 or later");
+    static const luaL_Reg functions[] = {{"keys", l_keys}, {"next", l_next}, {NULL, NULL}};
+    lua_newtable(L);
     int module = lua_gettop(L);
+    push_sorted_keys_cache(L);
     lua_newtable(L);
     lua_newtable(L);
     lua_pushliteral(L, "k");
     lua_setfield(L, -2, "__mode");
     lua_setmetatable(L, -2);
-    lua_pushvalue(L, -1);
-    lua_pushcclosure(L, l_next, 1);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, module, "next");
-    lua_pushcclosure(L, l_pairs, 2);
+    for (int index = module; index < module + 3; index++)
+        lua_pushvalue(L, index);
+    luaL_setfuncs(L, functions, 2);
+    lua_getfield(L, -1, "next");
+    lua_remove(L, -2);
+    lua_pushcclosure(L, l_pairs, 3);
     lua_setfield(L, module, "pairs");
     return 1;
 }

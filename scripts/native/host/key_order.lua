@@ -1,10 +1,10 @@
----@meta host.order
+---@meta host.key_order
 
 ---Keys come in this order: numbers, strings, booleans, then objects by when they were made.
-local order = { pairs = pairs, next = next, sort = table.sort }
+local key_order = { pairs = pairs, next = next }
 
 ---@param object table
 ---@return any[]
-function order.keys(object) end
+function key_order.keys(object) end
 
-return order
+return key_order

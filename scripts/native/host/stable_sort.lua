@@ -1,0 +1,4 @@
+---@meta host.stable_sort
+
+---As table.sort, but ties keep their order.
+return table.sort

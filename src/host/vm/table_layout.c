@@ -1,0 +1,27 @@
+#include "host/vm/table_layout.h"
+
+_Static_assert(LUA_VERSION_NUM == 504, "table_layout.h describes Lua 5.4");
+
+bool table_layout_holds(lua_State *L)
+{
+    lua_createtable(L, 8, 2);
+    for (int i = 1; i <= 6; i++) {
+        lua_pushinteger(L, -i);
+        lua_rawseti(L, -2, i);
+    }
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, -2, 99);
+    lua_pushvalue(L, -1);
+    lua_setmetatable(L, -2);
+    const RawTable *table = raw_table(L, -1);
+    bool holds = lua_rawlen(L, -1) == 6 && table->metatable == table &&
+                 raw_array_size(table) == 8 && raw_node_count(table) == 2;
+    if (holds) {
+        const RawNode *node = &table->nodes[raw_type(table->nodes[0].tag) == LUA_TNIL];
+        holds = table->array[5].tag == RAW_INTEGER && table->array[5].value.integer == -6 &&
+                node->key_tag == RAW_INTEGER && node->key.integer == 99 &&
+                node->tag == (LUA_TTABLE | RAW_COLLECTABLE) && node->value.pointer == table;
+    }
+    lua_pop(L, 1);
+    return holds;
+}
