@@ -1,4 +1,5 @@
-/* What the parts of a walk share. */
+/* What the parts of a walk share. A character has a frame of its own: "across" and "down" are as it
+ * sees them, by its `up`. */
 #ifndef GRAZE_MOVER_CHARACTER_H
 #define GRAZE_MOVER_CHARACTER_H
 
@@ -8,23 +9,44 @@ typedef struct {
     Mover mover;
     const WalkOptions *options;
     Vec slope; /* the cosine and sine of the steepest ground */
+    double width;
     GroundState *state;
+    Body *stopped_by; /* what ended its way across, or NULL */
+    Vec stopped_at;
+    double across_left;
 } Character;
+
+static inline double across_of(const Character *character, Vec v)
+{
+    return vec_cross(character->mover.up, v);
+}
+
+static inline double down_of(const Character *character, Vec v)
+{
+    return 0 - vec_dot(character->mover.up, v);
+}
+
+/* The world's vector for one in the character's frame. */
+static inline Vec in_world(const Character *character, double across, double down)
+{
+    Vec up = character->mover.up;
+    return vec_sub(vec_scale(vec_clockwise(up), across), vec_scale(up, down));
+}
+
+static inline SweepSegment plan_from(Character *character, Vec from, double across, double down)
+{
+    return mover_plan(&character->mover, from, in_world(character, across, down));
+}
 
 static inline bool is_gentle(const Character *character, double upward)
 {
     return upward > 0 && upward >= character->slope.x - 0x1p-30;
 }
 
-static inline double character_width(const Character *character)
-{
-    return box_size(shape_bounds(&character->mover.body->shape)).x;
-}
-
 static inline double feet_at(const Character *character, Vec position)
 {
     Shape shape = shape_at(&character->mover.body->shape, position);
-    return shape_bounds(&shape).max.y;
+    return shape_support(&shape, (Vec){0, 0}, in_world(character, 0, 1));
 }
 
 /* The point of the obstacle on which a segment ends. */
@@ -33,23 +55,5 @@ static inline Vec point_of(const Character *character, const SweepSegment *segme
     Shape shape = shape_at(&character->mover.body->shape, segment->end);
     return shape_distance(&shape, &segment->other->shape).on_b;
 }
-
-/* character_ground.c */
-
-/* Whether the point on which a segment ends is no more than a step above `feet`. */
-bool is_within_step(Character *character, const SweepSegment *segment, double feet);
-
-/* Whether the character can stand where a segment ends. */
-bool is_ground(Character *character, const SweepSegment *segment);
-
-/* character_step.c. Each is true if it has moved the character, and then takes the way made from
- * `across`. */
-
-/* Goes up the step that has stopped the character. */
-bool climb_step(Character *character, double *across);
-
-/* The side of a one-way body stops no segment. Steps on to the first in the segment that is low
- * enough. */
-bool climb_plank(Character *character, const SweepSegment *segment, double *across);
 
 #endif

@@ -1,5 +1,4 @@
-/* Tells what a character can stand on. */
-#include "mover/character.h"
+#include "mover/character_ground.h"
 
 static double speck_size(const Character *character)
 {
@@ -7,18 +6,19 @@ static double speck_size(const Character *character)
 }
 
 /* Drops a speck from just above `point` to just over `drop` below it. True if it lands on gentle
- * ground, whose y goes to `level`. */
-static bool find_tread(Character *character, Vec point, double drop, double *level)
+ * ground. The point, which is in the character's frame, is then lowered to that. */
+static bool find_tread(Character *character, Vec *point, double drop)
 {
     Mover *mover = &character->mover;
     double size = speck_size(character);
     double rise = 4 * size * (1 + character->slope.y / character->slope.x);
-    Shape speck = shape_circle(point.x, point.y - rise, size);
-    Tolerance tolerance = tolerance_of(&speck);
-    Vec fall = {0, 2 * rise + drop};
+    double top = point->y - rise, distance = 2 * rise + drop;
+    Vec center = in_world(character, point->x, top), fall = in_world(character, 0, distance);
+    Shape speck = shape_circle(center.x, center.y, size);
+    Tolerance tolerance = {mover->tolerance.depth, 0, 2 * size, mover->tolerance.noise};
     mover_look(mover, box_on_way(shape_bounds(&speck), fall));
     const Movement *movement = &mover->world->movement;
-    *level = INFINITY;
+    point->y = INFINITY;
     for (size_t i = 0; i < movement->near.count; i++) {
         const Body *other = movement->near.items[i];
         CastOutput cast;
@@ -27,10 +27,18 @@ static bool find_tread(Character *character, Vec point, double drop, double *lev
         if (!other->one_way && shape_overlaps(&speck, &other->shape))
             return false;
         if (shape_cast(&speck, fall, &other->shape, &tolerance, &cast) &&
-            is_gentle(character, -cast.face.normal.y))
-            *level = min_of(*level, speck.y + size + fall.y * shape_cast_time(&cast));
+            is_gentle(character, -down_of(character, cast.face.normal)))
+            point->y = min_of(point->y, top + size + distance * shape_cast_time(&cast));
     }
-    return *level < INFINITY;
+    return point->y < INFINITY;
+}
+
+/* The point of contact in the character's frame, moved a little out of the obstacle, or into it. */
+static Vec beside_contact(const Character *character, const SweepSegment *segment, double outward)
+{
+    Vec point = point_of(character, segment);
+    return (Vec){across_of(character, point) + outward * 4 * speck_size(character),
+                 down_of(character, point)};
 }
 
 /* A round body touches a stair ahead of its lowest point, so there it is enough that steps lead
@@ -38,15 +46,13 @@ static bool find_tread(Character *character, Vec point, double drop, double *lev
 bool is_within_step(Character *character, const SweepSegment *segment, double feet)
 {
     enum { SOUNDINGS = 16 };
-    const Mover *mover = &character->mover;
-    double step = character->options->step_height, outward = segment->normal.x > 0 ? 1 : -1;
-    double width = character_width(character);
-    Vec point = point_of(character, segment);
-    point.x += outward * 4 * speck_size(character);
-    for (int i = 0; feet - point.y > step + 2 * mover->tolerance.depth; i++) {
-        if (i > SOUNDINGS || !find_tread(character, point, step, &point.y))
+    double step = character->options->step_height;
+    double outward = across_of(character, segment->normal) > 0 ? 1 : -1;
+    Vec point = beside_contact(character, segment, outward);
+    for (int i = 0; feet - point.y > step + 2 * character->mover.tolerance.depth; i++) {
+        if (i > SOUNDINGS || !find_tread(character, &point, step))
             return false;
-        point.x += outward * width / (2 * SOUNDINGS);
+        point.x += outward * character->width / (2 * SOUNDINGS);
     }
     return true;
 }
@@ -55,14 +61,16 @@ bool is_within_step(Character *character, const SweepSegment *segment, double fe
  */
 bool is_ground(Character *character, const SweepSegment *segment)
 {
-    if (!segment->other || segment->normal.y >= 0)
+    if (!segment->other || down_of(character, segment->normal) >= 0)
         return false;
-    if (is_gentle(character, -segment->normal.y))
+    if (is_gentle(character, -down_of(character, segment->normal)))
         return true;
-    if (character->options->step_height == 0 || character->mover.body->shape.kind == SHAPE_RECT)
+    const Mover *mover = &character->mover;
+    if (character->options->step_height == 0 ||
+        (mover->body->shape.kind == SHAPE_RECT && is_axis(mover->up)))
         return false;
-    Vec point = point_of(character, segment);
-    point.x -= (segment->normal.x > 0 ? 4 : -4) * speck_size(character);
-    return find_tread(character, point, 0, &point.y) &&
+    Vec point =
+        beside_contact(character, segment, across_of(character, segment->normal) > 0 ? -1 : 1);
+    return find_tread(character, &point, 0) &&
            is_within_step(character, segment, feet_at(character, segment->end));
 }

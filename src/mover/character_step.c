@@ -1,5 +1,12 @@
-/* Takes a character up a step: up, across and down again. */
-#include "mover/character.h"
+#include "mover/character_step.h"
+
+#include "mover/character_ground.h"
+#include "mover/one_way.h"
+
+typedef struct {
+    SweepSegment up, over, down;
+    double stride;
+} Step;
 
 static bool can_step_to(Character *character, Vec from, const SweepSegment *down)
 {
@@ -7,35 +14,33 @@ static bool can_step_to(Character *character, Vec from, const SweepSegment *down
                             is_within_step(character, down, feet_at(character, from)));
 }
 
-typedef struct {
-    SweepSegment up, over, down;
-    double stride;
-} Step;
-
-/* The part of `delta` that takes the body to the side of a one-way body, or else 1. */
-static double time_to_plank(const Mover *mover, Vec from, Vec delta, const Body *other)
+/* The top of the end that a character comes to first. Of a slanted plank that is not the highest.
+ */
+static Vec near_edge(const Character *character, const Body *plank, Vec delta)
 {
+    const Shape *shape = &plank->shape;
+    double back = across_of(character, delta) > 0 ? -1 : 1;
+    double end = shape_support(shape, (Vec){0, 0}, in_world(character, back, 0));
+    double top = -shape_support(shape, (Vec){0, 0}, character->mover.up);
+    Vec afar = in_world(character, back * (end + 64 * box_span(shape_bounds(shape))), top);
+    Shape point = shape_circle(afar.x, afar.y, 0);
+    return shape_distance(&point, shape).on_b;
+}
+
+/* The part of `delta` that takes the body to the side of a one-way platform, or else 1. */
+static double time_to_plank(const Character *character, Vec from, Vec delta, const Body *other)
+{
+    const Mover *mover = &character->mover;
     if (!other->one_way || mover->drops || !response_blocks(mover_response(mover, other)))
         return 1;
     Shape shape = mover_shape(mover, from);
     Contact contact;
     CastOutput cast;
-    bool inside =
-        shape_contact(&shape, &other->shape, &contact) && contact.depth > mover->tolerance.depth;
-    return !inside && shape_cast(&shape, delta, &other->shape, &mover->tolerance, &cast)
-               ? shape_cast_time(&cast)
-               : 1;
-}
-
-/* The top of the end that a character comes to first. Of a slanted plank that is not the highest.
- */
-static Vec near_edge(const Body *plank, double across)
-{
-    Box bounds = shape_bounds(&plank->shape);
-    double far = 64 * box_span(bounds);
-    Shape afar =
-        shape_circle(across > 0 ? bounds.min.x - far : bounds.max.x + far, bounds.min.y, 0);
-    return shape_distance(&afar, &plank->shape).on_b;
+    if ((shape_contact(&shape, &other->shape, &contact) &&
+         contact.depth > mover->tolerance.depth) ||
+        !shape_cast(&shape, delta, &other->shape, &mover->tolerance, &cast))
+        return 1;
+    return shape_cast_time(&cast);
 }
 
 /* The same for where its middle would go under the top of that body. A solid step stops it there,
@@ -45,17 +50,18 @@ static double time_to_overhang(const Character *character, Vec from, Vec delta, 
     if (!other->one_way)
         return 1;
     Shape shape = shape_at(&character->mover.body->shape, from);
-    double lift = shape_center(&shape).y - near_edge(other, delta.x).y;
+    double lift = down_of(character, shape_center(&shape)) -
+                  down_of(character, near_edge(character, other, delta));
     if (lift <= 0 || lift > character->options->step_height)
         return 1;
-    return time_to_plank(&character->mover, (Vec){from.x, from.y - lift}, delta, other);
+    return time_to_plank(character, vec_sub(from, in_world(character, 0, lift)), delta, other);
 }
 
 /* Sets the world's `near` for both of those. */
 static void look_for_planks(Character *character, Vec from, Vec delta)
 {
     Shape shape = mover_shape(&character->mover, from);
-    Vec rise = {0, -character->options->step_height};
+    Vec rise = in_world(character, 0, -character->options->step_height);
     mover_look_along(&character->mover, box_on_way(shape_bounds(&shape), rise), delta);
 }
 
@@ -64,12 +70,12 @@ static double stride_before_plank(Character *character, Vec from, double stride)
 {
     Mover *mover = &character->mover;
     const Movement *movement = &mover->world->movement;
-    Vec delta = {stride, 0};
+    Vec delta = in_world(character, stride, 0);
     look_for_planks(character, from, delta);
     double first = 1;
     for (size_t i = 0; i < movement->near.count; i++) {
         const Body *other = movement->near.items[i];
-        double time = min_of(time_to_plank(mover, from, delta, other),
+        double time = min_of(time_to_plank(character, from, delta, other),
                              time_to_overhang(character, from, delta, other));
         if (fabs(stride) * time > MOVER_FEEL * mover->tolerance.depth)
             first = min_of(first, time);
@@ -82,34 +88,39 @@ static double stride_before_plank(Character *character, Vec from, double stride)
 static bool plan_on_to_slope(Character *character, Vec from, SweepSegment up, SweepSegment over,
                              double stride, Step *out)
 {
-    Mover *mover = &character->mover;
-    if (!is_gentle(character, -over.normal.y) ||
+    Vec normal = {across_of(character, over.normal), down_of(character, over.normal)};
+    if (!is_gentle(character, -normal.y) ||
         !is_within_step(character, &over, feet_at(character, from)))
         return false;
-    double most = 4 * MOVER_FEEL * mover->tolerance.depth;
+    double most = 4 * MOVER_FEEL * character->mover.tolerance.depth;
     stride = clamp(stride, -most, most);
-    SweepSegment along =
-        mover_plan(mover, up.end, (Vec){stride, stride * -over.normal.x / over.normal.y});
-    *out = (Step){up, along, mover_plan(mover, along.end, (Vec){0, most}), stride};
+    SweepSegment along = plan_from(character, up.end, stride, stride * -normal.x / normal.y);
+    *out = (Step){up, along, plan_from(character, along.end, 0, most), stride};
     return !along.other && out->down.other;
+}
+
+/* Back to the level of `from`. */
+static SweepSegment plan_down(Character *character, Vec from, const SweepSegment *over)
+{
+    return plan_from(character, over->end, 0, down_of(character, vec_sub(from, over->end)));
 }
 
 /* Goes across from the end of `up` and then down, if that gets further and ends on ground. */
 static bool plan_stride(Character *character, Vec from, SweepSegment up, double stride, Step *out)
 {
-    Mover *mover = &character->mover;
-    SweepSegment over = mover_plan(mover, up.end, (Vec){stride, 0});
-    if (over.other && fabs(over.end.x - from.x) <= MOVER_FEEL * mover->tolerance.depth)
+    double feel = MOVER_FEEL * character->mover.tolerance.depth;
+    SweepSegment over = plan_from(character, up.end, stride, 0);
+    if (over.other && fabs(across_of(character, vec_sub(over.end, from))) <= feel)
         return plan_on_to_slope(character, from, up, over, stride, out);
-    SweepSegment down = mover_plan(mover, over.end, (Vec){0, from.y - over.end.y});
+    SweepSegment down = plan_down(character, from, &over);
     /* A round body may have come to rest on the next step of a stair. */
     for (int tries = 0; !can_step_to(character, from, &down); tries++) {
         if (tries == 3)
             return false;
         stride *= over.t / 2;
-        over = mover_plan(mover, up.end, (Vec){stride, 0});
-        down = mover_plan(mover, over.end, (Vec){0, from.y - over.end.y});
-        if (!down.other || down.end.y >= from.y - MOVER_FEEL * mover->tolerance.depth)
+        over = plan_from(character, up.end, stride, 0);
+        down = plan_down(character, from, &over);
+        if (!down.other || down_of(character, down.end) >= down_of(character, from) - feel)
             return false;
     }
     *out = (Step){up, over, down, stride * over.t};
@@ -121,10 +132,9 @@ static bool plan_stride(Character *character, Vec from, SweepSegment up, double 
  */
 static bool plan_step(Character *character, Vec from, double across, Step *out)
 {
-    Mover *mover = &character->mover;
-    double most = max_of(character_width(character), character->options->step_height);
+    double most = max_of(character->width, character->options->step_height);
     double stride = clamp(across, -most, most);
-    SweepSegment up = mover_plan(mover, from, (Vec){0, -character->options->step_height});
+    SweepSegment up = plan_from(character, from, 0, -character->options->step_height);
     double shorter = stride_before_plank(character, up.end, stride);
     return plan_stride(character, from, up, shorter, out) ||
            (shorter != stride && plan_stride(character, from, up, stride, out));
@@ -147,6 +157,15 @@ bool climb_step(Character *character, double *across)
     return true;
 }
 
+/* A character that is part of the way through a platform finds no step at a seam of it. */
+static bool is_seam(const Character *character, Vec delta, const Body *plank)
+{
+    const Mover *mover = &character->mover;
+    double time = time_to_plank(character, mover->position, delta, plank);
+    Shape there = mover_shape(mover, vec_add(mover->position, vec_scale(delta, time)));
+    return one_way_is_entered_at(mover, &there, plank, near_edge(character, plank, delta));
+}
+
 /* Sets the world's `sorted` to the one-way bodies whose sides the character would enter. */
 static void list_planks(Character *character, Vec delta)
 {
@@ -157,7 +176,9 @@ static void list_planks(Character *character, Vec delta)
     for (size_t i = 0; i < movement->near.count; i++) {
         Body *other = movement->near.items[i];
         double times[] = {time_to_overhang(character, mover->position, delta, other),
-                          time_to_plank(mover, mover->position, delta, other)};
+                          time_to_plank(character, mover->position, delta, other)};
+        if (min_of(times[0], times[1]) == 1 || is_seam(character, delta, other))
+            continue;
         for (int k = 0; k < 2; k++) {
             Sighting seen = {other, {.t = times[k]}};
             if (times[k] < 1)
@@ -171,9 +192,10 @@ static void list_planks(Character *character, Vec delta)
 static bool gets_on_top(const Character *character, Vec from, const Step *step)
 {
     double depth = character->mover.tolerance.depth;
-    return step->down.other && step->down.end.y < from.y - depth &&
-           (!step->up.other ||
-            feet_at(character, step->up.end) <= point_of(character, &step->down).y + depth);
+    return step->down.other &&
+           down_of(character, step->down.end) < down_of(character, from) - depth &&
+           (!step->up.other || feet_at(character, step->up.end) <=
+                                   down_of(character, point_of(character, &step->down)) + depth);
 }
 
 bool climb_plank(Character *character, const SweepSegment *segment, double *across)
@@ -181,13 +203,13 @@ bool climb_plank(Character *character, const SweepSegment *segment, double *acro
     Mover *mover = &character->mover;
     const Sightings *planks = &mover->world->movement.sorted;
     Vec delta = vec_sub(segment->end, mover->position);
-    if (delta.x == 0)
+    if (across_of(character, delta) == 0)
         return false;
     list_planks(character, delta);
     for (size_t i = 0; i < planks->count; i++) {
         SweepSegment near =
             mover_plan(mover, mover->position, vec_scale(delta, planks->items[i].impact.t));
-        double rest = *across - (near.end.x - mover->position.x);
+        double rest = *across - across_of(character, vec_sub(near.end, mover->position));
         Step step;
         if (!plan_step(character, near.end, rest, &step) ||
             !gets_on_top(character, near.end, &step))

@@ -27,7 +27,7 @@ bool mover_held_by(const Mover *mover, Vec position, const Body *other, Contact 
     shape_contact(&shape, &other->shape, out);
     if (!other->one_way && !mover->body->one_way)
         return true;
-    double up = other->one_way ? -out->normal.y : out->normal.y;
+    double up = vec_dot(out->normal, mover->up) * (other->one_way ? 1 : -1);
     return up > 0x1p-20 && !mover->drops && out->depth <= 2 * noise_against(mover, position, other);
 }
 

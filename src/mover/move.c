@@ -59,7 +59,8 @@ bool world_plan_move(World *world, Body *body, Vec delta, const FilterResults *f
     world->movement.hits.count = 0;
     bool is_short = is_short_move(bounds, vec_magnitude(delta));
     Box way = is_short ? box_on_way(bounds, delta) : bounds;
-    double margin = 4 * USUAL_DEPTH + 4 * NOISE_PER_UNIT * box_magnitude(way);
+    double margin =
+        4 * (box_span(bounds) > 0 ? tolerance_within(way) : USUAL_DEPTH + tolerance_within(way));
     way = box_grow(way, margin);
     if (!world_gather_in(world, way, body->mask, scope_of(body->mask)))
         return false;

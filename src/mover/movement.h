@@ -32,6 +32,7 @@ typedef struct {
     double t;   /* the part of the whole move that was used up */
     Vec normal; /* out of `other` */
     int response;
+    Vec position; /* of `body` then, in a move */
 } Hit;
 
 /* A body that a push moves. */
@@ -80,13 +81,18 @@ typedef struct {
     double step_height; /* the highest ledge that it walks on to */
     double snap;        /* how far it follows the ground down; below 0, as far as slopes require */
     bool drop;          /* it falls through one-way bodies */
+    double corner;      /* how far it slips aside, round a corner that it clips */
+    Vec up;             /* of unit length, or zero for towards -y */
+    const Mask *push_layers;     /* those that it shoves, or NULL for none */
+    const FilterResults *filter; /* or NULL */
 } WalkOptions;
 
 typedef struct {
-    Body *ground, *wall, *ceiling; /* or NULL */
+    Body *ground, *wall, *ceiling, *pushed; /* or NULL */
     Vec ground_normal;
 } GroundState;
 
+/* If the filter has yet to judge some bodies, lists them as hits and moves nothing. */
 bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options, GroundState *out);
 
 /* Moves a platform the whole way, with the bodies that ride on it or stand in its way. Lists in

@@ -46,6 +46,10 @@ void mover_take_found(Mover *mover, Box covered)
         if (other != mover->body && mask_has(other->mask, mover->body->layer))
             movement->near.items[movement->near.count++] = other;
     }
+    for (size_t i = 0; mover->lists_unknown && i < movement->near.count; i++) {
+        if (mover_response(mover, movement->near.items[i]) == FILTER_UNKNOWN)
+            mover_record(mover, movement->near.items[i], 0, (Vec){0, 0}, FILTER_UNKNOWN);
+    }
 }
 
 void mover_search(Mover *mover, Box area)
@@ -75,8 +79,9 @@ void mover_begin(Mover *mover, World *world, Body *body, double reach)
     mover->set_aside = NULL;
     mover->ignores = NULL;
     mover->covered = box_empty();
+    mover->up = USUAL_UP;
     mover->ground_upward = 0;
-    mover->drops = mover->stuck = mover->under_way = mover->failed = false;
+    mover->lists_unknown = mover->drops = mover->stuck = mover->under_way = mover->failed = false;
     if (reach < INFINITY)
         mover_look_round(mover, shape_bounds(&body->shape), reach);
 }
@@ -99,7 +104,7 @@ int filter_results_find(const FilterResults *filter, const Body *other)
 void mover_record(Mover *mover, Body *other, double t, Vec normal, int response)
 {
     World *world = mover->world;
-    Hit hit = {mover->body, other, t, normal, response};
+    Hit hit = {mover->body, other, t, normal, response, mover->position};
     if (!ARRAY_PUSH(&world->memory, &world->movement.hits, hit))
         mover->failed = true;
 }
@@ -125,6 +130,9 @@ static void record_crossings(Mover *mover, Vec end, double since, double until)
         const Sighting *seen = &crossed->items[i];
         mover_record(mover, seen->body, since + seen->impact.t * (until - since),
                      seen->impact.normal, mover_response(mover, seen->body));
+        if (!mover->failed)
+            world->movement.hits.items[world->movement.hits.count - 1].position =
+                vec_add(mover->position, vec_scale(delta, seen->impact.t));
     }
 }
 

@@ -11,6 +11,8 @@
 /* In tolerances: how far below its feet a body still feels the ground. */
 #define MOVER_FEEL 16
 
+#define USUAL_UP ((Vec){0, -1})
+
 typedef struct {
     World *world;
     Body *body;
@@ -22,7 +24,9 @@ typedef struct {
     bool (*ignores)(const void *context, const Body *other); /* or NULL */
     const void *context;
     Box covered;          /* the world's `near` has all that the body meets in here */
+    Vec up;               /* the side from which a one-way body holds it */
     double ground_upward; /* of a character, else 0: the cosine of the steepest ground */
+    bool lists_unknown;   /* it lists as hits all that are near, and new to the filter */
     bool drops;           /* one-way bodies do not hold it */
     bool stuck;           /* it overlaps something, and found no way out */
     bool under_way;       /* what it overlapped at the start has been listed */
@@ -105,6 +109,12 @@ static inline void body_place(Body *body, Vec position)
     body->shape.x = position.x;
     body->shape.y = position.y;
     world_body_moved(body);
+}
+
+/* Whether a push that is told which layers are loose may move the body. */
+static inline bool is_loose_on(const Body *body, const Mask *layers)
+{
+    return !body->fixed && mask_has(layers, body->layer);
 }
 
 static inline bool position_allowed(Vec position)

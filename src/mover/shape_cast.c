@@ -2,45 +2,6 @@
 
 #include "mover/shape_cast_cores.h"
 
-/* An outline's vertices are rounded where it was made, as well as where it is. */
-static double shape_noise(const Shape *shape, Box bounds)
-{
-    double magnitude = box_magnitude(bounds);
-    if (shape_has_outline(shape))
-        magnitude = max_of(magnitude, vec_magnitude(shape->outline->origin));
-    return magnitude * NOISE_PER_UNIT;
-}
-
-static double thickness_of(const Shape *shape, Box bounds)
-{
-    if (shape->kind == SHAPE_RECT)
-        return min_of(shape->w, shape->h);
-    if (shape->kind != SHAPE_POLYGON)
-        return 2 * shape->radius;
-    double span = box_span(bounds);
-    return span > 0 ? shape_area(shape) / span : 0;
-}
-
-Tolerance tolerance_of(const Shape *shape)
-{
-    Box bounds = shape_bounds(shape);
-    double thickness = thickness_of(shape, bounds);
-    double noise = shape_noise(shape, bounds);
-    double depth = max_of(noise, clamp(thickness / 8, LEAST_DEPTH, USUAL_DEPTH));
-    double skin = thickness < 4 * depth ? 2 * depth : 0;
-    return (Tolerance){depth, skin, thickness + 2 * skin, noise};
-}
-
-double obstacle_noise(const Shape *obstacle, Vec position)
-{
-    Box bounds = shape_bounds(obstacle);
-    /* The far ends of a level or upright side take no part in the sums. */
-    if (obstacle->kind == SHAPE_RECT || bounds.min.x == bounds.max.x ||
-        bounds.min.y == bounds.max.y)
-        return vec_magnitude(box_nearest(bounds, position)) * NOISE_PER_UNIT;
-    return shape_noise(obstacle, bounds);
-}
-
 /* One axis of a box against a box: the times between which they overlap by the tolerance. */
 typedef struct {
     double enter, leave, gap;

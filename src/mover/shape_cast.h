@@ -4,18 +4,8 @@
 #ifndef GRAZE_MOVER_SHAPE_CAST_H
 #define GRAZE_MOVER_SHAPE_CAST_H
 
-#include "geom/shape.h"
-
-#define USUAL_DEPTH 0x1p-16
-#define LEAST_DEPTH 0x1p-26
-#define NOISE_PER_UNIT 0x1p-50 /* four to eight ulps */
-
-typedef struct {
-    double depth;     /* sinking in by less than this is not a hit */
-    double skin;      /* a shape too thin to sink that far is grown by this on every side */
-    double thickness; /* no more than the shape's least width, with its skin */
-    double noise;     /* the size of rounding errors where it stands */
-} Tolerance;
+#include "geom/core.h"
+#include "mover/tolerance.h"
 
 /* A line that holds the moving shape back. */
 typedef struct {
@@ -35,11 +25,6 @@ typedef struct {
     Face other_face;
 } CastOutput;
 
-Tolerance tolerance_of(const Shape *shape);
-
-/* The size of rounding errors in a test against `obstacle`, made from `position`. */
-double obstacle_noise(const Shape *obstacle, Vec position);
-
 /* `shape` has its skin on, and starts no deeper in the obstacle than the tolerance. */
 bool shape_cast(const Shape *shape, Vec delta, const Shape *obstacle, const Tolerance *tolerance,
                 CastOutput *out);
@@ -50,6 +35,14 @@ double shape_cast_time(const CastOutput *cast);
 /* The x or y that puts `shape` against a level or upright face. It is assigned, not stepped to:
  * y + t * dy can land an ulp short of the floor, or inside it. */
 double shape_cast_flush(const CastOutput *cast, const Shape *shape);
+
+/* How far the shape reaches from `origin` along a unit vector. */
+static inline double shape_support(const Shape *shape, Vec origin, Vec direction)
+{
+    Core core;
+    core_of(shape, &core);
+    return core_support(&core, origin, direction) + core.radius;
+}
 
 static inline bool is_axis(Vec normal)
 {

@@ -1,5 +1,6 @@
 /* One straight part of a move: what it hits first, and the free position where it ends. */
 #include "mover/mover.h"
+#include "mover/one_way.h"
 #include "world/search.h"
 
 /* In tolerances: long enough to sink in beside a sharp tip, and far too short to see. */
@@ -12,37 +13,11 @@ typedef struct {
     Box path;
     bool leaving; /* what the shape overlaps does not count */
     bool crosses;
+    bool has_near;   /* the world's `near` has all that is on the way */
+    bool needs_near; /* to judge a hit */
     Body *other;
     CastOutput cast;
 } Search;
-
-/* `up` is the part of the normal that points from the platform's top to its rider, and `fall` is
- * the rider's motion. A corner holds only what comes down on it, so that it never acts as a wall.
- */
-static bool lands_on(const CastOutput *cast, double up, Vec fall, bool on_side, double depth)
-{
-    if (up <= 0x1p-20)
-        return false;
-    if (on_side || fall.y >= fabs(fall.x))
-        return true;
-    return up >= 0.7 && (fall.y > 0 || cast->face.gap <= depth);
-}
-
-static bool one_way_holds(const Mover *mover, const Shape *shape, Vec delta, const Body *other,
-                          const Shape *obstacle, const CastOutput *cast)
-{
-    const Face *face = &cast->face;
-    double depth = max_of(mover->tolerance.depth, cast->noise);
-    bool holds =
-        other->one_way
-            ? !mover->drops && lands_on(cast, -face->normal.y, delta, face->obstacle_side, depth)
-            : lands_on(cast, face->normal.y, vec_neg(delta), !face->obstacle_side, depth);
-    /* To a character, a corner that is gentle enough is a bump in the ground. */
-    holds |= other->one_way && !mover->drops && mover->ground_upward > 0 &&
-             -face->normal.y >= mover->ground_upward;
-    Contact contact;
-    return holds && !(shape_contact(shape, obstacle, &contact) && contact.depth > 2 * depth);
-}
 
 /* A body that is stuck may move along or out of what holds it, but no deeper. */
 static bool cast_from_inside(const Shape *shape, Vec delta, const Shape *obstacle, CastOutput *out)
@@ -74,6 +49,7 @@ static inline void consider(Search *search, Body *other)
     int response = mover_response(search->mover, other);
     if (!response_blocks(response)) {
         search->crosses |= response != FILTER_IGNORE;
+        search->needs_near |= response == FILTER_UNKNOWN && search->mover->lists_unknown;
         return;
     }
     CastOutput cast;
@@ -81,11 +57,17 @@ static inline void consider(Search *search, Body *other)
         (search->leaving && shape_overlaps(&search->shape, &other->shape)) ||
         !mover_cast(search->mover, &search->shape, search->delta, other, &other->shape, &cast))
         return;
-    if (!search->other || cast.order < search->cast.order ||
-        (cast.order == search->cast.order && other->id < search->other->id)) {
-        search->other = other;
-        search->cast = cast;
+    if (search->other && (cast.order > search->cast.order ||
+                          (cast.order == search->cast.order && other->id > search->other->id)))
+        return;
+    if (other->one_way && one_way_may_be_seam(&search->shape, &cast)) {
+        search->needs_near = true;
+        if (search->has_near &&
+            one_way_is_entered(search->mover, &search->shape, search->delta, other, &cast))
+            return;
     }
+    search->other = other;
+    search->cast = cast;
 }
 
 static double visit(void *context, Body *other)
@@ -110,13 +92,19 @@ static void search_way(Search *search, Mover *mover, Vec from, Vec delta, bool l
     World *world = mover->world;
     if (is_short_move(bounds, vec_magnitude(delta)))
         mover_look(mover, search->path);
-    if (box_within(search->path, mover->covered)) {
-        for (size_t i = 0; i < world->movement.near.count; i++)
-            consider(search, world->movement.near.items[i]);
-    } else {
+    search->has_near = box_within(search->path, mover->covered);
+    if (!search->has_near) {
+        search->needs_near = false;
         bounds = box_grow(bounds, mover->tolerance.depth);
         mover->failed |= !world_cast(world, bounds, delta, mover->body->mask, visit, search);
+        if (!search->needs_near)
+            return;
+        mover_look_along(mover, bounds, delta);
+        search->has_near = true;
+        search->other = NULL;
     }
+    for (size_t i = 0; i < world->movement.near.count; i++)
+        consider(search, world->movement.near.items[i]);
 }
 
 bool mover_has_way(Mover *mover, Vec from, Vec delta)
@@ -161,10 +149,17 @@ static void choose_face(Search *search, Vec from)
     Face face = search->cast.other_face;
     if (!is_buried(search, from, &search->cast.face, vec_neg(face.normal), &probe))
         return;
+    Face next;
+    bool hidden = face_from_probe(search, &probe, &next);
     Vec toward = vec_neg(search->cast.face.normal);
     for (int turns = 0; is_buried(search, from, &face, toward, &probe); turns++) {
-        if (turns == 3 || !face_from_probe(search, &probe, &face))
+        bool leads_on = face_from_probe(search, &probe, &next);
+        /* A wall that the move only brushes does not hide the floor beside it. */
+        if (!leads_on && hidden && turns == 0)
+            break;
+        if (!leads_on || turns == 3)
             return;
+        face = next;
         toward = probe.delta;
         other = probe.other;
     }
@@ -204,10 +199,29 @@ static void end_before_overlap(Mover *mover, Vec from, Vec delta, SweepSegment *
     segment->t = 0;
 }
 
+/* A skin that served where the shape set out may be too thin for the obstacle that it has come to,
+ * and would catch on its seams. True if it has been thickened, with `from` moved to suit. */
+static bool thicken_skin(const Search *search, Vec *from)
+{
+    Mover *mover = search->mover;
+    Tolerance old = mover->tolerance;
+    Tolerance needed =
+        tolerance_against(&mover->body->shape, &search->other->shape, search->cast.noise);
+    if (needed.skin <= old.skin || mover->stuck)
+        return false;
+    mover->tolerance = needed;
+    if (mover_depenetrate(mover, from))
+        return true;
+    mover->tolerance = old;
+    return false;
+}
+
 SweepSegment mover_plan(Mover *mover, Vec from, Vec delta)
 {
     Search search;
-    search_way(&search, mover, from, delta, false);
+    do
+        search_way(&search, mover, from, delta, false);
+    while (search.other && mover->tolerance.skin > 0 && thicken_skin(&search, &from));
     SweepSegment segment = {.end = vec_add(from, delta), .t = 1, .crosses = search.crosses};
     if (search.other) {
         if (search.cast.cornered)

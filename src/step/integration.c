@@ -146,7 +146,7 @@ static bool put_off(World *world, Body *body, Vec delta)
 {
     for (size_t i = 0; i < world->sightings.count; i++) {
         const Sighting *seen = &world->sightings.items[i];
-        Hit hit = {body, seen->body, seen->impact.t, seen->impact.normal, RESPONSE_CROSS};
+        Hit hit = {body, seen->body, seen->impact.t, seen->impact.normal, RESPONSE_CROSS, {0, 0}};
         if (!ARRAY_PUSH(&world->memory, &world->movement.hits, hit))
             return false;
     }

@@ -24,8 +24,8 @@ static bool compare(World *world, const Stretch *flight, const Stretch *leg)
                      &impact) ||
         (leg->since > 0 && shape_overlaps(&flier, &solid)))
         return true;
-    Hit hit = {flight->body, leg->body, leg->since + impact.t * span, impact.normal,
-               RESPONSE_CROSS};
+    Hit hit = {flight->body,  leg->body,      leg->since + impact.t * span,
+               impact.normal, RESPONSE_CROSS, flight->start};
     return ARRAY_PUSH(&world->memory, &world->movement.hits, hit);
 }
 

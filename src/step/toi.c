@@ -191,7 +191,8 @@ static void advance(Traffic *traffic, Journey *journey, Vec end, double time)
 static void turn(Traffic *traffic, Journey *journey, Body *other, Vec normal, Vec velocity)
 {
     World *world = traffic->world;
-    Hit hit = {journey->body, other, journey->time, normal, journey->body->response};
+    Hit hit = {journey->body,    other, journey->time, normal, journey->body->response,
+               journey->position};
     traffic->failed |= !ARRAY_PUSH(&world->memory, &world->movement.hits, hit);
     journey->body->velocity = (Vec){clamp(velocity.x, -SHAPE_LIMIT, SHAPE_LIMIT),
                                     clamp(velocity.y, -SHAPE_LIMIT, SHAPE_LIMIT)};

@@ -37,6 +37,11 @@ movement.kinds = {
   },
 }
 
+-- A tenth of the full number of random trials, unless GRAZE_LONG is set.
+function movement.trials(full)
+  return os.getenv("GRAZE_LONG") and full or math.ceil(full / 10)
+end
+
 -- A block of separate 16 x 16 tiles.
 function movement.add_tiles(world, x, y, columns, rows)
   for row = 0, rows - 1 do

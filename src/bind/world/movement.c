@@ -1,14 +1,70 @@
 /* world:move, check, push and separate. Making a table may run finalizers, which may use the world,
- * so results go on the stack first and into tables after. */
+ * so results are set aside first, and put into tables after. */
 #include "bind/world/movement.h"
 
 #include "bind/args.h"
+#include "bind/shape/body_fields.h"
 #include "bind/shape/layers.h"
 
-enum { RESULT_LIMIT = 200000, HIT_FIELD_COUNT = 4 };
+enum { HIT_FIELD_COUNT = 7 };
 
-/* The upvalues of move and check. */
-static const char *const hit_fields[HIT_FIELD_COUNT] = {"other", "t", "nx", "ny"};
+static const char *const hit_fields[HIT_FIELD_COUNT] = {"other", "t", "nx",      "ny",
+                                                        "x",     "y", "response"};
+
+/* The upvalues: a table for long results, the fields of a hit, and the names of the responses. */
+enum { SPILL = 1, FIRST_FIELD, FIRST_RESPONSE = FIRST_FIELD + HIT_FIELD_COUNT };
+
+/* Values that wait for their tables. A few stay on the stack. More go at the end of the spill,
+ * which grows without running the collector, and where a finalizer's move puts its own after them.
+ */
+typedef struct {
+    bool spilt;
+    lua_Integer base, count;
+} Held;
+
+static Held begin_holding(lua_State *L, size_t count)
+{
+    enum { MOST_ON_STACK = 256 };
+    if (count > MOST_ON_STACK)
+        return (Held){true, (lua_Integer)lua_rawlen(L, lua_upvalueindex(SPILL)), 0};
+    if (count > HIT_FIELD_COUNT && !lua_checkstack(L, (int)count + LUA_MINSTACK))
+        raise_no_memory(L);
+    return (Held){false, lua_gettop(L), 0};
+}
+
+/* Takes the value on top of the stack. */
+static inline void hold(lua_State *L, Held *held)
+{
+    held->count++;
+    if (held->spilt)
+        lua_rawseti(L, lua_upvalueindex(SPILL), held->base + held->count);
+}
+
+static inline void hold_number(lua_State *L, Held *held, double number)
+{
+    lua_pushnumber(L, number);
+    hold(L, held);
+}
+
+static inline void push_held(lua_State *L, const Held *held, lua_Integer index)
+{
+    if (held->spilt)
+        lua_rawgeti(L, lua_upvalueindex(SPILL), held->base + index + 1);
+    else
+        lua_pushvalue(L, (int)(held->base + index + 1));
+}
+
+/* Leaves the list that is on top of the stack in the place of the table of shapes. */
+static void end_holding(lua_State *L, const Held *held)
+{
+    for (lua_Integer i = held->count; held->spilt && i > 0; i--) {
+        lua_pushnil(L);
+        lua_rawseti(L, lua_upvalueindex(SPILL), held->base + i);
+    }
+    int place = held->spilt ? lua_gettop(L) - 1 : (int)held->base;
+    lua_copy(L, -1, place);
+    lua_settop(L, place);
+}
 
 inline Vec check_delta(lua_State *L, int index, const Body *body)
 {
@@ -18,14 +74,6 @@ inline Vec check_delta(lua_State *L, int index, const Body *body)
     luaL_argcheck(L, within_limit(body->shape.y + delta.y), index + 1,
                   "dy would take y beyond the limit of 1e15");
     return delta;
-}
-
-static void make_room(lua_State *L, size_t count, int values_each)
-{
-    if (count > RESULT_LIMIT)
-        luaL_error(L, "one move may meet at most %d shapes", RESULT_LIMIT);
-    if (!lua_checkstack(L, (int)count * values_each + LUA_MINSTACK))
-        raise_no_memory(L);
 }
 
 static bool is_blank_table(lua_State *L)
@@ -52,24 +100,6 @@ static void push_empty_list(lua_State *L)
     lua_setiuservalue(L, 1, WORLD_EMPTY_LIST_SLOT);
 }
 
-/* Makes a list of `count` hits, from their fields on the stack, in the place of the value below. */
-static void gather_hits(lua_State *L, int count)
-{
-    int first = lua_gettop(L) - count * HIT_FIELD_COUNT + 1;
-    lua_createtable(L, count, 0);
-    for (int i = 0; i < count; i++) {
-        lua_createtable(L, 0, HIT_FIELD_COUNT);
-        for (int field = 0; field < HIT_FIELD_COUNT; field++) {
-            lua_pushvalue(L, lua_upvalueindex(field + 1));
-            lua_pushvalue(L, first + i * HIT_FIELD_COUNT + field);
-            lua_rawset(L, -3);
-        }
-        lua_rawseti(L, -2, i + 1);
-    }
-    lua_copy(L, -1, first - 1);
-    lua_settop(L, first - 1);
-}
-
 static void push_hits(lua_State *L, const World *world)
 {
     int count = (int)world->movement.hits.count;
@@ -78,13 +108,56 @@ static void push_hits(lua_State *L, const World *world)
         return;
     }
     push_shape_table(L, 1);
+    int shapes = lua_gettop(L);
+    Held held = begin_holding(L, (size_t)count * HIT_FIELD_COUNT);
     for (int i = 0; i < count; i++) {
         const Hit *hit = &world->movement.hits.items[i];
-        push_slot(L, -1 - i * HIT_FIELD_COUNT, hit->other->slot);
-        lua_pushnumber(L, hit->t);
-        push_vec(L, hit->normal);
+        push_slot(L, shapes, hit->other->slot);
+        hold(L, &held);
+        double numbers[] = {hit->t, hit->normal.x, hit->normal.y, hit->position.x, hit->position.y};
+        for (int k = 0; k < 5; k++)
+            hold_number(L, &held, numbers[k]);
+        lua_pushvalue(L, lua_upvalueindex(FIRST_RESPONSE + hit->response));
+        hold(L, &held);
     }
-    gather_hits(L, count);
+    lua_createtable(L, count, 0);
+    for (int i = 0; i < count; i++) {
+        lua_createtable(L, 0, HIT_FIELD_COUNT);
+        for (int field = 0; field < HIT_FIELD_COUNT; field++) {
+            lua_pushvalue(L, lua_upvalueindex(FIRST_FIELD + field));
+            push_held(L, &held, (lua_Integer)i * HIT_FIELD_COUNT + field);
+            lua_rawset(L, -3);
+        }
+        lua_rawseti(L, -2, i + 1);
+    }
+    end_holding(L, &held);
+}
+
+static void push_crushed(lua_State *L, const Sightings *crushed)
+{
+    int count = (int)crushed->count;
+    if (count == 0) {
+        push_empty_list(L);
+        return;
+    }
+    push_shape_table(L, 1);
+    int shapes = lua_gettop(L);
+    Held held = begin_holding(L, (size_t)count);
+    for (int i = 0; i < count; i++) {
+        push_slot(L, shapes, crushed->items[i].body->slot);
+        hold(L, &held);
+    }
+    lua_createtable(L, count, 0);
+    for (int i = 0; i < count; i++) {
+        push_held(L, &held, i);
+        lua_rawseti(L, -2, i + 1);
+    }
+    end_holding(L, &held);
+}
+
+static bool plan_move(Body *body, Vec delta, const FilterResults *filter, void *end)
+{
+    return world_plan_move(body->world, body, delta, filter, end);
 }
 
 static inline int move_or_check(lua_State *L, bool commit)
@@ -92,12 +165,14 @@ static inline int move_or_check(lua_State *L, bool commit)
     World *world = check_world(L, 1);
     Body *body = check_member(L, 2, world);
     Vec end;
-    if (!lua_isnoneornil(L, 5))
-        end = plan_filtered_move(L, world, body, 5);
-    else if (!world_plan_move(world, body, check_delta(L, 3, body), NULL, &end))
+    if (!lua_isnoneornil(L, 5)) {
+        luaL_checktype(L, 5, LUA_TFUNCTION);
+        lua_settop(L, 5);
+        if (!plan_with_filter(L, world, body, plan_move, &end))
+            end = shape_position(&body->shape);
+    } else if (!plan_move(body, check_delta(L, 3, body), NULL, &end)) {
         return raise_no_memory(L);
-    if (world->movement.hits.count > 2)
-        make_room(L, world->movement.hits.count, HIT_FIELD_COUNT);
+    }
     if (commit && body->world == world && !world_commit_move(world, body, end))
         return raise_no_memory(L);
     push_vec(L, end);
@@ -126,21 +201,7 @@ static int l_push(lua_State *L)
     Body *body = check_member(L, 2, world);
     if (!world_push(world, body, check_delta(L, 3, body), loose))
         return raise_no_memory(L);
-    const Sightings *crushed = &world->movement.sorted;
-    int count = (int)crushed->count;
-    if (count == 0) {
-        push_empty_list(L);
-        return finish(L, world, 1);
-    }
-    make_room(L, crushed->count, 1);
-    int first = lua_gettop(L) + 1;
-    for (int i = 0; i < count; i++)
-        push_body(L, 1, crushed->items[i].body);
-    lua_createtable(L, count, 0);
-    for (int i = 0; i < count; i++) {
-        lua_pushvalue(L, first + i);
-        lua_rawseti(L, -2, i + 1);
-    }
+    push_crushed(L, &world->movement.sorted);
     return finish(L, world, 1);
 }
 
@@ -160,11 +221,13 @@ static int l_separate(lua_State *L)
 
 void register_movement(lua_State *L)
 {
-    static const luaL_Reg movers[] = {{"move", l_move}, {"check", l_check}, {NULL, NULL}};
-    static const luaL_Reg others[] = {
-        {"walk", l_walk}, {"push", l_push}, {"separate", l_separate}, {NULL, NULL}};
-    luaL_setfuncs(L, others, 0);
+    static const luaL_Reg methods[] = {{"move", l_move}, {"check", l_check},       {"walk", l_walk},
+                                       {"push", l_push}, {"separate", l_separate}, {NULL, NULL}};
+    luaL_checkstack(L, 2 * (FIRST_RESPONSE + RESPONSE_COUNT), NULL);
+    lua_newtable(L);
     for (int field = 0; field < HIT_FIELD_COUNT; field++)
         lua_pushstring(L, hit_fields[field]);
-    luaL_setfuncs(L, movers, HIT_FIELD_COUNT);
+    for (int response = 0; response < RESPONSE_COUNT; response++)
+        lua_pushstring(L, response_names[response]);
+    luaL_setfuncs(L, methods, FIRST_RESPONSE + RESPONSE_COUNT - 1);
 }

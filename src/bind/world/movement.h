@@ -10,9 +10,13 @@ void register_movement(lua_State *L);
 /* The arguments dx and dy, which must leave the body within the limit. */
 Vec check_delta(lua_State *L, int index, const Body *body);
 
-/* Plans the move of the shape at 2 in the world at 1, asking the function at `filter_index` about
- * each shape that it meets. The plan that it returns was made after the last call of the filter. */
-Vec plan_filtered_move(lua_State *L, World *world, Body *body, int filter_index);
+/* Lists as hits the bodies that the filter has yet to judge, if any. False if memory ran out. */
+typedef bool (*Planner)(Body *body, Vec delta, const FilterResults *filter, void *context);
+
+/* Plans the move of the shape at 2 in the world at 1, asking the function on top of the stack about
+ * each shape that it meets. The last plan is made after the last call of the filter. False if that
+ * has removed the shape. */
+bool plan_with_filter(lua_State *L, World *world, Body *body, Planner plan, void *context);
 
 int l_walk(lua_State *L);
 

@@ -88,28 +88,26 @@ static void ask(FilterCalls *calls, const World *world, const Body *body, int fi
     }
 }
 
-Vec plan_filtered_move(lua_State *L, World *world, Body *body, int filter_index)
+bool plan_with_filter(lua_State *L, World *world, Body *body, Planner plan, void *context)
 {
-    luaL_checktype(L, filter_index, LUA_TFUNCTION);
-    lua_settop(L, filter_index + 1);
+    int filter_index = lua_gettop(L);
+    lua_pushnil(L);
     FilterResult at_hand[RESULTS_AT_HAND];
     FilterCalls calls = {L, filter_index, filter_index + 1, at_hand, 0, RESULTS_AT_HAND};
     for (int round = 0; round < ROUND_LIMIT; round++) {
         body_catch_up(body); /* the filter may have stepped the world */
-        Vec end = shape_position(&body->shape);
         world->movement.hits.count = 0;
         if (body->world != world)
-            return end;
-        FilterResults results = {calls.items, calls.count};
-        if (!world_plan_move(world, body, check_delta(L, 3, body), &results, &end))
+            return false;
+        if (!plan(body, check_delta(L, 3, body), &(FilterResults){calls.items, calls.count},
+                  context))
             raise_no_memory(L);
         int count = push_questions(L, world);
         if (count == 0)
-            return end;
+            return true;
         ask(&calls, world, body, calls.store_index + 1, count);
         lua_settop(L, calls.store_index);
     }
-    luaL_error(L, "the filter keeps putting new shapes in the way (%d times in one move)",
-               ROUND_LIMIT);
-    return (Vec){0, 0};
+    return luaL_error(L, "the filter keeps putting new shapes in the way (%d times in one move)",
+                      ROUND_LIMIT);
 }

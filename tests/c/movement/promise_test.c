@@ -2,19 +2,16 @@
  * judged by geom's exact tests against every body. */
 #include "geom/trig.h"
 #include "step/step.h"
-#include "support/arena.h"
+#include "support/scales.h"
 #include "support/shape_oracle.h"
-#include "support/shape_trials.h"
-
-static const double offsets[] = {0, 1e6, -1e9};
 
 /* Far above the tolerance and the nudges in a wedge, and far below the size of any body. */
-#define SLACK 0.02
+#define SLACK (0.02 * scale)
 
 static Vec random_move(ShapeMaker *maker)
 {
     static const double lengths[] = {1e-5, 1, 4, 16, 16, 100, 1e3, 1e6};
-    double length = lengths[maker_below(maker, 8)];
+    double length = min_of(lengths[maker_below(maker, 8)] * scale, 1e14);
     if (maker_below(maker, 4) == 0) {
         double x = maker_below(maker, 3) - 1;
         return vec_scale((Vec){x, maker_below(maker, 3) - 1}, length);
@@ -37,8 +34,8 @@ static void require_move(bool holds, const char *promise, const Body *body, Vec 
                       hit->normal.y);
         show_shape(&hit->other->shape);
     }
-    fail_msg("%s: from %.17g, %.17g by %.17g, %.17g, response %d", promise, from.x, from.y, delta.x,
-             delta.y, body->response);
+    fail_msg("%s: from %.17g, %.17g by %.17g, %.17g, response %d, scale %g", promise, from.x,
+             from.y, delta.x, delta.y, body->response, scale);
 }
 
 static void check_path(const Arena *arena, const Body *body, Vec from, Vec delta)
@@ -52,8 +49,12 @@ static void check_path(const Arena *arena, const Body *body, Vec from, Vec delta
         Shape there = shape_at(&body->shape, next);
         require_move(arena_depth_on_way(arena, body, place, next) < SLACK, "passed through", body,
                      from, delta);
-        require_move(shape_distance(&there, &hit->other->shape).distance < SLACK, "hit thin air",
-                     body, from, delta);
+        /* A grazing hit is dated back by the tolerance, which for a small body is up to 2^-14 of
+         * it. */
+        double grazing = vec_length(velocity) / fabs(vec_dot(velocity, hit->normal));
+        double early = scale < 1 ? 0x1p-14 * box_span(shape_bounds(&there)) * grazing : 0;
+        require_move(shape_distance(&there, &hit->other->shape).distance < SLACK + early,
+                     "hit thin air", body, from, delta);
         double across =
             vec_dot(velocity, hit->normal) * (body->response == RESPONSE_BOUNCE ? 2 : 1);
         velocity = vec_sub(velocity, vec_scale(hit->normal, across));
@@ -81,12 +82,13 @@ static void move_and_check(Arena *arena, Body *body, Vec delta, bool whole_path)
 /* A new maze for every 2,000 moves, and a new start for every 100. */
 static void roam(WalkerKind kind, double offset, int moves)
 {
-    ShapeMaker maker = {.state = (uint64_t)kind * 1000 + (uint64_t)fabs(offset)};
+    ShapeMaker maker = {.state = (uint64_t)kind * 1000 + (uint64_t)fabs(offset) +
+                                 10 * (uint64_t)scale_number};
     for (int done = 0; done < moves;) {
-        Arena *arena = arena_new((Vec){offset, offset});
+        Arena *arena = scaled_arena((Vec){offset, offset});
         arena_maze(arena, &maker);
         Body *body = arena_walker(arena, kind, (Vec){0, 0});
-        for (int i = 0; i < 2000; i++, done++) {
+        for (int i = 0; i < 2000 && done < moves; i++, done++) {
             if (i % 100 == 0)
                 arena_drop(arena, &maker, body);
             int choice = maker_below(&maker, 16);
@@ -101,27 +103,26 @@ static void roam(WalkerKind kind, double offset, int moves)
     }
 }
 
-static void random_moves_end_free_and_pass_through_nothing(void **state)
+static void random_moves_end_free_and_pass_through_nothing(void)
 {
-    (void)state;
     for (int kind = 0; kind < WALKER_KIND_COUNT; kind++) {
-        for (size_t i = 0; i < 3; i++)
-            roam((WalkerKind)kind, offsets[i], trial_count(kind <= WALKER_POLYGON ? 34000 : 8000));
+        for (int i = 0; i < 3; i++)
+            roam((WalkerKind)kind, offset_for(i, kind == WALKER_POINT),
+                 trials_here(kind <= WALKER_POLYGON ? 34000 : 8000));
     }
 }
 
 /* Thin bodies cannot sink deep into anything, so for them the test is that they cross no line. */
-static void a_point_never_crosses_an_obstacle(void **state)
+static void a_point_never_crosses_an_obstacle(void)
 {
-    (void)state;
-    ShapeMaker maker = {.state = 5};
-    for (int round = trial_count(12); round > 0; round--) {
-        Arena *arena = arena_new((Vec){offsets[round % 3], 0});
+    ShapeMaker maker = {.state = 5 + 100 * (uint64_t)scale_number};
+    for (int round = scale_number + trials_here(12); round > scale_number; round--) {
+        Arena *arena = scaled_arena((Vec){offset_for(round, true), 0});
         arena_maze(arena, &maker);
         Body *body = arena_walker(arena, WALKER_POINT, (Vec){0, 0});
         body->response = RESPONSE_STOP;
         arena_drop(arena, &maker, body);
-        for (int i = 0; i < 2000; i++) {
+        for (int i = trial_count(2000); i > 0; i--) {
             Vec from = shape_position(&body->shape), delta = random_move(&maker);
             move_and_check(arena, body, delta, false);
             Impact impact;
@@ -177,19 +178,39 @@ static void shapes_of_any_size_and_place_end_free(void **state)
     clutter(maker_choose_any_grid, 1200, false);
 }
 
-static void random_walks_end_free_and_stay_in_the_maze(void **state)
+static void a_small_box_stays_in_a_room_of_segments(void)
 {
-    (void)state;
-    ShapeMaker maker = {.state = 7};
-    for (int round = trial_count(3 * WALKER_KIND_COUNT); round > 0; round--) {
-        Arena *arena = arena_new((Vec){offsets[round % 3], offsets[round % 3]});
+    static const Vec corners[] = {{-130, -120}, {125, -131}, {140, 127}, {-122, 133}};
+    Arena *arena = scaled_arena((Vec){0, 0});
+    Shape room = arena_polygon(arena, (Vec){0, 0}, corners, 4)->shape;
+    world_remove(&arena->world, &arena->bodies[0]);
+    for (int i = 0; i < 4; i++)
+        arena_capsule(arena, corners[i], corners[(i + 1) % 4], 0);
+    Body *box = arena_rect(arena, -112.6, -114.26, 8, 8);
+    box->response = RESPONSE_BOUNCE;
+    Vec end;
+    assert_true(
+        world_plan_move(&arena->world, box, vec_scale((Vec){1640, -105}, scale), NULL, &end));
+    assert_true(shape_contains(&room, end));
+    arena_free(arena);
+}
+
+static void random_walks_end_free_and_stay_in_the_maze(void)
+{
+    ShapeMaker maker = {.state = 7 + 100 * (uint64_t)scale_number};
+    for (int round = scale_number + trials_here(3 * WALKER_KIND_COUNT); round > scale_number;
+         round--) {
+        Arena *arena = scaled_arena((Vec){offset_for(round, true), offset_for(round, true)});
         arena_maze(arena, &maker);
         Body *body = arena_walker(arena, (WalkerKind)(round % WALKER_KIND_COUNT), (Vec){0, 0});
-        for (int i = 0; i < 2000; i++) {
+        for (int i = 0; i < trial_count(2000); i++) {
             if (i % 50 == 0)
                 arena_drop(arena, &maker, body);
-            WalkOptions options = {PI / 2 * maker_fraction(&maker), 4 * maker_below(&maker, 3), -1,
-                                   false};
+            WalkOptions options = {.max_slope = PI / 2 * maker_fraction(&maker), .snap = -1};
+            options.step_height = 4 * maker_below(&maker, 3) * scale;
+            options.corner = 3 * maker_below(&maker, 3) * scale;
+            if (maker_below(&maker, 2))
+                options.up = unit_at_angle(PI / 8 * maker_below(&maker, 16));
             Vec from = shape_position(&body->shape), delta = random_move(&maker);
             GroundState footing;
             assert_true(world_walk(&arena->world, body, delta, &options, &footing));
@@ -203,17 +224,18 @@ static void random_walks_end_free_and_stay_in_the_maze(void **state)
     }
 }
 
-static void a_body_dropped_anywhere_is_separated(void **state)
+static void a_body_dropped_anywhere_is_separated(void)
 {
-    (void)state;
-    ShapeMaker maker = {.state = 9};
-    for (int round = trial_count(3 * WALKER_KIND_COUNT); round > 0; round--) {
-        Arena *arena = arena_new((Vec){offsets[round % 3], 0});
+    ShapeMaker maker = {.state = 9 + 100 * (uint64_t)scale_number};
+    for (int round = scale_number + trials_here(3 * WALKER_KIND_COUNT); round > scale_number;
+         round--) {
+        Arena *arena = scaled_arena((Vec){offset_for(round, true), 0});
         arena_maze(arena, &maker);
         Body *body = arena_walker(arena, (WalkerKind)(round % WALKER_KIND_COUNT), (Vec){0, 0});
-        for (int i = 0; i < 200; i++) {
-            Vec from = {arena->origin.x + maker_below(&maker, MAZE_SIDE),
-                        maker_below(&maker, MAZE_SIDE)};
+        for (int i = trial_count(200); i > 0; i--) {
+            Vec from = {maker_below(&maker, MAZE_SIDE), 0};
+            from.y = maker_below(&maker, MAZE_SIDE);
+            from = arena_place(arena, from);
             body->shape = shape_at(&body->shape, from);
             world_body_moved(body);
             bool freed;
@@ -250,19 +272,19 @@ static void step_and_check(Arena *arena, int first)
     }
 }
 
-static void a_crowd_in_step_stays_free_and_in_the_maze(void **state)
+static void a_crowd_in_step_stays_free_and_in_the_maze(void)
 {
-    (void)state;
-    ShapeMaker maker = {.state = 11};
-    for (int round = trial_count(6); round > 0; round--) {
-        Arena *arena = arena_new((Vec){0, offsets[round % 3]});
+    ShapeMaker maker = {.state = 11 + 100 * (uint64_t)scale_number};
+    for (int round = scale_number + trials_here(6); round > scale_number; round--) {
+        Arena *arena = scaled_arena((Vec){0, offset_for(round, true)});
         arena_maze(arena, &maker);
         int first = arena->count;
         fill_with_crowd(arena, &maker, 49);
-        for (int frame = 0; frame < 60; frame++) {
+        for (int frame = trial_count(60); frame > 0; frame--) {
             for (int i = first; i < arena->count; i++) {
                 Vec *velocity = &arena->bodies[i].velocity;
-                *velocity = round % 2 ? vec_add(*velocity, (Vec){0, 0.5}) : random_move(&maker);
+                *velocity =
+                    round % 2 ? vec_add(*velocity, (Vec){0, 0.5 * scale}) : random_move(&maker);
                 world_body_steered(&arena->bodies[i]);
             }
             step_and_check(arena, first);
@@ -272,11 +294,10 @@ static void a_crowd_in_step_stays_free_and_in_the_maze(void **state)
 }
 
 /* In a pipe the order of the bodies can change only if two pass through each other. */
-static void fast_bodies_in_a_pipe_keep_their_order(void **state)
+static void fast_bodies_in_a_pipe_keep_their_order(void)
 {
-    (void)state;
-    ShapeMaker maker = {.state = 13};
-    Arena *arena = arena_new((Vec){0, 0});
+    ShapeMaker maker = {.state = 13 + 100 * (uint64_t)scale_number};
+    Arena *arena = scaled_arena((Vec){0, 0});
     arena_capsule(arena, (Vec){-100, -20}, (Vec){-100, 20}, 0);
     arena_capsule(arena, (Vec){2000, -20}, (Vec){2000, 20}, 0);
     for (int i = 0; i < 40; i++) {
@@ -284,7 +305,7 @@ static void fast_bodies_in_a_pipe_keep_their_order(void **state)
             i % 3 ? arena_circle(arena, 40 * i, 0, i % 4) : arena_rect(arena, 40 * i, -5, 3, 10);
         body->response = (uint8_t)maker_below(&maker, RESPONSE_CROSS);
     }
-    for (int frame = trial_count(500); frame > 0; frame--) {
+    for (int frame = trials_here(500); frame > 0; frame--) {
         for (int i = 2; i < arena->count; i++) {
             arena->bodies[i].velocity = (Vec){random_move(&maker).x, 0};
             world_body_steered(&arena->bodies[i]);
@@ -306,7 +327,8 @@ static bool do_everything(Arena *arena, Body *body)
     bool freed;
     return world_plan_move(world, body, (Vec){300, 200}, NULL, &end) &&
            world_commit_move(world, body, end) &&
-           world_walk(world, body, (Vec){-30, 40}, &(WalkOptions){1, 4, -1, false}, &footing) &&
+           world_walk(world, body, (Vec){-30, 40},
+                      &(WalkOptions){.max_slope = 1, .step_height = 4, .snap = -1}, &footing) &&
            world_step(world, 1) && world_separate(world, body, 100, &freed) &&
            world_push(world, arena->bodies, (Vec){0, 30}, NULL);
 }
@@ -358,14 +380,15 @@ static void a_failed_allocation_in_a_crush_puts_no_body_in_a_wall(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_moves_end_free_and_pass_through_nothing),
-        cmocka_unit_test(a_point_never_crosses_an_obstacle),
+        AT_EVERY_SCALE(random_moves_end_free_and_pass_through_nothing),
+        AT_EVERY_SCALE(a_point_never_crosses_an_obstacle),
         cmocka_unit_test(shapes_of_all_kinds_on_a_grid_pass_through_nothing),
         cmocka_unit_test(shapes_of_any_size_and_place_end_free),
-        cmocka_unit_test(random_walks_end_free_and_stay_in_the_maze),
-        cmocka_unit_test(a_body_dropped_anywhere_is_separated),
-        cmocka_unit_test(a_crowd_in_step_stays_free_and_in_the_maze),
-        cmocka_unit_test(fast_bodies_in_a_pipe_keep_their_order),
+        AT_EVERY_SCALE(a_small_box_stays_in_a_room_of_segments),
+        AT_EVERY_SCALE(random_walks_end_free_and_stay_in_the_maze),
+        AT_EVERY_SCALE(a_body_dropped_anywhere_is_separated),
+        AT_EVERY_SCALE(a_crowd_in_step_stays_free_and_in_the_maze),
+        AT_EVERY_SCALE(fast_bodies_in_a_pipe_keep_their_order),
         cmocka_unit_test(a_failed_allocation_leaves_every_body_free),
         cmocka_unit_test(a_failed_allocation_in_a_crush_puts_no_body_in_a_wall),
     };

@@ -1,9 +1,7 @@
 /* Surfaces made of separate tiles act as one surface. */
 #include "geom/trig.h"
-#include "support/arena.h"
-#include "support/shape_trials.h"
+#include "support/scales.h"
 
-static const double offsets[] = {0, 1e6, -1e9};
 static const Vec downs[] = {{0, 1}, {0, -1}, {1, 0}, {-1, 0}};
 
 enum { TILE_COUNT = 30 };
@@ -11,7 +9,7 @@ enum { TILE_COUNT = 30 };
 static size_t move(Arena *arena, Body *body, Vec delta)
 {
     Vec end;
-    assert_true(world_plan_move(&arena->world, body, delta, NULL, &end));
+    assert_true(world_plan_move(&arena->world, body, vec_scale(delta, arena->scale), NULL, &end));
     assert_true(world_commit_move(&arena->world, body, end));
     assert_null(arena_overlapped(arena, body));
     return arena->world.movement.hits.count;
@@ -46,24 +44,26 @@ static void run_along(Arena *arena, ShapeMaker *maker, Body *body, Vec along, Ve
     int frames = (int)((TILE_COUNT - 3) * size / speed);
     for (int i = 0; i < frames; i++)
         move(arena, body, vec_add(vec_scale(along, speed), vec_scale(down, weight)));
-    Vec gone = vec_sub(shape_position(&body->shape), start);
+    Vec gone = vec_scale(vec_sub(shape_position(&body->shape), start), 1 / scale);
     if (fabs(vec_dot(gone, along) - frames * speed) < 1e-3 && fabs(vec_dot(gone, down)) < 1e-3)
         return;
     show_shape(&body->shape);
-    fail_msg("went %.9g of %.9g and sank %g, at speed %.17g with weight %.17g, down %g, %g",
-             vec_dot(gone, along), frames * speed, vec_dot(gone, down), speed, weight, down.x,
-             down.y);
+    fail_msg(
+        "went %.9g of %.9g and sank %g, at speed %.17g with weight %.17g, down %g, %g, scale %g",
+        vec_dot(gone, along), frames * speed, vec_dot(gone, down), speed, weight, down.x, down.y,
+        scale);
 }
 
-static void floors_walls_and_ceilings_cost_no_distance(void **state)
+static void floors_walls_and_ceilings_cost_no_distance(void)
 {
-    (void)state;
     static const double sizes[] = {16, 10.1, 7.3};
-    ShapeMaker maker = {.state = 1};
-    for (int round = trial_count(1500); round > 0; round--) {
-        double offset = offsets[maker_below(&maker, 3)], size = sizes[maker_below(&maker, 3)];
+    ShapeMaker maker = {.state = 1 + 100 * (uint64_t)scale_number};
+    for (int round = scale_number + trials_here(1500); round > scale_number; round--) {
+        double offset =
+                   offset_for(maker_below(&maker, 3), round % WALKER_KIND_COUNT == WALKER_POINT),
+               size = sizes[maker_below(&maker, 3)];
         Vec down = downs[maker_below(&maker, 4)], along = {fabs(down.y), fabs(down.x)};
-        Arena *arena = arena_new((Vec){offset, offset});
+        Arena *arena = scaled_arena((Vec){offset, offset});
         add_row(arena, &maker, down, size);
         Body *body = arena_walker(arena, (WalkerKind)(round % WALKER_KIND_COUNT), (Vec){0, 0});
         run_along(arena, &maker, body, along, down, size);
@@ -71,12 +71,12 @@ static void floors_walls_and_ceilings_cost_no_distance(void **state)
     }
 }
 
-static void slopes_of_separate_pieces_cost_no_distance(void **state)
+static void slopes_of_separate_pieces_cost_no_distance(void)
 {
-    (void)state;
-    ShapeMaker maker = {.state = 2};
-    for (int round = trial_count(700); round > 0; round--) {
-        Arena *arena = arena_new((Vec){offsets[maker_below(&maker, 3)], 0});
+    ShapeMaker maker = {.state = 2 + 100 * (uint64_t)scale_number};
+    for (int round = scale_number + trials_here(700); round > scale_number; round--) {
+        Arena *arena = scaled_arena((Vec){
+            offset_for(maker_below(&maker, 3), round % WALKER_KIND_COUNT == WALKER_POINT), 0});
         Vec pitch = {16, maker_below(&maker, 2) ? -16 : -5.3};
         bool thin = maker_below(&maker, 2);
         for (int i = -6; i < TILE_COUNT + 6; i++) {
@@ -93,13 +93,13 @@ static void slopes_of_separate_pieces_cost_no_distance(void **state)
     }
 }
 
-static void a_bounce_on_a_seam_is_a_bounce_on_the_floor(void **state)
+static void a_bounce_on_a_seam_is_a_bounce_on_the_floor(void)
 {
-    (void)state;
     static const double misses[] = {0, 1e-13, -1e-13, 1e-7, -1e-7, 1e-5, -1e-5, 1e-3, -1e-3};
-    ShapeMaker maker = {.state = 3};
-    for (int round = trial_count(7000); round > 0; round--) {
-        Arena *arena = arena_new((Vec){0, offsets[maker_below(&maker, 3)]});
+    ShapeMaker maker = {.state = 3 + 100 * (uint64_t)scale_number};
+    for (int round = scale_number + trials_here(7000); round > scale_number; round--) {
+        Arena *arena = scaled_arena((Vec){
+            0, offset_for(maker_below(&maker, 3), round % WALKER_KIND_COUNT == WALKER_POINT)});
         add_row(arena, &maker, downs[0], 16);
         Body *body = arena_walker(arena, (WalkerKind)(round % WALKER_KIND_COUNT), (Vec){0, 0});
         move(arena, body, (Vec){0, 100});
@@ -112,8 +112,8 @@ static void a_bounce_on_a_seam_is_a_bounce_on_the_floor(void **state)
         Vec normal = arena->world.movement.hits.items[0].normal;
         if (count != 1 || !vec_equal(normal, (Vec){0, -1})) {
             show_shape(&body->shape);
-            fail_msg("turned by %g, %g at %.17g, heading %g, %g", normal.x, normal.y, aim, way.x,
-                     way.y);
+            fail_msg("turned by %g, %g at %.17g, heading %g, %g, scale %g", normal.x, normal.y, aim,
+                     way.x, way.y, scale);
         }
         arena_free(arena);
     }
@@ -125,7 +125,7 @@ static void a_box_lands_just_on_the_floor(void **state)
     (void)state;
     ShapeMaker maker = {.state = 4};
     for (int round = trial_count(3000); round > 0; round--) {
-        Arena *arena = arena_new((Vec){0, offsets[round % 3]});
+        Arena *arena = arena_new((Vec){0, offset_for(round, false)});
         double top = arena_rect(arena, -1e3, 100 + 99 * maker_fraction(&maker), 2e3, 16)->shape.y;
         double h = 0.1 * (1 + maker_below(&maker, 200));
         Body *box = arena_rect(arena, 0, maker_fraction(&maker), 12, h);
@@ -143,7 +143,7 @@ static void a_box_fits_a_gap_of_just_its_width(void **state)
     (void)state;
     ShapeMaker maker = {.state = 5};
     for (int round = trial_count(2000); round > 0; round--) {
-        Arena *arena = arena_new((Vec){offsets[round % 3], 0});
+        Arena *arena = arena_new((Vec){offset_for(round, false), 0});
         double w = 0.1 * (1 + maker_below(&maker, 200)), lean = 2 * maker_fraction(&maker) - 1;
         Body *box = arena_rect(arena, 0, -10, w, 10);
         Box wall = shape_bounds(&arena_rect(arena, 30 * maker_fraction(&maker), 0, 16, 16)->shape);
@@ -176,9 +176,9 @@ static void a_gap_that_is_an_ulp_too_narrow_is_a_floor(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(floors_walls_and_ceilings_cost_no_distance),
-        cmocka_unit_test(slopes_of_separate_pieces_cost_no_distance),
-        cmocka_unit_test(a_bounce_on_a_seam_is_a_bounce_on_the_floor),
+        AT_EVERY_SCALE(floors_walls_and_ceilings_cost_no_distance),
+        AT_EVERY_SCALE(slopes_of_separate_pieces_cost_no_distance),
+        AT_EVERY_SCALE(a_bounce_on_a_seam_is_a_bounce_on_the_floor),
         cmocka_unit_test(a_box_lands_just_on_the_floor),
         cmocka_unit_test(a_box_fits_a_gap_of_just_its_width),
         cmocka_unit_test(a_gap_that_is_an_ulp_too_narrow_is_a_floor),

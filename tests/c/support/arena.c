@@ -25,6 +25,7 @@ Arena *arena_new(Vec origin)
     if (!arena)
         abort();
     arena->origin = origin;
+    arena->scale = 1;
     arena->count = 0;
     arena->allocations_left = -1;
     world_init(&arena->world, reallocate, arena);
@@ -47,16 +48,22 @@ Body *arena_add_made(Arena *arena)
     return body;
 }
 
+Vec arena_place(const Arena *arena, Vec point)
+{
+    return vec_scale(vec_add(point, arena->origin), arena->scale);
+}
+
 Body *arena_rect(Arena *arena, double x, double y, double w, double h)
 {
-    arena->made[arena->count].shape = shape_rect(arena->origin.x + x, arena->origin.y + y, w, h);
+    Vec at = arena_place(arena, (Vec){x, y});
+    arena->made[arena->count].shape = shape_rect(at.x, at.y, w * arena->scale, h * arena->scale);
     return arena_add_made(arena);
 }
 
 Body *arena_circle(Arena *arena, double x, double y, double radius)
 {
-    arena->made[arena->count].shape =
-        shape_circle(arena->origin.x + x, arena->origin.y + y, radius);
+    Vec at = arena_place(arena, (Vec){x, y});
+    arena->made[arena->count].shape = shape_circle(at.x, at.y, radius * arena->scale);
     return arena_add_made(arena);
 }
 
@@ -64,8 +71,9 @@ Body *arena_capsule(Arena *arena, Vec from, Vec to, double radius)
 {
     MadeShape *made = &arena->made[arena->count];
     SegmentStorage *storage = (void *)made->storage;
-    from = vec_add(from, arena->origin);
-    to = vec_add(to, arena->origin);
+    from = arena_place(arena, from);
+    to = arena_place(arena, to);
+    radius *= arena->scale;
     made->shape =
         radius > 0 ? shape_capsule(storage, from, to, radius) : shape_segment(storage, from, to);
     return arena_add_made(arena);
@@ -75,7 +83,7 @@ Body *arena_polygon(Arena *arena, Vec at, const Vec *points, int count)
 {
     Vec placed[MADE_MAX_POINTS];
     for (int i = 0; i < count; i++)
-        placed[i] = vec_add(vec_add(points[i], at), arena->origin);
+        placed[i] = arena_place(arena, vec_add(points[i], at));
     if (!make_polygon_of(placed, count, &arena->made[arena->count]))
         abort();
     return arena_add_made(arena);
@@ -142,17 +150,19 @@ void arena_maze(Arena *arena, ShapeMaker *maker)
 void arena_drop(Arena *arena, ShapeMaker *maker, Body *body)
 {
     do {
-        body->shape.x = arena->origin.x + MAZE_SIDE * maker_fraction(maker);
-        body->shape.y = arena->origin.y + MAZE_SIDE * maker_fraction(maker);
+        body->shape.x = (arena->origin.x + MAZE_SIDE * maker_fraction(maker)) * arena->scale;
+        body->shape.y = (arena->origin.y + MAZE_SIDE * maker_fraction(maker)) * arena->scale;
     } while (arena_overlapped(arena, body) || !arena_in_maze(arena, body));
     world_body_moved(body);
 }
 
 bool arena_in_maze(const Arena *arena, const Body *body)
 {
-    Box bounds = box_shift(shape_bounds(&body->shape), vec_neg(arena->origin));
-    return bounds.min.x >= 0 && bounds.min.y >= 0 && bounds.max.x <= MAZE_SIDE &&
-           bounds.max.y <= MAZE_SIDE;
+    /* The inner side of a wall of tiles is a sum, and rounded. */
+    Box maze = {arena_place(arena, (Vec){-CELL, 0}),
+                arena_place(arena, (Vec){MAZE_SIDE, MAZE_SIDE})};
+    maze.min.x += CELL * arena->scale;
+    return box_within(shape_bounds(&body->shape), maze);
 }
 
 const Body *arena_overlapped(const Arena *arena, const Body *body)
@@ -168,14 +178,14 @@ const Body *arena_overlapped(const Arena *arena, const Body *body)
 }
 
 /* Looks at ever longer distances past the first overlap, so that no wall is too thin for it. */
-static double depth_in(const Shape *shape, Vec delta, const Shape *obstacle)
+static double depth_in(const Shape *shape, Vec delta, const Shape *obstacle, double scale)
 {
     Impact impact;
     if (!shape_sweep(shape, delta, obstacle, &impact))
         return 0;
     double deepest = 0, length = vec_length(delta);
     for (int doublings = -3; doublings < 6; doublings++) {
-        double t = min_of(impact.t + ldexp(1, doublings) / length, 1);
+        double t = min_of(impact.t + ldexp(scale, doublings) / length, 1);
         Shape there = shape_moved(shape, vec_scale(delta, t));
         Contact contact;
         if (shape_contact(&there, obstacle, &contact))
@@ -194,7 +204,8 @@ double arena_depth_on_way(const Arena *arena, const Body *body, Vec from, Vec to
     for (int i = 0; i < arena->count && !vec_equal(from, to); i++) {
         const Body *other = &arena->bodies[i];
         if (other != body && box_touches(way, shape_bounds(&other->shape)))
-            deepest = max_of(deepest, depth_in(&shape, vec_sub(to, from), &other->shape));
+            deepest =
+                max_of(deepest, depth_in(&shape, vec_sub(to, from), &other->shape, arena->scale));
     }
     return deepest;
 }

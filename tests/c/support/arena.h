@@ -9,7 +9,8 @@ enum { ARENA_CAPACITY = 600 };
 
 typedef struct {
     World world;
-    Vec origin; /* added to the coordinates given below */
+    Vec origin;   /* added to the coordinates given below */
+    double scale; /* and then all are multiplied by this; 1 at first */
     int count;
     long allocations_left; /* the allocator refuses once this is 0; below 0, never */
     Body bodies[ARENA_CAPACITY];
@@ -18,6 +19,9 @@ typedef struct {
 
 Arena *arena_new(Vec origin);
 void arena_free(Arena *arena);
+
+/* Where a point that is given to the functions below lies in the world. */
+Vec arena_place(const Arena *arena, Vec point);
 
 /* Adds the shape in made[count]. */
 Body *arena_add_made(Arena *arena);

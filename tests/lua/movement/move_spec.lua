@@ -70,14 +70,29 @@ describe("world:move", function()
         local x, y, hits = world:move(box, 40, 20)
         assert.same(ending, { x, y })
         assert.same(ending, { box.x, box.y })
-        assert.same({ { other = wall, t = 0.25, nx = -1, ny = 0 } }, hits)
+        local hit = { other = wall, t = 0.25, nx = -1, ny = 0, x = 10, y = 5, response = response }
+        assert.same({ hit }, hits)
       end)
     end
 
     it("gives each hit's time as a part of the whole move", function()
       local floor = world:add(Rect(-100, 25, 120, 10))
       local _, _, hits = world:move(box, 40, 20)
-      assert.same({ other = floor, t = 0.75, nx = 0, ny = -1 }, hits[2])
+      assert.same(
+        { other = floor, t = 0.75, nx = 0, ny = -1, x = 10, y = 15, response = "slide" },
+        hits[2]
+      )
+    end)
+
+    it("lists any number of hits", function()
+      for i = 1, 3000 do
+        world:add(Rect(0, 10 + i, 1, 1), { sensor = true, data = i })
+      end
+      local _, _, hits = world:move(box, 0, 4096)
+      assert.equal(3000, #hits)
+      for i, hit in ipairs(hits) do
+        assert(hit.other.data == i and hit.y == i and hit.response == "cross")
+      end
     end)
 
     it("gives a hit event, and check gives none and moves nothing", function()

@@ -42,7 +42,7 @@ local builders = {
 
 describe("on random ground", function()
   it("a walker keeps its footing and its speed, there and back", function()
-    for seed = 1, 150 do
+    for seed = 1, movement.trials(150) do
       math.randomseed(seed)
       local world, offset = graze.World(), ({ 0, 1e6, 1e9 })[seed % 3 + 1]
       local points = make_profile(offset - 40)
@@ -69,7 +69,7 @@ describe("on random ground", function()
   end)
 
   it("a push puts nothing into a wall, and leaves nothing in the platform unreported", function()
-    for seed = 1, 120 do
+    for seed = 1, movement.trials(120) do
       math.randomseed(seed)
       local world, bodies = graze.World(), {}
       for _ = 1, 12 do

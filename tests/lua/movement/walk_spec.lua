@@ -220,7 +220,7 @@ for _, kind in ipairs(movement.kinds) do
     } do
       it("jumps up through a one-way " .. name .. ", lands on it and drops, every time", function()
         local random = require("tests.support.bench").generator()
-        for _ = 1, 100 do
+        for _ = 1, movement.trials(100) do
           local platform = world:add(make(-20 - 20 * random()), { one_way = true })
           local vy, footing = -7 - 20 * random()
           repeat
@@ -270,7 +270,7 @@ describe("world:walk", function()
 
   it("takes a ball up one-way stairs that are steeper than it is round, at any speed", function()
     local random = require("tests.support.bench").generator()
-    for run = 1, 600 do
+    for run = 1, movement.trials(600) do
       local world, radius = graze.World(), 2 + 5 * random()
       local step, speed = radius * (1 + random()), ({ 0.7, 5, 30 })[run % 3 + 1]
       world:add(Rect(-50, 0, 500, 16))

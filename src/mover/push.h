@@ -1,6 +1,6 @@
 /* What the parts of a push share. */
-#ifndef GRAZE_MOVER_PLATFORM_H
-#define GRAZE_MOVER_PLATFORM_H
+#ifndef GRAZE_MOVER_PUSH_H
+#define GRAZE_MOVER_PUSH_H
 
 #include "mover/mover.h"
 
@@ -12,9 +12,12 @@ typedef struct {
     World *world;
     Movement *movement;
     Body *platform;
+    Vec up;
     const Mask *loose;
-    size_t first_hit; /* those before are of earlier stages */
-    bool slack;       /* riders overshoot a little */
+    const FilterResults *filter; /* of the platform, or NULL */
+    bool by_character; /* the platform is one: it carries nothing, and waits where it stands */
+    size_t first_hit;  /* those before are of earlier stages */
+    bool slack;        /* riders overshoot a little */
     bool failed;
 } Push;
 
@@ -31,20 +34,5 @@ static inline Rider *rider_of(const Movement *movement, const Body *body)
     uint32_t mark = movement->marks.items[body->slot];
     return mark && mark != PINNED ? &movement->riders.items[mark - 1] : NULL;
 }
-
-/* Whether `body`, moving by `motion` from `from`, hits the rider where that started. */
-bool cast_at_rider(const Push *push, Body *body, Vec from, Vec motion, const Rider *rider,
-                   CastOutput *out);
-
-/* Begins a mover for a rider, which takes no notice of the platform. */
-void rider_begin(Push *push, const Rider *rider, Mover *mover);
-
-/* Takes the mover as near to the end of the rider's shift as it can go, or to `extra` further from
- * its pusher. */
-void rider_keep_ahead(const Rider *rider, double extra, Mover *mover);
-
-/* Adds to the platform's rider all that it carries or shoves, and marks the bodies. Moves nothing.
- */
-void choose_riders(Push *push);
 
 #endif

@@ -1,6 +1,6 @@
-/* Finds the riders of a push: the bodies that the platform carries or shoves, and how far. */
+#include "mover/rider_search.h"
+
 #include "mover/legacy.h"
-#include "mover/platform.h"
 #include "world/search.h"
 
 /* A rider slides along a wall only if it gains at least this much of the distance on its pusher. */
@@ -9,8 +9,11 @@
 bool cast_at_rider(const Push *push, Body *body, Vec from, Vec motion, const Rider *rider,
                    CastOutput *out)
 {
-    Mover mover = {
-        .world = push->world, .body = body, .tolerance = tolerance_of(&body->shape), .stuck = true};
+    Mover mover = {.world = push->world,
+                   .body = body,
+                   .tolerance = tolerance_of(&body->shape),
+                   .up = push->up,
+                   .stuck = true};
     Shape shape = mover_shape(&mover, from);
     Shape pusher = shape_at(&rider->body->shape, rider->start);
     return !vec_is_zero(motion) && mover_cast(&mover, &shape, motion, rider->body, &pusher, out);
@@ -18,14 +21,16 @@ bool cast_at_rider(const Push *push, Body *body, Vec from, Vec motion, const Rid
 
 static bool rests_on(const Push *push, Body *body, const Rider *rider, CastOutput *out)
 {
-    Vec weight = {0, MOVER_FEEL * tolerance_of(&body->shape).depth};
+    Vec weight = vec_scale(vec_neg(push->up), MOVER_FEEL * tolerance_of(&body->shape).depth);
     return cast_at_rider(push, body, shape_position(&body->shape), weight, rider, out) &&
-           out->face.normal.y < -0.1;
+           vec_dot(out->face.normal, push->up) > 0.1;
 }
 
-static double distance_across(Vec point, const Body *body)
+static double distance_across(const Push *push, Vec point, const Body *body)
 {
-    return fabs(box_nearest(shape_bounds(&body->shape), point).x - point.x);
+    Vec right = vec_clockwise(push->up);
+    return max_of(0, -min_of(shape_support(&body->shape, point, right),
+                             shape_support(&body->shape, point, vec_neg(right))));
 }
 
 /* Of two things that a body stands on, only the one nearer its middle carries it along. Otherwise a
@@ -34,7 +39,7 @@ static bool has_nearer_support(Push *push, Body *body, const Body *support)
 {
     World *world = push->world;
     Vec middle = shape_center(&body->shape);
-    double distance = distance_across(middle, support);
+    double distance = distance_across(push, middle, support);
     if (distance == 0)
         return false;
     Box area = box_grow(shape_bounds(&body->shape), MOVER_FEEL * tolerance_of(&body->shape).depth);
@@ -44,7 +49,7 @@ static bool has_nearer_support(Push *push, Body *body, const Body *support)
         Rider under = {.body = other, .start = shape_position(&other->shape)};
         CastOutput cast;
         if (other != body && !other->sensor && bodies_meet(body, other) &&
-            distance_across(middle, other) < distance && rests_on(push, body, &under, &cast))
+            distance_across(push, middle, other) < distance && rests_on(push, body, &under, &cast))
             return true;
     }
     return false;
@@ -70,8 +75,9 @@ static bool meets(Push *push, const Rider *rider, Vec motion, Body *body, Impact
 {
     CastOutput cast;
     Vec position = shape_position(&body->shape);
-    if (rests_on(push, body, rider, &cast) &&
-        (motion.y < 0 || !has_nearer_support(push, body, rider->body))) {
+    bool carries = !push->by_character || rider->body != push->platform;
+    if (carries && rests_on(push, body, rider, &cast) &&
+        (vec_dot(motion, push->up) > 0 || !has_nearer_support(push, body, rider->body))) {
         *out = (Impact){-1, cast.face.normal};
         return true;
     }
@@ -90,7 +96,8 @@ void rider_begin(Push *push, const Rider *rider, Mover *mover)
 {
     mover_begin(mover, push->world, rider->body, vec_length(rider->shift));
     mover->response = RESPONSE_SLIDE;
-    mover->ignores = is_platform;
+    mover->up = push->up;
+    mover->ignores = push->by_character ? NULL : is_platform;
     mover->context = push;
     mover->stuck = !mover_depenetrate(mover, &mover->position);
 }
@@ -120,7 +127,7 @@ void rider_keep_ahead(const Rider *rider, double extra, Mover *mover)
 
 static bool is_loose(const Push *push, const Body *body)
 {
-    return !body->fixed && (push->loose ? mask_has(push->loose, body->layer) : body_is_loose(body));
+    return push->loose ? is_loose_on(body, push->loose) : !body->fixed && body_is_loose(body);
 }
 
 static bool gives_way(const void *push, const Body *body)
@@ -142,8 +149,11 @@ static Vec foresee_move(Push *push, const Rider *rider)
     return unhindered ? rider->shift : vec_sub(mover.position, rider->start);
 }
 
-static bool may_move(Push *push, const Body *body)
+static bool may_move(Push *push, const Rider *pusher, const Body *body)
 {
+    if (push->filter && pusher->body == push->platform &&
+        !response_blocks(filter_results_find(push->filter, body)))
+        return false;
     if (push->loose)
         return is_loose(push, body);
     bool level;
@@ -193,7 +203,7 @@ static void append_met(Push *push, size_t number)
         Sighting *seen = &met->items[i];
         if (meets(push, &rider, motion_against(push, &rider, seen->body), seen->body,
                   &seen->impact) &&
-            may_move(push, seen->body))
+            may_move(push, &rider, seen->body))
             met->items[kept++] = *seen;
     }
     met->count = kept;

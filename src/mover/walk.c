@@ -1,0 +1,253 @@
+/* A character's move. It goes across and then down, or up and then across: so gravity never drags
+ * it along a slope that it can stand on, and running never lifts it up one that it cannot. */
+#include "geom/trig.h"
+#include "mover/character_corner.h"
+#include "mover/character_ground.h"
+#include "mover/character_step.h"
+#include "mover/shove.h"
+
+static void note_hit(Character *character, const SweepSegment *segment)
+{
+    mover_record(&character->mover, segment->other, 0, segment->normal, RESPONSE_SLIDE);
+}
+
+static void stand_on(Character *character, const SweepSegment *segment)
+{
+    character->state->ground = segment->other;
+    character->state->ground_normal = segment->normal;
+}
+
+/* Follows gentle floors and roofs at full speed across. */
+static void go_across(Character *character, double across, bool grounded, bool rising)
+{
+    Mover *mover = &character->mover;
+    GroundState *state = character->state;
+    /* Past the end of a slope it goes on level, from where the slope has ended. */
+    double most = max_of(character->width, fabs(across) / 16);
+    bool climbs = character->options->step_height > 0;
+    Vec surface = {0, 0}; /* the normal of what it follows, in its own frame */
+    for (int hits = 0; hits < SLIDE_HIT_LIMIT && across != 0; hits++) {
+        Vec last = surface;
+        surface = (Vec){0, 0};
+        double rise = last.y == 0 ? 0 : -last.x / last.y;
+        double stride = rise == 0 ? across : clamp(across, -most, most);
+        SweepSegment segment = plan_from(character, mover->position, stride, stride * rise);
+        if (grounded && climbs && climb_plank(character, &segment, &across))
+            continue;
+        mover_follow(mover, &segment, 0);
+        across -= stride * segment.t;
+        if (!segment.other) {
+            if (segment.t < 1)
+                return;
+            continue;
+        }
+        Vec normal = {across_of(character, segment.normal), down_of(character, segment.normal)};
+        bool gentle = is_gentle(character, fabs(normal.y));
+        if (!gentle && slip_round_corner(character, &segment,
+                                         in_world(character, across > 0 ? 1 : -1, 0), mover->up))
+            continue;
+        note_hit(character, &segment);
+        if (gentle && last.y * normal.y >= 0) {
+            surface = normal;
+            grounded |= normal.y < 0;
+            if (normal.y > 0)
+                *(rising ? &state->ceiling : &state->wall) = segment.other;
+        } else if (!(grounded && climbs && climb_step(character, &across))) {
+            /* Where a roof comes down to the floor, the roof is the wall. */
+            if (!(gentle && last.y > 0 && state->wall))
+                state->wall = segment.other;
+            character->stopped_by = segment.other;
+            character->stopped_at = mover->position;
+            character->across_left = across;
+            return;
+        }
+    }
+}
+
+/* Stops at a floor or a ceiling, and slides along what is steeper. `lean` is the way across. */
+static void go_upright(Character *character, double fall, double lean)
+{
+    Mover *mover = &character->mover;
+    Vec delta = in_world(character, 0, fall);
+    SlideState slide = {.wish = delta};
+    for (int hits = 0; hits < SLIDE_HIT_LIMIT && !vec_is_zero(delta); hits++) {
+        SweepSegment segment = mover_plan(mover, mover->position, delta);
+        mover_follow(mover, &segment, 0);
+        if (!segment.other)
+            return;
+        delta = vec_scale(delta, 1 - segment.t);
+        if (fall < 0 && vec_is_zero(slide.surface) &&
+            slip_round_corner(character, &segment, mover->up,
+                              in_world(character, lean < 0 ? -1 : 1, 0)))
+            continue;
+        note_hit(character, &segment);
+        bool flat = fall > 0 ? is_ground(character, &segment)
+                             : is_gentle(character, down_of(character, segment.normal));
+        delta = slide_deflect(&slide, delta, segment.normal, flat ? RESPONSE_STOP : RESPONSE_SLIDE);
+        /* Two steep walls that hold it between them serve as a floor, or as a ceiling. */
+        if (!vec_is_zero(delta))
+            character->state->wall = segment.other;
+        else if (fall > 0)
+            stand_on(character, &segment);
+        else
+            character->state->ceiling = segment.other;
+    }
+}
+
+/* Reaches well beyond `distance`: a surface that is nearly upright is slow to use up the tolerance.
+ */
+static bool feel_down(Character *character, double distance, SweepSegment *segment)
+{
+    double depth = character->mover.tolerance.depth, reach = distance + 0x1p16 * depth;
+    *segment = plan_from(character, character->mover.position, 0, reach);
+    return segment->t * reach <= distance + MOVER_FEEL * character->mover.tolerance.depth &&
+           is_ground(character, segment);
+}
+
+static double snap_distance(const Character *character, Vec start)
+{
+    const WalkOptions *options = character->options;
+    if (options->snap >= 0)
+        return options->snap;
+    Vec gone = vec_sub(character->mover.position, start);
+    double steepness = character->slope.y / character->slope.x;
+    return max_of(fabs(across_of(character, gone)) * steepness + options->step_height -
+                      down_of(character, gone),
+                  0);
+}
+
+static void walk_by(Character *character, Vec delta)
+{
+    Mover *mover = &character->mover;
+    double across = across_of(character, delta), fall = down_of(character, delta);
+    if (!is_axis(mover->up)) {
+        /* Rounding must not turn a run into a jump, nor a fall into a run. */
+        double noise = vec_magnitude(delta) * 0x1p-40;
+        across = fabs(across) > noise ? across : 0;
+        fall = fabs(fall) > noise ? fall : 0;
+    }
+    Vec start = mover->position;
+    SweepSegment segment;
+    mover_follow(mover, &(SweepSegment){.end = start, .crosses = true}, 0);
+    if (fall < 0) {
+        go_upright(character, fall, across);
+        go_across(character, across, false, true);
+        return;
+    }
+    bool grounded = feel_down(character, 0, &segment);
+    go_across(character, across, grounded, false);
+    go_upright(character, fall, across);
+    if (!character->state->ground &&
+        feel_down(character, grounded ? snap_distance(character, start) : 0, &segment)) {
+        mover_follow(mover, &segment, 0);
+        stand_on(character, &segment);
+    }
+}
+
+static double width_of(const Character *character)
+{
+    const Shape *shape = &character->mover.body->shape;
+    Vec right = in_world(character, 1, 0);
+    if (is_axis(right))
+        return fabs(vec_dot(box_size(shape_bounds(shape)), right));
+    return shape_support(shape, shape_position(shape), right) +
+           shape_support(shape, shape_position(shape), vec_neg(right));
+}
+
+/* Works out the walk, and moves nothing. Its hits are listed after those that are there. */
+static void plan_walk(Character *character, World *world, Body *body, Vec delta)
+{
+    const WalkOptions *options = character->options;
+    Mover *mover = &character->mover;
+    *character->state = (GroundState){.ground = NULL};
+    character->stopped_by = NULL;
+    mover_begin(mover, world, body, INFINITY);
+    mover->response = RESPONSE_SLIDE;
+    mover->up = vec_is_zero(options->up) ? USUAL_UP : options->up;
+    mover->ground_upward = character->slope.x;
+    mover->drops = options->drop;
+    mover->filter = options->filter;
+    mover->lists_unknown = options->filter;
+    character->width = width_of(character);
+    mover_look_round(mover, shape_bounds(&body->shape),
+                     0x1p16 * mover->tolerance.depth + 2 * fabs(across_of(character, delta)) +
+                         fabs(down_of(character, delta)) + options->step_height);
+    walk_by(character, mover_recover(mover, delta));
+}
+
+static bool awaits_filter(const Character *character)
+{
+    const Movement *movement = &character->mover.world->movement;
+    for (size_t i = 0; character->options->filter && i < movement->hits.count; i++) {
+        if (movement->hits.items[i].response == FILTER_UNKNOWN)
+            return true;
+    }
+    return false;
+}
+
+/* Leaves in the list of hits just the bodies that the filter has yet to judge, in the order of id.
+ */
+static void list_unknown(Mover *mover)
+{
+    Movement *movement = &mover->world->movement;
+    movement->sorted.count = 0;
+    for (size_t i = 0; i < movement->hits.count; i++) {
+        Sighting seen = {.body = movement->hits.items[i].other};
+        if (movement->hits.items[i].response == FILTER_UNKNOWN)
+            mover->failed |= !ARRAY_PUSH(&mover->world->memory, &movement->sorted, seen);
+    }
+    sightings_sort(&movement->sorted);
+    movement->hits.count = 0;
+    for (size_t i = 0; i < movement->sorted.count; i++)
+        mover_record(mover, movement->sorted.items[i].body, 0, (Vec){0, 0}, FILTER_UNKNOWN);
+}
+
+/* Shoves what has stopped the character, and plans the walk again. If it then gets less far than it
+ * has shoved, something holds it back, and the shove is made again for just that distance. */
+static void plan_walk_with_shove(Character *character, Vec delta)
+{
+    Mover *mover = &character->mover;
+    World *world = mover->world;
+    Body *crate = character->stopped_by;
+    Shove shove = {.pusher = mover->body,
+                   .from = character->stopped_at,
+                   .up = mover->up,
+                   .layers = character->options->push_layers,
+                   .filter = mover->filter};
+    Vec crate_start = shape_position(&crate->shape);
+    double distance = character->across_left;
+    for (bool first = true;; first = false) {
+        world->movement.hits.count = 0;
+        bool shoved = world_shove(world, &shove, in_world(character, distance, 0));
+        plan_walk(character, world, shove.pusher, delta);
+        mover->failed |= !shoved;
+        if (mover->failed || awaits_filter(character)) {
+            world_undo_shove(world);
+            return;
+        }
+        double made = across_of(character, vec_sub(character->stopped_at, shove.from));
+        if (!first || !character->stopped_by ||
+            fabs(made) >= fabs(distance) - mover->tolerance.depth)
+            break;
+        world_undo_shove(world);
+        distance = made * distance > 0 ? made : 0;
+    }
+    if (!vec_equal(crate_start, shape_position(&crate->shape)))
+        character->state->pushed = crate;
+}
+
+bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options, GroundState *out)
+{
+    Character character = {
+        .options = options, .slope = unit_at_angle(options->max_slope), .state = out};
+    character.slope.x = max_of(character.slope.x, 0x1p-10);
+    world->movement.hits.count = 0;
+    plan_walk(&character, world, body, delta);
+    if (options->push_layers && character.stopped_by && !character.mover.failed &&
+        !awaits_filter(&character) && is_loose_on(character.stopped_by, options->push_layers))
+        plan_walk_with_shove(&character, delta);
+    if (!awaits_filter(&character))
+        return mover_commit(&character.mover);
+    list_unknown(&character.mover);
+    return !character.mover.failed;
+}
