@@ -133,7 +133,7 @@ end
 
 function stage.begin()
   if run.config.live then
-    require("runtime.reload.load_watch").observe()
+    require("runtime.reload.load_watch").observe(stage.load)
     -- Every snapshot would carry what loading left behind.
     collectgarbage()
   else

@@ -4,7 +4,6 @@ local camera_state = require "runtime.game.camera_state"
 local sound_state = require "runtime.game.sound_state"
 local checksum = require "runtime.game.checksum"
 local run = require "runtime.game.run"
-local stage = require "runtime.game.stage"
 local mods = require "runtime.mods.active"
 local claims = require "runtime.reload.claims"
 local load_inputs = require "runtime.reload.load_inputs"
@@ -82,8 +81,9 @@ local function sum_up_scene(before, trace)
   return result
 end
 
+---@param run_load fun(after_scene: fun())
 ---@return graze.LoadResult
-function load_result.measure()
+function load_result.measure(run_load)
   local before, trace = { globals = shallow_copy(_G), sums = {} }, load_inputs.new_trace()
   for label, part in next, surroundings {} do
     before.sums[label] = checksum(part, name_of)
@@ -91,7 +91,7 @@ function load_result.measure()
   local result ---@type graze.LoadResult
   local first_serial = script.origin()
   script.trace(trace)
-  stage.load(function()
+  run_load(function()
     script.trace(nil)
     result = sum_up_scene(before, trace)
     script.trace(trace)

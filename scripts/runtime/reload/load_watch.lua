@@ -47,11 +47,12 @@ local function thin_out()
 end
 
 ---Runs the present scene's `load`.
-function load_watch.observe()
+---@param run_load fun(after_scene: fun())
+function load_watch.observe(run_load)
   thin_out()
   local started = os.clock()
   loose_files.has_reached_out = false
-  local load = { entry = run.entry, result = load_result.measure() }
+  local load = { entry = run.entry, result = load_result.measure(run_load) }
   load.seconds, load.has_reached_out = os.clock() - started, loose_files.has_reached_out
   run.entry.time, loads[#loads + 1] = standard.first_time, load
 end

@@ -22,7 +22,7 @@ function trial.run(config, steps, id)
     -- Many a `load` seeds math.random by the clock.
     run.frame, run.stored, standard.fixed_time = entry.frame, entry.stored, entry.time
     stage.enter(entry)
-    local result = load_result.measure()
+    local result = load_result.measure(stage.load)
     if expected then
       outcome.results[i] = result
       outcome.is_same = outcome.is_same and load_result.same(result, expected)
