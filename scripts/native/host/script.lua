@@ -30,9 +30,11 @@ function script.origin(object) end
 ---@param set table<function, true>?
 function script.trace(set) end
 
----Has the observer called first, with the first two arguments of each call.
----@param original function Of io or os.
+---Has the observer called first, with the arguments of each call. If it returns true, its other
+---results are the call's, and the original does not run. Those of io and os change in place.
+---@param original function A C function of Lua's library.
 ---@param observer function
+---@return function observed
 function script.observe(original, observer) end
 
 function script.note_native_code() end

@@ -5,11 +5,12 @@ local wording = require "runtime.util.wording"
 local options = {}
 
 options.HELP = [[
-Usage: graze [SCENE] [options]
+Usage: graze [SCENE] [options] [-- WORD...]
        graze list | new [--mod] DIR | test [PATH] | pack DIR -o GAME
 
 SCENE is a .lua file, a folder with main.lua, a .zip, or a bundled name.
 With none, graze opens the gallery of bundled scenes.
+The words after -- go to the script, in `arg`.
 
 Options:
   --headless             no window; runs as fast as it can
@@ -48,6 +49,7 @@ Exit status: 0 done, 1 a script or its data failed, 2 wrong usage]]
 ---@field input string?
 ---@field record string?
 ---@field seed integer?
+---@field words string[] For the script.
 ---@field set string[]
 ---@field mod string[]
 ---@field time_limit number?
@@ -130,10 +132,12 @@ end
 ---@param arguments string[]
 ---@return graze.Options
 function options.parse(arguments)
-  local parsed, rest = { set = {}, mod = {} }, table.move(arguments, 1, #arguments, 1, {})
+  local parsed, rest = { set = {}, mod = {}, words = {} }, table.move(arguments, 1, #arguments, 1, {})
   while #rest > 0 do
     local word = table.remove(rest, 1)
-    if word:sub(1, 1) == "-" then
+    if word == "--" then
+      parsed.words, rest = rest, {}
+    elseif word:sub(1, 1) == "-" then
       local name, attached = word:match "^([^=]*)=(.*)$"
       name = name or word == "-h" and "--help" or word
       local field, value = name:sub(3):gsub("%-", "_"), value_of(name, attached, rest)

@@ -103,6 +103,7 @@ local function set_up(options, input)
     live = options.watch or options.console or not options.headless or input.last_tick > 0,
     overrides = overrides_of(options, input),
     tweaks = {},
+    arg = { [-1] = project.executable, [0] = scene.label, table.unpack(options.words) },
   }
   if input.edited then
     local text = "the game was edited at frame %d of this recording, so the replay may differ"

@@ -24,13 +24,13 @@ local function present_use()
   return run.program.depth > 0 and not run.is_loading and "code" or "data"
 end
 
----@param file any
+---@param file string
 ---@param ... any The mode and the environment.
 ---@return function?
 ---@return string? message
 local function load_file(file, ...)
   local source, label
-  if type(file) == "string" and run.program then
+  if run.program then
     source, label =
       script.ask("read_loose_script", file, run.source.root, is_live() and present_use())
   end
@@ -47,7 +47,7 @@ local function load_file(file, ...)
   return chunk
 end
 
----@param file any
+---@param file string
 ---@return any ...
 local function do_file(file)
   local chunk, message = load_file(file)
@@ -95,8 +95,16 @@ local function note_process(command)
 end
 
 function loose_files.install()
-  rawset(_G, "loadfile", load_file)
-  rawset(_G, "dofile", do_file)
+  rawset(_G, "loadfile", script.observe(stock_loadfile, function(file, ...)
+    if type(file) == "string" and (... == nil or type(...) == "string") then
+      return true, load_file(file, ...)
+    end
+  end))
+  rawset(_G, "dofile", script.observe(_G.dofile, function(file)
+    if type(file) == "string" then
+      return true, do_file(file)
+    end
+  end))
   script.observe(_G.io.open, function(file, mode)
     local note = (mode == nil or mode == "r" or mode == "rb") and note_read or note_write
     note(file)

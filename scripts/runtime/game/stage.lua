@@ -106,6 +106,7 @@ end
 ---@return graze.Description? # nil for a plain script.
 function stage.open(config)
   run.config = config
+  rawset(_G, "arg", config.arg or { [0] = config.scene.label })
   local scene = run_scene_file { source = config.scene, seed = config.seed }
   if scene == nil then
     return nil

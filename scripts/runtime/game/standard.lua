@@ -28,44 +28,45 @@ end
 ---@param library table The scene's io.
 local function route_output(library)
   local names = { [library.stdout] = "stdout", [library.stderr] = "stderr" }
-  local methods = getmetatable(library.stdout).__index
-  local write, output = methods.write, library.output
-  function methods.write(file, ...)
-    if not (names[file] and is_writable(...)) then
-      return write(file, ...)
+  local output = library.output
+  local function write(file, ...)
+    if names[file] and is_writable(...) then
+      script.ask("write", names[file], ...)
+      return true, file
     end
-    script.ask("write", names[file], ...)
-    return file
   end
-  function library.write(...)
-    return methods.write(output(), ...)
-  end
+  script.observe(getmetatable(library.stdout).__index.write, write)
+  script.observe(library.write, function(...)
+    return write(output(), ...)
+  end)
 end
 
 ---A C module's memory is outside the heap, so no snapshot holds it.
 ---@param library table The scene's package.
 local function notice_native_code(library)
-  local function noticing(search, is_found)
-    return function(...)
-      local results = table.pack(search(...))
-      if is_found(results[1]) then
-        script.note_native_code()
-      end
-      return table.unpack(results, 1, results.n)
+  -- A searcher gives a loader, and loadlib a function or true. Text says why not.
+  local function notice(...)
+    if ... and type(...) ~= "string" then
+      script.note_native_code()
     end
+    return ...
   end
   for i = 3, 4 do
-    library.searchers[i] = noticing(library.searchers[i], function(loader)
-      return type(loader) == "function"
-    end)
+    local search = library.searchers[i]
+    library.searchers[i] = function(...)
+      return notice(search(...))
+    end
   end
-  library.loadlib = noticing(library.loadlib, function(result)
-    return result
+  local loadlib = library.loadlib
+  library.loadlib = script.observe(loadlib, function(file, name)
+    if is_writable(file, name) then
+      return true, notice(loadlib(file, name))
+    end
   end)
 end
 
 ---Ends the run at once, but whole: with its output, recording and screenshot.
----@param status? integer|boolean
+---@param status? number|boolean
 function standard.exit(status)
   script.ask("quit", status == false and 1 or math.tointeger(status) or 0)
   script.leave()
@@ -80,13 +81,20 @@ standard.fixed_time = nil
 standard.first_time = nil
 
 function standard.install()
-  local time = _G.os.time
-  rawset(_G.os, "time", function(date)
-    local now = not date and standard.fixed_time or time(date)
-    standard.first_time = standard.first_time or not date and now or nil
-    return now
+  local time, calendar = _G.os.time, _G.os.date
+  script.observe(time, function(date)
+    if date == nil then
+      local now = standard.fixed_time or time(calendar "*t" --[[@as osdateparam]])
+      standard.first_time = standard.first_time or now
+      return true, now
+    end
   end)
-  rawset(_G.os, "exit", standard.exit)
+  -- Lua's own refuses any other status before it would exit.
+  script.observe(_G.os.exit, function(status)
+    if status == nil or type(status) == "boolean" or math.tointeger(tonumber(status)) then
+      standard.exit(tonumber(status) or status)
+    end
+  end)
   rawset(_G, "pairs", key_order.pairs)
   rawset(_G, "next", key_order.next)
   rawset(_G, "print", standard.print)

@@ -33,6 +33,7 @@ end
 ---@field live boolean Whether the run can reload.
 ---@field overrides { key: string, text: string }[] From --set.
 ---@field tweaks graze.Tweak[]
+---@field arg table? For the global of that name.
 ---@field settings table? A test's.
 ---@field mods graze.ModSource[]
 ---@field skip_unload table<integer, true>

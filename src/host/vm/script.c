@@ -2,8 +2,8 @@
 #include "host/vm/game.h"
 #include "host/vm/guard.h"
 #include "host/vm/heap.h"
+#include "host/vm/observer.h"
 #include "host/vm/owners.h"
-#include "host/vm/streams.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -93,7 +93,7 @@ int luaopen_host_script(lua_State *L)
         {"owner", l_owner},
         {"origin", l_origin},
         {"trace", l_trace},
-        {"observe", l_observe_stream_function},
+        {"observe", l_observe},
         {"note_native_code", l_note_native_code},
         {"hash", l_hash},
         {"new_math", luaopen_math},

@@ -1,5 +1,6 @@
 #include "host/vm/streams.h"
 
+#include "host/vm/observer.h"
 #include "host/vm/watchdog.h"
 #include "platform/os.h"
 
@@ -46,18 +47,11 @@ static void track(lua_State *L, int index, bool is_pipe)
 }
 
 /* The upvalues of l_held. */
-enum { ORIGINAL = 1, IS_PIPE, OBSERVER };
+enum { ORIGINAL = OBSERVER_UPVALUES + 1, IS_PIPE };
 
 /* Runs the library's function in this same call frame, so that its errors read as ever. */
 static int l_held(lua_State *L)
 {
-    if (!lua_isnil(L, lua_upvalueindex(OBSERVER))) {
-        int passed = lua_gettop(L) < 2 ? lua_gettop(L) : 2;
-        lua_pushvalue(L, lua_upvalueindex(OBSERVER));
-        for (int index = 1; index <= passed; index++)
-            lua_pushvalue(L, index);
-        lua_call(L, passed, 0);
-    }
     was_used = true;
     watchdog_hold();
     int results = lua_tocfunction(L, lua_upvalueindex(ORIGINAL))(L);
@@ -75,8 +69,9 @@ static void hold_each(lua_State *L)
     while (lua_next(L, -2)) {
         if (lua_iscfunction(L, -1)) {
             lua_pushboolean(L, strcmp(lua_tostring(L, -2), "popen") == 0);
+            lua_pushcclosure(L, l_held, 2);
             lua_pushnil(L);
-            lua_pushcclosure(L, l_held, 3);
+            observer_wrap(L);
             lua_setfield(L, -3, lua_tostring(L, -2));
         } else {
             lua_pop(L, 1);
@@ -95,14 +90,6 @@ void streams_install(lua_State *L)
     lua_getfield(L, -1, "__index");
     hold_each(L);
     hold_each(L);
-}
-
-int l_observe_stream_function(lua_State *L)
-{
-    luaL_argexpected(L, lua_tocfunction(L, 1) == l_held, 1, "function of io or os");
-    lua_settop(L, 2);
-    lua_setupvalue(L, 1, OBSERVER);
-    return 0;
 }
 
 int streams_open_count(void)

@@ -7,9 +7,6 @@
 
 void streams_install(lua_State *L);
 
-/* (function of io or os, observer): the observer gets the first two arguments of each call. */
-int l_observe_stream_function(lua_State *L);
-
 /* How many files the game holds open. A heap that holds one must not be saved. */
 int streams_open_count(void);
 

@@ -139,6 +139,55 @@ describe("in the host", function()
     assert.equal(stock.stdout, host.run({ "main.lua", "--headless" }, { cwd = folder }).stdout)
   end)
 
+  it("every function of Lua's library refuses bad arguments in stock Lua's words", function()
+    local source = [[
+      -- These would reach outside. pairs refuses sooner, and next takes any key.
+      local SKIPPED = "os.execute io.popen io.close io.stdout:close os.exit collectgarbage pairs next"
+      local names = {}
+      for _, library in ipairs { "_G", "coroutine", "io", "math", "os", "package", "string", "table" } do
+        for key, value in pairs(_G[library]) do
+          names[#names + 1] = type(value) == "function" and library .. "." .. key or nil
+        end
+      end
+      for key in pairs(getmetatable(io.stdout).__index) do names[#names + 1] = "io.stdout:" .. key end
+      table.sort(names)
+      local function try(call)
+        local ok, message = pcall(load("local _ = " .. call, "=case"))
+        if not ok and type(message) == "string" then print("\n@", call, message:match "[^\n]*") end
+      end
+      for _, name in ipairs(names) do
+        name = name:gsub("^_G%.", "")
+        if not (" " .. SKIPPED .. " "):find(" " .. name .. " ", 1, true) then
+          for _, arguments in ipairs { "", "nil", "{}", "{}, {}", "'', {}", "nil, {}", "1, 1, {}" } do
+            try(name .. "(" .. arguments .. ")")
+          end
+        end
+      end
+      for _, status in ipairs { "{}", "1.5", "'no'", "print" } do try("os.exit(" .. status .. ")") end]]
+    local function refusals(result)
+      local lines = {}
+      for line in result.stdout:gmatch "@[^\n]*" do
+        lines[#lines + 1] = line
+      end
+      return table.concat(lines, "\n")
+    end
+    local stock = refusals(host.execute { "lua5.4", host.file("stock.lua", source) })
+    assert.matches("io.write%(nil%)\tcase:1: bad argument #1 to 'write'", stock)
+    assert.equal(stock, refusals(host.run_scene(source)))
+  end)
+
+  it("os.exit takes the statuses that stock Lua takes", function()
+    for argument, status in pairs { [""] = 0, ["true"] = 0, ["false"] = 1, ["7.0"] = 7, ["'3'"] = 3 } do
+      assert.equal(status, host.run_scene(("os.exit(%s) error 'went on'"):format(argument)).status)
+    end
+  end)
+
+  it("a script finds its name, and the words after --, in arg", function()
+    local result = host.run_scene("print(#arg, arg[0]) print(table.unpack(arg))", { "--", "a b", "--seed" })
+    assert.equal("2\tmain.lua\na b\t--seed\n", result.stdout)
+    assert.equal("0\n", output "print(#arg)")
+  end)
+
   it("dofile also finds a file beside the scene", function()
     local folder =
       host.folder { ["game/main.lua"] = "print(dofile 'a.lua')", ["game/a.lua"] = "return 1" }
