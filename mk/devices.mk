@@ -2,7 +2,7 @@
 HOST_PKGS += libpng freetype2
 HOST_APT += libpng-dev libfreetype-dev libsdl2-mixer-dev libsdl2-image-dev
 BENCH_APT += love
-TEST_APT += imagemagick
+TEST_APT += imagemagick openbox
 
 # A scene loads this to plug in gamepads and touch the screen.
 $(BUILD)/tests/support/virtual_devices.so: tests/support/virtual_devices.c

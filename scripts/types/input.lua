@@ -53,6 +53,11 @@ function input.touches() end
 ---@return string
 function input.text() end
 
+---Turns typing on or off. It is off until `text` is first called. While it is on, an input method
+---may take the letter keys, so turn it off again once a name has been typed.
+---@param on boolean
+function input.typing(on) end
+
 ---A stick from -1 to 1 ("pad_leftx", "pad2_righty") or a trigger from 0 to 1 ("pad_lefttrigger").
 ---@param name string
 ---@param dead_zone? number How much of the travel reads as 0; 0.15 by default.

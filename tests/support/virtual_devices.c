@@ -58,13 +58,41 @@ static int l_finger(lua_State *L)
     return 0;
 }
 
-/* is_fullscreen() -> boolean */
-static int l_is_fullscreen(lua_State *L)
+static SDL_Window *the_window(void)
 {
     SDL_Window *window = NULL;
     for (Uint32 id = 1; id < 100 && !window; id++)
         window = SDL_GetWindowFromID(id);
-    lua_pushboolean(L, (SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN) != 0);
+    return window;
+}
+
+/* is_fullscreen() -> boolean */
+static int l_is_fullscreen(lua_State *L)
+{
+    lua_pushboolean(L, (SDL_GetWindowFlags(the_window()) & SDL_WINDOW_FULLSCREEN) != 0);
+    return 1;
+}
+
+/* has_vsync() -> boolean */
+static int l_has_vsync(lua_State *L)
+{
+    SDL_RendererInfo info = {0};
+    SDL_GetRendererInfo(SDL_GetRenderer(the_window()), &info);
+    lua_pushboolean(L, (info.flags & SDL_RENDERER_PRESENTVSYNC) != 0);
+    return 1;
+}
+
+/* is_typing() -> boolean */
+static int l_is_typing(lua_State *L)
+{
+    lua_pushboolean(L, SDL_IsTextInputActive());
+    return 1;
+}
+
+/* hint(name) -> text | nil */
+static int l_hint(lua_State *L)
+{
+    lua_pushstring(L, SDL_GetHint(luaL_checkstring(L, 1)));
     return 1;
 }
 
@@ -73,6 +101,7 @@ int luaopen_virtual_devices(lua_State *L)
     static const luaL_Reg functions[] = {
         {"plug", l_plug}, {"unplug", l_unplug}, {"button", l_button},
         {"axis", l_axis}, {"finger", l_finger}, {"is_fullscreen", l_is_fullscreen},
+        {"has_vsync", l_has_vsync}, {"is_typing", l_is_typing}, {"hint", l_hint},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

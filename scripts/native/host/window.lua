@@ -36,6 +36,13 @@ function window.screenshot(path, with_overlay, seconds) end
 ---@param on? boolean
 function window.set_fullscreen(on) end
 
+---Text is typed while either the tools or the scene want it. It takes effect at the next poll.
+---@param on boolean
+function window.text_input(on) end
+
+---@param on boolean
+function window.scene_text_input(on) end
+
 ---@return string[]
 function window.key_names() end
 

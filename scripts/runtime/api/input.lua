@@ -1,10 +1,13 @@
 -- graze.input.
+local window = require "host.window"
 local camera_state = require "runtime.game.camera_state"
 local check = require "runtime.api.check"
 local input_names = require "runtime.game.input_names"
 local state = require "runtime.game.input_state"
 
 local input = {}
+
+window.scene_text_input(false)
 
 local DEAD_ZONE = 0.15
 local PAD = { left = "pad_left", right = "pad_right", up = "pad_up", down = "pad_down" }
@@ -65,7 +68,17 @@ function input.wheel()
   return state.wheel_x, state.wheel_y
 end
 
+---What the scene said with `typing`, if it has.
+---@type boolean?
+local is_typing
+
+function input.typing(on)
+  is_typing = check.type("typing", "on", on, "boolean")
+  window.scene_text_input(on)
+end
+
 function input.text()
+  window.scene_text_input(is_typing ~= false)
   return state.text
 end
 

@@ -34,6 +34,8 @@ Uint32 screen_window_flags(void)
 
 void screen_open(SDL_Window *window)
 {
+    /* The loop keeps its own time too, so it does not matter whether a driver really waits. */
+    SDL_SetHint(SDL_HINT_RENDER_VSYNC, SDL_getenv("GRAZE_UNPACED") ? "0" : "1");
     using_gpu = wants_gpu() && gpu_open(window);
 }
 

@@ -18,6 +18,7 @@ static struct {
     bool damaged;
     enum { AS_IT_IS, WINDOWED, FULLSCREEN } wish;
     uint64_t version; /* of the draw list, when last shown */
+    bool tools_type, scene_types;
 } window = {.width = 800, .height = 480};
 
 static bool names_a_display(const char *variable)
@@ -36,6 +37,9 @@ static bool start_video(void)
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    /* sdl2-compat would else count a Wayland window's size in the screen's own pixels. */
+    SDL_SetHint("SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY", "0");
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
         return false;
     /* With no display SDL falls back on a driver that shows nothing, and we would seem to hang. */
@@ -173,12 +177,35 @@ static bool is_fullscreen_key(const SDL_Event *event)
            (key.scancode == SDL_SCANCODE_RETURN && (key.mod & KMOD_ALT));
 }
 
+/* While text input is on, an input method takes the letter keys for itself. */
+static void follow_typing(void)
+{
+    bool is_wanted = window.tools_type || window.scene_types;
+    if (is_wanted != (SDL_IsTextInputActive() == SDL_TRUE))
+        (is_wanted ? SDL_StartTextInput : SDL_StopTextInput)();
+}
+
+/* text_input(on), for the console and the inspector */
+static int l_text_input(lua_State *L)
+{
+    window.tools_type = lua_toboolean(L, 1);
+    return 0;
+}
+
+/* scene_text_input(on) */
+static int l_scene_text_input(lua_State *L)
+{
+    window.scene_types = lua_toboolean(L, 1);
+    return 0;
+}
+
 /* poll() -> events */
 static int l_poll(lua_State *L)
 {
     lua_newtable(L);
     if (!window.sdl)
         return 1;
+    follow_typing();
     /* Looking for gamepads is slow, so it waits until there is something to look at. */
     static bool looked;
     if (window.shown && !looked) {
@@ -294,6 +321,8 @@ int luaopen_host_window(lua_State *L)
         {"present", l_present},
         {"screenshot", l_screenshot},
         {"set_fullscreen", l_set_fullscreen},
+        {"text_input", l_text_input},
+        {"scene_text_input", l_scene_text_input},
         {"key_names", l_key_names},
         {"close", l_close},
         {NULL, NULL},

@@ -199,7 +199,34 @@ describe("a window", function()
     assert.is_true(seen.bytes == ("\255\0\0\255"):rep(640 * 400))
   end)
 
+  it("takes typed text only once the scene reads it, and until it says otherwise", function()
+    local steps = { "input.text()", "input.typing(false)", "input.text()", "input.typing(true)" }
+    assert.are.equal("false\ntrue\nfalse\ntrue\n", (with_devices(steps, "tostring(virtual.is_typing())")))
+  end)
+
+  it("asks for vsync, and for sizes that ignore the density of the screen", function()
+    local graze <close> = open_scene({
+      width = 64,
+      height = 40,
+      load = "virtual = " .. VIRTUAL,
+      update = [[if graze.frame() == 2 then
+          print(graze.frame(), virtual.has_vsync(), virtual.hint "SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY")
+        end]],
+    }, { GRAZE_RENDERER = "gpu" })
+    graze:wait_for("^2\ttrue\t0$")
+  end)
+
   it("goes fullscreen when the scene asks, at F11 and at Alt+Enter", function()
+    -- Under sdl2-compat, a window is fullscreen only once a window manager has said so.
+    local own = host.display()
+    local shared = display
+    display = own
+    local manager <close> = host.spawn({ "openbox", "--startup", "echo ready" }, { env = own.env })
+    finally(function()
+      display = shared
+      own:stop()
+    end)
+    manager:wait_for("ready")
     local graze <close> = open_scene {
       load = "virtual = " .. VIRTUAL,
       update = [[if input.pressed "f" then draw.fullscreen(true) end
