@@ -4,9 +4,9 @@ once = $(eval $1 := $$(shell $$2))$($1)
 
 # The system to build for, and its files in src/platform.
 SYSTEM ?= $(if $(filter Darwin,$(shell uname)),macos,linux)
-PLATFORM_linux := linux posix*
-PLATFORM_macos := macos posix*
-PLATFORM_windows := windows*
+PLATFORM_linux := linux desktop posix*
+PLATFORM_macos := macos desktop posix*
+PLATFORM_windows := desktop windows*
 PLATFORM_web := web* posix_files
 
 LUA_PKG = $(call once,LUA_PKG,for name in lua5.4 lua-5.4 lua54 lua; do \
@@ -20,7 +20,8 @@ LUA = $(call once,LUA,command -v lua5.4 || command -v lua54 || echo lua)
 
 # Lua's archive is preferred to its shared library, whose name differs from system to system: a
 # packed game must find its libraries. Its whole API is exported, for the C modules of a scene.
-LUA_ARCHIVE = $(call once,LUA_ARCHIVE,$(CC) -print-file-name=lib$(LUA_PKG).a | grep ^/)
+# It is looked for only where pkg-config says that this Lua lies, so that it matches the headers.
+LUA_ARCHIVE = $(call once,LUA_ARCHIVE,tools/find-archive.sh '$(PKG_CONFIG)' $(LUA_PKG))
 LUA_STATIC = -rdynamic -Wl,--whole-archive $(LUA_ARCHIVE) -Wl,--no-whole-archive -ldl
 LUA_LIBS = $(if $(LUA_ARCHIVE),$(LUA_STATIC),$(shell $(PKG_CONFIG) --libs $(LUA_PKG)))
 
@@ -35,7 +36,8 @@ EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
 THREADS = $(if $(filter linux macos,$(SYSTEM)),-pthread)
 
 LANGUAGE := -std=c11 -Isrc
-ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fno-semantic-interposition $(INSTRUMENT) \
+PIC := -fPIC -fno-plt -fno-semantic-interposition
+ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) $(PIC) $(INSTRUMENT) \
 	$(CPPFLAGS) $(CFLAGS) $(EXACT)
 ALL_LDFLAGS = $(INSTRUMENT) $(CFLAGS) $(EXACT) $(LDFLAGS)
 

@@ -5,9 +5,12 @@
 #include <lauxlib.h>
 #include <stdio.h>
 
-static int l_traceback(lua_State *L)
+/* A coroutine, which yields where it sleeps: a browser lets no program wait. */
+static lua_State *shell;
+
+static int finish(lua_State *L, int status, lua_KContext context)
 {
-    luaL_traceback(L, L, lua_tostring(L, 1), 1);
+    (void)L, (void)status, (void)context;
     return 1;
 }
 
@@ -22,8 +25,24 @@ static int l_run(lua_State *L)
         lua_pushstring(L, arguments[i]);
         lua_rawseti(L, -2, i);
     }
-    lua_call(L, 1, 1);
+    lua_callk(L, 1, 1, 0, finish);
     return 1;
+}
+
+static double take_turn(void)
+{
+    int results = 0;
+    int outcome = lua_resume(shell, NULL, lua_status(shell) == LUA_OK, &results);
+    if (outcome == LUA_YIELD) {
+        double wait = lua_tonumber(shell, -1);
+        lua_pop(shell, results);
+        return wait;
+    }
+    int status = outcome == LUA_OK ? (int)lua_tointeger(shell, -1) : 1;
+    if (outcome != LUA_OK)
+        (void)fprintf(stderr, "graze: internal error: %s\n", lua_tostring(shell, -1));
+    lua_close(shell);
+    os_exit(status);
 }
 
 int main(int argc, char **argv)
@@ -35,15 +54,8 @@ int main(int argc, char **argv)
         (void)fputs("graze: not enough memory\n", stderr);
         return 1;
     }
-    lua_pushcfunction(L, l_traceback);
-    lua_pushcfunction(L, l_run);
-    lua_pushlightuserdata(L, argv);
-    int status = 1;
-    if (lua_pcall(L, 1, 1, 1) == LUA_OK)
-        status = (int)lua_tointeger(L, -1);
-    else
-        (void)fprintf(stderr, "graze: internal error: %s\n", lua_tostring(L, -1));
-    lua_close(L);
-    os_finish();
-    return status;
+    shell = lua_newthread(L);
+    lua_pushcfunction(shell, l_run);
+    lua_pushlightuserdata(shell, argv);
+    os_main_loop(take_turn);
 }

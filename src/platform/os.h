@@ -1,6 +1,7 @@
 /*
  * Everything that the host asks of the operating system. Linux is linux.c and posix*.c, macOS is
- * macos.c and posix*.c, Windows is windows*.c, and the browser is web.c and posix_files.c.
+ * macos.c and posix*.c, and Windows is windows*.c, each with desktop.c. The browser is web*.c and
+ * posix_files.c.
  *
  * Text is UTF-8. A path that is given out has "/" between its parts. A function that fails sets
  * errno.
@@ -18,10 +19,14 @@
 /* "linux", "macos", "windows" or "web". */
 extern const char os_name[];
 
-/* The first and the last thing that main does. If a signal asked us to quit, os_finish ends the
- * process by it, so that the parent learns why. */
+/* The first thing that main does. */
 void os_start(void);
-void os_finish(void);
+
+/* Calls turn until it calls os_exit. It gives the seconds until its next turn is due. */
+_Noreturn void os_main_loop(double (*turn)(void));
+
+/* If a signal asked us to quit, ends the process by it, so that the parent learns why. */
+_Noreturn void os_exit(int status);
 
 int os_process_id(void);
 

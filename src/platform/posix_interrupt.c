@@ -3,6 +3,7 @@
 
 #include <setjmp.h>
 #include <signal.h>
+#include <stdlib.h>
 
 enum { SIGNAL_STACK_BYTES = 1 << 16 };
 
@@ -107,11 +108,12 @@ void os_without_signals(void (*body)(void))
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-void os_finish(void)
+void os_exit(int status)
 {
     (void)fflush(NULL);
     if (ending_signal) {
         (void)signal(ending_signal, SIG_DFL);
         (void)raise(ending_signal);
     }
+    exit(status);
 }

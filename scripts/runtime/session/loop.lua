@@ -154,6 +154,7 @@ local function play_in_real_time(input)
   local due = clock.now()
   while not is_over() do
     take_events()
+    window.text_input(tools.is_open())
     local changes = watcher.poll()
     if changes then
       live.take_in(changes)
@@ -173,9 +174,8 @@ local function play_in_real_time(input)
       refresh_overlay()
       rendering.present()
     end
-    if is_paced and (session.failure or not session.replay_to) then
-      clock.sleep(math.min(due - clock.now(), STEP))
-    end
+    local may_rest = is_paced and (session.failure or not session.replay_to)
+    clock.sleep(may_rest and math.min(due - clock.now(), STEP) or 0)
   end
 end
 

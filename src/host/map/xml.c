@@ -73,6 +73,15 @@ static void find_fold(lua_State *L, Reader *reader, int folds)
 }
 
 /* (reader, folds, parent) -> element */
+static lua_Integer current_line(const Reader *reader)
+{
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    return (lua_Integer)XML_GetCurrentLineNumber64(reader->parser);
+#else
+    return (lua_Integer)XML_GetCurrentLineNumber(reader->parser);
+#endif
+}
+
 static int open_element(lua_State *L)
 {
     Reader *reader = lua_touserdata(L, 1);
@@ -80,7 +89,7 @@ static int open_element(lua_State *L)
     lua_createtable(L, 0, 4);
     lua_pushstring(L, reader->name);
     lua_setfield(L, -2, "name");
-    lua_pushinteger(L, (lua_Integer)XML_GetCurrentLineNumber(reader->parser));
+    lua_pushinteger(L, current_line(reader));
     lua_setfield(L, -2, "line");
     lua_createtable(L, 0, XML_GetSpecifiedAttributeCount(reader->parser) / 2);
     for (const char **pair = reader->attributes; *pair; pair += 2) {
@@ -206,7 +215,7 @@ static lua_Integer run(Reader *reader, const char *text, int length)
     XML_SetStartDoctypeDeclHandler(reader->parser, on_doctype);
     if (XML_Parse(reader->parser, text, length, XML_TRUE) != XML_STATUS_OK && !stopped(reader))
         reader->failure = describe(XML_GetErrorCode(reader->parser));
-    lua_Integer line = (lua_Integer)XML_GetCurrentLineNumber(reader->parser);
+    lua_Integer line = current_line(reader);
     XML_ParserFree(reader->parser);
     free(reader->text);
     return line;

@@ -9,12 +9,12 @@ static int l_now(lua_State *L)
     return 1;
 }
 
+/* main.c does the waiting. */
 static int l_sleep(lua_State *L)
 {
-    double seconds = luaL_checknumber(L, 1);
-    if (seconds > 0)
-        os_sleep(seconds);
-    return 0;
+    luaL_checknumber(L, 1);
+    lua_settop(L, 1);
+    return lua_yield(L, 1);
 }
 
 int luaopen_host_clock(lua_State *L)

@@ -72,3 +72,20 @@ describe("make run with no display", function()
     assert.equal("#ff0000", host.read_png(result.stdout:match("is in ([^\n]+)")):color(200, 200))
   end)
 end)
+
+describe("the build", function()
+  local function archive_of(files)
+    local folder = host.folder(files)
+    local description = "libdir=%s/lib\nName: Lua\nDescription: Lua\nVersion: 5.4.8\nLibs: -llua -lm\n"
+    host.write(folder .. "/lua5.4.pc", description:format(folder))
+    local words = { host.root .. "/tools/find-archive.sh", "pkg-config", "lua5.4" }
+    local result = host.execute(words, { env = { PKG_CONFIG_PATH = folder } })
+    assert.equal(0, result.status)
+    return (result.stdout:gsub((folder:gsub("%p", "%%%0")), "THERE"))
+  end
+
+  it("takes Lua's archive from where its headers are, and never the system's", function()
+    assert.equal("THERE/lib/liblua.a\n", archive_of { ["lib/liblua.a"] = "" })
+    assert.equal("", archive_of { ["lib/liblua.so"] = "" })
+  end)
+end)
