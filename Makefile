@@ -1,6 +1,8 @@
 # `make help` lists the targets. Sources, scripts and tests are found by wildcard.
 
 BUILD ?= $(if $(SANITIZE),build/sanitize,build)
+RUNTIMES ?= $(BUILD)/runtimes
+SOURCES ?= build/sources
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -21,8 +23,9 @@ TEST_APT := lua5.4 lua-busted lua-filesystem lua-system libcmocka-dev libgmp-dev
 MAKEFLAGS += --no-print-directory
 
 # Each area adds its libraries and rules in a file of its own, before the rules that use them.
-RULES := $(addprefix mk/,compile.mk setup.mk test.mk measure.mk lint.mk install.mk)
-include mk/flags.mk $(filter-out mk/flags.mk $(RULES),$(sort $(wildcard mk/*.mk))) $(RULES)
+RULES := $(addprefix mk/,compile.mk setup.mk test.mk measure.mk lint.mk install.mk ports.mk)
+include mk/flags.mk $(if $(GRAZE_PORT),mk/ports/common.mk mk/ports/$(GRAZE_PORT).mk)
+include $(filter-out mk/flags.mk $(RULES),$(sort $(wildcard mk/*.mk))) $(RULES)
 
 .PHONY: all module run clean help FORCE
 

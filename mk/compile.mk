@@ -15,8 +15,10 @@ EMBEDDED := $(call files_under,scripts assets,! -path 'scripts/native/*' ! -path
 # Writes the output of a command to the target, but leaves its date alone if nothing changed.
 update = mkdir -p $(@D) && { $1; } >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 
+ifndef GRAZE_PORT
 $(BUILD)/graze: $(HOST_OBJECTS) $(BIND_OBJECTS) $(CORE_OBJECTS)
 	$(LINK) $^ $(LUA_LIBS) $(HOST_LIBS) $(THREADS) -lm $(LDLIBS)
+endif
 
 # Not linked with Lua: the interpreter that loads the module supplies it.
 $(BUILD)/graze.so: $(BIND_OBJECTS) $(CORE_OBJECTS) mk/module.map
@@ -34,8 +36,9 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
 $(GENERATED_OBJECTS): %.o: %.c src/host/assets/embedded.h $(BUILD)/obj/flags
 	$(call show,CC) $(CC) $(ALL_CFLAGS) -fno-lto $(BIND_FLAGS) -c -o $@ $<
 
-$(BUILD)/obj/embedded_files.c: $(EMBEDDED) $(BUILD)/obj/embedded_files.list tools/embed.sh
-	$(call show,EMBED) tools/embed.sh $(EMBEDDED) >$@
+$(BUILD)/obj/embedded_files.c: $(EMBEDDED) $(BUILD)/obj/embedded_files.list tools/embed.sh \
+		$(if $(ALSO_EMBEDDED),$(LICENCES))
+	$(call show,EMBED) tools/embed.sh $(EMBEDDED) $(ALSO_EMBEDDED) >$@
 
 # So that a file which is removed leaves the program too.
 $(BUILD)/obj/embedded_files.list: FORCE

@@ -72,7 +72,7 @@ expat_folder := $(SOURCES)/expat/expat
 expat_files := lib/xmlparse.c lib/xmlrole.c lib/xmltok.c
 expat_headers := lib/expat.h lib/expat_external.h
 expat_entropy := $(if $(filter linux,$(SYSTEM)),HAVE_GETRANDOM,XML_POOR_ENTROPY)
-expat_setup := printf '\#define %s\n' 'BYTEORDER 1234' 'XML_CONTEXT_BYTES 1024' 'XML_GE 1' XML_DTD XML_NS \
+expat_setup := printf '\#define %s\n' 'BYTEORDER 1234' 'XML_CONTEXT_BYTES 1024' 'XML_GE 1' 'XML_DTD 1' 'XML_NS 1' \
 	$(expat_entropy) >expat_config.h
 expat_licence := cat COPYING
 expat_flags := -DXML_STATIC -DHAVE_EXPAT_CONFIG_H
@@ -81,6 +81,7 @@ jansson_title := Jansson
 jansson_folder := $(SOURCES)/jansson
 jansson_files := src/*.c
 jansson_headers := src/jansson.h android/jansson_config.h
+jansson_setup := touch jansson_private_config.h
 jansson_licence := cat LICENSE
 jansson_flags := -DHAVE_STDINT_H -DHAVE_UNISTD_H -D__USE_MINGW_ANSI_STDIO
 

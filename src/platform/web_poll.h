@@ -11,7 +11,8 @@ extern int os_poll_countdown;
 void os_poll(void);
 
 /* The weight is the work that was done, in jumps of the interpreter. */
-#define OS_POLL(weight) (__builtin_expect((os_poll_countdown -= (weight)) < 0, 0) ? os_poll() : (void)0)
+#define OS_POLL(weight)                                                                            \
+    (__builtin_expect((os_poll_countdown -= (weight)) < 0, 0) ? os_poll() : (void)0)
 #define OS_POLL_BYTES(count) OS_POLL((int)((count) / 16))
 
 #endif

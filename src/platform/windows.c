@@ -1,4 +1,5 @@
-/* The process, the clock and memory, on Windows. windows.manifest makes the C library's text UTF-8. */
+/* The process, the clock and memory, on Windows. windows.manifest makes the C library's text UTF-8.
+ */
 #include "platform/windows.h"
 
 #include <errno.h>

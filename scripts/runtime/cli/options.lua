@@ -132,7 +132,8 @@ end
 ---@param arguments string[]
 ---@return graze.Options
 function options.parse(arguments)
-  local parsed, rest = { set = {}, mod = {}, words = {} }, table.move(arguments, 1, #arguments, 1, {})
+  local parsed, rest =
+    { set = {}, mod = {}, words = {} }, table.move(arguments, 1, #arguments, 1, {})
   while #rest > 0 do
     local word = table.remove(rest, 1)
     if word == "--" then

@@ -95,16 +95,24 @@ local function note_process(command)
 end
 
 function loose_files.install()
-  rawset(_G, "loadfile", script.observe(stock_loadfile, function(file, ...)
-    if type(file) == "string" and (... == nil or type(...) == "string") then
-      return true, load_file(file, ...)
-    end
-  end))
-  rawset(_G, "dofile", script.observe(_G.dofile, function(file)
-    if type(file) == "string" then
-      return true, do_file(file)
-    end
-  end))
+  rawset(
+    _G,
+    "loadfile",
+    script.observe(stock_loadfile, function(file, ...)
+      if type(file) == "string" and (... == nil or type(...) == "string") then
+        return true, load_file(file, ...)
+      end
+    end)
+  )
+  rawset(
+    _G,
+    "dofile",
+    script.observe(_G.dofile, function(file)
+      if type(file) == "string" then
+        return true, do_file(file)
+      end
+    end)
+  )
   script.observe(_G.io.open, function(file, mode)
     local note = (mode == nil or mode == "r" or mode == "rb") and note_read or note_write
     note(file)

@@ -76,7 +76,8 @@ end)
 describe("the build", function()
   local function archive_of(files)
     local folder = host.folder(files)
-    local description = "libdir=%s/lib\nName: Lua\nDescription: Lua\nVersion: 5.4.8\nLibs: -llua -lm\n"
+    local description =
+      "libdir=%s/lib\nName: Lua\nDescription: Lua\nVersion: 5.4.8\nLibs: -llua -lm\n"
     host.write(folder .. "/lua5.4.pc", description:format(folder))
     local words = { host.root .. "/tools/find-archive.sh", "pkg-config", "lua5.4" }
     local result = host.execute(words, { env = { PKG_CONFIG_PATH = folder } })

@@ -201,7 +201,10 @@ describe("a window", function()
 
   it("takes typed text only once the scene reads it, and until it says otherwise", function()
     local steps = { "input.text()", "input.typing(false)", "input.text()", "input.typing(true)" }
-    assert.are.equal("false\ntrue\nfalse\ntrue\n", (with_devices(steps, "tostring(virtual.is_typing())")))
+    assert.are.equal(
+      "false\ntrue\nfalse\ntrue\n",
+      (with_devices(steps, "tostring(virtual.is_typing())"))
+    )
   end)
 
   it("asks for vsync, and for sizes that ignore the density of the screen", function()

@@ -183,7 +183,8 @@ describe("in the host", function()
   end)
 
   it("a script finds its name, and the words after --, in arg", function()
-    local result = host.run_scene("print(#arg, arg[0]) print(table.unpack(arg))", { "--", "a b", "--seed" })
+    local result =
+      host.run_scene("print(#arg, arg[0]) print(table.unpack(arg))", { "--", "a b", "--seed" })
     assert.equal("2\tmain.lua\na b\t--seed\n", result.stdout)
     assert.equal("0\n", output "print(#arg)")
   end)
