@@ -10,8 +10,8 @@ PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) --output-sync=$(if $(filt
 VERSION := $(shell sed -n 's/^.define GRAZE_VERSION "\(.*\)"/\1/p' src/host/version.h)
 
 # What the program needs: pkg-config names, and the Debian packages that provide them.
-HOST_PKGS := sdl2 physfs
-HOST_APT := libsdl2-dev libphysfs-dev
+HOST_PKGS := sdl2 minizip
+HOST_APT := libsdl2-dev libminizip-dev
 MODULE_APT := gcc libc6-dev pkg-config liblua5.4-dev
 TEST_APT := lua5.4 lua-busted lua-filesystem lua-system libcmocka-dev libgmp-dev libpng-dev \
 	xvfb xdotool unzip

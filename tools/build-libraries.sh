@@ -13,7 +13,7 @@ shift 2
 
 # LÖVE's package holds PhysicsFS, whose own is not on every mirror.
 "$tools/fetch-sources.sh" "$sources" lua5.4 libsdl2 libsdl2-mixer libsdl2-image libwebp zlib \
-    libpng1.6 freetype expat jansson libzstd love
+    libpng1.6 freetype expat jansson libzstd
 
 # What the caller's make was told is about graze, and not about these.
 unset MAKEFLAGS MFLAGS MAKELEVEL CFLAGS CPPFLAGS LDFLAGS

@@ -93,11 +93,9 @@ zstd_licence := cat LICENSE
 zstd_flags := -DZSTD_DISABLE_ASM -DDYNAMIC_BMI2=0 -DZSTD_NO_INLINE -DHUF_FORCE_DECOMPRESS_X1 \
 	-DZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT
 
-physfs_title := PhysicsFS
-physfs_folder := $(SOURCES)/love/src/libraries/physfs
-physfs_files := physfs.c $(addprefix physfs_,byteorder.c unicode.c platform_*.c archiver_dir.c archiver_zip.c)
-physfs_headers := physfs.h
-physfs_licence := sed -n '/^Files:.*physfs/,/^License/p' $(SOURCES)/love/debian/copyright && \
-	sed -n '/^This software/,$$p' $(SOURCES)/libsdl2/LICENSE.txt
-physfs_flags := -DPHYSFS_DECL= -DPHYSFS_NO_CDROM_SUPPORT -DPHYSFS_SUPPORTS_DEFAULT=0 \
-	-DPHYSFS_SUPPORTS_ZIP=1
+minizip_title := MiniZip
+minizip_folder := $(SOURCES)/zlib/contrib/minizip
+minizip_files := unzip.c ioapi.c
+minizip_headers := unzip.h ioapi.h
+minizip_licence := sed -n '/Copyright (C) 1998/,/This notice may not/p' unzip.h
+minizip_flags := -DUSE_FILE32API -DNOUNCRYPT

@@ -12,7 +12,7 @@ LUA_SOURCE ?= $(SOURCES)/lua5.4/src
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-LIBRARIES := lua sdl mixer image webp zlib png freetype expat jansson zstd physfs
+LIBRARIES := lua sdl mixer image webp zlib png freetype expat jansson zstd minizip
 include $(HERE)contents.mk $(HERE)sdl.mk
 
 COMMON = $(OPTIMISE) -w -DNDEBUG -ffunction-sections -fdata-sections -ffp-contract=off \

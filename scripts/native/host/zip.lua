@@ -2,26 +2,25 @@
 
 local zip = {}
 
+---@class host.Zip
+local Zip = {}
+
 ---@param path string
----@return true? opened
----@return string? message
+---@return host.Zip?
+---@return string? problem
 function zip.open(path) end
 
-function zip.close() end
+function Zip:close() end
 
----@param folder string
----@return string[]?
-function zip.list(folder) end
+---@param most integer How many entries to list.
+---@return { name: string, size: integer, offset: integer, is_link: boolean }[]?
+---@return string? problem
+function Zip:list(most) end
 
----@param entry string
----@return "file"|"folder"|nil kind
----@return integer size
-function zip.stat(entry) end
-
----@param entry string
+---@param offset integer
 ---@param size integer
 ---@return string? bytes
----@return string? message
-function zip.read(entry, size) end
+---@return string? problem
+function Zip:read(offset, size) end
 
 return zip

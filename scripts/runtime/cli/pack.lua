@@ -2,7 +2,7 @@
 local files = require "host.files"
 local pack = require "host.pack"
 local path = require "runtime.util.path"
-local terminal = require "runtime.session.terminal"
+local check_game = require "runtime.cli.pack_checks"
 local disk = require "runtime.files.disk"
 local lookup = require "runtime.files.lookup"
 local packed = require "runtime.files.packed"
@@ -90,10 +90,8 @@ return function(arguments)
   local entries = {}
   for i, name in ipairs(names_to_pack(folder)) do
     entries[i] = { name = name, bytes = read(path.join(folder, name)) }
-    if path.ending(name) == "so" then
-      terminal.warn(name .. " is a C module, which a packed game cannot load")
-    end
   end
+  check_game(folder, entries)
   if not project.executable then
     refuse.data "cannot find the graze program itself"
   end

@@ -84,6 +84,25 @@ local function mods_of(options, input, scene)
   return table.move(options.mod, 1, #options.mod, #arguments + 1, arguments)
 end
 
+---A stranger's recording is not a program.
+---@param input graze.InputFile
+local function drop_code(input)
+  local first = math.huge
+  for frame, events in pairs(input.events) do
+    for i = #events, 1, -1 do
+      if events[i][1] == "console" then
+        first = math.min(first, frame)
+        table.remove(events, i)
+      end
+    end
+  end
+  if first < math.huge then
+    terminal.say(
+      ("the input has lines of code from frame %d; they run only with --console"):format(first)
+    )
+  end
+end
+
 ---@param options graze.Options
 ---@param input graze.InputFile
 local function set_up(options, input)
@@ -109,10 +128,16 @@ local function set_up(options, input)
     local text = "the game was edited at frame %d of this recording, so the replay may differ"
     terminal.say(text:format(input.edited))
   end
-  if input.is_recording then
-    saves.at_start, saves.use_disk = input.saves, false
+  if input.is_cut_short then
+    terminal.say(("this recording was cut short, in frame %d"):format(input.frames))
   end
-  mod_list.start(mods_of(options, input, scene), scene)
+  if input.is_recording then
+    saves.log, saves.use_disk = input.saves, false
+  end
+  if not options.console then
+    drop_code(input)
+  end
+  mod_list.start(mods_of(options, input, scene), scene, input.off)
   history.enabled = bridge.limits.history > 0 and (bridge.setup.live or #mod_list.all > 0)
   timeline.reset(input.events, input.frames or input.last_frame)
   recorder.start(options.record, input)

@@ -41,28 +41,63 @@ function disk.make_folders(folder)
   end
 end
 
+---@type table<string, true>
+local swept = {}
+
+---Removes the drafts that killed writes have left in a folder, once in a run.
+---@param folder string
+local function sweep(folder)
+  for _, name in ipairs(not swept[folder] and files.list(folder) or {}) do
+    -- Release 1.0 named its drafts in the second way.
+    if name:find "^%.graze%-%d+%.draft$" or name:find "%.save%.new~*$" then
+      os.remove(path.join(folder, name))
+    end
+  end
+  swept[folder] = true
+end
+
+---@param file string
+---@param bytes string
+---@return boolean?
+---@return string? problem
+local function write_whole(file, bytes)
+  local handle <close>, message = io.open(file, "wb")
+  if not handle then
+    return nil, tostring(message):sub(#file + 3)
+  end
+  local done, problem = handle:write(bytes)
+  if done then
+    done, problem = handle:flush()
+  end
+  if done then
+    return files.sync(handle)
+  end
+  return nil, problem
+end
+
 ---Writes beside the file and renames, so that a failure leaves the old one whole.
 ---@param file string
 ---@param bytes string
 ---@return boolean?
 ---@return string? message
 function disk.replace(file, bytes)
-  disk.make_folders(path.folder(file))
-  local draft = file .. ".new"
-  while files.stat(draft) do
-    draft = draft .. "~"
+  local folder = path.folder(file)
+  disk.make_folders(folder)
+  sweep(folder)
+  local draft = path.join(folder, (".graze-%d.draft"):format(files.process_id()))
+  while true do
+    local written, problem = write_whole(draft, bytes)
+    if not written then
+      os.remove(draft)
+      return nil, ("%s: %s"):format(file, problem)
+    end
+    local renamed, message = files.rename(draft, file)
+    -- Where the draft is gone, another run's sweep took it.
+    if renamed or files.stat(draft) then
+      os.remove(draft)
+      return renamed, message
+    end
   end
-  local handle, message = io.open(draft, "wb")
-  if not handle then
-    return nil, file .. tostring(message):sub(#draft + 1)
-  end
-  local written, write_problem = handle:write(bytes)
-  local closed, close_problem = handle:close()
-  if not (written and closed) then
-    os.remove(draft)
-    return nil, ("%s: %s"):format(file, write_problem or close_problem)
-  end
-  return files.rename(draft, file)
 end
 
 return disk

@@ -48,7 +48,11 @@ local function as_script(place, bytes, owner)
   if bytes:sub(1, 1) == "\27" then
     return nil, label .. ": this is compiled Lua; graze runs only source"
   end
-  local source = text.decode(bytes):gsub("^#[^\n]*", "")
+  local source, problem = text.decode(bytes)
+  if not source then
+    return nil, label .. ": " .. problem
+  end
+  source = source:gsub("^#[^\n]*", "")
   lookup.scripts[label] = { source = source, owner = owner }
   return source, label
 end

@@ -18,16 +18,8 @@ local built_in
 local function built_in_entries()
   if not built_in then
     built_in = { [""] = { names = {} } }
-    local function add(entry, value)
-      local folder = entry:match "^(.*)/" or ""
-      if not built_in[folder] then
-        add(folder, { names = {} })
-      end
-      built_in[entry] = value
-      table.insert(built_in[folder].names, path.name(entry))
-    end
     for _, file in ipairs(bundle.paths()) do
-      add(file, { size = 1 })
+      zips.add(built_in, file, { size = 1 })
     end
   end
   return built_in
@@ -117,7 +109,7 @@ function places.read(place)
   elseif entry and entry.size then
     bytes, problem = bundle.read(name), nil
     if archive ~= "" then
-      bytes, problem = zips.read(archive, name, entry.size)
+      bytes, problem = zips.read(archive, entry)
     end
   end
   if bytes then

@@ -1,14 +1,15 @@
 -- Text files as editors really save them.
-local from_unicode = require "runtime.util.from_unicode"
+local to_utf8 = require "runtime.util.to_utf8"
 
 local text = {}
 
 ---UTF-8 with no byte order mark, and with "\n" for each line's end.
 ---@param bytes string
----@return string
+---@return string? content
+---@return string? problem
 function text.decode(bytes)
-  bytes = from_unicode(bytes)
-  return bytes:find("\r", 1, true) and bytes:gsub("\r\n?", "\n") or bytes
+  local content, problem = to_utf8(bytes)
+  return content and content:find("\r", 1, true) and content:gsub("\r\n?", "\n") or content, problem
 end
 
 ---@param content string

@@ -4,6 +4,7 @@ local files = require "host.files"
 local path = require "runtime.util.path"
 local terminal = require "runtime.session.terminal"
 local places = require "runtime.files.places"
+local zips = require "runtime.files.zips"
 
 local watcher = {}
 
@@ -98,6 +99,7 @@ end
 ---What has changed, once two polls agree on every file: files saved together arrive together.
 ---@return graze.Changes?
 function watcher.poll()
+  zips.close()
   local changed, is_settled, now = nil, true, clock.now()
   for place, file in next, watched do
     local stamp, is_empty = places.stamp(place)

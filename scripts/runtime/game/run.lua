@@ -18,6 +18,7 @@
 ---@field state table
 ---@field id string? Names the game's saves.
 ---@field stored table<string, string|false> What graze.storage has written in this run.
+---@field writes integer How often it has tried to.
 ---@field random_mark integer How the scene's files left math.random.
 ---@field frame integer
 ---@field frame_time number
@@ -26,6 +27,6 @@
 ---@field frame_serial integer? What was made after this is new in this frame.
 ---@field quit integer?
 ---@field next graze.SceneEntry?
-local run = { stored = {}, frame = 0, frame_time = 0, in_frame = false }
+local run = { stored = {}, writes = 0, frame = 0, frame_time = 0, in_frame = false }
 
 return run

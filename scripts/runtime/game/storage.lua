@@ -7,6 +7,9 @@ local run = require "runtime.game.run"
 
 local storage = {}
 
+-- No larger file could be read back.
+local MAX_MIB = 256
+
 ---@param caller string
 ---@param name any
 ---@return string id
@@ -31,8 +34,19 @@ end
 
 function storage.write(name, value)
   local id = check("write", name)
-  run.stored[name] = value ~= nil and graze.snapshot(value)
-  return script.ask("write_save", id, name, run.stored[name])
+  local bytes = value ~= nil and graze.snapshot(value)
+  if bytes and #bytes > MAX_MIB << 20 then
+    local message = ("the save '%s' is larger than the limit of %d MiB"):format(name, MAX_MIB)
+    script.ask("warn", "cannot save: " .. message)
+    return nil, message
+  end
+  run.writes = run.writes + 1
+  local done, message = script.ask("write_save", id, name, bytes, run.writes)
+  if not done then
+    return nil, message
+  end
+  run.stored[name] = bytes
+  return true
 end
 
 return storage

@@ -1,10 +1,10 @@
 -- Opens one of Tiled's files. Its content decides whether it is XML or JSON, not its name.
 local Node = require "runtime.map.node"
 local assets = require "runtime.game.assets"
-local encoding = require "runtime.map.encoding"
 local json = require "host.json"
 local limits = require "runtime.map.limits"
 local tmx = require "runtime.map.tmx"
+local to_utf8 = require "runtime.util.to_utf8"
 
 local document = {}
 
@@ -44,9 +44,11 @@ function document.open(path, kind, user)
   elseif #bytes > limits.file_bytes then
     fail(path, ("the file is larger than the limit of %d MiB"):format(limits.file_bytes >> 20))
   end
-  local text, message = encoding.to_utf8(bytes --[[@as string]])
-  if not text then
-    fail(path, message)
+  ---@cast bytes string
+  local declared = bytes:sub(1, 200):match "^%s*<%?xml[^>]*encoding=[\"']([%w_-]+)"
+  local text = to_utf8(bytes, declared)
+  if not (text and utf8.len(text)) then
+    fail(path, "its encoding cannot be read; save the file as UTF-8")
   end
   local root = Node.new(parse(path, text --[[@as string]]), path, "the " .. kind)
   local found = root:string("type", kind)

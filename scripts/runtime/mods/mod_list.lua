@@ -150,13 +150,16 @@ end
 
 ---@param arguments string[] Of --mod.
 ---@param scene graze.SceneSource
-function mod_list.start(arguments, scene)
+---@param off? string[] Names of those in its folders that start switched off.
+function mod_list.start(arguments, scene, off)
   -- The ids are given out anew.
   for id = 1, count do
     asset_slots.release(id)
   end
   origins, known, count, mod_list.all = {}, {}, 0, {}
+  local asked = {}
   for _, argument in ipairs(arguments) do
+    asked[argument] = true
     local place = files.stat(argument) and argument:gsub("(.)/+$", "%1")
     place = place or project.bundled("mods")[argument:lower()]
     if not place then
@@ -173,6 +176,11 @@ function mod_list.start(arguments, scene)
     origins[#origins + 1] = { place = folder, argument = folder, is_folder_of_mods = true }
   end
   mod_list.scan()
+  for _, name in ipairs(off or {}) do
+    for _, mod in ipairs(mod_list.all) do
+      mod.unwanted = mod.unwanted or mod.name == name and not asked[mod.argument]
+    end
+  end
 end
 
 ---Gives another chance to the failed mods that these owners' saves may have mended.

@@ -52,13 +52,13 @@ local function screenshot()
 end
 
 local function restart()
-  local at_start = saves.at_start
+  local log = saves.log
   saves.forget()
   if live.restart() then
     timeline.reset(controls.input.events, controls.input.frames or controls.input.last_frame)
     controls.paused = false
   else
-    saves.at_start = at_start
+    saves.log = log
   end
 end
 

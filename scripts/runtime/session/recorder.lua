@@ -2,7 +2,7 @@
 local files = require "host.files"
 local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
-local input_events = require "runtime.game.input_events"
+local disk = require "runtime.files.disk"
 local input_file = require "runtime.files.input_file"
 local mod_list = require "runtime.mods.mod_list"
 local refuse = require "runtime.util.refuse"
@@ -14,6 +14,11 @@ local recorder = {}
 
 -- A large state is summed more seldom, so that recording costs a frame about this many values.
 local VALUES_PER_FRAME = 500
+
+local HEX = {}
+for byte = 0, 255 do
+  HEX[string.char(byte)] = ("%02x"):format(byte)
+end
 
 ---Whether the run has differed from the recording that it plays.
 recorder.has_diverged = false
@@ -29,12 +34,45 @@ local edits_at_start = 0
 ---@type integer?
 local edited_at
 
----@param ... string
+---The lines that are yet to be written.
+---@type string[]
+local lines = {}
+
+---@param ... string|integer
 local function put(...)
-  local done, message = assert(handle):write(table.concat { ... } .. "\n")
+  lines[#lines + 1] = table.concat { ... } .. "\n"
+end
+
+---@param done any
+---@param message string?
+local function check(done, message)
   if not done then
     refuse.data(("cannot write the recording %s: %s"):format(file, message))
   end
+end
+
+---@return string
+local function take_lines()
+  local text = table.concat(lines)
+  lines = {}
+  return text
+end
+
+---A run that is killed still leaves what it played.
+local function append()
+  check(assert(handle):write(take_lines()))
+  check(assert(handle):flush())
+end
+
+---@param part string Of a graze.SaveLog.
+---@param key string|integer
+local function write_save(part, key)
+  local value = saves.log[part][key]
+  if part ~= "at_start" then
+    return put("#: ", part, " ", key, " ", input_file.escape(value))
+  end
+  local digits = (value or ""):gsub(".", HEX)
+  put("#: save ", key, value and " " or "", digits)
 end
 
 local function write_header()
@@ -48,36 +86,58 @@ local function write_header()
     put("#: set ", input_file.escape(key .. "=" .. (written or tostring(value))))
   end
   for _, mod in ipairs(mod_list.all) do
-    if not mod.unwanted and not mod.argument:find "\0" then
+    if mod.unwanted then
+      put("#: off ", input_file.escape(mod.name))
+    elseif not mod.argument:find "\0" then
       put("#: mod ", input_file.escape(files.real_path(mod.argument) or mod.argument))
     end
+  end
+  for part, entries in pairs(saves.log) do
+    for key in pairs(entries) do
+      write_save(part, key)
+    end
+  end
+  if edited_at then
+    put("#: edited ", edited_at)
   end
 end
 
 ---@param frame integer
-local function write_frame(frame)
+local function write_events(frame)
   for _, event in ipairs(timeline.logged(frame) or {}) do
-    put(frame .. " ", input_events.format(event))
+    put(frame, " ", input_file.format(event))
   end
+end
+
+---@param frame integer
+local function write_checksum(frame)
   if checksums[frame] then
     put(("#: checksum %d %s"):format(frame, checksums[frame]))
   end
 end
 
+---Writes the file anew, in one step.
 ---@param last integer
-local function write_all(last)
+---@param is_finished? boolean
+local function write_all(last, is_finished)
+  write_header()
+  for frame = 1, last do
+    write_events(frame)
+    write_checksum(frame)
+  end
+  put(is_finished and "#: frames " or "#: played ", last)
   if handle then
     handle:close()
   end
+  local target = files.real_path(assert(file)) or assert(file)
+  -- A pipe or a device cannot be replaced.
+  if files.stat(target) ~= "other" then
+    check(disk.replace(target, take_lines()))
+  end
   local message
-  handle, message = io.open(assert(file), "wb")
-  if not handle then
-    refuse.data("cannot write the recording " .. tostring(message))
-  end
-  write_header()
-  for frame = 1, last do
-    write_frame(frame)
-  end
+  handle, message = io.open(target, "ab")
+  check(handle, message)
+  append()
 end
 
 ---@return string?
@@ -98,29 +158,38 @@ local function verify(frame)
   terminal.say(("the replay diverges from the recording at frame %d%s"):format(frame, since))
 end
 
+---The input goes first, so that the frame which kills the run is in its recording.
 ---@param frame integer
-local function record(frame)
+local function record_input(frame)
   if frame == 1 then
     edits_at_start, edited_at, checksums = session.edits, nil, {}
   end
-  if frame <= written_frames then
-    next_checksum = frame
+  local is_in_order = frame == written_frames + 1
+  if not is_in_order then
+    next_checksum = math.min(next_checksum, frame)
   end
   checksums[frame] = nil
-  if session.edits ~= edits_at_start then
-    checksums, edited_at = {}, edited_at or frame
-  elseif frame >= next_checksum then
-    local sum, count = checksum()
-    checksums[frame], next_checksum = sum, frame + 1 + count // VALUES_PER_FRAME
+  if session.edits ~= edits_at_start and not edited_at then
+    checksums, edited_at, is_in_order = {}, frame, false
   end
-  if frame == written_frames + 1 then
-    write_frame(frame)
+  if is_in_order then
+    write_events(frame)
+    put("#: played ", frame)
+    append()
   else
     write_all(frame)
   end
-  -- A run that is killed still leaves what it played.
-  assert(handle):flush()
   written_frames = frame
+end
+
+---@param frame integer
+local function record_checksum(frame)
+  if not edited_at and frame >= next_checksum then
+    local sum, count = checksum()
+    checksums[frame], next_checksum = sum, frame + 1 + count // VALUES_PER_FRAME
+    write_checksum(frame)
+    append()
+  end
 end
 
 ---@param record_to string?
@@ -132,31 +201,27 @@ function recorder.start(record_to, input)
       verify(frame)
     end
     if file then
-      record(frame)
+      record_checksum(frame)
+    end
+  end
+  if file then
+    session.before_frame = record_input
+    function saves.on_log(part, key)
+      if handle then
+        write_save(part, key)
+        append()
+      end
     end
   end
 end
 
 ---Writes the recording whole, with the frame that failed if one did, so as to show the fault.
 function recorder.finish()
-  if not file then
-    return
-  end
-  local last = math.max(session.frame, session.replay_to or 0) + (session.failure and 1 or 0)
-  write_all(last)
-  for key, bytes in pairs(saves.at_start) do
-    local digits = (bytes or ""):gsub(".", function(byte)
-      return ("%02x"):format(byte:byte())
-    end)
-    put("#: save ", key, bytes and " " or "", digits)
-  end
-  if edited_at then
-    put("#: edited " .. edited_at)
-  end
-  put("#: frames " .. last)
-  local closed, message = assert(handle):close()
-  if not closed then
-    refuse.data(("cannot write the recording %s: %s"):format(file, message))
+  if file then
+    local last = math.max(session.frame, session.replay_to or 0) + (session.failure and 1 or 0)
+    write_all(last, true)
+    check(assert(handle):close())
+    handle = nil
   end
 end
 

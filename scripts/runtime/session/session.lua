@@ -30,6 +30,7 @@ local timeline = require "runtime.session.timeline"
 ---@field load_seconds number
 ---@field work_seconds number The last frame with its rasterising, for graze.frame_time.
 ---@field on_description fun(description: graze.Description)
+---@field before_frame fun(frame: integer) Its input is in the timeline.
 ---@field on_frame fun(frame: integer)
 local session = {
   frame = 0,
@@ -41,6 +42,7 @@ local session = {
   load_seconds = 0,
   work_seconds = 0,
   on_description = function() end,
+  before_frame = function() end,
   on_frame = function() end,
 }
 

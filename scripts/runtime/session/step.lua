@@ -65,8 +65,9 @@ return function(manner)
   local frame, started = session.frame + 1, clock.now()
   terminal.mode = manner == "silent" and "muted" or "direct"
   session.choose_output()
-  local ok, result, description =
-    bridge.stage("frame", timeline.events_for(frame), manner, session.work_seconds)
+  local events = timeline.events_for(frame)
+  session.before_frame(frame)
+  local ok, result, description = bridge.stage("frame", events, manner, session.work_seconds)
   if ok then
     terminal.flush()
     session.frame, session.frame_seconds = frame, clock.now() - started

@@ -109,7 +109,7 @@ end
 function services.prepare(file, update)
   test_folder, may_update = path.folder(file), update
   game_folder = game_around(test_folder)
-  saves.at_start, saves.use_disk = {}, false
+  saves.log, saves.use_disk = saves.new_log(), false
   pictures.forget()
   return game_folder or test_folder
 end

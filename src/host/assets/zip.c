@@ -1,92 +1,116 @@
-/* host.zip: one zip at a time, through PhysicsFS. For the shell alone. */
+/* host.zip: zips, through minizip. For the shell alone. */
 #include <lauxlib.h>
-#include <physfs.h>
 #include <stdbool.h>
+#include <stdint.h>
+#include <unzip.h>
 
-static int push_error(lua_State *L)
+enum { MADE_ON_UNIX = 3, UNIX_KIND_MASK = 0170000, UNIX_LINK = 0120000, ENCRYPTED_FLAG = 1 };
+
+static const char DAMAGED[] = "the zip is damaged";
+
+static const char TYPE[] = "host.zip";
+
+static int push_problem(lua_State *L, const char *problem)
 {
     lua_pushnil(L);
-    lua_pushstring(L, PHYSFS_getErrorByCode(PHYSFS_getLastErrorCode()));
+    lua_pushstring(L, problem);
     return 2;
 }
 
-static int l_close(lua_State *L)
+static bool is_link(const unz_file_info64 *info)
 {
-    (void)L;
-    if (PHYSFS_isInit())
-        PHYSFS_deinit();
-    return 0;
+    return info->version >> 8 == MADE_ON_UNIX &&
+           (info->external_fa >> 16 & UNIX_KIND_MASK) == UNIX_LINK;
 }
 
-/* (path) -> true | nil, message. Links inside the zip stay hidden, as PhysicsFS's default is. */
-static int l_open(lua_State *L)
+static unzFile check_zip(lua_State *L)
 {
-    const char *path = luaL_checkstring(L, 1);
-    l_close(L);
-    if (!PHYSFS_init(NULL) || !PHYSFS_mount(path, NULL, 1))
-        return push_error(L);
-    lua_pushboolean(L, true);
-    return 1;
+    const unzFile *zip = luaL_checkudata(L, 1, TYPE);
+    luaL_argcheck(L, *zip, 1, "the zip is closed");
+    return *zip;
 }
 
-static int l_names(lua_State *L)
+/* zip:list(most) -> entries | nil, problem */
+static int l_list(lua_State *L)
 {
-    char **names = lua_touserdata(L, 1);
+    lua_Integer most = luaL_checkinteger(L, 2);
+    unzFile zip = check_zip(L);
+    char *name = lua_newuserdatauv(L, UINT16_MAX, 0);
+    unz_global_info64 whole;
+    if (unzGetGlobalInfo64(zip, &whole) != UNZ_OK)
+        return push_problem(L, DAMAGED);
     lua_newtable(L);
-    for (int i = 0; names[i]; i++) {
-        lua_pushstring(L, names[i]);
+    for (lua_Integer i = 0; i < most && (ZPOS64_T)i < whole.number_entry; i++) {
+        unz_file_info64 info;
+        if ((i == 0 ? unzGoToFirstFile(zip) : unzGoToNextFile(zip)) != UNZ_OK ||
+            unzGetCurrentFileInfo64(zip, &info, name, UINT16_MAX, NULL, 0, NULL, 0) != UNZ_OK)
+            return push_problem(L, DAMAGED);
+        lua_createtable(L, 0, 4);
+        lua_pushlstring(L, name, info.size_filename);
+        lua_setfield(L, -2, "name");
+        lua_pushinteger(L, (lua_Integer)info.uncompressed_size);
+        lua_setfield(L, -2, "size");
+        lua_pushinteger(L, (lua_Integer)unzGetOffset64(zip));
+        lua_setfield(L, -2, "offset");
+        lua_pushboolean(L, is_link(&info));
+        lua_setfield(L, -2, "is_link");
         lua_rawseti(L, -2, i + 1);
     }
     return 1;
 }
 
-static int l_list(lua_State *L)
-{
-    char **names = PHYSFS_enumerateFiles(luaL_checkstring(L, 1));
-    if (!names)
-        return push_error(L);
-    lua_pushcfunction(L, l_names);
-    lua_pushlightuserdata(L, names);
-    int status = lua_pcall(L, 1, 1, 0);
-    PHYSFS_freeList(names);
-    return status == LUA_OK ? 1 : lua_error(L);
-}
-
-/* (entry) -> "file" | "folder", size | nil, message */
-static int l_stat(lua_State *L)
-{
-    PHYSFS_Stat status;
-    if (!PHYSFS_stat(luaL_checkstring(L, 1), &status))
-        return push_error(L);
-    lua_pushstring(L, status.filetype == PHYSFS_FILETYPE_DIRECTORY ? "folder" : "file");
-    lua_pushinteger(L, status.filesize);
-    return 2;
-}
-
-/* (entry, size) -> bytes | nil, message. Never unpacks more than size, whatever the entry holds. */
+/* zip:read(offset, size) -> bytes | nil, problem. Never unpacks more than size. */
 static int l_read(lua_State *L)
 {
-    const char *entry = luaL_checkstring(L, 1);
-    lua_Integer size = luaL_checkinteger(L, 2);
+    unsigned size = (unsigned)luaL_checkinteger(L, 3);
+    unzFile zip = check_zip(L);
+    unz_file_info64 info;
+    if (unzSetOffset64(zip, (ZPOS64_T)luaL_checkinteger(L, 2)) != UNZ_OK ||
+        unzGetCurrentFileInfo64(zip, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK ||
+        info.uncompressed_size != size)
+        return push_problem(L, DAMAGED);
+    if (info.flag & ENCRYPTED_FLAG)
+        return push_problem(L, "it needs a password; zip it without one");
+    if (info.compression_method != 0 && info.compression_method != Z_DEFLATED)
+        return push_problem(L, "it is not compressed by Deflate; zip it again with that");
     luaL_Buffer buffer;
-    char *bytes = luaL_buffinitsize(L, &buffer, (size_t)size);
-    PHYSFS_File *file = PHYSFS_openRead(entry);
-    if (!file)
-        return push_error(L);
-    bool whole = PHYSFS_readBytes(file, bytes, (PHYSFS_uint64)size) == size;
-    PHYSFS_close(file);
-    if (!whole) {
-        PHYSFS_setErrorCode(PHYSFS_ERR_CORRUPT);
-        return push_error(L);
-    }
-    luaL_pushresultsize(&buffer, (size_t)size);
+    char *bytes = luaL_buffinitsize(L, &buffer, size);
+    if (unzOpenCurrentFile(zip) != UNZ_OK || unzReadCurrentFile(zip, bytes, size) != (int)size)
+        return push_problem(L, DAMAGED);
+    if (unzCloseCurrentFile(zip) != UNZ_OK)
+        return push_problem(L, "the zip is damaged (its CRC does not match)");
+    luaL_pushresultsize(&buffer, size);
     return 1;
+}
+
+static int l_close(lua_State *L)
+{
+    unzFile *zip = luaL_checkudata(L, 1, TYPE);
+    if (*zip)
+        unzClose(*zip);
+    *zip = NULL;
+    return 0;
+}
+
+/* open(path) -> zip | nil, problem */
+static int l_open(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1);
+    unzFile *zip = lua_newuserdatauv(L, sizeof *zip, 0);
+    *zip = unzOpen64(path);
+    luaL_setmetatable(L, TYPE);
+    return *zip ? 1 : push_problem(L, "it has no directory at its end");
 }
 
 int luaopen_host_zip(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"open", l_open}, {"close", l_close}, {"list", l_list},
-                                         {"stat", l_stat}, {"read", l_read},   {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"list", l_list}, {"read", l_read}, {"close", l_close}, {"__gc", l_close}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"open", l_open}, {NULL, NULL}};
+    luaL_newmetatable(L, TYPE);
+    luaL_setfuncs(L, methods, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
     luaL_newlib(L, functions);
     return 1;
 }

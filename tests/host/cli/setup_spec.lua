@@ -50,8 +50,8 @@ describe("the set-up", function()
 
   it("names the packages on another system", function()
     local result = need(
-      { "libsdl2-dev", "libphysfs-dev" },
-      { ["pkg-config"] = '[ "$2" = physfs ]' }
+      { "libsdl2-dev", "libminizip-dev" },
+      { ["pkg-config"] = '[ "$2" = minizip ]' }
     )
     assert.equal(1, result.status)
     assert.matches("Fedora: SDL2-devel\n", result.stderr, 1, true)

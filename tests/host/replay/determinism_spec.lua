@@ -42,7 +42,7 @@ describe("a recording", function()
   it("holds its format, seed, settings, mods and events", function()
     local text = host.read(recording)
     assert.matches(
-      "^#: graze recording 1\n#: seed 99\n#: set pace=2\n#: mod /.*/my%%20mod.lua\n",
+      "^#: graze recording 2\n#: seed 99\n#: set pace=2\n#: mod /.*/my%%20mod.lua\n",
       text
     )
     assert.equal("5 down d\n20 up d\n22 pointer 3.25 4\n", (text:gsub("#:[^\n]*\n", "")))
@@ -76,9 +76,9 @@ describe("a recording", function()
   end)
 
   it("from a later format is refused", function()
-    local result = play { "--input", host.file("run.txt", "#: graze recording 2\n") }
+    local result = play { "--input", host.file("run.txt", "#: graze recording 3\n") }
     assert.equal(1, result.status)
-    assert.matches("run.txt:1: this is a recording of format 2", result.stderr)
+    assert.matches("run.txt:1: this is a recording of format 3", result.stderr)
   end)
 
   it("of format 1 still plays, with every checksum and its saved progress", function()

@@ -12,16 +12,32 @@ describe("a script saved as UTF-16", function()
     end
     local inside = (order .. ("I2"):rep(#units)):pack(table.unpack(units))
     local source = mark .. encode "\r\nprint '" .. inside .. encode "'\r\n"
-    return host.run({ host.folder { ["main.lua"] = source }, "--headless" }).stdout
+    return host.run({ host.folder { ["main.lua"] = source }, "--headless" })
   end
 
-  it("reads the same in either byte order, with or without a mark", function()
-    for _, form in ipairs { { "<", "\xff\xfe" }, { ">", "\xfe\xff" }, { "<", "" }, { ">", "" } } do
-      assert.equal("é€😀\n", printed(form[1], form[2], { 0xe9, 0x20ac, 0xd83d, 0xde00 }))
+  it("reads the same in either byte order", function()
+    for order, mark in pairs { ["<"] = "\xff\xfe", [">"] = "\xfe\xff" } do
+      assert.equal("é€😀\n", printed(order, mark, { 0xe9, 0x20ac, 0xd83d, 0xde00 }).stdout)
     end
   end)
 
-  it("has a replacement for half a character, and loses nothing beside it", function()
-    assert.equal("\u{fffd}a\u{fffd}b\n", printed("<", "\xff\xfe", { 0xd83d, 97, 0xde00, 98 }))
+  it("is refused if it has no byte order mark, or half a character", function()
+    for _, form in ipairs { { "<", "", 97 }, { ">", "", 97 }, { "<", "\xff\xfe", 0xd83d } } do
+      local result = printed(form[1], form[2], { form[3], 98 })
+      assert.same({ 1, "" }, { result.status, result.stdout })
+      assert.matches("main.lua: .*save the file as UTF%-8", result.stderr)
+    end
+  end)
+end)
+
+describe("a file in an encoding that it does not name", function()
+  it("keeps its bytes if it is a script, as it does in Lua", function()
+    assert.equal("4\n", host.run_scene("print(#'caf\xe9') -- \xe9").stdout)
+  end)
+
+  it("is refused if it is a map", function()
+    local files = { ["a.tmx"] = '<map name="caf\xe9"/>' }
+    local result = host.run_scene("require('graze').map.load 'a.tmx'", {}, { files = files })
+    assert.matches("a.tmx: .*save the file as UTF%-8", result.stderr)
   end)
 end)
