@@ -9,11 +9,12 @@ DATADIR ?= $(PREFIX)/share/graze
 MODULEDIR ?= $(PREFIX)/lib/lua/5.4
 TYPES := $(wildcard scripts/types/*.lua)
 
-install: install-module $(BUILD)/graze ## install the program, module and annotations (PREFIX= DESTDIR=)
+install: install-module $(BUILD)/graze ## install the program, the module, and what runtimes are built (PREFIX= DESTDIR=)
 	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man1' '$(DESTDIR)$(DATADIR)/types'
 	install -m 755 $(BUILD)/graze '$(DESTDIR)$(BINDIR)'
 	install -m 644 docs/graze.1 '$(DESTDIR)$(MANDIR)/man1'
 	install -m 644 $(TYPES) '$(DESTDIR)$(DATADIR)/types'
+	$(if $(wildcard $(RUNTIMES)),cp -R $(RUNTIMES)/. '$(DESTDIR)$(DATADIR)/runtimes')
 
 install-module: module
 	install -d '$(DESTDIR)$(MODULEDIR)'
@@ -22,6 +23,8 @@ install-module: module
 uninstall: ## remove what install put in place
 	rm -f '$(DESTDIR)$(BINDIR)/graze' '$(DESTDIR)$(MANDIR)/man1/graze.1' \
 		'$(DESTDIR)$(MODULEDIR)/graze.so' $(TYPES:scripts/%='$(DESTDIR)$(DATADIR)/%')
+	rm -rf $(foreach name,linux windows web,'$(DESTDIR)$(DATADIR)/runtimes/$(name)')
+	@rmdir '$(DESTDIR)$(DATADIR)/runtimes' 2>/dev/null || true
 	@rmdir '$(DESTDIR)$(DATADIR)/types' '$(DESTDIR)$(DATADIR)' 2>/dev/null || true
 
 dist: ## make a source archive of the last commit

@@ -12,13 +12,15 @@ start=$(date +%s)
 status=0
 "$@" >"$result.log" 2>&1 </dev/null || status=$?
 
-# The closing lines of cmocka, busted and `graze test`. A crash, or a file with no test, is a failure.
+# The closing lines of cmocka, busted, node and `graze test`. A crash, or a file with no test, is a failure.
 awk -v status=$status '
     /^\[  PASSED  \] [0-9]+ test/ { passed += $4 }
     /^\[  FAILED  \] .*[0-9]+ test\(s\), listed/ { failed += $(NF - 3) }
     /^\[  SKIPPED \] .*[0-9]+ test\(s\), listed/ { skipped += $(NF - 3) }
     /^[0-9]+ success(es)? \/ / { passed += $1; failed += $4 + $7; skipped += $10 }
     /^[0-9]+ passed, [0-9]+ failed$/ { passed += $1; failed += $3 }
+    /^# pass [0-9]+$/ { passed += $3 }
+    /^# (fail|cancelled) [0-9]+$/ { failed += $3 }
     END {
         if (!failed && (status || !(passed + skipped) && ENVIRON["NAME"] == "")) failed = 1
         print passed + 0, failed + 0, skipped + 0

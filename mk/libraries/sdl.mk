@@ -10,7 +10,7 @@ sdl_parts := . atomic audio audio/dummy audio/disk cpuinfo dynapi events file ha
 	video/dummy video/offscreen video/yuv2rgb $(addsuffix /dummy,haptic sensor locale misc filesystem)
 sdl_windows := $(addsuffix /windows,core joystick haptic loadso thread timer video filesystem) \
 	audio/wasapi audio/directsound audio/winmm joystick/hidapi render/direct3d render/direct3d11 \
-	render/opengl
+	render/direct3d12 render/opengl
 sdl_web := $(addsuffix /emscripten,audio joystick video filesystem) loadso/dummy loadso/dlopen \
 	thread/generic timer/unix render/opengles2
 sdl_linux := core/linux core/unix joystick/linux joystick/steam joystick/hidapi loadso/dlopen \

@@ -17,11 +17,15 @@ void os_start(void)
     (void)setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
 }
 
+// clang-format off
+EM_JS(void, tell_page_of_end, (int status), { Module.onEnd(status); })
+// clang-format on
+
 void os_exit(int status)
 {
     (void)fflush(NULL);
     emscripten_cancel_main_loop();
-    EM_ASM(Module.onEnd($0), status);
+    tell_page_of_end(status);
     emscripten_exit_with_live_runtime();
 }
 

@@ -41,9 +41,11 @@ bool os_watch(const OsWatcher *new_watcher)
     return true;
 }
 
+typedef void (*Body)(void);
+
 // clang-format off
 /* True if the browser stopped the call: by a trap, or because its own stack was full. */
-EM_JS(bool, call_traps, (void (*body)(void)), {
+EM_JS(bool, call_traps, (Body body), {
     const top = stackSave();
     try {
         wasmTable.get(body)();

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* As -sMAXIMUM_MEMORY in mk/web.mk. */
+/* As -sMAXIMUM_MEMORY in mk/ports/web.mk. */
 #define ALL_MEMORY ((size_t)1 << 31)
 
 size_t os_page_size(void)

@@ -151,7 +151,7 @@ test("plays sound after the first gesture", async (t) => {
     };
   }
   const { page, printed } = await play(t, { init });
-  await page.keyboard.press("space");
+  await page.keyboard.press("Space");
   await printed("heard");
 });
 

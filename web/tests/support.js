@@ -9,7 +9,7 @@ import { chromium } from "playwright-core";
 
 export const BUILD = resolve(process.env.GRAZE_BUILD ?? "build");
 export const SITE = join(BUILD, "site");
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",

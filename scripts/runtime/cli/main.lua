@@ -18,6 +18,13 @@ local function dispatch(arguments)
     print(parsed.help and options.HELP or "graze " .. bundle.version)
     return 0
   end
+  if parsed.licenses then
+    print(
+      project.licences()
+        or "graze is under the MIT licence. This build uses the system's libraries."
+    )
+    return 0
+  end
   if project.packed_name then
     if parsed.scene then
       refuse.usage(("a packed game takes only options, but got '%s'"):format(parsed.scene))

@@ -1,4 +1,5 @@
 -- Reads the command line of a run.
+local path = require "runtime.util.path"
 local refuse = require "runtime.util.refuse"
 local wording = require "runtime.util.wording"
 
@@ -30,7 +31,7 @@ Options:
   --load-limit SECONDS   for loading a scene, or a plain script (30); 0 lifts it
   --memory-limit MIB     for the game (512); one mod may hold a quarter
   --history-limit MIB    for rewinding (256); 0 turns history off
-  --help, --version
+  --help, --version, --licenses
 
 Keys: F1 overlay, F2 pause, F3 step back, F4 step forward, F5 restart,
       F6 replay, F11 fullscreen, F12 screenshot, ` console
@@ -44,6 +45,7 @@ Exit status: 0 done, 1 a script or its data failed, 2 wrong usage]]
 ---@field console boolean?
 ---@field help boolean?
 ---@field version boolean?
+---@field licenses boolean?
 ---@field frames integer?
 ---@field screenshot string?
 ---@field input string?
@@ -82,7 +84,13 @@ local function matching(pattern)
   end
 end
 
-local FILE = { needs = "a path", read = matching "." }
+---@param text string
+---@return string?
+local function file(text)
+  return text ~= "" and path.from_system(text) or nil
+end
+
+local FILE = { needs = "a path", read = file }
 local SECONDS = { needs = "a number of seconds", read = seconds }
 local MAX_MIB = 65536
 
@@ -93,6 +101,7 @@ local FLAGS = {
   ["--console"] = {},
   ["--help"] = {},
   ["--version"] = {},
+  ["--licenses"] = {},
   ["--frames"] = { needs = "a whole number from 0 up", read = whole_number(0, math.maxinteger) },
   ["--seed"] = { needs = "a whole number", read = whole_number(math.mininteger, math.maxinteger) },
   ["--set"] = { needs = "KEY=VALUE", read = matching "^[^=]+=" },
@@ -150,7 +159,7 @@ function options.parse(arguments)
     elseif parsed.scene then
       refuse.usage(("one scene at a time, but got '%s' and '%s'"):format(parsed.scene, word))
     else
-      parsed.scene = word
+      parsed.scene = path.from_system(word)
     end
   end
   return parsed

@@ -1,24 +1,38 @@
--- graze pack DIR -o GAME: one executable file that holds graze and a game.
+-- graze pack DIR -o GAME: a game, and all that it needs to run.
 local files = require "host.files"
-local pack = require "host.pack"
-local path = require "runtime.util.path"
 local check_game = require "runtime.cli.pack_checks"
 local disk = require "runtime.files.disk"
+local find_runtime = require "runtime.cli.pack_runtime"
 local lookup = require "runtime.files.lookup"
+local pack_program = require "runtime.cli.pack_program"
+local pack_web = require "runtime.cli.pack_web"
 local packed = require "runtime.files.packed"
-local places = require "runtime.files.places"
+local path = require "runtime.util.path"
 local project = require "runtime.files.project"
 local read_words = require "runtime.cli.words"
 local refuse = require "runtime.util.refuse"
+local wording = require "runtime.util.wording"
 local zips = require "runtime.files.zips"
 
-local FORM = {
-  flags = { ["-o"] = "the path of the file to make" },
-  help = [[
-Usage: graze pack DIR -o GAME
+---@class graze.GameToPack
+---@field name string
+---@field entries { name: string, bytes: string }[]
 
-Makes one executable file of the game in DIR, a folder with main.lua.
-Hidden files and *_test.lua are left out.]],
+local WRITERS = { linux = pack_program, windows = pack_program, web = pack_web }
+
+local FORM = {
+  flags = { ["-o"] = "the path of the file to make", ["--target"] = "linux, windows or web" },
+  help = [[
+Usage: graze pack DIR [--target linux|windows|web] -o GAME
+
+Packs the game in DIR, a folder with main.lua.
+Hidden files, *_test.lua and what was packed before are left out.
+
+  --target linux     one file that needs none of graze's libraries
+  --target windows   one file; end its name in .exe
+  --target web       a folder for a static host, or a zip of it if GAME ends in .zip
+
+With no target it makes one file from this very program.]],
 }
 
 ---@param folder string
@@ -47,7 +61,13 @@ local function names_to_pack(folder)
   local names, counted, count, total = {}, { ["."] = true }, 0, 0
   for _, name in ipairs(disk.files_under(folder)) do
     local file = path.join(folder, name)
-    if not (name:lower():find "_test%.lua$" or packed.name_in(file)) then
+    if
+      not (
+        name:lower():find "_test%.lua$"
+        or packed.name_in(file)
+        or pack_web.is_output(path.folder(file))
+      )
+    then
       names[#names + 1], total = name, total + select(2, files.stat(file))
       local entry, depth = name, select(2, name:gsub("/", ""))
       while not counted[entry] do
@@ -62,13 +82,6 @@ local function names_to_pack(folder)
   return names
 end
 
----@param file string
----@return string
-local function read(file)
-  local bytes, message = places.read(file)
-  return bytes or refuse.data(tostring(message)) --[[@as string]]
-end
-
 ---@param arguments string[]
 ---@return integer status
 return function(arguments)
@@ -76,35 +89,25 @@ return function(arguments)
   if not paths then
     return 0
   end
-  local folder, output = paths[1], flags["-o"]
-  if #paths ~= 1 or not output then
+  local folder, target = paths[1], flags["--target"] and flags["--target"]:lower()
+  if #paths ~= 1 or not flags["-o"] then
     refuse.usage "pack takes one folder, and the file to make: graze pack DIR -o GAME"
+  elseif target and not WRITERS[target] then
+    local hint = wording.suggestion(target, WRITERS)
+    refuse.usage(("--target needs linux, windows or web, got '%s'%s"):format(target, hint))
   end
-  local scene = game_in(folder)
-  local kind = output:find "/$" and "folder" or files.stat(output)
-  if kind and not (kind == "file" and packed.name_in(output)) then
-    local what = kind == "folder" and "is a folder" or "exists, and is not a packed game"
-    refuse.data(("cannot write %s: it %s; give -o another name"):format(output, what))
-  end
+  local scene, writer, output =
+    game_in(folder), WRITERS[target] or pack_program, path.from_system(flags["-o"])
+  local runtime = find_runtime(target)
+  writer.check_output(output, target)
 
   local entries = {}
   for i, name in ipairs(names_to_pack(folder)) do
-    entries[i] = { name = name, bytes = read(path.join(folder, name)) }
+    entries[i] = { name = name, bytes = disk.read_or_refuse(path.join(folder, name)) }
   end
   check_game(folder, entries)
-  if not project.executable then
-    refuse.data "cannot find the graze program itself"
-  end
-  local program = read(project.executable)
-  local bytes = packed.assemble(program, scene.name, entries)
-  local done, message = disk.replace(output, bytes)
-  if done then
-    done, message = pack.make_executable(output)
-  end
-  if not done then
-    refuse.data("cannot write " .. tostring(message))
-  end
+  local bytes = writer.write({ name = scene.name, entries = entries }, runtime, output)
   local count = #entries == 1 and "1 file" or #entries .. " files"
-  print(("Packed %s into %s (%.1f MiB)."):format(count, output, #bytes / (1 << 20)))
+  print(("Packed %s into %s (%.1f MiB)."):format(count, output, bytes / (1 << 20)))
   return 0
 end

@@ -1,4 +1,5 @@
 -- Reads the words that follow a command's name.
+local path = require "runtime.util.path"
 local refuse = require "runtime.util.refuse"
 local wording = require "runtime.util.wording"
 
@@ -34,7 +35,7 @@ return function(arguments, form)
     elseif word == "" then
       refuse.usage("a path is empty: " .. usage)
     else
-      paths[#paths + 1] = word:gsub("(.)/+$", "%1")
+      paths[#paths + 1] = path.from_system(word):gsub("([^:/])/+$", "%1")
     end
   end
   return paths, flags

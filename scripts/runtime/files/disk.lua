@@ -3,6 +3,7 @@ local files = require "host.files"
 local path = require "runtime.util.path"
 local places = require "runtime.files.places"
 local project = require "runtime.files.project"
+local refuse = require "runtime.util.refuse"
 
 local disk = {}
 
@@ -97,6 +98,22 @@ function disk.replace(file, bytes)
       os.remove(draft)
       return renamed, message
     end
+  end
+end
+
+---@param file string
+---@return string
+function disk.read_or_refuse(file)
+  local bytes, message = places.read(file)
+  return bytes or refuse.data(tostring(message)) --[[@as string]]
+end
+
+---@param file string
+---@param bytes string
+function disk.replace_or_refuse(file, bytes)
+  local done, message = disk.replace(file, bytes)
+  if not done then
+    refuse.data("cannot write " .. tostring(message))
   end
 end
 

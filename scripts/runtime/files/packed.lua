@@ -15,7 +15,9 @@ local ENTRY_KIND = string.pack("<I2I2I2I2I2", 20, 1 << 11, 8, 0, 33)
 ---@return string?
 function packed.name_in(file)
   local handle <close> = io.open(file, "rb")
-  if handle and handle:seek("end", -(END_RECORD_BYTES + #MARK + MAX_NAME_BYTES)) then
+  local size = handle and handle:seek "end"
+  if handle and size then
+    handle:seek("set", math.max(0, size - END_RECORD_BYTES - #MARK - MAX_NAME_BYTES))
     local pattern = END_RECORD .. ("."):rep(END_RECORD_BYTES - #END_RECORD) .. MARK .. "(.*)$"
     return (handle:read "a" or ""):match(pattern)
   end

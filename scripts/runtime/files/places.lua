@@ -126,8 +126,9 @@ function places.find(root, relative)
   if places.kind(path.join(root, relative)) then
     return path.join(root, relative)
   end
-  local place = relative:sub(1, 1) == "/" and "/" or root
-  for part in relative:gmatch "[^/]+" do
+  local start, rest = path.root(relative)
+  local place = start or root
+  for part in rest:gmatch "[^/]+" do
     local match = places.kind(path.join(place, part)) and part or nil
     for _, name in ipairs(match and {} or places.list(place)) do
       match = match or name:lower() == part:lower() and name or nil

@@ -1,4 +1,5 @@
 -- Finds a scene by its path or its bundled name.
+local bundle = require "host.bundle"
 local files = require "host.files"
 local packed = require "runtime.files.packed"
 local path = require "runtime.util.path"
@@ -41,6 +42,12 @@ function project.locate(invoked_as)
       return
     end
   end
+end
+
+---Only a build for shipping has these, as it holds its libraries.
+---@return string?
+function project.licences()
+  return (bundle.read "LICENSES.txt")
 end
 
 ---Whether this is what an archiver or an editor leaves beside a user's files.
