@@ -1,13 +1,14 @@
 #include "base/memory.h"
 
 #include <stdint.h>
+#include <string.h>
 
 enum { SMALLEST_CAPACITY = 8, DOUBLING_LIMIT = 1 << 14 };
 
 /* Large arrays grow gently, as their slack counts against the bytes that a body costs. */
 static size_t next_capacity(size_t capacity, size_t needed)
 {
-    size_t next = capacity < DOUBLING_LIMIT ? capacity * 2 : capacity + capacity / 4;
+    size_t next = capacity < DOUBLING_LIMIT ? capacity * 2 : capacity + capacity / 8;
     if (next < SMALLEST_CAPACITY)
         next = SMALLEST_CAPACITY;
     return next > needed ? next : needed;
@@ -25,6 +26,15 @@ void *memory_grow(Memory *memory, void *block, size_t *capacity, size_t needed, 
     memory->bytes += next * item_size - old_size;
     *capacity = next;
     return grown;
+}
+
+void *memory_allocate(Memory *memory, size_t size)
+{
+    void *block = memory->reallocate(memory->context, NULL, 0, size);
+    if (!block)
+        return NULL;
+    memory->bytes += size;
+    return memset(block, 0, size);
 }
 
 void memory_free(Memory *memory, void *block, size_t size)

@@ -39,6 +39,9 @@ typedef struct {
 /* The block with a larger *capacity; or both unchanged, if memory ran out. */
 void *memory_grow(Memory *memory, void *block, size_t *capacity, size_t needed, size_t item_size);
 
+/* All zero; or NULL, if memory ran out. */
+void *memory_allocate(Memory *memory, size_t size);
+
 void memory_free(Memory *memory, void *block, size_t size);
 
 #endif

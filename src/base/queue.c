@@ -1,30 +1,30 @@
 #include "base/queue.h"
 
-static bool alarm_before(const Alarm *a, const Alarm *b)
+static bool comes_before(const QueueItem *a, const QueueItem *b)
 {
-    return a->time < b->time || (a->time == b->time && a->number < b->number);
+    return a->key < b->key || (a->key == b->key && a->id < b->id);
 }
 
-bool alarms_add(Alarms *alarms, Memory *memory, Alarm alarm)
+bool queue_push(Queue *queue, Memory *memory, QueueItem item)
 {
-    if (!ARRAY_PUSH(memory, alarms, alarm))
+    if (!ARRAY_PUSH(memory, queue, item))
         return false;
-    Alarm *heap = alarms->items;
-    size_t place = alarms->count - 1;
-    for (; place > 0 && alarm_before(&alarm, &heap[(place - 1) / 2]); place = (place - 1) / 2)
+    QueueItem *heap = queue->items;
+    size_t place = queue->count - 1;
+    for (; place > 0 && comes_before(&item, &heap[(place - 1) / 2]); place = (place - 1) / 2)
         heap[place] = heap[(place - 1) / 2];
-    heap[place] = alarm;
+    heap[place] = item;
     return true;
 }
 
-Alarm alarms_take(Alarms *alarms)
+QueueItem queue_pop(Queue *queue)
 {
-    Alarm *heap = alarms->items;
-    size_t count = --alarms->count, place = 0;
-    Alarm first = heap[0], last = heap[count];
+    QueueItem *heap = queue->items;
+    size_t count = --queue->count, place = 0;
+    QueueItem first = heap[0], last = heap[count];
     for (size_t child = 1; child < count; child = 2 * place + 1) {
-        child += child + 1 < count && alarm_before(&heap[child + 1], &heap[child]);
-        if (!alarm_before(&heap[child], &last))
+        child += child + 1 < count && comes_before(&heap[child + 1], &heap[child]);
+        if (!comes_before(&heap[child], &last))
             break;
         heap[place] = heap[child];
         place = child;

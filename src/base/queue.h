@@ -1,26 +1,23 @@
-/* A queue that gives the earliest first. */
+/* A priority queue. All zero is an empty one, and ARRAY_FREE frees it. */
 #ifndef GRAZE_BASE_QUEUE_H
 #define GRAZE_BASE_QUEUE_H
 
 #include "base/memory.h"
-#include "geom/vec.h"
 
 #include <stdint.h>
 
 typedef struct {
-    double time;
-    uint32_t number; /* of a journey, or of a load */
-    /* A journey's alarm holds only if neither it nor its partner has changed course since. */
-    uint32_t version;
-    uint32_t partner, partner_version; /* NO_JOURNEY for the end of its leg */
-    Vec normal;                        /* out of the partner */
-} Alarm;
+    double key;
+    uint32_t id;
+    uint32_t payload; /* takes no part in the order */
+} QueueItem;
 
-typedef ARRAY(Alarm) Alarms;
+typedef ARRAY(QueueItem) Queue;
 
-bool alarms_add(Alarms *alarms, Memory *memory, Alarm alarm);
+/* False if memory ran out. */
+bool queue_push(Queue *queue, Memory *memory, QueueItem item);
 
-/* The one of least time, and then of least number. There must be one. */
-Alarm alarms_take(Alarms *alarms);
+/* The item of least key, and then of least id. There must be one. */
+QueueItem queue_pop(Queue *queue);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #if defined(__x86_64__) && !defined(GRAZE_PORTABLE)
-#define WIDE_X86 1 /* SSE2 may be used anywhere */
+#define SIMD_X86 1 /* SSE2 may be used anywhere */
 #define WITH_AVX2 __attribute__((target("avx2")))
 
 #include <immintrin.h>

@@ -1,14 +1,17 @@
-/* Sorts that allocate nothing, which qsort does not promise. */
+/* Sorts that allocate nothing and give one order on every system, which qsort does not promise. */
 #ifndef GRAZE_BASE_SORT_H
 #define GRAZE_BASE_SORT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* `spare` has room for `count` keys. */
-void sort_keys(uint64_t *keys, uint64_t *spare, size_t count);
+typedef bool (*SortBefore)(const void *a, const void *b, void *context);
 
-/* For a few hundred numbers at most. */
-void sort_numbers(double *numbers, size_t count);
+/* In n log n time. Equal items may change places. */
+void sort_items(void *items, size_t count, size_t size, SortBefore before, void *context);
+
+/* The same for whole numbers, in linear time. `spare` has room for `count` keys. */
+void sort_keys(uint64_t *keys, uint64_t *spare, size_t count);
 
 #endif

@@ -43,3 +43,16 @@ int raise_bad_field(lua_State *L, int index, const char *name)
 {
     return luaL_error(L, "%s", push_number_complaint(L, index, name));
 }
+
+void register_weak_table(lua_State *L, const void *key, const char *mode)
+{
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, key) == LUA_TNIL) {
+        lua_newtable(L);
+        lua_createtable(L, 0, 1);
+        lua_pushstring(L, mode);
+        lua_setfield(L, -2, "__mode");
+        lua_setmetatable(L, -2);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, key);
+    }
+    lua_pop(L, 1);
+}

@@ -60,6 +60,9 @@ static inline int push_vec(lua_State *L, Vec v)
     return 2;
 }
 
+/* Makes a table in the registry with this __mode, unless it is there. */
+void register_weak_table(lua_State *L, const void *key, const char *mode);
+
 /* Pushes the fewest digits that read back as the same double. */
 const char *push_number_text(lua_State *L, double value);
 

@@ -2,9 +2,10 @@
 
 #include "bind/elementary.h"
 #include "bind/shape/collide.h"
-#include "bind/shape/shape.h"
+#include "bind/shape/shape_metatable.h"
+#include "bind/shape/shape_methods.h"
 #include "bind/snapshot/snapshot.h"
-#include "bind/world/world.h"
+#include "bind/world/world_methods.h"
 
 int luaopen_graze(lua_State *L)
 {

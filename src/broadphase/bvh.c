@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-void box_tree_clear(BoxTree *tree, Memory *memory)
+void bvh_clear(Bvh *tree, Memory *memory)
 {
     ARRAY_FREE(memory, &tree->leaves);
     ARRAY_FREE(memory, &tree->nodes);
@@ -13,7 +13,7 @@ void box_tree_clear(BoxTree *tree, Memory *memory)
 }
 
 /* Sorts leaves along the axis on which they lie furthest apart. */
-static void line_up(BoxTree *tree, Leaf *leaves, size_t count)
+static void line_up(Bvh *tree, BvhLeaf *leaves, size_t count)
 {
     Box spread = box_empty();
     for (size_t i = 0; i < count; i++)
@@ -34,7 +34,7 @@ static void line_up(BoxTree *tree, Leaf *leaves, size_t count)
         leaves[i] = tree->spare.items[(uint32_t)keys[i]];
 }
 
-bool box_tree_build(BoxTree *tree, Memory *memory)
+bool bvh_build(Bvh *tree, Memory *memory)
 {
     size_t count = tree->leaves.count, width = 1;
     while (width < count)
@@ -57,7 +57,7 @@ bool box_tree_build(BoxTree *tree, Memory *memory)
     return true;
 }
 
-void box_tree_set(BoxTree *tree, size_t place, Box box)
+void bvh_set(Bvh *tree, size_t place, Box box)
 {
     Box *nodes = tree->nodes.items;
     size_t node = tree->nodes.count / 2 + place;
@@ -72,7 +72,7 @@ static size_t node_after(size_t node)
     return (node + 1) >> __builtin_ctzll(node + 1);
 }
 
-bool box_tree_next(const BoxTree *tree, Box area, size_t *cursor, uint32_t *number)
+bool bvh_next(const Bvh *tree, Box area, size_t *cursor, uint32_t *number)
 {
     size_t width = tree->nodes.count / 2, node = *cursor ? node_after(*cursor) : 1;
     if (*cursor && node == 1)

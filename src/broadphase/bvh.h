@@ -10,24 +10,24 @@
 typedef struct {
     Box box;
     uint32_t number; /* the caller's */
-} Leaf;
+} BvhLeaf;
 
 typedef struct {
-    ARRAY(Leaf) leaves; /* the caller fills these, and the build reorders them */
-    ARRAY(Box) nodes;   /* node n holds 2n and 2n + 1; the second half are the leaves' boxes */
-    ARRAY(Leaf) spare;
+    ARRAY(BvhLeaf) leaves; /* the caller fills these, and the build reorders them */
+    ARRAY(Box) nodes;      /* node n holds 2n and 2n + 1; the second half are the leaves' boxes */
+    ARRAY(BvhLeaf) spare;
     ARRAY(uint64_t) keys;
-} BoxTree;
+} Bvh;
 
-void box_tree_clear(BoxTree *tree, Memory *memory);
+void bvh_clear(Bvh *tree, Memory *memory);
 
 /* False if memory ran out. */
-bool box_tree_build(BoxTree *tree, Memory *memory);
+bool bvh_build(Bvh *tree, Memory *memory);
 
 /* Changes the box of the leaf at this place in `leaves`. */
-void box_tree_set(BoxTree *tree, size_t place, Box box);
+void bvh_set(Bvh *tree, size_t place, Box box);
 
 /* Finds the leaves that touch `area`, one for each call. `*cursor` starts at 0. */
-bool box_tree_next(const BoxTree *tree, Box area, size_t *cursor, uint32_t *number);
+bool bvh_next(const Bvh *tree, Box area, size_t *cursor, uint32_t *number);
 
 #endif

@@ -1,137 +1,196 @@
 #include "broadphase/grid.h"
 
-#include "world/world.h"
+/* Building a tree costs, for each entry, about as much as this many exact tests. */
+enum { TREE_COST = 8 };
 
-enum { PREFETCH_AHEAD = 8 };
-
-void index_clear(Index *index, Memory *memory)
+void grid_clear(Grid *grid, Memory *memory)
 {
-    for (size_t i = 0; i < index->shelves.count; i++)
-        ARRAY_FREE(memory, &index->shelves.items[i].chains);
-    ARRAY_FREE(memory, &index->shelves);
-    ARRAY_FREE(memory, &index->cards);
-    *index = (Index){0};
-}
-
-void index_withdraw(Index *index, uint32_t slot)
-{
-    if (slot >= index->cards.count || index->cards.items[slot].shelf == NO_SHELF)
-        return;
-    Card *card = &index->cards.items[slot];
-    shelf_remove(&index->shelves.items[card->shelf], index->cards.items, slot);
-    card->shelf = NO_SHELF;
-}
-
-bool index_adopt_new_slots(World *world)
-{
-    Index *index = &world->index;
-    if (!ARRAY_RESERVE(&world->memory, &index->cards, world->bodies.count))
-        return false;
-    for (; index->cards.count < world->bodies.count; index->cards.count++) {
-        world_prefetch_beyond(world, index->cards.count);
-        index->cards.items[index->cards.count].shelf = NO_SHELF;
-        if (world->bodies.items[index->cards.count])
-            index_enqueue(index, world->bodies.items[index->cards.count]);
+    for (size_t i = 0; i < grid->levels.count; i++) {
+        ARRAY_FREE(memory, &grid->levels.items[i].buckets);
+        obb_tree_clear(&grid->levels.items[i].tree, memory);
     }
+    ARRAY_FREE(memory, &grid->levels);
+    ARRAY_FREE(memory, &grid->entries);
+    ARRAY_FREE(memory, &grid->candidates);
+    *grid = (Grid){0};
+}
+
+bool grid_extend(Grid *grid, Memory *memory, size_t count)
+{
+    if (!ARRAY_RESERVE(memory, &grid->entries, count) ||
+        !ARRAY_RESERVE(memory, &grid->candidates, count + 1))
+        return false;
+    for (; grid->entries.count < count; grid->entries.count++)
+        grid->entries.items[grid->entries.count].level = NO_LEVEL;
     return true;
 }
 
-/* A body that is only just too large for a grade joins it, as each shelf costs every search. */
-static Shelf *find_shelf(const Index *index, const Body *body, Box bounds, SizeClass size_class)
+size_t grid_moving_backlog(const Grid *grid, Scope scope)
 {
-    uint64_t lane = lane_bit(layer_lane(body->layer));
-    Shelf *own = NULL;
-    for (size_t i = 0; i < index->shelves.count; i++) {
-        Shelf *shelf = &index->shelves.items[i];
-        if (shelf->lane_bit != lane || shelf->sensors != body->sensor ||
-            shelf->size_class.form != size_class.form)
+    size_t backlog = 0;
+    for (int set = 0; set < BROADPHASE_SETS; set++) {
+        uint64_t layers = scope.sets >> set & 1 ? grid->waiting[set] & scope.layers : 0;
+        for (; layers; layers &= layers - 1)
+            backlog += grid->lists[set][__builtin_ctzll(layers)].moving;
+    }
+    return backlog;
+}
+
+uint32_t grid_take_waiting(Grid *grid, Scope scope)
+{
+    if (grid->regrouped)
+        scope = (Scope){UINT64_MAX, UINT32_MAX};
+    uint64_t anywhere = 0;
+    for (int set = 0; set < BROADPHASE_SETS; set++) {
+        uint64_t layers = grid->waiting[set] & scope.layers;
+        if (layers && scope.sets >> set & 1) {
+            int layer = __builtin_ctzll(layers);
+            grid->waiting[set] &= ~((uint64_t)1 << layer);
+            return grid->lists[set][layer].first;
+        }
+        anywhere |= grid->waiting[set];
+    }
+    grid->waiting_anywhere = anywhere;
+    grid->regrouped = false;
+    return NO_ID;
+}
+
+void grid_remove(Grid *grid, uint32_t id)
+{
+    if (id >= grid->entries.count || grid->entries.items[id].level == NO_LEVEL)
+        return;
+    GridEntry *entry = &grid->entries.items[id];
+    GridLevel *level = &grid->levels.items[entry->level];
+    if (level->tree.nodes.count > 0)
+        obb_tree_remove(&level->tree, entry->leaf);
+    level_remove(level, grid->entries.items, id);
+    entry->level = NO_LEVEL;
+}
+
+/* A box that is only just too large for a grade joins it, as each level costs every search. */
+static GridLevel *find_level(const Grid *grid, const GridItem *item, SizeClass size_class)
+{
+    GridLevel *own = NULL;
+    for (size_t i = 0; i < grid->levels.count; i++) {
+        GridLevel *level = &grid->levels.items[i];
+        if (level->layer_bit != (uint64_t)1 << item->group.layer ||
+            level->set_bit != 1U << item->group.set || level->size_class.form != size_class.form)
             continue;
-        if (shelf->size_class.grade == size_class.grade)
-            own = shelf;
-        else if (shelf->size_class.grade < size_class.grade && shelf_suits(shelf, bounds))
-            return shelf;
+        if (level->size_class.grade == size_class.grade)
+            own = level;
+        else if (level->size_class.grade < size_class.grade && level_suits(level, item->bounds))
+            return level;
     }
     return own;
 }
 
-static Shelf *shelf_for(World *world, const Body *body, Box bounds)
+static GridLevel *level_for(Grid *grid, Memory *memory, const GridItem *item)
 {
-    Index *index = &world->index;
-    SizeClass size_class = size_class_of(bounds);
-    Shelf *shelf = find_shelf(index, body, bounds, size_class);
-    if (shelf)
-        return shelf;
-    uint64_t lane = lane_bit(layer_lane(body->layer));
-    if (!ARRAY_RESERVE(&world->memory, &index->shelves, index->shelves.count + 1))
+    SizeClass size_class = size_class_of(item->bounds);
+    GridLevel *level = find_level(grid, item, size_class);
+    if (level)
+        return level;
+    if (!ARRAY_RESERVE(memory, &grid->levels, grid->levels.count + 1))
         return NULL;
-    shelf = &index->shelves.items[index->shelves.count];
-    *shelf = (Shelf){.lane_bit = lane, .sensors = body->sensor, .size_class = size_class};
-    if (!shelf_init(shelf, &world->memory))
+    level = &grid->levels.items[grid->levels.count];
+    *level = (GridLevel){.layer_bit = (uint64_t)1 << item->group.layer,
+                         .set_bit = 1U << item->group.set,
+                         .size_class = size_class};
+    if (!level_init(level, memory))
         return NULL;
-    index->shelves.count++;
-    return shelf;
+    grid->levels.count++;
+    return level;
 }
 
-/* The shelf that the body now lies on, or NULL if memory ran out. */
-static Shelf *file_body(World *world, const Body *body, uint32_t slot)
+static bool add_leaf(Grid *grid, Memory *memory, ObbTree *tree, uint32_t id)
 {
-    Index *index = &world->index;
-    Card *card = &index->cards.items[slot];
-    Box bounds = shape_bounds(&body->shape);
-    card->is_rect = body->shape.kind == SHAPE_RECT;
-    if (card->shelf != NO_SHELF && shelf_suits(&index->shelves.items[card->shelf], bounds)) {
-        Shelf *shelf = &index->shelves.items[card->shelf];
-        shelf_move(shelf, index->cards.items, slot, bounds);
-        return shelf;
-    }
-    Shelf *shelf = shelf_for(world, body, bounds);
-    if (!shelf)
-        return NULL;
-    index_withdraw(index, slot);
-    card->bounds = bounds;
-    card->shelf = (uint16_t)(shelf - index->shelves.items);
-    shelf_insert(shelf, index->cards.items, slot);
-    return shelf;
+    grid->entries.items[id].leaf = (uint32_t)tree->leaves.count;
+    ObbLeaf leaf = {grid->capsule_of(grid->context, id), id};
+    return ARRAY_PUSH(memory, &tree->leaves, leaf);
 }
 
-static bool file_queue(World *world, uint32_t *queue, bool *untidy)
+/* A tree that many changes have outgrown is dropped. */
+static void add_to_tree(Grid *grid, Memory *memory, GridLevel *level, uint32_t id)
 {
-    for (; *queue != NO_SLOT; *queue = world->index.cards.items[*queue].next_waiting) {
-        Body *body = world->bodies.items[*queue];
-        if (!body)
-            continue;
-        /* Queues mostly run down the slots. */
-        if (*queue >= PREFETCH_AHEAD)
-            body_prefetch(world->bodies.items[*queue - PREFETCH_AHEAD]);
-        body_catch_up(body);
-        const Shelf *shelf = file_body(world, body, *queue);
-        if (!shelf)
+    if (obb_tree_loose_count(&level->tree) > level->tangle ||
+        !add_leaf(grid, memory, &level->tree, id))
+        obb_tree_clear(&level->tree, memory);
+}
+
+bool grid_insert(Grid *grid, Memory *memory, uint32_t id, const GridItem *item)
+{
+    GridEntry *entry = &grid->entries.items[id];
+    GridLevel *level = entry->level == NO_LEVEL ? NULL : &grid->levels.items[entry->level];
+    entry->is_box = item->is_box;
+    entry->slanted = item->slanted;
+    if (level && level_suits(level, item->bounds)) {
+        level_move(level, grid->entries.items, id, item->bounds);
+        if (level->tree.nodes.count > 0)
+            obb_tree_remove(&level->tree, entry->leaf);
+    } else {
+        level = level_for(grid, memory, item);
+        if (!level)
             return false;
-        world->states.items[*queue] &= (uint8_t)~SLOT_UNFILED;
-        *untidy |= shelf->patience < 0;
+        grid_remove(grid, id);
+        entry->bounds = item->bounds;
+        entry->level = (uint16_t)(level - grid->levels.items);
+        level_insert(level, grid->entries.items, id);
     }
+    if (level->tree.nodes.count > 0)
+        add_to_tree(grid, memory, level, id);
+    grid->untidy |= level->patience < 0;
     return true;
 }
 
-bool index_catch_up(World *world, Scope scope)
+void grid_refit(Grid *grid, Memory *memory)
 {
-    Index *index = &world->index;
-    if (index->cards.count < world->bodies.count && !index_adopt_new_slots(world))
-        return false;
-    if (index->misqueued)
-        scope = scope_of(NULL);
-    bool untidy = false;
-    for (int sensors = 0; sensors < 2; sensors++) {
-        uint64_t *waiting = &index->waiting.lanes[sensors];
-        while (*waiting & scope.lanes[sensors]) {
-            unsigned lane = (unsigned)__builtin_ctzll(*waiting & scope.lanes[sensors]);
-            if (!file_queue(world, &index->queues[sensors][lane].first, &untidy))
+    for (size_t i = 0; grid->untidy && i < grid->levels.count; i++)
+        level_refit(&grid->levels.items[i], grid->entries.items, memory);
+    grid->untidy = false;
+}
+
+GridRegion grid_region(const Grid *grid, Scope scope)
+{
+    GridRegion region = {box_empty(), INFINITY, 0};
+    for (size_t i = 0; i < grid->levels.count; i++) {
+        const GridLevel *level = &grid->levels.items[i];
+        if (level->count == 0 || !scope_has_level(scope, level))
+            continue;
+        double per_gap = max_of(level->per_cell.x, level->per_cell.y) * (level->tangle + 1);
+        region.bounds = box_union(region.bounds, level->bounds);
+        region.spacing = min_of(region.spacing, 1 / per_gap);
+        region.layers |= level->layer_bit;
+    }
+    return region;
+}
+
+static bool build_tree(Grid *grid, Memory *memory, GridLevel *level)
+{
+    ObbTree *tree = &level->tree;
+    tree->leaves.count = 0;
+    for (size_t bucket = 0; bucket < level->buckets.count; bucket++) {
+        uint32_t id = level->buckets.items[bucket];
+        for (; id != NO_ID; id = grid->entries.items[id].next) {
+            if (!add_leaf(grid, memory, tree, id))
                 return false;
-            *waiting &= ~lane_bit(lane);
         }
     }
-    index->misqueued = false;
-    for (size_t i = 0; untidy && i < index->shelves.count; i++)
-        shelf_tidy(&index->shelves.items[i], index->cards.items, &world->memory);
+    if (!obb_tree_build(tree, memory))
+        return false;
+    for (uint32_t i = 0; i < tree->leaves.count; i++)
+        grid->entries.items[tree->leaves.items[i].id].leaf = i;
     return true;
+}
+
+/* The tree is built once the searches have wasted as much as that costs. */
+const ObbTree *grid_tangled_tree(Grid *grid, Memory *memory, GridLevel *level)
+{
+    ObbTree *tree = &level->tree;
+    level->waste += tree->nodes.count > 0 ? obb_tree_loose_count(tree) / 8 : level->tangle;
+    if (level->waste > (uint64_t)level->count * TREE_COST) {
+        level->waste = 0;
+        if (!build_tree(grid, memory, level))
+            obb_tree_clear(tree, memory);
+    }
+    return tree->nodes.count > 0 ? tree : NULL;
 }

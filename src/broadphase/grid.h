@@ -1,70 +1,102 @@
-/* The index behind every search. Bodies of one lane and like size share a shelf, which is a grid
- * that suits them; sensors have shelves of their own. A body is filed only when a search asks for
- * its lane. */
+/* The index behind every search. Boxes of one group and like size share a level, which is a grid
+ * that suits them. A box that has moved waits until a search asks for its group. */
 #ifndef GRAZE_BROADPHASE_GRID_H
 #define GRAZE_BROADPHASE_GRID_H
 
 #include "broadphase/grid_level.h"
-#include "world/body.h"
 
-/* A set of lanes for the bodies that are not sensors, then one for those that are. */
-typedef struct {
-    uint64_t lanes[2];
-} Scope;
-
-/* Bodies that wait to be filed, linked through their cards. */
+/* Ids that wait to be inserted, linked through their entries. */
 typedef struct {
     uint32_t first;
-    uint32_t moving; /* how many had a velocity when they joined */
-} Queue;
+    uint32_t moving; /* how many were said to be moving when they joined */
+} WaitingList;
+
+/* Asked only of a level that is tangled. It must not change or search the grid. */
+typedef BoundingCapsule (*CapsuleSource)(void *context, uint32_t id);
 
 typedef struct {
-    ARRAY(Card) cards; /* by slot; slots from cards.count on have never been looked at */
-    ARRAY(Shelf) shelves;
-    Scope waiting;                /* the lanes in which bodies wait to be filed */
-    Queue queues[2][LAYER_LANES]; /* valid only for those lanes */
-    bool misqueued;               /* a body may have changed its lane as it waited */
-} Index;
+    ARRAY(GridEntry) entries; /* by id */
+    ARRAY(GridLevel) levels;
+    uint64_t waiting[BROADPHASE_SETS]; /* for each set, the layers in which ids wait */
+    uint64_t waiting_anywhere;
+    bool regrouped; /* an id may have changed its group as it waited */
+    bool untidy;    /* a level may want its cells chosen anew */
+    IdList candidates;
+    CapsuleSource capsule_of; /* the caller sets these two before it inserts a box */
+    void *context;
+    WaitingList lists[BROADPHASE_SETS][BROADPHASE_LAYERS]; /* valid only where ids wait */
+} Grid;
 
-static inline Scope scope_of(const Mask *mask)
+/* What the grid needs to know of a box. */
+typedef struct {
+    Box bounds;
+    Group group;
+    bool is_box;  /* the bounds are the shape */
+    bool slanted; /* the shape fills little of its bounds */
+} GridItem;
+
+void grid_clear(Grid *grid, Memory *memory);
+
+/* Gives an entry to each id below `count`. */
+bool grid_extend(Grid *grid, Memory *memory, size_t count);
+
+/* Makes an id wait. It must have an entry, and not be waiting already. */
+static inline void grid_defer(Grid *grid, uint32_t id, Group group, bool moving)
 {
-    return (Scope){{mask_lanes(mask), mask_lanes(mask)}};
+    uint64_t bit = (uint64_t)1 << group.layer;
+    WaitingList *list = &grid->lists[group.set][group.layer];
+    if (!(grid->waiting[group.set] & bit))
+        *list = (WaitingList){NO_ID, 0};
+    grid->entries.items[id].next_waiting = list->first;
+    list->first = id;
+    list->moving += moving;
+    grid->waiting[group.set] |= bit;
+    grid->waiting_anywhere |= bit;
 }
 
-static inline bool scope_has_shelf(Scope scope, const Shelf *shelf)
+/* May be true although nothing waits in the scope's sets. */
+static inline bool grid_is_behind(const Grid *grid, size_t id_count, Scope scope)
 {
-    return (shelf->sensors ? scope.lanes[1] : scope.lanes[0]) & shelf->lane_bit;
+    return ((grid->waiting_anywhere & scope.layers) | (id_count - grid->entries.count) |
+            grid->regrouped) != 0;
 }
 
-void index_clear(Index *index, Memory *memory);
+/* How many of those that wait in the scope were moving. */
+size_t grid_moving_backlog(const Grid *grid, Scope scope);
 
-/* For a body that has just become SLOT_UNFILED. */
-static inline void index_enqueue(Index *index, const Body *body)
+/* Takes a list of ids that must be inserted before a search of the scope. Returns its first, or
+ * NO_ID if there is none left. The others follow by grid_next_waiting. */
+uint32_t grid_take_waiting(Grid *grid, Scope scope);
+
+static inline uint32_t grid_next_waiting(const Grid *grid, uint32_t id)
 {
-    unsigned lane = layer_lane(body->layer);
-    uint64_t *waiting = &index->waiting.lanes[body->sensor];
-    Queue *queue = &index->queues[body->sensor][lane];
-    if (!(*waiting & lane_bit(lane)))
-        *queue = (Queue){NO_SLOT, 0};
-    index->cards.items[body->slot].next_waiting = queue->first;
-    queue->first = body->slot;
-    queue->moving += body_is_moving(body);
-    *waiting |= lane_bit(lane);
+    return grid->entries.items[id].next_waiting;
 }
 
-void index_withdraw(Index *index, uint32_t slot);
+/* Inserts or moves a box. After a batch of these, call grid_refit. */
+bool grid_insert(Grid *grid, Memory *memory, uint32_t id, const GridItem *item);
+void grid_refit(Grid *grid, Memory *memory);
 
-static inline bool index_is_behind(const Index *index, size_t slot_count, Scope scope)
+/* Takes out a box, if it is there. One that is to change its group must be taken out first. */
+void grid_remove(Grid *grid, uint32_t id);
+
+typedef struct {
+    Box bounds;
+    double spacing; /* about the least gap between boxes; infinite if there are none */
+    uint64_t layers;
+} GridRegion;
+
+/* Where the boxes of a scope lie. */
+GridRegion grid_region(const Grid *grid, Scope scope);
+
+/* For the searches: the level's tree, if it is tangled and has been searched often enough. */
+const ObbTree *grid_tangled_tree(Grid *grid, Memory *memory, GridLevel *level);
+
+static inline const ObbTree *grid_tree_for(Grid *grid, Memory *memory, Scope scope,
+                                           GridLevel *level)
 {
-    return ((index->waiting.lanes[0] & scope.lanes[0]) |
-            (index->waiting.lanes[1] & scope.lanes[1]) | (slot_count - index->cards.count) |
-            index->misqueued) != 0;
+    bool wanted = __builtin_expect(level->tangle > 0, 0) && !(scope.sets & SCOPE_BY_BOUNDS);
+    return wanted ? grid_tangled_tree(grid, memory, level) : NULL;
 }
-
-/* Gives cards to the slots that have none, and queues their bodies. */
-bool index_adopt_new_slots(World *world);
-
-/* Files the bodies in the scope that have changed. */
-bool index_catch_up(World *world, Scope scope);
 
 #endif

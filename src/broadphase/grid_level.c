@@ -1,14 +1,17 @@
 #include "broadphase/grid_level.h"
 
+#include <string.h>
+
 enum {
-    SLENDER = 16,        /* a body this many times longer than it is thick is wide or tall */
+    SLENDER = 16,        /* a box this many times longer than it is thick is wide or tall */
     LEAST_EXPONENT = -8, /* keeps the number of any cell within 64 bits */
     RESIZE_COST = 32,    /* patience used up by an insertion or removal; a move uses 1 */
-    CHAINS_PER_BODY = 2,
-    CROWDED = 3, /* a body shares its chain with more than this many: try smaller cells */
-    FEW_BODIES = 6,
+    BUCKETS_PER_ENTRY = 2,
+    CROWDED = 3,  /* a box shares its bucket with more than this many: try smaller cells */
+    TANGLED = 24, /* and with more than this many slanted ones, in the smallest: use a tree */
+    FEW_ENTRIES = 6,
     SPARSEST_TILES = 64, /* cells to a tile */
-    CHAINS_PER_TILE = 8,
+    BUCKETS_PER_TILE = 8,
 };
 
 /* Grades grow fourfold. They part at 10, 40, 160 and so on, away from the usual sizes of tiles. */
@@ -32,25 +35,25 @@ SizeClass size_class_of(Box bounds)
     return (SizeClass){(exponent + 1) / 2, form};
 }
 
-static void set_cell(Shelf *shelf, Vec size)
+static void set_cell(GridLevel *level, Vec size)
 {
     double least = ldexp(1, LEAST_EXPONENT);
-    shelf->per_cell = (Vec){1 / max_of(size.x, least), 1 / max_of(size.y, least)};
+    level->per_cell = (Vec){1 / max_of(size.x, least), 1 / max_of(size.y, least)};
 }
 
-bool shelf_init(Shelf *shelf, Memory *memory)
+bool level_init(GridLevel *level, Memory *memory)
 {
-    int grade = shelf->size_class.grade;
-    Form form = shelf->size_class.form;
+    int grade = level->size_class.grade;
+    Form form = level->size_class.form;
     double side = 1.25 * grade_limit(grade);
-    shelf->largest =
+    level->largest =
         (Vec){form == FORM_TALL ? side / 8 : side, form == FORM_WIDE ? side / 8 : side};
-    shelf->smallest = grade > 0 ? side / 8 : 0;
-    shelf->bounds = box_empty();
-    shelf->stride = 1;
-    shelf->window = 1;
-    set_cell(shelf, shelf->largest);
-    return ARRAY_PUSH(memory, &shelf->chains, NO_SLOT);
+    level->smallest = grade > 0 ? side / 8 : 0;
+    level->bounds = box_empty();
+    level->stride = 1;
+    level->window = 1;
+    set_cell(level, level->largest);
+    return ARRAY_PUSH(memory, &level->buckets, NO_ID);
 }
 
 static double overhang_of(double end, int64_t cell)
@@ -58,100 +61,103 @@ static double overhang_of(double end, int64_t cell)
     return end - (double)(cell + 1) + (fabs(end) + fabs((double)cell) + 1) * 0x1p-48;
 }
 
-/* The chain for a body with these bounds, which the shelf grows to hold. */
-static uint32_t make_room(Shelf *shelf, Box bounds)
+/* The bucket for a box with these bounds, which the level grows to hold. */
+static uint32_t make_room(GridLevel *level, Box bounds)
 {
-    Vec start = shelf_place(shelf, bounds.min);
-    Vec end = shelf_place(shelf, bounds.max);
+    Vec start = level_place(level, bounds.min);
+    Vec end = level_place(level, bounds.max);
     int64_t column = cell_at(start.x);
     int64_t row = cell_at(start.y);
-    shelf->overhang.x = max_of(shelf->overhang.x, overhang_of(end.x, column));
-    shelf->overhang.y = max_of(shelf->overhang.y, overhang_of(end.y, row));
-    shelf->bounds = box_union(shelf->bounds, bounds);
-    return shelf_chain(shelf, column, row);
+    level->overhang.x = max_of(level->overhang.x, overhang_of(end.x, column));
+    level->overhang.y = max_of(level->overhang.y, overhang_of(end.y, row));
+    level->bounds = box_union(level->bounds, bounds);
+    return level_bucket(level, column, row);
 }
 
-static void link_card(Shelf *shelf, Card *cards, uint32_t slot, uint32_t chain)
+static void link_entry(GridLevel *level, GridEntry *entries, uint32_t id, uint32_t bucket)
 {
-    uint32_t next = shelf->chains.items[chain];
-    cards[slot].next = next;
-    cards[slot].previous = NO_SLOT;
-    cards[slot].chain = chain;
-    if (next != NO_SLOT)
-        cards[next].previous = slot;
-    shelf->chains.items[chain] = slot;
+    uint32_t next = level->buckets.items[bucket];
+    entries[id].next = next;
+    entries[id].previous = NO_ID;
+    entries[id].bucket = bucket;
+    if (next != NO_ID)
+        entries[next].previous = id;
+    level->buckets.items[bucket] = id;
 }
 
-static void unlink_card(Shelf *shelf, Card *cards, uint32_t slot)
+static void unlink_entry(GridLevel *level, GridEntry *entries, uint32_t id)
 {
-    const Card *card = &cards[slot];
-    if (card->previous == NO_SLOT)
-        shelf->chains.items[card->chain] = card->next;
+    const GridEntry *entry = &entries[id];
+    if (entry->previous == NO_ID)
+        level->buckets.items[entry->bucket] = entry->next;
     else
-        cards[card->previous].next = card->next;
-    if (card->next != NO_SLOT)
-        cards[card->next].previous = card->previous;
+        entries[entry->previous].next = entry->next;
+    if (entry->next != NO_ID)
+        entries[entry->next].previous = entry->previous;
 }
 
-void shelf_insert(Shelf *shelf, Card *cards, uint32_t slot)
+void level_insert(GridLevel *level, GridEntry *entries, uint32_t id)
 {
-    link_card(shelf, cards, slot, make_room(shelf, cards[slot].bounds));
-    shelf->count++;
-    shelf->patience -= RESIZE_COST;
+    link_entry(level, entries, id, make_room(level, entries[id].bounds));
+    level->count++;
+    level->patience -= RESIZE_COST;
 }
 
-void shelf_remove(Shelf *shelf, Card *cards, uint32_t slot)
+void level_remove(GridLevel *level, GridEntry *entries, uint32_t id)
 {
-    unlink_card(shelf, cards, slot);
-    shelf->patience -= RESIZE_COST;
-    if (--shelf->count == 0)
-        shelf->bounds = box_empty();
+    unlink_entry(level, entries, id);
+    level->patience -= RESIZE_COST;
+    if (--level->count == 0)
+        level->bounds = box_empty();
 }
 
-void shelf_move(Shelf *shelf, Card *cards, uint32_t slot, Box bounds)
+void level_move(GridLevel *level, GridEntry *entries, uint32_t id, Box bounds)
 {
-    cards[slot].bounds = bounds;
-    shelf->patience--;
-    uint32_t chain = make_room(shelf, bounds);
-    if (chain == cards[slot].chain)
+    entries[id].bounds = bounds;
+    level->patience--;
+    uint32_t bucket = make_room(level, bounds);
+    if (bucket == entries[id].bucket)
         return;
-    unlink_card(shelf, cards, slot);
-    link_card(shelf, cards, slot, chain);
+    unlink_entry(level, entries, id);
+    link_entry(level, entries, id, bucket);
 }
 
 typedef struct {
-    uint32_t first; /* of a list, through Card.next */
-    Vec reach;      /* the greatest width and height */
-} Heap;
+    uint32_t first;   /* of a list, through GridEntry.next */
+    Vec reach;        /* the greatest width and height */
+    uint32_t slanted; /* how many are */
+} Contents;
 
-/* Takes every body out of the chains, and measures them afresh. */
-static Heap take_all(Shelf *shelf, Card *cards)
+/* Takes every box out of the buckets, and measures them afresh. */
+static Contents take_all(GridLevel *level, GridEntry *entries)
 {
-    Heap heap = {NO_SLOT, {0, 0}};
-    shelf->bounds = box_empty();
-    for (size_t chain = 0; chain < shelf->chains.count; chain++) {
-        for (uint32_t slot = shelf->chains.items[chain]; slot != NO_SLOT;) {
-            Card *card = &cards[slot];
-            uint32_t next = card->next;
-            Vec size = box_size(card->bounds);
-            heap.reach = (Vec){max_of(heap.reach.x, size.x), max_of(heap.reach.y, size.y)};
-            shelf->bounds = box_union(shelf->bounds, card->bounds);
-            card->next = heap.first;
-            heap.first = slot;
-            slot = next;
+    Contents contents = {NO_ID, {0, 0}, 0};
+    level->bounds = box_empty();
+    for (size_t bucket = 0; bucket < level->buckets.count; bucket++) {
+        for (uint32_t id = level->buckets.items[bucket]; id != NO_ID;) {
+            GridEntry *entry = &entries[id];
+            uint32_t next = entry->next;
+            Vec size = box_size(entry->bounds);
+            contents.reach =
+                (Vec){max_of(contents.reach.x, size.x), max_of(contents.reach.y, size.y)};
+            level->bounds = box_union(level->bounds, entry->bounds);
+            contents.slanted += entry->slanted;
+            entry->next = contents.first;
+            contents.first = id;
+            id = next;
         }
     }
-    return heap;
+    return contents;
 }
 
-/* The side of the largest square of cells in which none share a chain. */
-static int64_t widest_window(const Shelf *shelf)
+/* The side of the largest square of cells in which none share a bucket. */
+static int64_t widest_window(const GridLevel *level)
 {
-    uint64_t size = shelf->chains.count;
+    uint64_t size = level->buckets.count;
     uint64_t apart = size;
     int64_t side = 1;
     for (; side < WINDOW_LIMIT; side++) {
-        uint64_t offset = (uint64_t)side * shelf->stride & (size - 1);
+        uint64_t offset = (uint64_t)side * level->stride & (size - 1);
         offset = offset < size - offset ? offset : size - offset;
         apart = offset < apart ? offset : apart;
         if (apart <= (uint64_t)side)
@@ -161,92 +167,99 @@ static int64_t widest_window(const Shelf *shelf)
 }
 
 /* Rows lie end to end if they fit. If not, the golden ratio spreads them most evenly. */
-static void choose_stride(Shelf *shelf)
+static void choose_stride(GridLevel *level)
 {
-    Vec extent = box_size(shelf->bounds);
-    double columns = max_of(extent.x * shelf->per_cell.x + 2, WINDOW_LIMIT);
-    double rows = extent.y * shelf->per_cell.y + 1;
-    double chains = (double)shelf->chains.count;
-    shelf->stride = (uint64_t)(columns * rows <= chains ? columns : chains * 0.381966) | 1;
-    shelf->window = widest_window(shelf);
+    Vec extent = box_size(level->bounds);
+    double columns = max_of(extent.x * level->per_cell.x + 2, WINDOW_LIMIT);
+    double rows = extent.y * level->per_cell.y + 1;
+    double buckets = (double)level->buckets.count;
+    level->stride = (uint64_t)(columns * rows <= buckets ? columns : buckets * 0.381966) | 1;
+    level->window = widest_window(level);
 }
 
-/* Returns how many others a body shares its chain with, on average. */
-static double file_all(Shelf *shelf, Card *cards, uint32_t list)
+/* Returns how many others a box shares its bucket with, on average. */
+static double insert_all(GridLevel *level, GridEntry *entries, uint32_t list)
 {
-    choose_stride(shelf);
-    shelf->overhang = (Vec){0, 0};
-    memset(shelf->chains.items, 0xff, shelf->chains.count * sizeof *shelf->chains.items);
+    choose_stride(level);
+    level->overhang = (Vec){0, 0};
+    memset(level->buckets.items, 0xff, level->buckets.count * sizeof *level->buckets.items);
     size_t used = 0;
-    while (list != NO_SLOT) {
-        uint32_t slot = list;
-        uint32_t chain = make_room(shelf, cards[slot].bounds);
-        list = cards[slot].next;
-        used += shelf->chains.items[chain] == NO_SLOT;
-        link_card(shelf, cards, slot, chain);
+    while (list != NO_ID) {
+        uint32_t id = list;
+        uint32_t bucket = make_room(level, entries[id].bounds);
+        list = entries[id].next;
+        used += level->buckets.items[bucket] == NO_ID;
+        link_entry(level, entries, id, bucket);
     }
-    return used > 0 ? (double)shelf->count / (double)used - 1 : 0;
+    return used > 0 ? (double)level->count / (double)used - 1 : 0;
 }
 
-static void choose_chain_count(Shelf *shelf, Memory *memory, double least)
+static void choose_bucket_count(GridLevel *level, Memory *memory, double least)
 {
     size_t count = 1;
-    while (shelf->count > FEW_BODIES && (double)count < least)
+    while (level->count > FEW_ENTRIES && (double)count < least)
         count *= 2;
-    if (ARRAY_RESERVE(memory, &shelf->chains, count))
-        shelf->chains.count = count;
+    if (ARRAY_RESERVE(memory, &level->buckets, count))
+        level->buckets.count = count;
 }
 
-/* Whether cells of the size of the largest body would hold each body whole. */
-static bool fit_tiles(Shelf *shelf, const Card *cards, Heap heap)
+/* Whether cells of the size of the largest box would hold each box whole. */
+static bool fit_tiles(GridLevel *level, const GridEntry *entries, Contents contents)
 {
-    set_cell(shelf, heap.reach);
+    set_cell(level, contents.reach);
     /* A little early, so that no rounding puts a tile in the cell before its own. */
-    shelf->origin = vec_sub(shelf->bounds.min, vec_scale(heap.reach, TILE_OVERHANG / 4));
-    shelf->overhang = (Vec){0, 0};
-    for (uint32_t slot = heap.first; slot != NO_SLOT; slot = cards[slot].next) {
-        make_room(shelf, cards[slot].bounds);
-        if (!shelf_holds_tiles(shelf))
+    level->origin = vec_sub(level->bounds.min, vec_scale(contents.reach, TILE_OVERHANG / 4));
+    level->overhang = (Vec){0, 0};
+    for (uint32_t id = contents.first; id != NO_ID; id = entries[id].next) {
+        make_room(level, entries[id].bounds);
+        if (!level_holds_tiles(level))
             return false;
     }
     return true;
 }
 
-/* Cells start at the spacing that the bodies would have if they were spread evenly, and shrink
- * towards the bodies' own size for as long as they prove crowded. */
-static void fit_scattered(Shelf *shelf, Card *cards, Heap heap)
+/* Cells start at the spacing that the boxes would have if they were spread evenly, and shrink
+ * towards the boxes' own size for as long as they prove crowded. */
+static void fit_scattered(GridLevel *level, GridEntry *entries, Contents contents)
 {
-    Vec extent = box_size(shelf->bounds);
+    Vec extent = box_size(level->bounds);
     double spacing =
-        max_of(sqrt(extent.x * extent.y / shelf->count), max_of(extent.x, extent.y) / shelf->count);
-    double least = max_of(min_of(heap.reach.x, heap.reach.y), ldexp(1, LEAST_EXPONENT));
-    shelf->origin = (Vec){0, 0};
+        max_of(sqrt(extent.x * extent.y / level->count), max_of(extent.x, extent.y) / level->count);
+    double least = max_of(min_of(contents.reach.x, contents.reach.y), ldexp(1, LEAST_EXPONENT));
+    level->origin = (Vec){0, 0};
     for (;;) {
-        set_cell(shelf, (Vec){max_of(heap.reach.x, spacing), max_of(heap.reach.y, spacing)});
-        double crowding = file_all(shelf, cards, heap.first);
-        if (crowding <= CROWDED || shelf->count <= FEW_BODIES || spacing <= least)
+        set_cell(level,
+                 (Vec){max_of(contents.reach.x, spacing), max_of(contents.reach.y, spacing)});
+        double crowding = insert_all(level, entries, contents.first);
+        if (crowding <= CROWDED || level->count <= FEW_ENTRIES || spacing <= least) {
+            bool tangled = crowding * contents.slanted > (double)TANGLED * level->count;
+            level->tangle = tangled ? (uint32_t)crowding : 0;
             return;
+        }
         spacing /= sqrt(crowding + 1);
-        heap = take_all(shelf, cards);
+        contents = take_all(level, entries);
     }
 }
 
-void shelf_tidy(Shelf *shelf, Card *cards, Memory *memory)
+void level_refit(GridLevel *level, GridEntry *entries, Memory *memory)
 {
-    if (shelf->patience >= 0)
+    if (level->patience >= 0)
         return;
-    shelf->patience = (int64_t)shelf->count * RESIZE_COST / 2 + (int64_t)FEW_BODIES * RESIZE_COST;
-    if (shelf->count == 0)
+    level->patience = (int64_t)level->count * RESIZE_COST / 2 + (int64_t)FEW_ENTRIES * RESIZE_COST;
+    if (level->count == 0)
         return;
-    Heap heap = take_all(shelf, cards);
-    bool tiles = fit_tiles(shelf, cards, heap);
-    Vec end = shelf_place(shelf, shelf->bounds.max);
+    Contents contents = take_all(level, entries);
+    level->tangle = 0;
+    bool tiles = fit_tiles(level, entries, contents);
+    Vec end = level_place(level, level->bounds.max);
     double cells = (end.x + 3) * (end.y + 1);
-    if (tiles && cells <= (double)shelf->count * SPARSEST_TILES) {
-        choose_chain_count(shelf, memory, min_of(cells, (double)shelf->count * CHAINS_PER_TILE));
-        file_all(shelf, cards, heap.first);
+    if (tiles && cells <= (double)level->count * SPARSEST_TILES) {
+        choose_bucket_count(level, memory, min_of(cells, (double)level->count * BUCKETS_PER_TILE));
+        insert_all(level, entries, contents.first);
     } else {
-        choose_chain_count(shelf, memory, (double)shelf->count * CHAINS_PER_BODY);
-        fit_scattered(shelf, cards, heap);
+        choose_bucket_count(level, memory, (double)level->count * BUCKETS_PER_ENTRY);
+        fit_scattered(level, entries, contents);
     }
+    if (level->tangle == 0)
+        obb_tree_clear(&level->tree, memory);
 }

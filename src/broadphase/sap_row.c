@@ -1,13 +1,12 @@
-/* One row of a crowd: sorts it, sweeps it, and judges the suspects. */
+/* One row of sweep-and-prune: sorts it, sweeps it, and judges the candidates. */
 #include "broadphase/sap_sweep.h"
-#include "geom/collide.h"
-#include "world/world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { DIGIT_LIMIT = 11 };
 
-/* Marks can misjudge a gap by less than this many half units. */
+/* Quantised boxes can misjudge a gap by less than this many half units. */
 enum { DOUBT = 9 };
 
 typedef struct {
@@ -17,12 +16,13 @@ typedef struct {
     size_t count; /* of its values */
 } Digit;
 
-static uint32_t digit_of(Digit digit, const Mark *mark)
+static uint32_t digit_of(Digit digit, const QuantisedBox *box)
 {
-    return (uint32_t)(mark->x - digit.base) >> digit.shift & digit.mask;
+    return (uint32_t)(box->x - digit.base) >> digit.shift & digit.mask;
 }
 
-static void sort_by_digit(const Mark *from, Mark *to, size_t count, Digit digit, uint32_t *tally)
+static void sort_by_digit(const QuantisedBox *from, QuantisedBox *to, size_t count, Digit digit,
+                          uint32_t *tally)
 {
     memset(tally, 0, digit.count * sizeof *tally);
     for (size_t i = 0; i < count; i++)
@@ -43,13 +43,12 @@ static int bits_of(uint64_t value)
 }
 
 /* Sorts by cell: in one pass, unless the row is far longer than it is full. Returns whichever of
- * `marks` and crowd.sorted holds the result, or NULL. */
-static Mark *sort_row(World *world, Mark *marks, size_t count)
+ * `boxes` and sap.sorted holds the result, or NULL. */
+static QuantisedBox *sort_row(Sap *sap, Memory *memory, QuantisedBox *boxes, size_t count)
 {
-    Crowd *crowd = &world->crowd;
-    int32_t least = crowd->least_x;
-    int32_t most = crowd->most_x;
-    int shift = crowd->plan.cell_shift;
+    int32_t least = sap->least_x;
+    int32_t most = sap->most_x;
+    int shift = sap->plan.cell_shift;
     size_t cells = (size_t)((most >> shift) - (least >> shift)) + 1;
     Digit digit = {least >> shift << shift, shift, UINT32_MAX, cells};
     int passes = 1;
@@ -61,17 +60,17 @@ static Mark *sort_row(World *world, Mark *marks, size_t count)
         digit.count = (size_t)1 << bits;
         digit.mask = (uint32_t)digit.count - 1;
     }
-    if (!ARRAY_RESERVE(&world->memory, &crowd->tally, digit.count) ||
-        !ARRAY_RESERVE(&world->memory, &crowd->sorted, count))
+    if (!ARRAY_RESERVE(memory, &sap->tally, digit.count) ||
+        !ARRAY_RESERVE(memory, &sap->sorted, count))
         return NULL;
-    Mark *spare = crowd->sorted.items;
+    QuantisedBox *spare = sap->sorted.items;
     for (; passes > 0 && digit.shift < 31; passes--, digit.shift += bits) {
-        sort_by_digit(marks, spare, count, digit, crowd->tally.items);
-        Mark *sorted = spare;
-        spare = marks;
-        marks = sorted;
+        sort_by_digit(boxes, spare, count, digit, sap->tally.items);
+        QuantisedBox *sorted = spare;
+        spare = boxes;
+        boxes = sorted;
     }
-    return marks;
+    return boxes;
 }
 
 typedef struct {
@@ -79,27 +78,6 @@ typedef struct {
     Pair doubtful[SWEEP_BATCH];
     size_t sure_count, doubtful_count;
 } Verdicts;
-
-static bool settle_verdicts(World *world, Verdicts *verdicts)
-{
-    Body *const *bodies = world->bodies.items;
-    Pair *doubtful = verdicts->doubtful;
-    for (size_t i = 0; i < verdicts->doubtful_count; i++) {
-        body_prefetch(bodies[pair_first(doubtful[i])]);
-        body_prefetch(bodies[pair_second(doubtful[i])]);
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < verdicts->doubtful_count; i++) {
-        Body *a = bodies[pair_first(doubtful[i])];
-        Body *b = bodies[pair_second(doubtful[i])];
-        body_catch_up(a);
-        body_catch_up(b);
-        doubtful[kept] = doubtful[i];
-        kept += bodies_meet(a, b) && shape_overlaps(&a->shape, &b->shape);
-    }
-    return pairs_add(world, verdicts->sure, verdicts->sure_count) &&
-           pairs_add(world, doubtful, kept);
-}
 
 static int64_t at_least_zero(int64_t value)
 {
@@ -110,7 +88,7 @@ typedef struct {
     bool sure, possible;
 } Verdict;
 
-static inline Verdict judge_circles(const Mark *a, const Mark *b)
+static inline Verdict judge_circles(const QuantisedBox *a, const QuantisedBox *b)
 {
     int64_t apart_x = 2 * (int64_t)(a->x - b->x) + a->w - b->w;
     int64_t apart_y = 2 * (int64_t)(a->y - b->y) + a->w - b->w;
@@ -120,8 +98,8 @@ static inline Verdict judge_circles(const Mark *a, const Mark *b)
     return (Verdict){squared < inner * inner, squared <= (radius + DOUBT) * (radius + DOUBT)};
 }
 
-/* Takes each mark as a box grown by a radius, one or the other of no size, in half units. */
-static Verdict judge_any(const Mark *a, const Mark *b)
+/* Takes each box as a box grown by a radius, one or the other of no size, in half units. */
+static Verdict judge_any(const QuantisedBox *a, const QuantisedBox *b)
 {
     int64_t a_box = -(int64_t)((a->tag & TAG_BOX) != 0);
     int64_t b_box = -(int64_t)((b->tag & TAG_BOX) != 0);
@@ -134,62 +112,64 @@ static Verdict judge_any(const Mark *a, const Mark *b)
         at_least_zero(gap_x) * at_least_zero(gap_x) + at_least_zero(gap_y) * at_least_zero(gap_y);
     int64_t inner = at_least_zero(radius - DOUBT);
     bool inside = (squared < inner * inner) | ((gap_x < -DOUBT) & (gap_y < -DOUBT));
-    return (Verdict){inside & !((a->tag | b->tag) & (TAG_VAGUE | TAG_MASKED)),
+    return (Verdict){inside & !((a->tag | b->tag) & TAG_VAGUE),
                      squared <= (radius + DOUBT) * (radius + DOUBT)};
 }
 
-/* Judges the first of each group of suspects, and leaves just the groups that have more. */
-static void judge_firsts(const CrowdPlan *plan, uint32_t row, Sweep *sweep, Verdicts *verdicts)
+/* Judges the first of each group of candidates, and leaves just the groups that have more. */
+static void judge_firsts(const SapPlan *plan, uint32_t row, uint32_t quiet, Sweep *sweep,
+                         Verdicts *verdicts)
 {
-    const Mark *marks = sweep->marks;
+    const QuantisedBox *boxes = sweep->boxes;
     const int32_t row_bits = (int32_t)((plan->row_count - 1) << plan->row_shift);
     const int32_t this_row = (int32_t)(row << plan->row_shift);
-    const Suspects *end = sweep->suspects + sweep->suspect_count;
-    Suspects *left = sweep->suspects;
+    const Candidates *end = sweep->candidates + sweep->candidate_count;
+    Candidates *left = sweep->candidates;
     Pair *sure = verdicts->sure;
     Pair *doubtful = verdicts->doubtful;
-    for (const Suspects *next = sweep->suspects; next < end; next++) {
-        Suspects group = *next;
-        const Mark *a = &marks[group.mark];
-        const Mark *b = &marks[group.first + (unsigned)__builtin_ctz(group.lanes)];
+    for (const Candidates *next = sweep->candidates; next < end; next++) {
+        Candidates group = *next;
+        const QuantisedBox *a = &boxes[group.box];
+        const QuantisedBox *b = &boxes[group.first + (unsigned)__builtin_ctz(group.lanes)];
         group.lanes &= group.lanes - 1;
         *left = group;
         left += group.lanes != 0;
-        Verdict verdict = (a->tag | b->tag) & (TAG_BOX | TAG_VAGUE | TAG_MASKED)
-                              ? judge_any(a, b)
-                              : judge_circles(a, b);
+        Verdict verdict =
+            (a->tag | b->tag) & (TAG_BOX | TAG_VAGUE) ? judge_any(a, b) : judge_circles(a, b);
         /* A pair may share several rows. It belongs to the one where the lower of them starts. */
         bool ours = ((a->y > b->y ? a->y : b->y) & row_bits) == this_row;
-        *sure = *doubtful = pair_of(a->tag & TAG_SLOT, b->tag & TAG_SLOT);
+        ours &= !(a->tag & b->tag & quiet);
+        *sure = *doubtful = pair_of(a->tag & TAG_ID, b->tag & TAG_ID);
         sure += ours & verdict.sure;
         doubtful += ours & verdict.possible & !verdict.sure;
     }
-    sweep->suspect_count = (size_t)(left - sweep->suspects);
+    sweep->candidate_count = (size_t)(left - sweep->candidates);
     verdicts->sure_count = (size_t)(sure - verdicts->sure);
     verdicts->doubtful_count = (size_t)(doubtful - verdicts->doubtful);
 }
 
-static bool judge_suspects(World *world, uint32_t row, Sweep *sweep)
+static bool judge_candidates(const SapPlan *plan, uint32_t row, Sweep *sweep, const PairSink *sink)
 {
-    while (sweep->suspect_count > 0) {
+    while (sweep->candidate_count > 0) {
         Verdicts verdicts;
-        judge_firsts(&world->crowd.plan, row, sweep, &verdicts);
-        if (!settle_verdicts(world, &verdicts))
+        judge_firsts(plan, row, sink->omits_quiet ? TAG_QUIET : 0, sweep, &verdicts);
+        if (!sink->take(sink->context, verdicts.sure, verdicts.sure_count, verdicts.doubtful,
+                        verdicts.doubtful_count))
             return false;
     }
     return true;
 }
 
-bool crowd_sweep_row(World *world, uint32_t row, Mark *marks, size_t count)
+bool sap_sweep_row(Sap *sap, Memory *memory, uint32_t row, QuantisedBox *boxes, size_t count,
+                   const PairSink *sink)
 {
-    Crowd *crowd = &world->crowd;
-    const Mark *sorted = sort_row(world, marks, count);
-    if (!sorted || !ARRAY_RESERVE(&world->memory, &crowd->edges, sweep_edge_count(count)))
+    const QuantisedBox *sorted = sort_row(sap, memory, boxes, count);
+    if (!sorted || !ARRAY_RESERVE(memory, &sap->edges, sweep_edge_count(count)))
         return false;
     Sweep sweep;
-    sweep_begin(&sweep, sorted, count, crowd->plan.cell_shift, crowd->edges.items);
+    sweep_begin(&sweep, sorted, count, sap->plan.cell_shift, sap->edges.items);
     while (sweep_next(&sweep)) {
-        if (!judge_suspects(world, row, &sweep))
+        if (!judge_candidates(&sap->plan, row, &sweep, sink))
             return false;
     }
     return true;

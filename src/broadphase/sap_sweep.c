@@ -7,12 +7,12 @@ typedef struct {
 } Edges;
 
 /* Returns how many it has done. */
-static size_t split_four_at_once(const Mark *marks, size_t count, Edges edges)
+static size_t split_four_at_once(const QuantisedBox *boxes, size_t count, Edges edges)
 {
     size_t i = 0;
-#ifdef WIDE_X86
+#ifdef SIMD_X86
     for (; i + 4 <= count; i += 4) {
-        const __m128i *four = (const void *)&marks[i];
+        const __m128i *four = (const void *)&boxes[i];
         __m128i a = _mm_loadu_si128(four), b = _mm_loadu_si128(four + 1);
         __m128i c = _mm_loadu_si128(four + 2), d = _mm_loadu_si128(four + 3);
         __m128i corners_ab = _mm_unpacklo_epi32(a, b), corners_cd = _mm_unpacklo_epi32(c, d);
@@ -23,28 +23,29 @@ static size_t split_four_at_once(const Mark *marks, size_t count, Edges edges)
         _mm_storeu_si128((void *)&edges.bottoms[i], _mm_add_epi32(tops, _mm_srli_epi32(sizes, 16)));
     }
 #else
-    (void)marks, (void)count, (void)edges;
+    (void)boxes, (void)count, (void)edges;
 #endif
     return i;
 }
 
-void sweep_begin(Sweep *sweep, const Mark *marks, size_t count, int cell_shift, int32_t *room)
+void sweep_begin(Sweep *sweep, const QuantisedBox *boxes, size_t count, int cell_shift,
+                 int32_t *room)
 {
     Edges edges = {room, room + count + SWEEP_LANES, room + 2 * (count + SWEEP_LANES)};
-    for (size_t i = split_four_at_once(marks, count, edges); i < count; i++) {
-        edges.lefts[i] = marks[i].x;
-        edges.tops[i] = marks[i].y;
-        edges.bottoms[i] = marks[i].y + marks[i].h;
+    for (size_t i = split_four_at_once(boxes, count, edges); i < count; i++) {
+        edges.lefts[i] = boxes[i].x;
+        edges.tops[i] = boxes[i].y;
+        edges.bottoms[i] = boxes[i].y + boxes[i].h;
     }
     for (size_t i = count; i < count + SWEEP_LANES; i++)
         edges.lefts[i] = edges.tops[i] = edges.bottoms[i] = INT32_MAX;
-    sweep->marks = marks;
+    sweep->boxes = boxes;
     sweep->count = count;
     sweep->lefts = edges.lefts;
     sweep->tops = edges.tops;
     sweep->bottoms = edges.bottoms;
     sweep->within_cell = (1 << cell_shift) - 1;
-    sweep->mark = 0;
+    sweep->box = 0;
     sweep->first = 1;
 }
 
@@ -52,51 +53,51 @@ typedef struct {
     const int32_t *lefts, *tops, *bottoms;
 } Columns;
 
-typedef uint32_t (*Compare)(Columns row, size_t mark, int32_t right, size_t first);
+typedef uint32_t (*Compare)(Columns row, size_t box, int32_t right, size_t first);
 
 static inline __attribute__((always_inline)) void sweep_with(Sweep *sweep, Compare compare)
 {
     const Columns row = {sweep->lefts, sweep->tops, sweep->bottoms};
-    const Mark *marks = sweep->marks;
+    const QuantisedBox *boxes = sweep->boxes;
     const size_t count = sweep->count;
     const int32_t within_cell = sweep->within_cell;
-    size_t mark = sweep->mark;
+    size_t box = sweep->box;
     size_t first = sweep->first;
-    Suspects *out = sweep->suspects;
-    while (mark < count && out < sweep->suspects + SWEEP_BATCH) {
-        int32_t right = marks[mark].x + marks[mark].w;
-        uint32_t lanes = compare(row, mark, right, first);
-        *out = (Suspects){(uint32_t)mark, (uint32_t)first, lanes};
+    Candidates *out = sweep->candidates;
+    while (box < count && out < sweep->candidates + SWEEP_BATCH) {
+        int32_t right = boxes[box].x + boxes[box].w;
+        uint32_t lanes = compare(row, box, right, first);
+        *out = (Candidates){(uint32_t)box, (uint32_t)first, lanes};
         out += lanes != 0;
         if (__builtin_expect(row.lefts[first + SWEEP_LANES - 1] <= (right | within_cell), 0))
             first += SWEEP_LANES;
         else
-            first = ++mark + 1;
+            first = ++box + 1;
     }
-    sweep->mark = mark;
+    sweep->box = box;
     sweep->first = first;
-    sweep->suspect_count = (size_t)(out - sweep->suspects);
+    sweep->candidate_count = (size_t)(out - sweep->candidates);
 }
 
-static inline uint32_t compare_plainly(Columns row, size_t mark, int32_t right, size_t first)
+static inline uint32_t compare_plainly(Columns row, size_t box, int32_t right, size_t first)
 {
     uint32_t lanes = 0;
     for (size_t i = first + SWEEP_LANES; i-- > first;) {
-        lanes = lanes * 2 + ((row.lefts[i] <= right) & (row.tops[i] <= row.bottoms[mark]) &
-                             (row.bottoms[i] >= row.tops[mark]));
+        lanes = lanes * 2 + ((row.lefts[i] <= right) & (row.tops[i] <= row.bottoms[box]) &
+                             (row.bottoms[i] >= row.tops[box]));
     }
     return lanes;
 }
 
-#ifdef WIDE_X86
-WITH_AVX2 static inline uint32_t compare_at_once(Columns row, size_t mark, int32_t right,
+#ifdef SIMD_X86
+WITH_AVX2 static inline uint32_t compare_at_once(Columns row, size_t box, int32_t right,
                                                  size_t first)
 {
     __m256i beyond = _mm256_cmpgt_epi32(_mm256_loadu_si256((const void *)&row.lefts[first]),
                                         _mm256_set1_epi32(right));
     __m256i below = _mm256_cmpgt_epi32(_mm256_loadu_si256((const void *)&row.tops[first]),
-                                       _mm256_set1_epi32(row.bottoms[mark]));
-    __m256i above = _mm256_cmpgt_epi32(_mm256_set1_epi32(row.tops[mark]),
+                                       _mm256_set1_epi32(row.bottoms[box]));
+    __m256i above = _mm256_cmpgt_epi32(_mm256_set1_epi32(row.tops[box]),
                                        _mm256_loadu_si256((const void *)&row.bottoms[first]));
     __m256i apart = _mm256_or_si256(beyond, _mm256_or_si256(below, above));
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(apart)) ^ 0xff;
@@ -110,11 +111,11 @@ WITH_AVX2 static void sweep_with_avx2(Sweep *sweep)
 
 bool sweep_next(Sweep *sweep)
 {
-#ifdef WIDE_X86
+#ifdef SIMD_X86
     if (has_avx2())
         sweep_with_avx2(sweep);
     else
 #endif
         sweep_with(sweep, compare_plainly);
-    return sweep->suspect_count > 0;
+    return sweep->candidate_count > 0;
 }

@@ -1,4 +1,4 @@
-/* Compares each mark of a sorted row with those after it, eight at a time. */
+/* Compares each box of a sorted row with those after it, eight at a time. */
 #ifndef GRAZE_BROADPHASE_SAP_SWEEP_H
 #define GRAZE_BROADPHASE_SAP_SWEEP_H
 
@@ -6,19 +6,19 @@
 
 enum { SWEEP_LANES = 8, SWEEP_BATCH = 512 };
 
-/* Marks that may touch marks[mark]: marks[first + i] for each bit i of `lanes`. */
+/* Marks that may touch boxes[box]: boxes[first + i] for each bit i of `lanes`. */
 typedef struct {
-    uint32_t mark, first, lanes;
-} Suspects;
+    uint32_t box, first, lanes;
+} Candidates;
 
 typedef struct {
-    const Mark *marks;
+    const QuantisedBox *boxes;
     size_t count;
     const int32_t *lefts, *tops, *bottoms;
     int32_t within_cell;
-    size_t mark, first; /* where to go on from */
-    size_t suspect_count;
-    Suspects suspects[SWEEP_BATCH];
+    size_t box, first; /* where to go on from */
+    size_t candidate_count;
+    Candidates candidates[SWEEP_BATCH];
 } Sweep;
 
 static inline size_t sweep_edge_count(size_t count)
@@ -26,9 +26,10 @@ static inline size_t sweep_edge_count(size_t count)
     return 3 * (count + SWEEP_LANES);
 }
 
-void sweep_begin(Sweep *sweep, const Mark *marks, size_t count, int cell_shift, int32_t *room);
+void sweep_begin(Sweep *sweep, const QuantisedBox *boxes, size_t count, int cell_shift,
+                 int32_t *room);
 
-/* Fills `suspects` anew; false at the end. */
+/* Fills `candidates` anew; false at the end. */
 bool sweep_next(Sweep *sweep);
 
 #endif

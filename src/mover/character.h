@@ -43,17 +43,28 @@ static inline bool is_gentle(const Character *character, double upward)
     return upward > 0 && upward >= character->slope.x - 0x1p-30;
 }
 
+static inline Shape shape_of_character(const Character *character, const Body *shape, Vec position)
+{
+    return body_shape_at(shape, position_on_body(shape, character->mover.body, position));
+}
+
 static inline double feet_at(const Character *character, Vec position)
 {
-    Shape shape = shape_at(&character->mover.body->shape, position);
-    return shape_support(&shape, (Vec){0, 0}, in_world(character, 0, 1));
+    const Mover *mover = &character->mover;
+    double feet = -INFINITY;
+    for (const Body *part = mover->body; part; part = mover_next_shape(mover, part)) {
+        Shape shape = shape_of_character(character, part, position);
+        if (!part->sensor)
+            feet = max_of(feet, shape_support(&shape, (Vec){0, 0}, in_world(character, 0, 1)));
+    }
+    return feet;
 }
 
 /* The point of the obstacle on which a segment ends. */
 static inline Vec point_of(const Character *character, const SweepSegment *segment)
 {
-    Shape shape = shape_at(&character->mover.body->shape, segment->end);
-    return shape_distance(&shape, &segment->other->shape).on_b;
+    Shape shape = shape_of_character(character, segment->shape, segment->end);
+    return shape_distance(&shape, SHAPE_OF(segment->other)).on_b;
 }
 
 #endif

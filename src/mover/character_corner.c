@@ -26,7 +26,9 @@ static bool plan_slip(Character *character, SweepSegment blocked, Vec ahead, Vec
     double depth = mover->tolerance.depth, corner = character->options->corner;
     double most = corner + 2 * depth, shift = 0;
     for (int pieces = 0; pieces < PIECE_LIMIT; pieces++) {
-        Shape shape = mover_shape(mover, blocked.end);
+        Mover clipped = mover_of_shape(mover, blocked.shape);
+        Shape shape =
+            mover_shape(&clipped, position_on_body(blocked.shape, mover->body, blocked.end));
         double onward =
             MOVER_FEEL * depth +
             distance_to_flank(&shape, point_of(character, &blocked), ahead, vec_neg(aside), depth);
@@ -34,7 +36,8 @@ static bool plan_slip(Character *character, SweepSegment blocked, Vec ahead, Vec
         Shape beside =
             shape_moved(&shape, vec_add(vec_scale(ahead, onward), vec_scale(aside, most - shift)));
         Impact impact;
-        if (!shape_sweep(&beside, vec_scale(aside, shift - most), &blocked.other->shape, &impact) ||
+        if (!shape_sweep(&beside, vec_scale(aside, shift - most), SHAPE_OF(blocked.other),
+                         &impact) ||
             impact.t == 0)
             return false;
         shift = most - impact.t * (most - shift);

@@ -17,16 +17,16 @@ static bool find_tread(Character *character, Vec *point, double drop)
     Shape speck = shape_circle(center.x, center.y, size);
     Tolerance tolerance = {mover->tolerance.depth, 0, 2 * size, mover->tolerance.noise};
     mover_look(mover, box_on_way(shape_bounds(&speck), fall));
-    const Movement *movement = &mover->world->movement;
+    const BodyList *near = &mover->scratch->near;
     point->y = INFINITY;
-    for (size_t i = 0; i < movement->near.count; i++) {
-        const Body *other = movement->near.items[i];
+    for (size_t i = 0; i < near->count; i++) {
+        const Body *other = near->items[i];
         CastOutput cast;
         if (!response_blocks(mover_response(mover, other)))
             continue;
-        if (!other->one_way && shape_overlaps(&speck, &other->shape))
+        if (!other->one_way && shape_overlaps(&speck, SHAPE_OF(other)))
             return false;
-        if (shape_cast(&speck, fall, &other->shape, &tolerance, &cast) &&
+        if (shape_cast(&speck, fall, SHAPE_OF(other), &tolerance, &cast) &&
             is_gentle(character, -down_of(character, cast.face.normal)))
             point->y = min_of(point->y, top + size + distance * shape_cast_time(&cast));
     }
@@ -67,7 +67,7 @@ bool is_ground(Character *character, const SweepSegment *segment)
         return true;
     const Mover *mover = &character->mover;
     if (character->options->step_height == 0 ||
-        (mover->body->shape.kind == SHAPE_RECT && is_axis(mover->up)))
+        (segment->shape->kind == SHAPE_RECT && is_axis(mover->up)))
         return false;
     Vec point =
         beside_contact(character, segment, across_of(character, segment->normal) > 0 ? -1 : 1);

@@ -18,7 +18,7 @@ static bool can_step_to(Character *character, Vec from, const SweepSegment *down
  */
 static Vec near_edge(const Character *character, const Body *plank, Vec delta)
 {
-    const Shape *shape = &plank->shape;
+    const Shape *shape = SHAPE_OF(plank);
     double back = across_of(character, delta) > 0 ? -1 : 1;
     double end = shape_support(shape, (Vec){0, 0}, in_world(character, back, 0));
     double top = -shape_support(shape, (Vec){0, 0}, character->mover.up);
@@ -36,9 +36,9 @@ static double time_to_plank(const Character *character, Vec from, Vec delta, con
     Shape shape = mover_shape(mover, from);
     Contact contact;
     CastOutput cast;
-    if ((shape_contact(&shape, &other->shape, &contact) &&
+    if ((shape_contact(&shape, SHAPE_OF(other), &contact) &&
          contact.depth > mover->tolerance.depth) ||
-        !shape_cast(&shape, delta, &other->shape, &mover->tolerance, &cast))
+        !shape_cast(&shape, delta, SHAPE_OF(other), &mover->tolerance, &cast))
         return 1;
     return shape_cast_time(&cast);
 }
@@ -49,7 +49,7 @@ static double time_to_overhang(const Character *character, Vec from, Vec delta, 
 {
     if (!other->one_way)
         return 1;
-    Shape shape = shape_at(&character->mover.body->shape, from);
+    Shape shape = shape_at(&character->mover.shape, from);
     double lift = down_of(character, shape_center(&shape)) -
                   down_of(character, near_edge(character, other, delta));
     if (lift <= 0 || lift > character->options->step_height)
@@ -57,7 +57,7 @@ static double time_to_overhang(const Character *character, Vec from, Vec delta, 
     return time_to_plank(character, vec_sub(from, in_world(character, 0, lift)), delta, other);
 }
 
-/* Sets the world's `near` for both of those. */
+/* Sets `near` for both of those. */
 static void look_for_planks(Character *character, Vec from, Vec delta)
 {
     Shape shape = mover_shape(&character->mover, from);
@@ -69,12 +69,12 @@ static void look_for_planks(Character *character, Vec from, Vec delta)
 static double stride_before_plank(Character *character, Vec from, double stride)
 {
     Mover *mover = &character->mover;
-    const Movement *movement = &mover->world->movement;
+    const BodyList *near = &mover->scratch->near;
     Vec delta = in_world(character, stride, 0);
     look_for_planks(character, from, delta);
     double first = 1;
-    for (size_t i = 0; i < movement->near.count; i++) {
-        const Body *other = movement->near.items[i];
+    for (size_t i = 0; i < near->count; i++) {
+        const Body *other = near->items[i];
         double time = min_of(time_to_plank(character, from, delta, other),
                              time_to_overhang(character, from, delta, other));
         if (fabs(stride) * time > MOVER_FEEL * mover->tolerance.depth)
@@ -166,26 +166,27 @@ static bool is_seam(const Character *character, Vec delta, const Body *plank)
     return one_way_is_entered_at(mover, &there, plank, near_edge(character, plank, delta));
 }
 
-/* Sets the world's `sorted` to the one-way bodies whose sides the character would enter. */
+/* Sets `planks` to the one-way bodies whose sides the character would enter. */
 static void list_planks(Character *character, Vec delta)
 {
     Mover *mover = &character->mover;
-    Movement *movement = &mover->world->movement;
+    const BodyList *near = &mover->scratch->near;
+    CastHits *planks = &mover->scratch->planks;
     look_for_planks(character, mover->position, delta);
-    movement->sorted.count = 0;
-    for (size_t i = 0; i < movement->near.count; i++) {
-        Body *other = movement->near.items[i];
+    planks->count = 0;
+    for (size_t i = 0; i < near->count; i++) {
+        Body *other = near->items[i];
         double times[] = {time_to_overhang(character, mover->position, delta, other),
                           time_to_plank(character, mover->position, delta, other)};
         if (min_of(times[0], times[1]) == 1 || is_seam(character, delta, other))
             continue;
         for (int k = 0; k < 2; k++) {
-            Sighting seen = {other, {.t = times[k]}};
+            CastHit seen = {other, {.t = times[k]}};
             if (times[k] < 1)
-                mover->failed |= !ARRAY_PUSH(&mover->world->memory, &movement->sorted, seen);
+                mover->failed |= !ARRAY_PUSH(&mover->world->memory, planks, seen);
         }
     }
-    sightings_sort(&movement->sorted);
+    cast_hits_sort(planks);
 }
 
 /* Under a low roof a round body would get only part of the way up, and be wedged there. */
@@ -201,7 +202,7 @@ static bool gets_on_top(const Character *character, Vec from, const Step *step)
 bool climb_plank(Character *character, const SweepSegment *segment, double *across)
 {
     Mover *mover = &character->mover;
-    const Sightings *planks = &mover->world->movement.sorted;
+    const CastHits *planks = &mover->scratch->planks;
     Vec delta = vec_sub(segment->end, mover->position);
     if (across_of(character, delta) == 0)
         return false;

@@ -5,50 +5,72 @@ enum { PUSH_LIMIT = 12 };
 
 static double noise_against(const Mover *mover, Vec position, const Body *other)
 {
-    return max_of(mover->tolerance.depth, obstacle_noise(&other->shape, position));
+    return max_of(mover->tolerance.depth, obstacle_noise(SHAPE_OF(other), position));
 }
 
 /* A body that is stuck is not held by what it overlapped at the start. If only its skin did, then
  * the body itself must still stay out. */
 static bool was_stuck_in(const Mover *mover, Vec position, const Body *other)
 {
-    const Shape *bare = &mover->body->shape;
+    const Shape *bare = &mover->shape;
     Shape start = mover_shape(mover, shape_position(bare)), now = shape_at(bare, position);
-    return shape_overlaps(&start, &other->shape) &&
-           (shape_overlaps(bare, &other->shape) || !shape_overlaps(&now, &other->shape));
+    return shape_overlaps(&start, SHAPE_OF(other)) &&
+           (shape_overlaps(bare, SHAPE_OF(other)) || !shape_overlaps(&now, SHAPE_OF(other)));
 }
 
-bool mover_held_by(const Mover *mover, Vec position, const Body *other, Contact *out)
+static bool is_held_by(const Mover *mover, Vec position, const Body *other, Contact *out)
 {
     Shape shape = mover_shape(mover, position);
-    if (!response_blocks(mover_response(mover, other)) || !shape_overlaps(&shape, &other->shape) ||
+    if (!response_blocks(mover_response(mover, other)) ||
+        !shape_overlaps(&shape, SHAPE_OF(other)) ||
         (mover->stuck && was_stuck_in(mover, position, other)))
         return false;
-    shape_contact(&shape, &other->shape, out);
+    shape_contact(&shape, SHAPE_OF(other), out);
     if (!other->one_way && !mover->body->one_way)
         return true;
     double up = vec_dot(out->normal, mover->up) * (other->one_way ? 1 : -1);
     return up > 0x1p-20 && !mover->drops && out->depth <= 2 * noise_against(mover, position, other);
 }
 
-static inline bool may_overlap(const Shape *shape, Box bounds, const Shape *other)
+static Body *deepest_shape(const Mover *mover, Vec position, const Body *other, Contact *out)
 {
-    return shape->kind == SHAPE_RECT && other->kind == SHAPE_RECT
+    Body *deepest = NULL;
+    for (Body *shape = mover->body; shape; shape = shape->next_shape) {
+        Mover single = mover_of_shape(mover, shape);
+        Contact contact;
+        if (is_held_by(&single, position_on_body(shape, mover->body, position), other, &contact) &&
+            (!deepest || contact.depth > out->depth)) {
+            deepest = shape;
+            *out = contact;
+        }
+    }
+    return deepest;
+}
+
+Body *mover_held_by(const Mover *mover, Vec position, const Body *other, Contact *out)
+{
+    if (mover->compound)
+        return deepest_shape(mover, position, other, out);
+    return is_held_by(mover, position, other, out) ? mover->body : NULL;
+}
+
+static inline bool may_overlap(const Mover *mover, Box bounds, const Shape *other)
+{
+    return mover->shape.kind == SHAPE_RECT && other->kind == SHAPE_RECT
                ? box_overlaps(bounds, rect_bounds(other))
                : box_touches(bounds, shape_bounds(other));
 }
 
 Body *mover_deepest(Mover *mover, Vec position, Contact *out)
 {
-    Shape shape = mover_shape(mover, position);
-    Box bounds = shape_bounds(&shape);
+    Box bounds = mover_bounds(mover, position);
     mover_look(mover, bounds);
-    const Movement *movement = &mover->world->movement;
+    const BodyList *near = &mover->scratch->near;
     Body *deepest = NULL;
-    for (size_t i = 0; i < movement->near.count; i++) {
-        Body *other = movement->near.items[i];
+    for (size_t i = 0; i < near->count; i++) {
+        Body *other = near->items[i];
         Contact contact;
-        if (!may_overlap(&shape, bounds, &other->shape) ||
+        if (!may_overlap(mover, bounds, SHAPE_OF(other)) ||
             !mover_held_by(mover, position, other, &contact))
             continue;
         if (!deepest || contact.depth > out->depth ||
@@ -67,8 +89,7 @@ bool mover_is_free(Mover *mover)
     bare.stuck = false;
     Contact contact;
     bool free = !mover_deepest(&bare, bare.position, &contact);
-    mover->covered = bare.covered;
-    mover->failed = bare.failed;
+    mover_rejoin(mover, &bare);
     return free;
 }
 
@@ -90,17 +111,17 @@ static bool make_flush(const Mover *mover, const Body *other, const Contact *con
 {
     bool across = contact->normal.y == 0;
     double sign = across ? contact->normal.x : contact->normal.y;
-    Box bounds = shape_bounds(&other->shape);
+    Box bounds = body_bounds(other);
     Vec side = sign > 0 ? bounds.max : bounds.min;
-    Shape shape = shape_at(&mover->body->shape, *position);
+    Shape shape = shape_at(&mover->shape, *position);
     double *place = across ? &shape.x : &shape.y;
     double flush = (across ? side.x : side.y) - reach_of(&shape, across, sign);
     if (fabs(flush - *place) > contact->depth + mover->tolerance.depth)
         return false;
     *place = flush;
-    if (shape_overlaps(&shape, &other->shape))
+    if (shape_overlaps(&shape, SHAPE_OF(other)))
         *place = nextafter(flush, sign * INFINITY);
-    if (shape_overlaps(&shape, &other->shape))
+    if (shape_overlaps(&shape, SHAPE_OF(other)))
         return false;
     *position = shape_position(&shape);
     return true;
@@ -118,15 +139,15 @@ bool mover_crosses_line(Mover *mover, Vec from, Vec to)
 {
     if (mover->tolerance.thickness > 32 * mover->tolerance.depth)
         return false;
-    Shape before = shape_at(&mover->body->shape, from), after = shape_at(&mover->body->shape, to);
+    Shape before = shape_at(&mover->shape, from), after = shape_at(&mover->shape, to);
     Vec start = shape_center(&before), end = shape_center(&after);
     mover_look(mover, box_around(start, end));
-    const Movement *movement = &mover->world->movement;
-    for (size_t i = 0; i < movement->near.count; i++) {
-        const Body *other = movement->near.items[i];
+    const BodyList *near = &mover->scratch->near;
+    for (size_t i = 0; i < near->count; i++) {
+        const Body *other = near->items[i];
         Impact impact;
         if (response_blocks(mover_response(mover, other)) && !other->one_way &&
-            shape_raycast(&other->shape, start, end, &impact) && impact.t > 0)
+            shape_raycast(SHAPE_OF(other), start, end, &impact) && impact.t > 0)
             return true;
     }
     return false;
@@ -144,14 +165,14 @@ static bool push_out(Mover *mover, Vec *position, double limit, bool within_tole
             *position = place;
             return true;
         }
-        double noise = max_of(mover->tolerance.noise, obstacle_noise(&other->shape, place));
+        double noise = max_of(mover->tolerance.noise, obstacle_noise(SHAPE_OF(other), place));
         double tolerance = noise_against(mover, place, other);
         if (within_tolerance && contact.depth > 4 * tolerance)
             return false;
         double extra = noise * (1 << pushes) / 16;
         if (vec_dot(wall, contact.normal) < 0 && fabs(vec_cross(wall, contact.normal)) > 0x1p-20)
             place = vec_add(place, push_along(wall, &contact, extra));
-        else if (!is_axis(contact.normal) || mover->tolerance.skin > 0 ||
+        else if (!is_axis(contact.normal) || mover->tolerance.skin > 0 || mover->compound ||
                  !make_flush(mover, other, &contact, &place))
             place = vec_add(place, vec_scale(contact.normal, contact.depth + (pushes ? extra : 0)));
         wall = contact.normal;

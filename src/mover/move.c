@@ -10,8 +10,8 @@ static void travel(Mover *mover, Vec delta)
         time = mover_follow(mover, &segment, time);
         if (!segment.other)
             return;
-        int response = mover_response(mover, segment.other);
-        mover_record(mover, segment.other, time, segment.normal, response);
+        int response = mover_response_of(mover, segment.shape, segment.other);
+        mover_record(mover, segment.shape, segment.other, time, segment.normal, response);
         delta = slide_deflect(&slide, vec_scale(delta, 1 - segment.t), segment.normal,
                               (Response)response);
         if (vec_is_zero(delta))
@@ -19,34 +19,36 @@ static void travel(Mover *mover, Vec delta)
     }
 }
 
-/* world->found holds all that touches `searched`. */
-static bool plan_among(World *world, Body *body, Vec delta, const FilterResults *filter,
+/* `near` holds all that touches `searched`. */
+static bool plan_among(MoverScratch *scratch, Body *body, Vec delta, const FilterResults *filter,
                        Box searched, Vec *end)
 {
     Mover mover;
-    mover_begin(&mover, world, body, INFINITY);
+    mover_begin(&mover, scratch, body, INFINITY);
     mover.filter = filter;
-    mover_take_found(&mover, searched);
+    if (!body->compound)
+        mover_take_near(&mover, searched);
     travel(&mover, mover_recover(&mover, delta));
     *end = mover.position;
     return !mover.failed;
 }
 
-/* Judges by world->found alone. A box that needs no skin may also touch other boxes, as it does
+/* Judges by `near` alone. A box that needs no skin may also touch other boxes, as it does
  * when it leaves a wall or runs along a floor. */
-static inline bool meets_nothing(const World *world, const Body *body, Vec end, double margin)
+static inline bool meets_nothing(const BodyList *near, const Body *body, const Shape *shape,
+                                 Vec end, double margin)
 {
-    const Shape *shape = &body->shape;
-    for (size_t i = 0; i < world->found.count; i++) {
-        const Body *other = world->found.items[i];
+
+    for (size_t i = 0; i < near->count; i++) {
+        const Body *other = near->items[i];
         if (other == body)
             continue;
-        if (shape->kind != SHAPE_RECT || other->shape.kind != SHAPE_RECT ||
+        if (shape->kind != SHAPE_RECT || other->kind != SHAPE_RECT ||
             min_of(shape->w, shape->h) < 2 * margin)
             return false;
         Shape last = shape_at(shape, end);
         if (box_overlaps(box_union(rect_bounds(shape), rect_bounds(&last)),
-                         rect_bounds(&other->shape)))
+                         rect_bounds(SHAPE_OF(other))))
             return false;
     }
     return true;
@@ -55,16 +57,29 @@ static inline bool meets_nothing(const World *world, const Body *body, Vec end, 
 /* Most moves are short and come near nothing. They cost one search. */
 bool world_plan_move(World *world, Body *body, Vec delta, const FilterResults *filter, Vec *end)
 {
-    Box bounds = shape_bounds(&body->shape);
-    world->movement.hits.count = 0;
+    MoverScratch *scratch = mover_scratch(world);
+    if (!scratch)
+        return false;
+    scratch->hits.count = 0;
+    if (body->compound)
+        return plan_among(scratch, body, delta, filter, box_empty(), end);
+    Shape shape = body_shape(body);
+    Box bounds = shape_bounds(&shape);
     bool is_short = is_short_move(bounds, vec_magnitude(delta));
     Box way = is_short ? box_on_way(bounds, delta) : bounds;
     double margin =
         4 * (box_span(bounds) > 0 ? tolerance_within(way) : USUAL_DEPTH + tolerance_within(way));
     way = box_grow(way, margin);
-    if (!world_gather_in(world, way, body->mask, scope_of(body->mask)))
+    if (!world_query_box(world, way, among(body->mask), &scratch->near))
         return false;
-    *end = vec_add(shape_position(&body->shape), delta);
-    return (is_short && position_allowed(*end) && meets_nothing(world, body, *end, margin)) ||
-           plan_among(world, body, delta, filter, way, end);
+    *end = vec_add(shape_position(&shape), delta);
+    return (is_short && position_allowed(*end) &&
+            meets_nothing(&scratch->near, body, &shape, *end, margin)) ||
+           plan_among(scratch, body, delta, filter, way, end);
+}
+
+double resting_distance(const Shape *shape)
+{
+    Tolerance tolerance = tolerance_of(shape);
+    return max_of(tolerance.depth, 8 * tolerance.noise) + 2 * tolerance.skin;
 }

@@ -4,11 +4,7 @@
 #ifndef GRAZE_MOVER_MOVEMENT_H
 #define GRAZE_MOVER_MOVEMENT_H
 
-#include "base/memory.h"
-#include "base/queue.h"
-#include "broadphase/bvh.h"
-#include "world/body.h"
-#include "world/cast_hits.h"
+#include "world/world.h"
 
 /* A response is a Response, or one of these. */
 enum { FILTER_IGNORE = RESPONSE_COUNT, FILTER_UNKNOWN };
@@ -29,48 +25,21 @@ int filter_results_find(const FilterResults *filter, const Body *other);
 
 typedef struct {
     Body *body, *other;
-    double t;   /* the part of the whole move that was used up */
-    Vec normal; /* out of `other` */
+    Body *shape; /* the one of the body's shapes that met it */
+    double t;    /* the part of the whole move that was used up */
+    Vec normal;  /* out of `other` */
     int response;
-    Vec position; /* of `body` then, in a move */
+    Vec position, other_position; /* of `body` and `other` then */
+    double speed;                 /* at which their velocities closed */
 } Hit;
 
-/* A body that a push moves. */
-typedef struct Rider {
-    Body *body;
-    struct Rider *waiter; /* the rider that is to move once this one is out of its way */
-    size_t pusher;        /* the rider that carries or shoves it; the platform is rider 0 */
-    Vec start;
-    Vec normal;    /* out of the pusher */
-    Vec shift;     /* the move that it is to make */
-    Vec passed_on; /* what walls leave of that, for its own riders */
-    double share;  /* how much of the platform's move reaches it */
-    bool begun, crushed;
-    bool pressed; /* the platform has overtaken it, or a crushed rider leans on it */
-} Rider;
+typedef ARRAY(Hit) HitList;
 
-typedef struct Journey Journey;
-typedef struct Stretch Stretch;
-typedef ARRAY(Stretch) Stretches;
+/* Those of the last move, walk, push or step, which must have succeeded, in the order of time. */
+const HitList *world_hits(const World *world);
 
-/* A world's buffers for movement. Each call overwrites them. */
-typedef struct {
-    ARRAY(Hit) hits; /* of the last move, in order of time */
-    ARRAY(Body *) near;
-    Sightings sorted;
-    ARRAY(uint32_t) marks; /* by slot; all zero between calls */
-    ARRAY(Rider) riders;
-    ARRAY(Journey) journeys;
-    Alarms alarms;
-    ARRAY(uint32_t) pending;
-    BoxTree tree;
-    Stretches flights;   /* of a step: those that may cross a solid body on its way */
-    Stretches stretches; /* of the solid bodies, if there are such flights */
-} Movement;
-
-void movement_clear(Movement *movement, Memory *memory);
-
-/* Finds where a move would end, and lists its hits. Without `filter` the body's response holds. */
+/* Finds where a move would end, and lists its hits. Without `filter` the body's response holds.
+ * The body need not be in the world. */
 bool world_plan_move(World *world, Body *body, Vec delta, const FilterResults *filter, Vec *end);
 
 /* Makes the move that was just planned, and notes its events. */
@@ -95,10 +64,19 @@ typedef struct {
 /* If the filter has yet to judge some bodies, lists them as hits and moves nothing. */
 bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options, GroundState *out);
 
-/* Moves a platform the whole way, with the bodies that ride on it or stand in its way. Lists in
- * `sorted`, by id, those that had nowhere to go. If `loose` is given, only bodies on its layers
- * are moved; if not, legacy.h decides. */
-bool world_push(World *world, Body *platform, Vec delta, const Mask *loose);
+typedef struct {
+    const Mask *loose;   /* the layers that it may move; if NULL, each body's type decides */
+    bool leaves_dynamic; /* dynamic bodies are the solver's to move */
+} PushOptions;
+
+/* Moves a platform the whole way, with the bodies that ride on it or stand in its way. */
+bool world_push(World *world, Body *platform, Vec delta, const PushOptions *options);
+
+/* Those that the last push, which must have succeeded, left nowhere to go, in the order of id. */
+const BodyList *world_crushed(const World *world);
+
+/* A shape that has been moved against another is no further from it than this. */
+double resting_distance(const Shape *shape);
 
 /* Moves a body out of all that blocks it, by the shortest way found within `limit`. */
 bool world_separate(World *world, Body *body, double limit, bool *freed);

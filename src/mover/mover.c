@@ -1,54 +1,44 @@
 #include "mover/mover.h"
 
-#include "step/swept_sensors.h"
-#include "step/toi.h"
+#include "base/sort.h"
+#include "mover/crossing.h"
+#include "world/events.h"
 #include "world/search.h"
 
-#include <string.h>
-
-void movement_clear(Movement *movement, Memory *memory)
+static void clear_scratch(World *world, void *state)
 {
-    ARRAY_FREE(memory, &movement->hits);
-    ARRAY_FREE(memory, &movement->near);
-    ARRAY_FREE(memory, &movement->sorted);
-    ARRAY_FREE(memory, &movement->marks);
-    ARRAY_FREE(memory, &movement->riders);
-    ARRAY_FREE(memory, &movement->journeys);
-    ARRAY_FREE(memory, &movement->alarms);
-    ARRAY_FREE(memory, &movement->pending);
-    ARRAY_FREE(memory, &movement->flights);
-    ARRAY_FREE(memory, &movement->stretches);
-    box_tree_clear(&movement->tree, memory);
+    MoverScratch *scratch = state;
+    ARRAY_FREE(&world->memory, &scratch->hits);
+    ARRAY_FREE(&world->memory, &scratch->near);
+    ARRAY_FREE(&world->memory, &scratch->crossed);
+    ARRAY_FREE(&world->memory, &scratch->planks);
 }
 
-bool movement_reserve_marks(World *world)
+const PartType mover_part = {
+    .id = PART_MOVER, .size = sizeof(MoverScratch), .clear = clear_scratch};
+
+const HitList *world_hits(const World *world)
 {
-    Movement *movement = &world->movement;
-    size_t had = movement->marks.count, needed = world->bodies.count;
-    if (needed <= had)
-        return true;
-    if (!ARRAY_RESERVE(&world->memory, &movement->marks, needed))
-        return false;
-    memset(movement->marks.items + had, 0, (needed - had) * sizeof movement->marks.items[0]);
-    movement->marks.count = needed;
-    return true;
+    const MoverScratch *scratch = world->parts[PART_MOVER].state;
+    return &scratch->hits;
 }
 
-void mover_take_found(Mover *mover, Box covered)
+void mover_take_near(Mover *mover, Box covered)
 {
-    World *world = mover->world;
-    Movement *movement = &world->movement;
-    movement->near.count = 0;
+    BodyList *near = &mover->scratch->near;
+    const Body *body = body_owner(mover->body);
+    size_t kept = 0;
     mover->covered = covered;
-    mover->failed |= !ARRAY_RESERVE(&world->memory, &movement->near, world->found.count);
-    for (size_t i = 0; i < world->found.count && !mover->failed; i++) {
-        Body *other = world->found.items[i];
-        if (other != mover->body && mask_has(other->mask, mover->body->layer))
-            movement->near.items[movement->near.count++] = other;
+    for (size_t i = 0; i < near->count && !mover->failed; i++) {
+        Body *other = near->items[i];
+        if (body_owner(other) != body &&
+            (mover->unfiltered || mask_has(other->mask, mover->body->layer)))
+            near->items[kept++] = other;
     }
-    for (size_t i = 0; mover->lists_unknown && i < movement->near.count; i++) {
-        if (mover_response(mover, movement->near.items[i]) == FILTER_UNKNOWN)
-            mover_record(mover, movement->near.items[i], 0, (Vec){0, 0}, FILTER_UNKNOWN);
+    near->count = kept;
+    for (size_t i = 0; mover->lists_unknown && i < near->count; i++) {
+        if (mover_response(mover, near->items[i]) == FILTER_UNKNOWN)
+            mover_record(mover, mover->body, near->items[i], 0, (Vec){0, 0}, FILTER_UNKNOWN);
     }
 }
 
@@ -56,24 +46,28 @@ void mover_search(Mover *mover, Box area)
 {
     /* With a margin, the nudges that follow need no search of their own. */
     area = box_grow(area, 8 * mover->tolerance.depth);
-    mover->failed |= !world_gather(mover->world, area, mover->body->mask);
-    mover_take_found(mover, area);
+    mover->failed |=
+        !world_query_box(mover->world, area, among(mover_mask(mover)), &mover->scratch->near);
+    mover_take_near(mover, area);
 }
 
 void mover_look_along(Mover *mover, Box box, Vec delta)
 {
     if (box_within(box_on_way(box, delta), mover->covered))
         return;
-    mover->failed |= !world_gather_along(mover->world, box, delta, mover->body->mask);
-    mover_take_found(mover, box_empty());
+    mover->failed |= !world_query_swept(mover->world, box, delta, among(mover_mask(mover)),
+                                        &mover->scratch->near);
+    mover_take_near(mover, box_empty());
 }
 
-void mover_begin(Mover *mover, World *world, Body *body, double reach)
+void mover_begin(Mover *mover, MoverScratch *scratch, Body *body, double reach)
 {
-    mover->world = world;
+    mover->world = scratch->world;
+    mover->scratch = scratch;
     mover->body = body;
-    mover->position = shape_position(&body->shape);
-    mover->tolerance = tolerance_of(&body->shape);
+    mover->shape = body_shape(body);
+    mover->position = shape_position(&mover->shape);
+    mover->tolerance = tolerance_of(&mover->shape);
     mover->response = (Response)body->response;
     mover->filter = NULL;
     mover->set_aside = NULL;
@@ -81,9 +75,23 @@ void mover_begin(Mover *mover, World *world, Body *body, double reach)
     mover->covered = box_empty();
     mover->up = USUAL_UP;
     mover->ground_upward = 0;
+    mover->compound = mover->unfiltered = body->compound;
     mover->lists_unknown = mover->drops = mover->stuck = mover->under_way = mover->failed = false;
     if (reach < INFINITY)
-        mover_look_round(mover, shape_bounds(&body->shape), reach);
+        mover_look_round(mover, shape_bounds(&mover->shape), reach);
+}
+
+Mover mover_of_shape(const Mover *mover, Body *shape)
+{
+    Mover single = *mover;
+    single.compound = false;
+    if (shape == mover->body)
+        return single;
+    single.body = shape;
+    single.shape = body_shape_at(shape, attachment_position(shape, shape_position(&mover->shape)));
+    single.position = attachment_position(shape, mover->position);
+    single.tolerance = tolerance_of(&single.shape);
+    return single;
 }
 
 int filter_results_find(const FilterResults *filter, const Body *other)
@@ -101,39 +109,68 @@ int filter_results_find(const FilterResults *filter, const Body *other)
     return FILTER_UNKNOWN;
 }
 
-void mover_record(Mover *mover, Body *other, double t, Vec normal, int response)
+void mover_record(Mover *mover, Body *shape, Body *other, double t, Vec normal, int response)
 {
-    World *world = mover->world;
-    Hit hit = {mover->body, other, t, normal, response, mover->position};
-    if (!ARRAY_PUSH(&world->memory, &world->movement.hits, hit))
-        mover->failed = true;
+    Vec closing = vec_sub(body_velocity(body_owner(other)), body_velocity(mover->body));
+    Hit hit = {.body = mover->body,
+               .other = other,
+               .shape = shape,
+               .t = t,
+               .normal = normal,
+               .response = response,
+               .position = mover->position,
+               .other_position = body_position(other),
+               .speed = max_of(vec_dot(closing, normal), 0)};
+    mover->failed |= !ARRAY_PUSH(&mover->world->memory, &mover->scratch->hits, hit);
+}
+
+/* Sets `crossed` to what a single shape passes through. */
+static void find_crossings(Mover *mover, Vec delta)
+{
+    CastHits *crossed = &mover->scratch->crossed;
+    const BodyList *near = &mover->scratch->near;
+    Shape shape = mover_shape(mover, mover->position);
+    mover_look_along(mover, shape_bounds(&shape), delta);
+    crossed->count = 0;
+    for (size_t i = 0; i < near->count; i++) {
+        CastHit hit = {.body = near->items[i]};
+        int response = mover_response(mover, hit.body);
+        if ((response == RESPONSE_CROSS || response == FILTER_UNKNOWN) &&
+            shape_crosses(&shape, delta, SHAPE_OF(hit.body), mover->under_way, &hit.impact))
+            mover->failed |= !ARRAY_PUSH(&mover->world->memory, crossed, hit);
+    }
+    cast_hits_sort(crossed);
+}
+
+static bool is_earlier(const void *a, const void *b, void *context)
+{
+    (void)context;
+    const Hit *one = a, *other = b;
+    if (one->t != other->t)
+        return one->t < other->t;
+    return pair_of(one->shape->slot, one->other->slot) <
+           pair_of(other->shape->slot, other->other->slot);
 }
 
 static void record_crossings(Mover *mover, Vec end, double since, double until)
 {
-    World *world = mover->world;
-    Sightings *crossed = &world->movement.sorted;
-    Shape shape = mover_shape(mover, mover->position);
-    Vec delta = vec_sub(end, mover->position);
-    mover_look_along(mover, shape_bounds(&shape), delta);
-    crossed->count = 0;
-    for (size_t i = 0; i < world->movement.near.count; i++) {
-        Sighting seen = {.body = world->movement.near.items[i]};
-        int response = mover_response(mover, seen.body);
-        if ((response == RESPONSE_CROSS || response == FILTER_UNKNOWN) &&
-            shape_sweep(&shape, delta, &seen.body->shape, &seen.impact) &&
-            !(mover->under_way && shape_overlaps(&shape, &seen.body->shape)))
-            mover->failed |= !ARRAY_PUSH(&world->memory, crossed, seen);
+    HitList *hits = &mover->scratch->hits;
+    size_t first = hits->count;
+    Vec from = mover->position, delta = vec_sub(end, from);
+    for (Body *shape = mover->body; shape; shape = mover_next_shape(mover, shape)) {
+        Mover single = mover_of_shape(mover, shape);
+        find_crossings(&single, delta);
+        mover_rejoin(mover, &single);
+        for (size_t i = 0; i < mover->scratch->crossed.count; i++) {
+            const CastHit *hit = &mover->scratch->crossed.items[i];
+            mover->position = vec_add(from, vec_scale(delta, hit->impact.t));
+            mover_record(mover, shape, hit->body, since + hit->impact.t * (until - since),
+                         hit->impact.normal, mover_response(&single, hit->body));
+        }
+        mover->position = from;
     }
-    sightings_sort(crossed);
-    for (size_t i = 0; i < crossed->count; i++) {
-        const Sighting *seen = &crossed->items[i];
-        mover_record(mover, seen->body, since + seen->impact.t * (until - since),
-                     seen->impact.normal, mover_response(mover, seen->body));
-        if (!mover->failed)
-            world->movement.hits.items[world->movement.hits.count - 1].position =
-                vec_add(mover->position, vec_scale(delta, seen->impact.t));
-    }
+    if (mover->compound && hits->count > first)
+        sort_items(hits->items + first, hits->count - first, sizeof(Hit), is_earlier, NULL);
 }
 
 double mover_follow(Mover *mover, const SweepSegment *segment, double since)
@@ -146,13 +183,21 @@ double mover_follow(Mover *mover, const SweepSegment *segment, double since)
     return until;
 }
 
-bool movement_note_hits(World *world)
+static Vec point_of_hit(const Hit *hit)
 {
-    for (size_t i = 0; i < world->movement.hits.count; i++) {
-        const Hit *hit = &world->movement.hits.items[i];
+    Shape a = body_shape_at(hit->shape, position_on_body(hit->shape, hit->body, hit->position));
+    Shape b = body_shape_at(hit->other, hit->other_position);
+    return cast_hit_point(&a, &b, hit->normal);
+}
+
+bool mover_note_hits(MoverScratch *scratch)
+{
+    for (size_t i = 0; i < scratch->hits.count; i++) {
+        const Hit *hit = &scratch->hits.items[i];
         if (!(response_blocks(hit->response)
-                  ? world_note_hit(world, hit->body, hit->other, hit->normal)
-                  : world_note_crossing(world, hit->body, hit->other)))
+                  ? world_note_hit(scratch->world, hit->shape, hit->other, hit->normal,
+                                   point_of_hit(hit), hit->speed)
+                  : world_note_crossing(scratch->world, hit->shape, hit->other)))
             return false;
     }
     return true;
@@ -160,9 +205,10 @@ bool movement_note_hits(World *world)
 
 bool world_commit_move(World *world, Body *body, Vec end)
 {
+    MoverScratch *scratch = world->parts[PART_MOVER].state;
     body->role = ROLE_MOVER;
     body_place(body, end);
-    return world->movement.hits.count == 0 || movement_note_hits(world);
+    return scratch->hits.count == 0 || mover_note_hits(scratch);
 }
 
 bool mover_commit(Mover *mover)

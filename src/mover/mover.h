@@ -4,28 +4,53 @@
 #define GRAZE_MOVER_MOVER_H
 
 #include "geom/collide.h"
+#include "mover/movement.h"
 #include "mover/shape_cast.h"
 #include "mover/slide_state.h"
-#include "world/world.h"
+#include "world/cast_hit.h"
 
 /* In tolerances: how far below its feet a body still feels the ground. */
 #define MOVER_FEEL 16
 
 #define USUAL_UP ((Vec){0, -1})
 
+/* A world has one, so there is one mover at a time. */
 typedef struct {
     World *world;
+    HitList hits;
+    BodyList near; /* what the mover may meet: see mover_look */
+    CastHits crossed, planks;
+} MoverScratch;
+
+extern const PartType mover_part;
+
+/* NULL if memory ran out. */
+static inline MoverScratch *mover_scratch(World *world)
+{
+    MoverScratch *scratch = world_part(world, &mover_part);
+    if (scratch)
+        scratch->world = world;
+    return scratch;
+}
+
+typedef struct {
+    World *world;
+    MoverScratch *scratch;
     Body *body;
+    Shape shape; /* of the body, where it set out */
     Vec position;
     Tolerance tolerance;
     Response response;
     const FilterResults *filter; /* or NULL */
-    const uint32_t *set_aside; /* by slot, or NULL: bodies marked here are the caller's business */
+    const uint32_t
+        *set_aside; /* by slot, or NULL: bodies that are not 0 here are left to the caller */
     bool (*ignores)(const void *context, const Body *other); /* or NULL */
     const void *context;
-    Box covered;          /* the world's `near` has all that the body meets in here */
+    Box covered;          /* `near` has all that the body meets in here */
     Vec up;               /* the side from which a one-way body holds it */
     double ground_upward; /* of a character, else 0: the cosine of the steepest ground */
+    bool compound;        /* the shapes that are attached to the body go with it */
+    bool unfiltered;      /* `near` serves several shapes, so no mask has been applied to it */
     bool lists_unknown;   /* it lists as hits all that are near, and new to the filter */
     bool drops;           /* one-way bodies do not hold it */
     bool stuck;           /* it overlaps something, and found no way out */
@@ -38,13 +63,33 @@ typedef struct {
     Vec end;     /* free, if the start was */
     double t;    /* the part of the motion that was made */
     Body *other; /* what cut it short, or NULL */
+    Body *shape; /* the one of the body's shapes that met that */
     Vec normal;
     bool crosses; /* it may pass through something that is to be listed */
 } SweepSegment;
 
-/* Starts where the body is. The move will keep within about `reach` of there. One mover at a time:
- * they share the world's buffers. */
-void mover_begin(Mover *mover, World *world, Body *body, double reach);
+/* Starts where the body is. The move will keep within about `reach` of there. */
+void mover_begin(Mover *mover, MoverScratch *scratch, Body *body, double reach);
+
+/* A mover for just one shape of a compound body. If it searches, call mover_rejoin after. */
+Mover mover_of_shape(const Mover *mover, Body *shape);
+
+static inline void mover_rejoin(Mover *mover, const Mover *single)
+{
+    mover->covered = single->covered;
+    mover->failed = single->failed;
+}
+
+/* Goes through the shapes that move:  for (Body *s = mover->body; s; s = mover_next_shape(...)) */
+static inline Body *mover_next_shape(const Mover *mover, const Body *shape)
+{
+    return mover->compound ? shape->next_shape : NULL;
+}
+
+static inline const Mask *mover_mask(const Mover *mover)
+{
+    return mover->unfiltered ? NULL : mover->body->mask;
+}
 
 /* For a short move it pays to find all that is near at once. A long one looks along each segment.
  */
@@ -53,12 +98,12 @@ static inline bool is_short_move(Box bounds, double reach)
     return reach <= box_span(bounds) + 8;
 }
 
-/* Sets the world's `near` from its `found`, which has all that touches `covered`. */
-void mover_take_found(Mover *mover, Box covered);
+/* Call when a search has set `near` to all within mover_mask that touches `covered`. */
+void mover_take_near(Mover *mover, Box covered);
 
 void mover_search(Mover *mover, Box area);
 
-/* Sets the world's `near` to the bodies that it meets, at least all those that touch `area`. */
+/* Sets `near` to the bodies that it meets, at least all those that touch `area`. */
 static inline void mover_look(Mover *mover, Box area)
 {
     if (!box_within(area, mover->covered))
@@ -80,41 +125,48 @@ static inline bool response_blocks(int response)
     return response < RESPONSE_CROSS;
 }
 
-static inline int mover_response(const Mover *mover, const Body *other)
+static inline int mover_response_of(const Mover *mover, const Body *shape, const Body *other)
 {
     if ((mover->ignores && mover->ignores(mover->context, other)) ||
-        (mover->set_aside && mover->set_aside[other->slot]))
+        (mover->set_aside && mover->set_aside[body_owner(other)->slot]) ||
+        (mover->unfiltered && !bodies_meet(shape, other)))
         return FILTER_IGNORE;
     int response = mover->filter ? filter_results_find(mover->filter, other) : (int)mover->response;
-    return response_blocks(response) && (other->sensor || mover->body->sensor) ? RESPONSE_CROSS
-                                                                               : response;
+    return response_blocks(response) && (other->sensor || shape->sensor) ? RESPONSE_CROSS
+                                                                         : response;
+}
+
+static inline int mover_response(const Mover *mover, const Body *other)
+{
+    return mover_response_of(mover, mover->body, other);
 }
 
 /* The body as it would be at `position`, with its skin on. */
 static inline Shape mover_shape(const Mover *mover, Vec position)
 {
-    Shape shape = shape_at(&mover->body->shape, position);
-    double skin = mover->tolerance.skin;
-    if (skin > 0 && shape.kind == SHAPE_RECT)
-        return shape_rect(shape.x - skin, shape.y - skin, shape.w + 2 * skin, shape.h + 2 * skin);
-    if (skin > 0)
-        shape.radius += skin;
-    return shape;
+    return shape_with_skin(shape_at(&mover->shape, position), mover->tolerance.skin);
+}
+
+/* Round all the shapes that move. */
+static inline Box mover_bounds(const Mover *mover, Vec position)
+{
+    if (mover->compound)
+        return box_grow(compound_bounds(mover->body, position),
+                        4 * max_of(mover->tolerance.depth, USUAL_DEPTH));
+    Shape shape = mover_shape(mover, position);
+    return shape_bounds(&shape);
 }
 
 static inline void body_place(Body *body, Vec position)
 {
-    if (vec_equal(position, shape_position(&body->shape)))
-        return;
-    body->shape.x = position.x;
-    body->shape.y = position.y;
-    world_body_moved(body);
+    if (!vec_equal(position, body_position(body)))
+        body_set_position(body, position);
 }
 
 /* Whether a push that is told which layers are loose may move the body. */
 static inline bool is_loose_on(const Body *body, const Mask *layers)
 {
-    return !body->fixed && mask_has(layers, body->layer);
+    return !body_is_fixed(body) && mask_has(layers, body_owner(body)->layer);
 }
 
 static inline bool position_allowed(Vec position)
@@ -122,8 +174,8 @@ static inline bool position_allowed(Vec position)
     return within_limit(position.x) && within_limit(position.y);
 }
 
-/* Lists a hit. */
-void mover_record(Mover *mover, Body *other, double t, Vec normal, int response);
+/* Lists a hit between one of the body's shapes and another. */
+void mover_record(Mover *mover, Body *shape, Body *other, double t, Vec normal, int response);
 
 /* Goes to the end of a segment, and lists what it crosses. The segment began at the time `since`,
  * and with nothing in its way would have ended at 1. Returns the time at its end. */
@@ -132,11 +184,8 @@ double mover_follow(Mover *mover, const SweepSegment *segment, double since);
 /* Puts the body at the mover's position, and notes the listed hits as events. */
 bool mover_commit(Mover *mover);
 
-/* Makes sure of a mark for every slot. */
-bool movement_reserve_marks(World *world);
-
 /* Notes the listed hits as events, once their bodies are in place. */
-bool movement_note_hits(World *world);
+bool mover_note_hits(MoverScratch *scratch);
 
 /* sweep_segment.c */
 
@@ -152,8 +201,8 @@ SweepSegment mover_plan(Mover *mover, Vec from, Vec delta);
 
 /* depenetration.c */
 
-/* True if `other` blocks the mover and overlaps it at `position`. */
-bool mover_held_by(const Mover *mover, Vec position, const Body *other, Contact *out);
+/* The one of its shapes that `other` blocks and overlaps most deeply at `position`, or NULL. */
+Body *mover_held_by(const Mover *mover, Vec position, const Body *other, Contact *out);
 
 /* What it would overlap most deeply at `position`, or NULL. */
 Body *mover_deepest(Mover *mover, Vec position, Contact *out);

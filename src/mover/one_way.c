@@ -68,14 +68,14 @@ static bool is_piece(const Mover *mover, const Body *body)
 
 bool one_way_is_entered_at(const Mover *mover, const Shape *shape, const Body *piece, Vec corner)
 {
-    const Movement *movement = &mover->world->movement;
-    double depth = max_of(mover->tolerance.depth, obstacle_noise(&piece->shape, corner));
+    const BodyList *near = &mover->scratch->near;
+    double depth = max_of(mover->tolerance.depth, obstacle_noise(SHAPE_OF(piece), corner));
     Shape speck = shape_circle(corner.x, corner.y, 4 * depth);
-    for (size_t i = 0; i < movement->near.count; i++) {
-        const Body *other = movement->near.items[i];
-        if (other != piece && box_touches(shape_bounds(&speck), shape_bounds(&other->shape)) &&
-            is_piece(mover, other) && shape_touches(&speck, &other->shape) &&
-            is_sunk(shape, &other->shape, mover->up, depth))
+    for (size_t i = 0; i < near->count; i++) {
+        const Body *other = near->items[i];
+        if (other != piece && box_touches(shape_bounds(&speck), body_bounds(other)) &&
+            is_piece(mover, other) && shape_touches(&speck, SHAPE_OF(other)) &&
+            is_sunk(shape, SHAPE_OF(other), mover->up, depth))
             return true;
     }
     return false;
@@ -97,19 +97,19 @@ static Extent extent_of(const Shape *shape, Vec origin, Vec normal)
 /* Follows the pieces whose tops go on in the line of `row`. */
 static bool is_entered_along(const Mover *mover, const Shape *shape, Extent row, double depth)
 {
-    const Movement *movement = &mover->world->movement;
+    const BodyList *near = &mover->scratch->near;
     Box bounds = shape_bounds(shape);
     for (bool grown = true; grown;) {
         grown = false;
-        for (size_t i = 0; i < movement->near.count; i++) {
-            const Body *other = movement->near.items[i];
-            if (!box_touches(bounds, shape_bounds(&other->shape)) || !is_piece(mover, other) ||
-                fabs(shape_support(&other->shape, row.origin, row.normal)) > 4 * depth)
+        for (size_t i = 0; i < near->count; i++) {
+            const Body *other = near->items[i];
+            if (!box_touches(bounds, body_bounds(other)) || !is_piece(mover, other) ||
+                fabs(shape_support(SHAPE_OF(other), row.origin, row.normal)) > 4 * depth)
                 continue;
-            Extent next = extent_of(&other->shape, row.origin, row.normal);
+            Extent next = extent_of(SHAPE_OF(other), row.origin, row.normal);
             if (next.from > row.to + 4 * depth || next.to < row.from - 4 * depth)
                 continue;
-            if (is_sunk(shape, &other->shape, mover->up, depth))
+            if (is_sunk(shape, SHAPE_OF(other), mover->up, depth))
                 return true;
             grown |= next.from < row.from || next.to > row.to;
             row.from = min_of(row.from, next.from);
@@ -139,13 +139,13 @@ bool one_way_is_entered(const Mover *mover, const Shape *shape, Vec delta, const
                         const CastOutput *cast)
 {
     Shape there = shape_moved(shape, vec_scale(delta, shape_cast_time(cast)));
-    Vec point = shape_distance(&there, &piece->shape).on_b;
+    Vec point = shape_distance(&there, SHAPE_OF(piece)).on_b;
     if (!cast->face.obstacle_side && one_way_is_entered_at(mover, &there, piece, point))
         return true;
     /* One foot of a concave shape may be in a piece that is far from the one under the other. */
     double depth = max_of(mover->tolerance.depth, cast->noise);
     Vec normal = cast->face.obstacle_side ? cast->face.normal
-                                          : top_normal(&piece->shape, point, mover->up, depth);
+                                          : top_normal(SHAPE_OF(piece), point, mover->up, depth);
     return is_concave(shape) && shape_support(&there, point, vec_neg(normal)) > 4 * depth &&
-           is_entered_along(mover, &there, extent_of(&piece->shape, point, normal), depth);
+           is_entered_along(mover, &there, extent_of(SHAPE_OF(piece), point, normal), depth);
 }

@@ -4,7 +4,7 @@
 
 #include "mover/push.h"
 
-/* Those in front go first, to make room. `pending` gets their numbers in that order. */
+/* Those in front go first, to make room. `order` gets their numbers in that order. */
 bool order_riders(Push *push);
 
 /* Moves a rider, and before it the riders that are in its way. */
@@ -14,10 +14,5 @@ void move_riders(Push *push);
 /* Puts a rider just against its pusher, from a hair inside it or short of it. */
 void seat_rider(Push *push, Rider *rider);
 void seat_riders(Push *push);
-
-void clear_marks(Movement *movement);
-
-/* Keeps the first hit of each pair. Overwrites `pending`. */
-bool drop_repeated_hits(World *world);
 
 #endif

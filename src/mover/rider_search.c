@@ -6,49 +6,78 @@
 /* A rider slides along a wall only if it gains at least this much of the distance on its pusher. */
 #define LEAST_GAIN 0.5
 
+/* Of the shapes of two bodies. The caller has seen to it that lone shapes meet. */
+static bool can_collide(const Body *a, const Body *b)
+{
+    bool lone = !body_owner(a)->compound && !body_owner(b)->compound;
+    return lone || (!a->sensor && !b->sensor && bodies_meet(a, b));
+}
+
+static bool cast_shape(const Push *push, Body *shape, Vec from, Vec motion, const Body *other,
+                       Vec other_position, CastOutput *out)
+{
+    Mover mover = {.body = shape, .shape = body_shape(shape), .up = push->up, .stuck = true};
+    mover.tolerance = tolerance_of(&mover.shape);
+    Shape start = mover_shape(&mover, from), obstacle = body_shape_at(other, other_position);
+    return mover_cast(&mover, &start, motion, other, &obstacle, out);
+}
+
 bool cast_at_rider(const Push *push, Body *body, Vec from, Vec motion, const Rider *rider,
                    CastOutput *out)
 {
-    Mover mover = {.world = push->world,
-                   .body = body,
-                   .tolerance = tolerance_of(&body->shape),
-                   .up = push->up,
-                   .stuck = true};
-    Shape shape = mover_shape(&mover, from);
-    Shape pusher = shape_at(&rider->body->shape, rider->start);
-    return !vec_is_zero(motion) && mover_cast(&mover, &shape, motion, rider->body, &pusher, out);
+    bool found = false;
+    for (Body *shape = body; shape && !vec_is_zero(motion); shape = shape->next_shape) {
+        for (const Body *other = rider->body; other; other = other->next_shape) {
+            CastOutput cast;
+            if (can_collide(shape, other) &&
+                cast_shape(push, shape, position_on_body(shape, body, from), motion, other,
+                           position_on_body(other, rider->body, rider->start), &cast) &&
+                (!found || cast.order < out->order)) {
+                *out = cast;
+                found = true;
+            }
+        }
+    }
+    return found;
 }
 
 static bool rests_on(const Push *push, Body *body, const Rider *rider, CastOutput *out)
 {
-    Vec weight = vec_scale(vec_neg(push->up), MOVER_FEEL * tolerance_of(&body->shape).depth);
-    return cast_at_rider(push, body, shape_position(&body->shape), weight, rider, out) &&
+    Vec weight = vec_scale(vec_neg(push->up), MOVER_FEEL * tolerance_of(SHAPE_OF(body)).depth);
+    return cast_at_rider(push, body, body_position(body), weight, rider, out) &&
            vec_dot(out->face.normal, push->up) > 0.1;
 }
 
 static double distance_across(const Push *push, Vec point, const Body *body)
 {
     Vec right = vec_clockwise(push->up);
-    return max_of(0, -min_of(shape_support(&body->shape, point, right),
-                             shape_support(&body->shape, point, vec_neg(right))));
+    double least = INFINITY;
+    for (const Body *part = body; part; part = part->next_shape) {
+        Shape shape = body_shape(part);
+        if (part == body || !part->sensor)
+            least = min_of(least, -min_of(shape_support(&shape, point, right),
+                                          shape_support(&shape, point, vec_neg(right))));
+    }
+    return max_of(0, least);
 }
 
 /* Of two things that a body stands on, only the one nearer its middle carries it along. Otherwise a
  * lift that is made of two shapes would carry it twice. */
 static bool has_nearer_support(Push *push, Body *body, const Body *support)
 {
-    World *world = push->world;
-    Vec middle = shape_center(&body->shape);
+    Vec middle = shape_center(SHAPE_OF(body));
     double distance = distance_across(push, middle, support);
     if (distance == 0)
         return false;
-    Box area = box_grow(shape_bounds(&body->shape), MOVER_FEEL * tolerance_of(&body->shape).depth);
-    push->failed |= !world_gather(world, area, body->mask);
-    for (size_t i = 0; i < world->found.count && !push->failed; i++) {
-        Body *other = world->found.items[i];
-        Rider under = {.body = other, .start = shape_position(&other->shape)};
+    Box area = box_grow(compound_bounds(body, body_position(body)),
+                        MOVER_FEEL * tolerance_of(SHAPE_OF(body)).depth);
+    BodyList *found = &push->scratch->found;
+    push->failed |= !world_query_box(push->world, area, among(body->mask), found);
+    for (size_t i = 0; i < found->count && !push->failed; i++) {
+        Body *other = body_owner(found->items[i]);
+        Rider under = {.body = other, .start = body_position(other)};
         CastOutput cast;
-        if (other != body && !other->sensor && bodies_meet(body, other) &&
+        if (!found->items[i]->sensor && bodies_meet(body, found->items[i]) &&
             distance_across(push, middle, other) < distance && rests_on(push, body, &under, &cast))
             return true;
     }
@@ -59,22 +88,28 @@ static bool has_nearer_support(Push *push, Body *body, const Body *support)
 static bool ends_within(const Push *push, const Rider *rider, Vec motion, const Body *body,
                         Impact *out)
 {
-    const Shape *start = &rider->body->shape;
-    Vec overshoot = vec_scale(rider->normal, push_overshoot(push, rider));
-    Shape end = shape_moved(start, vec_add(motion, overshoot));
-    Contact contact;
-    if (rider->body->one_way || body->one_way || !shape_overlaps(&body->shape, &end) ||
-        shape_overlaps(&body->shape, start) || !shape_contact(&body->shape, &end, &contact))
-        return false;
-    *out = (Impact){1, contact.normal};
-    return true;
+    Vec way = vec_add(motion, vec_scale(rider->normal, push_overshoot(push, rider)));
+    for (const Body *mine = rider->body; mine; mine = mine->next_shape) {
+        Shape start = body_shape(mine), end = shape_moved(&start, way);
+        for (const Body *theirs = body; theirs; theirs = theirs->next_shape) {
+            Shape other = body_shape(theirs);
+            Contact contact;
+            if (can_collide(mine, theirs) && !mine->one_way && !theirs->one_way &&
+                shape_overlaps(&other, &end) && !shape_overlaps(&other, &start) &&
+                shape_contact(&other, &end, &contact)) {
+                *out = (Impact){1, contact.normal};
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /* A rider is met before all else, at a time below 0. */
 static bool meets(Push *push, const Rider *rider, Vec motion, Body *body, Impact *out)
 {
     CastOutput cast;
-    Vec position = shape_position(&body->shape);
+    Vec position = body_position(body);
     bool carries = !push->by_character || rider->body != push->platform;
     if (carries && rests_on(push, body, rider, &cast) &&
         (vec_dot(motion, push->up) > 0 || !has_nearer_support(push, body, rider->body))) {
@@ -89,12 +124,12 @@ static bool meets(Push *push, const Rider *rider, Vec motion, Body *body, Impact
 
 static bool is_platform(const void *push, const Body *body)
 {
-    return body == ((const Push *)push)->platform;
+    return body_owner(body) == ((const Push *)push)->platform;
 }
 
 void rider_begin(Push *push, const Rider *rider, Mover *mover)
 {
-    mover_begin(mover, push->world, rider->body, vec_length(rider->shift));
+    mover_begin(mover, push->mover_scratch, rider->body, vec_length(rider->shift));
     mover->response = RESPONSE_SLIDE;
     mover->up = push->up;
     mover->ignores = push->by_character ? NULL : is_platform;
@@ -113,7 +148,7 @@ void rider_keep_ahead(const Rider *rider, double extra, Mover *mover)
         mover_follow(mover, &segment, 0);
         if (!segment.other)
             return;
-        mover_record(mover, segment.other, 0, segment.normal, RESPONSE_SLIDE);
+        mover_record(mover, segment.shape, segment.other, 0, segment.normal, RESPONSE_SLIDE);
         bool crease = slide_in_crease(&slide, segment.normal);
         delta =
             slide_deflect(&slide, vec_scale(delta, 1 - segment.t), segment.normal, RESPONSE_SLIDE);
@@ -127,7 +162,10 @@ void rider_keep_ahead(const Rider *rider, double extra, Mover *mover)
 
 static bool is_loose(const Push *push, const Body *body)
 {
-    return push->loose ? is_loose_on(body, push->loose) : !body->fixed && body_is_loose(body);
+    if (push->leaves_dynamic && body_type(body) == TYPE_DYNAMIC)
+        return false;
+    return push->loose ? is_loose_on(body, push->loose)
+                       : !body_is_fixed(body) && legacy_is_loose(body);
 }
 
 static bool gives_way(const void *push, const Body *body)
@@ -138,13 +176,13 @@ static bool gives_way(const void *push, const Body *body)
 /* The move that a rider would make among the walls alone. */
 static Vec foresee_move(Push *push, const Rider *rider)
 {
-    size_t hit_count = push->movement->hits.count;
+    size_t hit_count = push->hits->count;
     Mover mover;
     rider_begin(push, rider, &mover);
     mover.ignores = gives_way;
     rider_keep_ahead(rider, 0, &mover);
     push->failed |= mover.failed;
-    push->movement->hits.count = hit_count;
+    push->hits->count = hit_count;
     bool unhindered = vec_equal(mover.position, vec_add(rider->start, rider->shift));
     return unhindered ? rider->shift : vec_sub(mover.position, rider->start);
 }
@@ -154,30 +192,43 @@ static bool may_move(Push *push, const Rider *pusher, const Body *body)
     if (push->filter && pusher->body == push->platform &&
         !response_blocks(filter_results_find(push->filter, body)))
         return false;
-    if (push->loose)
-        return is_loose(push, body);
-    bool level;
-    push->failed |= !world_is_level(push->world, body, push->platform, &level);
-    return !level;
+    return push->loose || body->type != TYPE_NONE ? is_loose(push, body)
+                                                  : !legacy_is_level(push, body);
 }
 
-/* Sets the world's `sorted` to the bodies near a rider's way that are neither fixed nor sensors. */
+static void add_candidates(Push *push, const Rider *rider, const Body *shape)
+{
+    double margin = 2 * MOVER_FEEL * max_of(tolerance_of(SHAPE_OF(shape)).depth, USUAL_DEPTH);
+    margin += vec_magnitude(vec_sub(rider->passed_on, rider->shift));
+    BodyList *found = &push->scratch->found;
+    push->failed |= !world_query_swept(push->world, box_grow(body_bounds(shape), margin),
+                                       rider->shift, (Among){shape->mask, SOLID_SETS}, found);
+    for (size_t i = 0; i < found->count && !push->failed; i++) {
+        CastHit candidate = {.body = body_owner(found->items[i])};
+        if (candidate.body != push->platform && !body_is_fixed(candidate.body) &&
+            bodies_meet(found->items[i], shape))
+            push->failed |= !ARRAY_PUSH(&push->world->memory, &push->scratch->met, candidate);
+    }
+}
+
+/* Sets `met` to the bodies near a rider's way that are neither fixed nor sensors, each once. */
 static void list_candidates(Push *push, const Rider *rider)
 {
-    World *world = push->world;
-    const Body *body = rider->body;
-    double margin = 2 * MOVER_FEEL * max_of(tolerance_of(&body->shape).depth, USUAL_DEPTH);
-    margin += vec_magnitude(vec_sub(rider->passed_on, rider->shift));
-    Box bounds = box_grow(shape_bounds(&body->shape), margin);
-    push->movement->sorted.count = 0;
-    push->failed |= !world_gather_along(world, bounds, rider->shift, body->mask);
-    for (size_t i = 0; i < world->found.count && !push->failed; i++) {
-        Body *other = world->found.items[i];
-        if (other != body && other != push->platform && !other->sensor && !other->fixed &&
-            bodies_meet(other, body))
-            push->failed |=
-                !ARRAY_PUSH(&world->memory, &push->movement->sorted, (Sighting){.body = other});
+    CastHits *met = &push->scratch->met;
+    met->count = 0;
+    for (const Body *shape = rider->body; shape; shape = shape->next_shape) {
+        if (!shape->sensor)
+            add_candidates(push, rider, shape);
     }
+    if (push->world->attached_count == 0)
+        return;
+    cast_hits_sort(met);
+    size_t kept = 0;
+    for (size_t i = 0; i < met->count; i++) {
+        if (kept == 0 || met->items[kept - 1].body != met->items[i].body)
+            met->items[kept++] = met->items[i];
+    }
+    met->count = kept;
 }
 
 /* A body that may prove to be a wall is met by the move that it would cut short. */
@@ -195,30 +246,30 @@ static double part_of(Vec motion, Vec whole)
 /* Appends a rider for each body that this one carries or shoves, nearest first. */
 static void append_met(Push *push, size_t number)
 {
-    Rider rider = push->movement->riders.items[number];
-    Sightings *met = &push->movement->sorted;
+    Rider rider = push->scratch->riders.items[number];
+    CastHits *met = &push->scratch->met;
     list_candidates(push, &rider);
     size_t kept = 0;
     for (size_t i = 0; i < met->count; i++) {
-        Sighting *seen = &met->items[i];
+        CastHit *seen = &met->items[i];
         if (meets(push, &rider, motion_against(push, &rider, seen->body), seen->body,
                   &seen->impact) &&
             may_move(push, &rider, seen->body))
             met->items[kept++] = *seen;
     }
     met->count = kept;
-    sightings_sort(met);
+    cast_hits_sort(met);
     for (size_t i = 0; i < met->count; i++) {
-        const Sighting *seen = &met->items[i];
+        const CastHit *seen = &met->items[i];
         Vec motion = motion_against(push, &rider, seen->body);
         double rest = 1 - max_of(seen->impact.t, 0);
         Rider next = {.body = seen->body,
                       .pusher = number,
-                      .start = shape_position(&seen->body->shape),
+                      .start = body_position(seen->body),
                       .normal = seen->impact.normal,
                       .shift = vec_scale(motion, rest),
                       .share = rider.share * part_of(motion, rider.shift) * rest};
-        push->failed |= !ARRAY_PUSH(&push->world->memory, &push->movement->riders, next);
+        push->failed |= !ARRAY_PUSH(&push->world->memory, &push->scratch->riders, next);
     }
 }
 
@@ -228,24 +279,23 @@ static bool may_choose(const Push *push, const Rider *rider)
 {
     if (rider->pusher > 0 && !is_loose(push, rider->body))
         return false;
-    return push->movement->marks.items[rider->body->slot] != PINNED || rider->share == 1;
+    return push->scratch->chosen.items[rider->body->slot] != PINNED || rider->share == 1;
 }
 
 static void choose(Push *push, size_t number)
 {
-    Movement *movement = push->movement;
-    Rider rider = movement->riders.items[number];
-    movement->marks.items[rider.body->slot] = (uint32_t)number + 1;
-    movement->riders.items[number].passed_on = number ? foresee_move(push, &rider) : rider.shift;
-    size_t first = movement->riders.count;
-    if (!rider.body->sensor)
-        append_met(push, number);
-    for (size_t i = first; i < movement->riders.count; i++) {
-        const Rider *met = &movement->riders.items[i];
-        if (number > 0 && !is_loose(push, met->body) && !movement->marks.items[met->body->slot])
-            movement->marks.items[met->body->slot] = PINNED;
-        Alarm turn = {.time = -met->share, .number = (uint32_t)i};
-        push->failed |= !alarms_add(&movement->alarms, &push->world->memory, turn);
+    PushScratch *scratch = push->scratch;
+    Rider rider = scratch->riders.items[number];
+    scratch->chosen.items[rider.body->slot] = (uint32_t)number + 1;
+    scratch->riders.items[number].passed_on = number ? foresee_move(push, &rider) : rider.shift;
+    size_t first = scratch->riders.count;
+    append_met(push, number);
+    for (size_t i = first; i < scratch->riders.count; i++) {
+        const Rider *met = &scratch->riders.items[i];
+        if (number > 0 && !is_loose(push, met->body) && !scratch->chosen.items[met->body->slot])
+            scratch->chosen.items[met->body->slot] = PINNED;
+        QueueItem turn = {.key = -met->share, .id = (uint32_t)i};
+        push->failed |= !queue_push(&scratch->queue, &push->world->memory, turn);
     }
 }
 
@@ -253,14 +303,14 @@ static void choose(Push *push, size_t number)
  * cannot be bettered. */
 void choose_riders(Push *push)
 {
-    Movement *movement = push->movement;
-    movement->alarms.count = 0;
-    if (movement->riders.count > 0)
+    PushScratch *scratch = push->scratch;
+    scratch->queue.count = 0;
+    if (scratch->riders.count > 0)
         choose(push, 0);
-    while (movement->alarms.count > 0) {
-        size_t number = alarms_take(&movement->alarms).number;
-        const Rider *rider = &movement->riders.items[number];
-        if (!rider_of(movement, rider->body) && may_choose(push, rider))
+    while (scratch->queue.count > 0) {
+        size_t number = queue_pop(&scratch->queue).id;
+        const Rider *rider = &scratch->riders.items[number];
+        if (!rider_of(scratch, rider->body) && may_choose(push, rider))
             choose(push, number);
     }
 }

@@ -15,8 +15,7 @@ void rider_begin(Push *push, const Rider *rider, Mover *mover);
  * its pusher. */
 void rider_keep_ahead(const Rider *rider, double extra, Mover *mover);
 
-/* Adds to the platform's rider all that it carries or shoves, and marks the bodies. Moves nothing.
- */
+/* Adds to the platform's rider all that it carries or shoves, and fills `chosen`. Moves nothing. */
 void choose_riders(Push *push);
 
 #endif

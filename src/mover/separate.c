@@ -64,9 +64,10 @@ static void go_through(Translation *best, Vec heading)
             offer(best, place);
             return;
         }
-        Shape shape = mover_shape(mover, place);
+        Mover held = mover_of_shape(mover, mover_held_by(mover, place, other, &contact));
+        Shape shape = mover_shape(&held, position_on_body(held.body, mover->body, place));
         double out =
-            distance_to_leave(&shape, &other->shape, heading, best->limit - gone, 4 * depth);
+            distance_to_leave(&shape, SHAPE_OF(other), heading, best->limit - gone, 4 * depth);
         /* Stop just inside, from where depenetration puts the body flush with the surface. */
         double inside = min_of(2 * mover->tolerance.noise + (gone + out) * 0x1p-48, depth / 2);
         gone += max_of(out - inside, 4 * depth);
@@ -98,23 +99,27 @@ Vec mover_recover(Mover *mover, Vec delta)
     if (mover_depenetrate(mover, &mover->position))
         return delta;
     Body *other = mover_deepest(mover, mover->position, &contact);
-    Box bounds = shape_bounds(&mover->body->shape);
+    Box bounds = compound_bounds(mover->body, shape_position(&mover->shape));
     Translation best = {.mover = mover, .limit = vec_magnitude(box_size(bounds))};
     if (other)
         search_ways(&best, &contact);
     mover->stuck = !best.found;
     if (mover->stuck)
         return delta;
+    Body *shape = mover_held_by(mover, mover->position, other, &contact);
     Vec out = vec_unit(vec_sub(best.end, mover->position));
     mover_follow(mover, &(SweepSegment){.end = best.end, .crosses = true}, 0);
-    mover_record(mover, other, 0, out, mover_response(mover, other));
+    mover_record(mover, shape, other, 0, out, mover_response_of(mover, shape, other));
     return vec_sub(delta, vec_scale(out, clamp(vec_dot(delta, out), 0, best.limit)));
 }
 
 bool world_separate(World *world, Body *body, double limit, bool *freed)
 {
+    MoverScratch *scratch = mover_scratch(world);
+    if (!scratch)
+        return false;
     Mover mover;
-    mover_begin(&mover, world, body, 0);
+    mover_begin(&mover, scratch, body, 0);
     mover.response = RESPONSE_SLIDE;
     Contact contact;
     Translation best = {.mover = &mover, .limit = limit, .end = mover.position};

@@ -13,7 +13,7 @@ typedef struct {
     Box path;
     bool leaving; /* what the shape overlaps does not count */
     bool crosses;
-    bool has_near;   /* the world's `near` has all that is on the way */
+    bool has_near;   /* `near` has all that is on the way */
     bool needs_near; /* to judge a hit */
     Body *other;
     CastOutput cast;
@@ -36,7 +36,7 @@ bool mover_cast(const Mover *mover, const Shape *shape, Vec delta, const Body *o
 {
     bool one_way = other->one_way || mover->body->one_way;
     if (mover->stuck && !one_way && shape_overlaps(shape, obstacle) &&
-        (mover->tolerance.skin == 0 || shape_overlaps(&mover->body->shape, obstacle)))
+        (mover->tolerance.skin == 0 || shape_overlaps(&mover->shape, obstacle)))
         return cast_from_inside(shape, delta, obstacle, out);
     return shape_cast(shape, delta, obstacle, &mover->tolerance, out) &&
            (!one_way || one_way_holds(mover, shape, delta, other, obstacle, out));
@@ -44,7 +44,7 @@ bool mover_cast(const Mover *mover, const Shape *shape, Vec delta, const Body *o
 
 static inline void consider(Search *search, Body *other)
 {
-    if (!box_touches(search->path, shape_bounds(&other->shape)))
+    if (!box_touches(search->path, body_bounds(other)))
         return;
     int response = mover_response(search->mover, other);
     if (!response_blocks(response)) {
@@ -54,8 +54,8 @@ static inline void consider(Search *search, Body *other)
     }
     CastOutput cast;
     if (vec_is_zero(search->delta) ||
-        (search->leaving && shape_overlaps(&search->shape, &other->shape)) ||
-        !mover_cast(search->mover, &search->shape, search->delta, other, &other->shape, &cast))
+        (search->leaving && shape_overlaps(&search->shape, SHAPE_OF(other))) ||
+        !mover_cast(search->mover, &search->shape, search->delta, other, SHAPE_OF(other), &cast))
         return;
     if (search->other && (cast.order > search->cast.order ||
                           (cast.order == search->cast.order && other->id > search->other->id)))
@@ -74,7 +74,7 @@ static double visit(void *context, Body *other)
 {
     Search *search = context;
     const Body *body = search->mover->body;
-    if (other != body && mask_has(other->mask, body->layer))
+    if (body_owner(other) != body_owner(body) && mask_has(other->mask, body->layer))
         consider(search, other);
     return search->other ? clamp(search->cast.order, 0, 1) : 1;
 }
@@ -89,29 +89,36 @@ static void search_way(Search *search, Mover *mover, Vec from, Vec delta, bool l
     search->other = NULL;
     Box bounds = shape_bounds(&search->shape);
     search->path = box_on_way(bounds, delta);
-    World *world = mover->world;
+
     if (is_short_move(bounds, vec_magnitude(delta)))
         mover_look(mover, search->path);
     search->has_near = box_within(search->path, mover->covered);
     if (!search->has_near) {
         search->needs_near = false;
         bounds = box_grow(bounds, mover->tolerance.depth);
-        mover->failed |= !world_cast(world, bounds, delta, mover->body->mask, visit, search);
+        mover->failed |=
+            !world_cast_box(mover->world, bounds, delta, among(mover->body->mask), visit, search);
         if (!search->needs_near)
             return;
         mover_look_along(mover, bounds, delta);
         search->has_near = true;
         search->other = NULL;
     }
-    for (size_t i = 0; i < world->movement.near.count; i++)
-        consider(search, world->movement.near.items[i]);
+    for (size_t i = 0; i < mover->scratch->near.count; i++)
+        consider(search, mover->scratch->near.items[i]);
 }
 
 bool mover_has_way(Mover *mover, Vec from, Vec delta)
 {
-    Search search;
-    search_way(&search, mover, from, delta, true);
-    return !search.other;
+    for (Body *shape = mover->body; shape; shape = mover_next_shape(mover, shape)) {
+        Mover single = mover_of_shape(mover, shape);
+        Search search;
+        search_way(&search, &single, position_on_body(shape, mover->body, from), delta, true);
+        mover_rejoin(mover, &single);
+        if (search.other)
+            return false;
+    }
+    return true;
 }
 
 /* Feels a short way along a face from where the move meets it. `probe` finds something if the face
@@ -188,10 +195,15 @@ static void end_before_overlap(Mover *mover, Vec from, Vec delta, SweepSegment *
         Contact contact;
         Impact impact;
         Body *other = mover_deepest(mover, segment->end, &contact);
-        if (!other || !shape_sweep(&shape, delta, &other->shape, &impact) || impact.t >= segment->t)
+        if (!other || !shape_sweep(&shape, delta, SHAPE_OF(other), &impact) ||
+            impact.t >= segment->t)
             break;
-        *segment = (SweepSegment){vec_add(from, vec_scale(delta, impact.t)), impact.t, other,
-                                  impact.normal, segment->crosses};
+        *segment = (SweepSegment){vec_add(from, vec_scale(delta, impact.t)),
+                                  impact.t,
+                                  other,
+                                  mover->body,
+                                  impact.normal,
+                                  segment->crosses};
         if (mover_depenetrate(mover, &segment->end))
             return;
     }
@@ -206,7 +218,7 @@ static bool thicken_skin(const Search *search, Vec *from)
     Mover *mover = search->mover;
     Tolerance old = mover->tolerance;
     Tolerance needed =
-        tolerance_against(&mover->body->shape, &search->other->shape, search->cast.noise);
+        tolerance_against(&mover->shape, SHAPE_OF(search->other), search->cast.noise);
     if (needed.skin <= old.skin || mover->stuck)
         return false;
     mover->tolerance = needed;
@@ -216,13 +228,14 @@ static bool thicken_skin(const Search *search, Vec *from)
     return false;
 }
 
-SweepSegment mover_plan(Mover *mover, Vec from, Vec delta)
+static SweepSegment plan_single(Mover *mover, Vec from, Vec delta)
 {
     Search search;
     do
         search_way(&search, mover, from, delta, false);
     while (search.other && mover->tolerance.skin > 0 && thicken_skin(&search, &from));
-    SweepSegment segment = {.end = vec_add(from, delta), .t = 1, .crosses = search.crosses};
+    SweepSegment segment = {
+        .end = vec_add(from, delta), .t = 1, .shape = mover->body, .crosses = search.crosses};
     if (search.other) {
         if (search.cast.cornered)
             choose_face(&search, from);
@@ -233,4 +246,36 @@ SweepSegment mover_plan(Mover *mover, Vec from, Vec delta)
     if (!vec_equal(segment.end, from) && !mover_depenetrate(mover, &segment.end))
         end_before_overlap(mover, from, delta, &segment);
     return segment;
+}
+
+/* The body goes as far as the first of its shapes to be stopped. */
+static SweepSegment plan_compound(Mover *mover, Vec from, Vec delta)
+{
+    SweepSegment first = {.end = vec_add(from, delta), .t = 1};
+    for (Body *shape = mover->body; shape; shape = shape->next_shape) {
+        if (shape->sensor)
+            continue;
+        Mover single = mover_of_shape(mover, shape);
+        Vec start = position_on_body(shape, mover->body, from);
+        SweepSegment segment = plan_single(&single, start, delta);
+        mover_rejoin(mover, &single);
+        if (segment.t > first.t || (segment.t == first.t && (first.other || !segment.other)))
+            continue;
+        first = segment;
+        if (shape != mover->body)
+            first.end = vec_add(from, vec_sub(segment.end, start));
+    }
+    first.crosses = true;
+    if (!position_allowed(first.end))
+        return (SweepSegment){.end = from, .t = 1, .crosses = true};
+    if (!vec_equal(first.end, from) && !mover_depenetrate(mover, &first.end)) {
+        first.end = from;
+        first.t = 0;
+    }
+    return first;
+}
+
+SweepSegment mover_plan(Mover *mover, Vec from, Vec delta)
+{
+    return mover->compound ? plan_compound(mover, from, delta) : plan_single(mover, from, delta);
 }

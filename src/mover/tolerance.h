@@ -19,6 +19,15 @@ typedef struct {
 
 Tolerance tolerance_of(const Shape *shape);
 
+static inline Shape shape_with_skin(Shape shape, double skin)
+{
+    if (skin > 0 && shape.kind == SHAPE_RECT)
+        return shape_rect(shape.x - skin, shape.y - skin, shape.w + 2 * skin, shape.h + 2 * skin);
+    if (skin > 0)
+        shape.radius += skin;
+    return shape;
+}
+
 /* What the shape needs if it is to slide along `obstacle`, whose rounding errors are `noise`. */
 Tolerance tolerance_against(const Shape *shape, const Shape *obstacle, double noise);
 

@@ -1,5 +1,6 @@
 /* A character's move. It goes across and then down, or up and then across: so gravity never drags
  * it along a slope that it can stand on, and running never lifts it up one that it cannot. */
+#include "base/sort.h"
 #include "geom/trig.h"
 #include "mover/character_corner.h"
 #include "mover/character_ground.h"
@@ -8,7 +9,8 @@
 
 static void note_hit(Character *character, const SweepSegment *segment)
 {
-    mover_record(&character->mover, segment->other, 0, segment->normal, RESPONSE_SLIDE);
+    mover_record(&character->mover, segment->shape, segment->other, 0, segment->normal,
+                 RESPONSE_SLIDE);
 }
 
 static void stand_on(Character *character, const SweepSegment *segment)
@@ -146,7 +148,7 @@ static void walk_by(Character *character, Vec delta)
 
 static double width_of(const Character *character)
 {
-    const Shape *shape = &character->mover.body->shape;
+    const Shape *shape = &character->mover.shape;
     Vec right = in_world(character, 1, 0);
     if (is_axis(right))
         return fabs(vec_dot(box_size(shape_bounds(shape)), right));
@@ -155,13 +157,13 @@ static double width_of(const Character *character)
 }
 
 /* Works out the walk, and moves nothing. Its hits are listed after those that are there. */
-static void plan_walk(Character *character, World *world, Body *body, Vec delta)
+static void plan_walk(Character *character, MoverScratch *scratch, Body *body, Vec delta)
 {
     const WalkOptions *options = character->options;
     Mover *mover = &character->mover;
     *character->state = (GroundState){.ground = NULL};
     character->stopped_by = NULL;
-    mover_begin(mover, world, body, INFINITY);
+    mover_begin(mover, scratch, body, INFINITY);
     mover->response = RESPONSE_SLIDE;
     mover->up = vec_is_zero(options->up) ? USUAL_UP : options->up;
     mover->ground_upward = character->slope.x;
@@ -169,7 +171,7 @@ static void plan_walk(Character *character, World *world, Body *body, Vec delta)
     mover->filter = options->filter;
     mover->lists_unknown = options->filter;
     character->width = width_of(character);
-    mover_look_round(mover, shape_bounds(&body->shape),
+    mover_look_round(mover, body_bounds(body),
                      0x1p16 * mover->tolerance.depth + 2 * fabs(across_of(character, delta)) +
                          fabs(down_of(character, delta)) + options->step_height);
     walk_by(character, mover_recover(mover, delta));
@@ -177,29 +179,31 @@ static void plan_walk(Character *character, World *world, Body *body, Vec delta)
 
 static bool awaits_filter(const Character *character)
 {
-    const Movement *movement = &character->mover.world->movement;
-    for (size_t i = 0; character->options->filter && i < movement->hits.count; i++) {
-        if (movement->hits.items[i].response == FILTER_UNKNOWN)
+    const HitList *hits = &character->mover.scratch->hits;
+    for (size_t i = 0; character->options->filter && i < hits->count; i++) {
+        if (hits->items[i].response == FILTER_UNKNOWN)
             return true;
     }
     return false;
 }
 
-/* Leaves in the list of hits just the bodies that the filter has yet to judge, in the order of id.
- */
-static void list_unknown(Mover *mover)
+static bool has_lesser_id(const void *a, const void *b, void *context)
 {
-    Movement *movement = &mover->world->movement;
-    movement->sorted.count = 0;
-    for (size_t i = 0; i < movement->hits.count; i++) {
-        Sighting seen = {.body = movement->hits.items[i].other};
-        if (movement->hits.items[i].response == FILTER_UNKNOWN)
-            mover->failed |= !ARRAY_PUSH(&mover->world->memory, &movement->sorted, seen);
+    (void)context;
+    return ((const Hit *)a)->other->id < ((const Hit *)b)->other->id;
+}
+
+/* Keeps just the bodies that the filter has yet to judge, in the order of id. */
+static void keep_unknown(HitList *hits)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < hits->count; i++) {
+        hits->items[kept] = hits->items[i];
+        hits->items[kept].t = 0;
+        kept += hits->items[kept].response == FILTER_UNKNOWN;
     }
-    sightings_sort(&movement->sorted);
-    movement->hits.count = 0;
-    for (size_t i = 0; i < movement->sorted.count; i++)
-        mover_record(mover, movement->sorted.items[i].body, 0, (Vec){0, 0}, FILTER_UNKNOWN);
+    hits->count = kept;
+    sort_items(hits->items, kept, sizeof(Hit), has_lesser_id, NULL);
 }
 
 /* Shoves what has stopped the character, and plans the walk again. If it then gets less far than it
@@ -208,18 +212,18 @@ static void plan_walk_with_shove(Character *character, Vec delta)
 {
     Mover *mover = &character->mover;
     World *world = mover->world;
-    Body *crate = character->stopped_by;
+    Body *crate = body_owner(character->stopped_by);
     Shove shove = {.pusher = mover->body,
                    .from = character->stopped_at,
                    .up = mover->up,
                    .layers = character->options->push_layers,
                    .filter = mover->filter};
-    Vec crate_start = shape_position(&crate->shape);
+    Vec crate_start = body_position(crate);
     double distance = character->across_left;
     for (bool first = true;; first = false) {
-        world->movement.hits.count = 0;
+        mover->scratch->hits.count = 0;
         bool shoved = world_shove(world, &shove, in_world(character, distance, 0));
-        plan_walk(character, world, shove.pusher, delta);
+        plan_walk(character, mover->scratch, shove.pusher, delta);
         mover->failed |= !shoved;
         if (mover->failed || awaits_filter(character)) {
             world_undo_shove(world);
@@ -232,7 +236,7 @@ static void plan_walk_with_shove(Character *character, Vec delta)
         world_undo_shove(world);
         distance = made * distance > 0 ? made : 0;
     }
-    if (!vec_equal(crate_start, shape_position(&crate->shape)))
+    if (!vec_equal(crate_start, body_position(crate)))
         character->state->pushed = crate;
 }
 
@@ -241,13 +245,16 @@ bool world_walk(World *world, Body *body, Vec delta, const WalkOptions *options,
     Character character = {
         .options = options, .slope = unit_at_angle(options->max_slope), .state = out};
     character.slope.x = max_of(character.slope.x, 0x1p-10);
-    world->movement.hits.count = 0;
-    plan_walk(&character, world, body, delta);
+    MoverScratch *scratch = mover_scratch(world);
+    if (!scratch)
+        return false;
+    scratch->hits.count = 0;
+    plan_walk(&character, scratch, body, delta);
     if (options->push_layers && character.stopped_by && !character.mover.failed &&
         !awaits_filter(&character) && is_loose_on(character.stopped_by, options->push_layers))
         plan_walk_with_shove(&character, delta);
     if (!awaits_filter(&character))
         return mover_commit(&character.mover);
-    list_unknown(&character.mover);
+    keep_unknown(&scratch->hits);
     return !character.mover.failed;
 }

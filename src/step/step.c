@@ -1,67 +1,42 @@
+/* The order of the passes of a step. */
 #include "step/step.h"
 
 #include "step/integration.h"
+#include "step/kinematic.h"
+#include "step/toi_solver.h"
+#include "world/events.h"
 
-/* Moves the proxies of the bodies that can coast, and leaves just the other slots in the scan. */
-static void coast(World *world, SlotScan *scan, double dt)
+typedef struct {
+    SweptSensors swept;
+    BodyList solids;
+    ToiScratch toi;
+} StepScratch;
+
+static void clear_scratch(World *world, void *state)
 {
-    uint8_t *states = world->states.items;
-    Proxy *proxies = world->crowd.proxies.items;
-    size_t count = scan->count;
-    size_t left = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = scan->slots[i];
-        uint8_t state = states[slot];
-        /* A body that lies in the index must be seen to, so that it is filed again. */
-        if ((state & (SLOT_UNFILED | SLOT_UNMARKED)) != SLOT_UNFILED ||
-            !(proxies[slot].tag & TAG_COASTS)) {
-            scan->slots[left++] = slot;
-            continue;
-        }
-        proxies[slot].position = flight_from(proxies[slot].position, proxies[slot].velocity, dt);
-        proxies[slot].tag |= TAG_AHEAD;
-        states[slot] = state | SLOT_UNPAIRED;
-    }
-    world->crowd.ahead |= left < count;
-    scan->count = left;
+    StepScratch *scratch = state;
+    swept_sensors_clear(&scratch->swept, &world->memory);
+    ARRAY_FREE(&world->memory, &scratch->solids);
+    toi_scratch_clear(&scratch->toi, &world->memory);
 }
 
-static void fly_or_hand_over(World *world, const SlotScan *scan, double dt)
+static const PartType step_part = {
+    .id = PART_STEP, .size = sizeof(StepScratch), .clear = clear_scratch};
+
+static bool step_untyped_bodies(World *world, double dt)
 {
-    size_t count = scan->count;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = scan->slots[i];
-        Body *body = world->bodies.items[slot];
-        world_prefetch_beyond(world, slot);
-        body_catch_up(body);
-        if (body_flies(body)) {
-            Vec end = flight_end(body, dt);
-            body->shape.x = end.x;
-            body->shape.y = end.y;
-            world_body_moved(body);
-        } else {
-            world->solids.items[world->solids.count++] = body;
-        }
-    }
+    StepScratch *scratch = world_part(world, &step_part);
+    if (!scratch || !sweep_non_solid_bodies(&scratch->swept, world, dt))
+        return false;
+    world->searches = 0;
+    return integrate_non_solid(world, dt, &scratch->solids) &&
+           (scratch->solids.count == 0 ||
+            toi_move_bodies(world, &scratch->toi, &scratch->swept, &scratch->solids, dt));
 }
 
 bool world_step(World *world, double dt)
 {
     world->earlier_searches = world->searches;
-    world->movement.hits.count = world->movement.flights.count = 0;
-    if (!flight_note_crossings(world, dt))
-        return false;
-    world->events.watched_steps -= world->events.watched_steps > 0;
-    world->searches = 0;
-    world->solids.count = 0;
-    SlotScan scan;
-    for (slot_scan_begin(&scan, &world->states, SLOT_MOVING); slot_scan_next(&scan);) {
-        if (!ARRAY_RESERVE(&world->memory, &world->solids, world->solids.count + scan.count))
-            return false;
-        world->pairs.current = false;
-        coast(world, &scan, dt);
-        fly_or_hand_over(world, &scan, dt);
-    }
-    return world->solids.count == 0 ||
-           world_respond(world, world->solids.items, world->solids.count, dt);
+    world_age_events(world);
+    return step_kinematic_bodies(world, dt) && step_untyped_bodies(world, dt);
 }

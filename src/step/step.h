@@ -4,11 +4,7 @@
 
 #include "world/world.h"
 
-/* First sensors and the bodies whose response is "cross" fly freely; then world_respond moves the
- * rest. A body that would fly beyond SHAPE_LIMIT stays where it is. See body_catch_up. */
+/* False if memory ran out: some bodies may then have moved, and others not. */
 bool world_step(World *world, double dt);
-
-/* Moves bodies that have a velocity and do not fly, given in the order of id. */
-bool world_respond(World *world, Body *const *bodies, size_t count, double dt);
 
 #endif

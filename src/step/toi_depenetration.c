@@ -1,119 +1,125 @@
-/* Journeys end within the tolerance of one another, and must end exactly free. A body makes room by
- * a nudge, which may pass down a row. One that cannot give way loses its mark and so holds its
+/* Bodies end within the tolerance of one another, and must end exactly free. A body makes room by
+ * a nudge, which may pass down a row. One that cannot give way leaves `numbers` and so holds its
  * ground; one with no place at all goes back to its start, where all were free. */
+#include "base/sort.h"
 #include "step/toi.h"
 
 enum { NUDGE_LIMIT = 16 };
 
-static uint32_t *mark_of(const Traffic *traffic, const Journey *journey)
+static uint32_t *number_at(const ToiSolver *solver, const ToiBody *toi)
 {
-    return &traffic->world->movement.marks.items[journey->body->slot];
+    return &solver->scratch->numbers.items[toi->body->slot];
 }
 
-/* The journeys are in the order of id. */
-static uint32_t journey_number(const Traffic *traffic, const Body *body)
+/* The bodies are in the order of id. */
+static uint32_t number_of(const ToiSolver *solver, const Body *body)
 {
     uint32_t low = 0;
-    for (uint32_t high = traffic->count; low < high;) {
+    for (uint32_t high = solver->count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (traffic->journeys[middle].body->id < body->id)
+        if (solver->bodies[middle].body->id < body->id)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < traffic->count && traffic->journeys[low].body == body ? low : NO_JOURNEY;
+    return low < solver->count && solver->bodies[low].body == body ? low : NO_PARTNER;
 }
 
-/* `pending` is a stack of pairs: a journey that is to make room, and the one that asks it to. */
-static void ask_for_room(Traffic *traffic, Mover *mover, uint32_t asker)
+static bool is_less(const void *a, const void *b, void *context)
 {
-    Memory *memory = &traffic->world->memory;
-    Movement *movement = &traffic->world->movement;
-    Shape shape = mover_shape(mover, mover->position);
+    (void)context;
+    return *(const uint32_t *)a < *(const uint32_t *)b;
+}
+
+static void ask_for_room(ToiSolver *solver, Mover *mover, uint32_t asker)
+{
+    IdList *requests = &solver->scratch->requests;
+    const BodyList *near = &mover->scratch->near;
+    size_t first = requests->count;
     mover->set_aside = NULL;
-    mover_look(mover, shape_bounds(&shape));
-    movement->sorted.count = 0;
-    for (size_t i = 0; i < movement->near.count; i++) {
-        Sighting seen = {.body = movement->near.items[i]};
+    mover_look(mover, mover_bounds(mover, mover->position));
+    solver->failed |= !ARRAY_RESERVE(&solver->world->memory, requests, first + 2 * near->count);
+    for (size_t i = 0; i < near->count && !solver->failed; i++) {
         Contact contact;
-        if (mover_held_by(mover, mover->position, seen.body, &contact))
-            traffic->failed |= !ARRAY_PUSH(memory, &movement->sorted, seen);
+        uint32_t number = mover_held_by(mover, mover->position, near->items[i], &contact)
+                              ? number_of(solver, body_owner(near->items[i]))
+                              : NO_PARTNER;
+        if (number != NO_PARTNER) {
+            requests->items[requests->count++] = number;
+            requests->items[requests->count++] = asker;
+        }
     }
-    sightings_sort(&movement->sorted);
-    for (size_t i = 0; i < movement->sorted.count; i++) {
-        uint32_t number = journey_number(traffic, movement->sorted.items[i].body);
-        if (number != NO_JOURNEY)
-            traffic->failed |= !ARRAY_PUSH(memory, &movement->pending, number) ||
-                               !ARRAY_PUSH(memory, &movement->pending, asker);
-    }
+    if (requests->count > first)
+        sort_items(requests->items + first, (requests->count - first) / 2, 2 * sizeof asker,
+                   is_less, NULL);
 }
 
-static bool give_room(const Traffic *traffic, Mover *mover, const Journey *asker)
+static bool give_room(const ToiSolver *solver, Mover *mover, const ToiBody *asker)
 {
-    uint32_t *mark = mark_of(traffic, asker), kept = *mark;
-    *mark = 0;
+    uint32_t *entry = number_at(solver, asker), kept = *entry;
+    *entry = 0;
     bool given = mover_depenetrate(mover, &mover->position);
-    *mark = kept;
+    *entry = kept;
     return given;
 }
 
-static void recall(Mover *mover, Journey *journey)
+static void recall(Mover *mover, ToiBody *toi)
 {
-    journey->recalled = true;
-    mover->position = journey->start;
+    toi->recalled = true;
+    mover->position = toi->start;
 }
 
-static void make_way(Traffic *traffic, Mover *mover, Journey *journey, const Journey *asker)
+static void make_way(ToiSolver *solver, Mover *mover, ToiBody *toi, const ToiBody *asker)
 {
-    uint32_t *mark = mark_of(traffic, journey);
-    mover->set_aside = traffic->world->movement.marks.items;
-    if (*mark && ++journey->nudges < NUDGE_LIMIT && give_room(traffic, mover, asker))
+    uint32_t *entry = number_at(solver, toi);
+    mover->set_aside = solver->scratch->numbers.items;
+    if (*entry && ++toi->nudges < NUDGE_LIMIT && give_room(solver, mover, asker))
         return;
-    *mark = 0;
+    *entry = 0;
     if (!mover_depenetrate(mover, &mover->position))
-        recall(mover, journey);
+        recall(mover, toi);
 }
 
 /* A body that is stuck cannot be nudged, but it must leave the start of one that was recalled. */
-static void put_in_place(Traffic *traffic, uint32_t number, uint32_t asker)
+static void put_in_place(ToiSolver *solver, uint32_t number, uint32_t asker)
 {
-    Journey *journey = &traffic->journeys[number];
-    bool may_stay = journey->stuck && !traffic->journeys[asker].recalled;
-    if (journey->recalled || (may_stay && !journey->pinched))
+    ToiBody *toi = &solver->bodies[number];
+    bool may_stay = toi->stuck && !solver->bodies[asker].recalled;
+    if (toi->recalled || (may_stay && !toi->pinched))
         return;
     Mover mover;
-    mover_begin(&mover, traffic->world, journey->body, 0);
-    bool free = journey->stuck ? may_stay && mover_is_free(&mover)
-                               : mover_depenetrate(&mover, &mover.position);
-    if (!free && journey->stuck)
-        recall(&mover, journey);
+    mover_begin(&mover, solver->mover_scratch, toi->body, 0);
+    bool free =
+        toi->stuck ? may_stay && mover_is_free(&mover) : mover_depenetrate(&mover, &mover.position);
+    if (!free && toi->stuck)
+        recall(&mover, toi);
     else if (!free)
-        make_way(traffic, &mover, journey, &traffic->journeys[asker]);
-    body_place(journey->body, mover.position);
+        make_way(solver, &mover, toi, &solver->bodies[asker]);
+    body_place(toi->body, mover.position);
     if (!free)
-        ask_for_room(traffic, &mover, number);
-    traffic->failed |= mover.failed;
+        ask_for_room(solver, &mover, number);
+    solver->failed |= mover.failed;
 }
 
-void traffic_arrive(Traffic *traffic)
+void toi_depenetrate(ToiSolver *solver)
 {
-    Movement *movement = &traffic->world->movement;
-    for (uint32_t i = 0; i < traffic->count; i++) {
-        Journey *journey = &traffic->journeys[i];
-        journey->start = shape_position(&journey->body->shape);
-        journey->body->role = ROLE_MOVER;
-        body_place(journey->body, journey->position);
-        if (journey->stuck)
-            *mark_of(traffic, journey) = 0;
+    IdList *requests = &solver->scratch->requests;
+    for (uint32_t i = 0; i < solver->count; i++) {
+        ToiBody *toi = &solver->bodies[i];
+        toi->start = body_position(toi->body);
+        toi->body->role = ROLE_MOVER;
+        body_place(toi->body, toi->position);
+        if (toi->stuck)
+            *number_at(solver, toi) = 0;
     }
-    movement->pending.count = 0;
-    for (uint32_t i = 0; i < traffic->count && !traffic->failed; i++) {
-        if (traffic->journeys[i].in_company)
-            put_in_place(traffic, i, i);
-        while (movement->pending.count > 0 && !traffic->failed) {
-            movement->pending.count -= 2;
-            const uint32_t *pair = movement->pending.items + movement->pending.count;
-            put_in_place(traffic, pair[0], pair[1]);
+    requests->count = 0;
+    for (uint32_t i = 0; i < solver->count && !solver->failed; i++) {
+        if (solver->bodies[i].had_neighbour)
+            put_in_place(solver, i, i);
+        while (requests->count > 0 && !solver->failed) {
+            requests->count -= 2;
+            const uint32_t *pair = requests->items + requests->count;
+            put_in_place(solver, pair[0], pair[1]);
         }
     }
 }

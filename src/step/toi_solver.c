@@ -1,82 +1,93 @@
-/* The solid bodies of a step: frees them, and sends them on their journeys. */
-#include "step/step.h"
-#include "step/swept_sensors.h"
-#include "step/toi.h"
+#include "step/toi_solver.h"
+
+void toi_scratch_clear(ToiScratch *scratch, Memory *memory)
+{
+    ARRAY_FREE(memory, &scratch->bodies);
+    ARRAY_FREE(memory, &scratch->numbers);
+    ARRAY_FREE(memory, &scratch->queue);
+    ARRAY_FREE(memory, &scratch->found);
+    ARRAY_FREE(memory, &scratch->requests);
+    bvh_clear(&scratch->tree, memory);
+}
 
 /* A body that overlaps more moving bodies than this has no way out that is worth the search. */
-enum { HEAP_SIZE = 6 };
+enum { MOST_OVERLAPS = 6 };
 
-static bool is_in_heap(const Mover *mover)
+static bool is_stepped(const Body *shape)
 {
-    const Movement *movement = &mover->world->movement;
-    int count = 0;
-    for (size_t i = 0; i < movement->near.count && count <= HEAP_SIZE; i++) {
-        const Body *other = movement->near.items[i];
-        count += !vec_is_zero(other->velocity) && response_blocks(mover_response(mover, other)) &&
-                 shape_overlaps(&mover->body->shape, &other->shape);
-    }
-    return count > HEAP_SIZE;
+    return shape->world->states.items[body_owner(shape)->slot] & SLOT_MOVING;
 }
 
-/* A one-way platform that has flown up into a body would no longer hold it, so it lifts it. */
+static bool overlaps_many(const Mover *mover)
+{
+    const BodyList *near = &mover->scratch->near;
+    int count = 0;
+    for (size_t i = 0; i < near->count && count <= MOST_OVERLAPS; i++) {
+        const Body *other = near->items[i];
+        count += is_stepped(other) && response_blocks(mover_response(mover, other)) &&
+                 shape_overlaps(&mover->shape, SHAPE_OF(other));
+    }
+    return count > MOST_OVERLAPS;
+}
+
+/* A one-way platform that has moved up into a body would no longer hold it, so it lifts it. */
 static void rise_with_platforms(Mover *mover, double dt)
 {
-    const Movement *movement = &mover->world->movement;
+    const BodyList *near = &mover->scratch->near;
     double rise = 0;
-    for (size_t i = 0; i < movement->near.count; i++) {
-        const Body *other = movement->near.items[i];
-        if (!other->one_way || other->response != RESPONSE_CROSS || vec_is_zero(other->velocity) ||
-            !response_blocks(mover_response(mover, other)))
+    for (size_t i = 0; i < near->count; i++) {
+        const Body *other = near->items[i];
+        if (!other->one_way || body_owner(other)->response != RESPONSE_CROSS ||
+            !is_stepped(other) || !response_blocks(mover_response(mover, other)))
             continue;
-        Vec back = vec_scale(other->velocity, -dt);
+        Vec back = vec_scale(body_velocity(body_owner(other)), -dt);
         Shape shape = mover_shape(mover, mover->position);
-        Shape before = shape_moved(&other->shape, back);
-        CastOutput strike;
-        if (!shape_overlaps(&shape, &other->shape) ||
-            !mover_cast(mover, &shape, back, other, &before, &strike) ||
-            strike.face.normal.y > -0.1)
+        Shape before = shape_moved(SHAPE_OF(other), back);
+        CastOutput cast;
+        if (!shape_overlaps(&shape, SHAPE_OF(other)) ||
+            !mover_cast(mover, &shape, back, other, &before, &cast) || cast.face.normal.y > -0.1)
             continue;
-        double sunk = -vec_dot(back, strike.face.normal) * (1 - shape_cast_time(&strike));
-        rise = max_of(rise, sunk / -strike.face.normal.y);
+        double sunk = -vec_dot(back, cast.face.normal) * (1 - shape_cast_time(&cast));
+        rise = max_of(rise, sunk / -cast.face.normal.y);
     }
     if (rise > 0) {
-        SweepSegment leg = mover_plan(mover, mover->position, (Vec){0, -rise});
-        mover_follow(mover, &leg, 0);
+        SweepSegment segment = mover_plan(mover, mover->position, (Vec){0, -rise});
+        mover_follow(mover, &segment, 0);
     }
 }
 
-static void begin_journey(Traffic *traffic, Journey *journey, Body *body)
+static void begin_body(ToiSolver *solver, ToiBody *toi, Body *body)
 {
     Mover mover;
-    mover_begin(&mover, traffic->world, body, 0);
-    mover.stuck = traffic->world->movement.near.count > HEAP_SIZE && is_in_heap(&mover);
+    mover_begin(&mover, solver->mover_scratch, body, 0);
+    mover.stuck = mover.scratch->near.count > MOST_OVERLAPS && overlaps_many(&mover);
     if (!mover.stuck) {
         mover_recover(&mover, (Vec){0, 0});
-        rise_with_platforms(&mover, traffic->dt);
+        rise_with_platforms(&mover, solver->dt);
     }
     bool pinched = mover.stuck && mover.tolerance.skin > 0 && mover_is_free(&mover);
-    traffic->failed |= mover.failed;
-    Vec shove = vec_sub(mover.position, shape_position(&body->shape));
+    solver->failed |= mover.failed;
+    Vec shove = vec_sub(mover.position, body_position(body));
     if (!mover.failed)
         body_place(body, mover.position);
-    *journey = (Journey){.body = body,
-                         .tolerance = mover.tolerance,
-                         .shove = shove,
-                         .position = shape_position(&body->shape),
-                         .velocity = body->velocity,
-                         .course = {.wish = body->velocity},
-                         .reach = vec_length(body->velocity) * fabs(traffic->dt),
-                         .stuck = mover.stuck,
-                         .pinched = pinched};
+    *toi = (ToiBody){.body = body,
+                     .tolerance = mover.tolerance,
+                     .shove = shove,
+                     .position = body_position(body),
+                     .velocity = body_velocity(body),
+                     .slide = {.wish = body_velocity(body)},
+                     .reach = vec_length(body_velocity(body)) * fabs(solver->dt),
+                     .stuck = mover.stuck,
+                     .pinched = pinched};
 }
 
 /* About the width plus the height of a typical body: a geometric mean, which giants do not sway. */
-static double usual_size(const Traffic *traffic)
+static double usual_size(const ToiSolver *solver)
 {
     int64_t sum = 0;
     uint32_t samples = 0;
-    for (uint32_t i = 0; i < traffic->count; i += 1 + traffic->count / 256, samples++) {
-        Box bounds = shape_bounds(&traffic->journeys[i].body->shape);
+    for (uint32_t i = 0; i < solver->count; i += 1 + solver->count / 256, samples++) {
+        Box bounds = body_bounds(solver->bodies[i].body);
         int exponent;
         (void)frexp(box_span(bounds), &exponent);
         sum += exponent;
@@ -85,48 +96,56 @@ static double usual_size(const Traffic *traffic)
 }
 
 /* Plants those that go further than a body's size in the tree. False if memory ran out. */
-static bool choose_fast(Traffic *traffic)
+static bool choose_fast(ToiSolver *solver)
 {
-    if (traffic->count <= FEW_JOURNEYS)
+    if (solver->count <= FEW_BODIES)
         return true;
-    Memory *memory = &traffic->world->memory;
-    BoxTree *tree = &traffic->world->movement.tree;
-    double limit = usual_size(traffic);
+    Memory *memory = &solver->world->memory;
+    Bvh *tree = &solver->scratch->tree;
+    double limit = usual_size(solver);
     tree->leaves.count = 0;
-    for (uint32_t i = 0; i < traffic->count; i++) {
-        Journey *journey = &traffic->journeys[i];
-        journey->fast = journey->reach > limit;
-        if (!journey->fast)
-            traffic->usual_reach = max_of(traffic->usual_reach, journey->reach);
+    for (uint32_t i = 0; i < solver->count; i++) {
+        ToiBody *toi = &solver->bodies[i];
+        toi->fast = toi->reach > limit;
+        if (!toi->fast)
+            solver->usual_reach = max_of(solver->usual_reach, toi->reach);
         else if (!ARRAY_PUSH(memory, &tree->leaves,
-                             ((Leaf){shape_bounds(&journey->body->shape), i})))
+                             ((BvhLeaf){compound_bounds(toi->body, toi->position), i})))
             return false;
     }
-    if (!box_tree_build(tree, memory))
+    if (!bvh_build(tree, memory))
         return false;
-    traffic->fast_count = (uint32_t)tree->leaves.count;
-    for (uint32_t i = 0; i < traffic->fast_count; i++)
-        traffic->journeys[tree->leaves.items[i].number].leaf = i;
+    solver->fast_count = (uint32_t)tree->leaves.count;
+    for (uint32_t i = 0; i < solver->fast_count; i++)
+        solver->bodies[tree->leaves.items[i].number].leaf = i;
     return true;
 }
 
-bool world_respond(World *world, Body *const *bodies, size_t count, double dt)
+bool toi_move_bodies(World *world, ToiScratch *scratch, SweptSensors *swept, const BodyList *bodies,
+                     double dt)
 {
-    Movement *movement = &world->movement;
-    if (!movement_reserve_marks(world) ||
-        !ARRAY_RESERVE(&world->memory, &movement->journeys, count))
+    MoverScratch *shared = mover_scratch(world);
+    if (!shared || !world_extend_by_slot(world, &scratch->numbers) ||
+        !ARRAY_RESERVE(&world->memory, &scratch->bodies, bodies->count))
         return false;
-    Traffic traffic = {.world = world, .journeys = movement->journeys.items, .dt = dt};
-    for (size_t i = 0; i < count; i++)
-        begin_journey(&traffic, &traffic.journeys[traffic.count++], bodies[i]);
-    if (!choose_fast(&traffic))
+    shared->hits.count = 0;
+    ToiSolver solver = {.world = world,
+                        .scratch = scratch,
+                        .mover_scratch = shared,
+                        .swept = swept,
+                        .bodies = scratch->bodies.items,
+                        .dt = dt};
+    for (size_t i = 0; i < bodies->count; i++)
+        begin_body(&solver, &solver.bodies[solver.count++], bodies->items[i]);
+    if (!choose_fast(&solver))
         return false;
-    for (uint32_t i = 0; i < traffic.count; i++)
-        movement->marks.items[traffic.journeys[i].body->slot] = i + 1;
-    traffic_run(&traffic);
-    if (!traffic.failed)
-        traffic_arrive(&traffic);
-    for (uint32_t i = 0; i < traffic.count; i++)
-        movement->marks.items[traffic.journeys[i].body->slot] = 0;
-    return !traffic.failed && passing_list_crossings(world) && movement_note_hits(world);
+    for (uint32_t i = 0; i < solver.count; i++)
+        scratch->numbers.items[bodies->items[i]->slot] = i + 1;
+    toi_run(&solver);
+    if (!solver.failed)
+        toi_depenetrate(&solver);
+    for (uint32_t i = 0; i < solver.count; i++)
+        scratch->numbers.items[bodies->items[i]->slot] = 0;
+    return !solver.failed && sweep_kept_paths(swept, world, &shared->hits) &&
+           mover_note_hits(shared);
 }

@@ -1,5 +1,6 @@
-/* A shape with what a world needs to know of it. The caller owns a body, and keeps it at one
- * address for as long as it is in a world. */
+/* The handle of a shape: its size, and how it takes part in a world. The caller owns it, and keeps
+ * it at one address while it is in a world. There, its position and velocity live in the world's
+ * arrays alone. A shape is its own body, unless it is attached to another. */
 #ifndef GRAZE_WORLD_BODY_H
 #define GRAZE_WORLD_BODY_H
 
@@ -7,12 +8,22 @@
 #include "world/layers.h"
 
 typedef struct World World;
+typedef struct Body Body;
+
+/* Snapshots store the numbers of these three. */
+
+typedef enum {
+    TYPE_NONE, /* `step` moves it by its velocity and response, and `push` guesses */
+    TYPE_STATIC,
+    TYPE_CHARACTER,
+    TYPE_KINEMATIC,
+    TYPE_CROWD,
+    TYPE_DYNAMIC
+} BodyType;
 
 typedef enum { RESPONSE_SLIDE, RESPONSE_STOP, RESPONSE_BOUNCE, RESPONSE_CROSS } Response;
 
-enum { RESPONSE_COUNT = RESPONSE_CROSS + 1 };
-
-/* What a body has shown itself to be; the last in this list counts. Snapshots store the numbers. */
+/* What a body with no type has shown itself to be; the last in this list counts. */
 typedef enum {
     ROLE_NONE,
     ROLE_CARGO, /* a push has moved it */
@@ -20,39 +31,114 @@ typedef enum {
     ROLE_MOVER  /* it has moved by itself */
 } Role;
 
+enum { TYPE_COUNT = TYPE_DYNAMIC + 1, RESPONSE_COUNT = RESPONSE_CROSS + 1, BODY_ID_BITS = 46 };
+
+/* Kept apart, as most bodies have the defaults. */
 typedef struct {
+    double mass; /* 0 stands for the area */
+    double friction, restitution, damping, gravity_scale;
+} Material;
+
+extern const Material default_material;
+
+/* Where an attached shape lay when its body had the angle `body_angle`. */
+typedef struct {
+    Vec offset; /* from the body's position to the shape's */
+    double angle, body_angle;
+} Attachment;
+
+struct Body {
     World *world;     /* NULL while in none */
     const Mask *mask; /* the layers that it meets; must outlive the body */
     uint32_t layer;
-    uint32_t slot;    /* its place in the world: in the order of id, but renumbered by packing */
-    uint64_t id : 56; /* counts from 1 in the order of adding; 0 before the first */
-    unsigned response : 2; /* a Response */
-    unsigned role : 2;     /* a Role */
+    uint32_t slot; /* its row in the world's arrays: in the order of id; renumbered by packing */
+    uint64_t id : BODY_ID_BITS; /* counts from 1 in the order of adding; 0 before the first */
+    unsigned kind : 3;          /* a ShapeKind */
+    unsigned type : 3;          /* a BodyType; that of an attached shape has no effect */
+    unsigned response : 2;      /* a Response */
+    unsigned role : 2;          /* a Role */
     bool sensor : 1;
     bool one_way : 1;
-    bool fixed : 1;     /* no platform carries or shoves it */
-    bool may_coast : 1; /* see body_catch_up */
-    Vec velocity;
-    Shape shape;
-} Body;
+    bool fixed : 1; /* no platform carries or shoves it */
+    bool upright : 1;
+    bool asleep : 1;
+    bool silent : 1;   /* it gives no events */
+    bool attached : 1; /* it is part of `owner` */
+    bool compound : 1; /* shapes are attached to it */
+    union {
+        double radius; /* 0 for a segment or polygon */
+        double w;
+    };
+    union {
+        double h;
+        double circle_angle;
+        Outline *outline;
+    };
+    union {
+        struct {
+            Vec position, velocity;
+        } parked; /* while in no world */
+        struct {
+            Body *owner;
+            Body *next_shape; /* from a body through its attached shapes, in the order of id */
+            Attachment *attachment;
+            uint32_t solver_index; /* the rigid-body solver's own; 0 when added */
+            uint32_t crowd_index;  /* the crowd's own; 0 when added */
+        };
+    };
+    double spin;              /* radians a second */
+    const Material *material; /* never NULL; must outlive the body */
+};
 
-/* Gives the defaults to all but the shape. */
-static inline void body_init(Body *body)
+/* A body in no world, with the defaults. It shares the shape's outline. */
+void body_init(Body *body, const Shape *shape);
+
+/* For body_set_shape, which also tells the world. */
+void body_take_size(Body *body, const Shape *shape);
+
+/* The body that a shape is part of: itself, unless it is attached. */
+static inline Body *body_owner(const Body *shape)
 {
-    *body = (Body){.shape = body->shape};
+    return shape->attached ? shape->owner : (Body *)shape;
 }
 
-/* For a body that is in no world: takes all from `from` but its shape, world, id and role. */
-static inline void body_copy_fields(Body *to, const Body *from)
+/* What moves a shape: the type of its body. */
+static inline BodyType body_type(const Body *shape)
 {
-    Shape shape = to->shape;
-    *to = *from;
-    to->world = NULL;
-    to->id = 0;
-    to->role = ROLE_NONE;
-    to->may_coast = false;
-    to->shape = shape;
+    return (BodyType)body_owner(shape)->type;
 }
+
+/* Goes through the shapes of a body:  for (Body *s = body; s; s = body_next_shape(s)) */
+static inline Body *body_next_shape(const Body *shape)
+{
+    return shape->world ? shape->next_shape : NULL;
+}
+
+/* No platform or character moves it. */
+static inline bool body_is_fixed(const Body *shape)
+{
+    const Body *body = body_owner(shape);
+    return body->fixed || body->type == TYPE_STATIC || body->type == TYPE_KINEMATIC;
+}
+
+/* 0 for a rect. */
+static inline double body_angle(const Body *body)
+{
+    if (body->kind == SHAPE_RECT)
+        return 0;
+    return body->kind == SHAPE_CIRCLE ? body->circle_angle : body->outline->angle;
+}
+
+/* Its shape, as it would be at `position`. */
+static inline Shape body_shape_at(const Body *body, Vec position)
+{
+    Shape shape = {.x = position.x, .y = position.y, .w = body->w, .kind = (ShapeKind)body->kind};
+    __builtin_memcpy(&shape.h, &body->h, sizeof shape.h);
+    return shape;
+}
+
+/* Of this one shape: its `mass`, or else its area. */
+double body_own_mass(const Body *shape);
 
 static inline void body_take_role(Body *body, Role role)
 {
@@ -60,14 +146,11 @@ static inline void body_take_role(Body *body, Role role)
         body->role = role;
 }
 
-void body_catch_up_now(Body *body);
-
-/* A step may leave the position of a body in free flight behind. Call this, or world_catch_up,
- * before its shape is read or written. Bodies that a search finds have caught up already. */
-static inline void body_catch_up(Body *body)
+/* Two shapes meet if the mask of each has the layer of the other, and they are of two bodies. */
+static inline bool bodies_meet(const Body *a, const Body *b)
 {
-    if (body->may_coast)
-        body_catch_up_now(body);
+    return mask_has(a->mask, b->layer) && mask_has(b->mask, a->layer) &&
+           body_owner(a) != body_owner(b);
 }
 
 /* GCC drops a call to a function that only prefetches, unless it is inlined early. */
@@ -79,19 +162,7 @@ PREFETCHER void body_prefetch(const Body *body)
     if (!body)
         return;
     __builtin_prefetch(&body->world);
-    __builtin_prefetch(&body->velocity.y);
-    __builtin_prefetch(&body->shape.kind);
-}
-
-static inline bool body_is_moving(const Body *body)
-{
-    return body->velocity.x != 0 || body->velocity.y != 0;
-}
-
-/* Two bodies meet if the mask of each has the layer of the other. */
-static inline bool bodies_meet(const Body *a, const Body *b)
-{
-    return mask_has(a->mask, b->layer) && mask_has(b->mask, a->layer);
+    __builtin_prefetch(&body->h);
 }
 
 #endif

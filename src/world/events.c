@@ -1,80 +1,7 @@
 #include "world/events.h"
 
 #include "base/sort.h"
-#include "geom/collide.h"
-#include "world/world.h"
-
-/* At least this many of the latest notes are kept, and at most twice as many. */
-enum { NOTES_KEPT = 4096, NOTES_KEPT_PER_BODY = 2 };
-
-enum { STEPS_WATCHED = 60 };
-
-/* A game's first reading comes after its first step, and must be as full as the others. */
-void events_init(Events *events)
-{
-    *events = (Events){.watched_steps = 1};
-}
-
-void events_clear(Events *events, Memory *memory)
-{
-    ARRAY_FREE(memory, &events->notes);
-    ARRAY_FREE(memory, &events->known);
-    ARRAY_FREE(memory, &events->report);
-    ARRAY_FREE(memory, &events->noted);
-    ARRAY_FREE(memory, &events->standings);
-    events_init(events);
-}
-
-void events_flag_slots(const Events *events, SlotStates *states)
-{
-    slots_lower(states, SLOT_NOTED);
-    for (size_t i = 0; i < events->known.count; i++) {
-        states->items[pair_first(events->known.items[i])] |= SLOT_NOTED;
-        states->items[pair_second(events->known.items[i])] |= SLOT_NOTED;
-    }
-    for (size_t i = 0; i < events->notes.count; i++) {
-        states->items[events->notes.items[i].a] |= SLOT_NOTED;
-        states->items[events->notes.items[i].b] |= SLOT_NOTED;
-    }
-}
-
-void events_renumber(Events *events, const uint64_t *new_slots)
-{
-    for (size_t i = 0; i < events->known.count; i++) {
-        Pair *pair = &events->known.items[i];
-        *pair = pair_of((uint32_t)new_slots[pair_first(*pair)],
-                        (uint32_t)new_slots[pair_second(*pair)]);
-    }
-    for (size_t i = 0; i < events->notes.count; i++) {
-        Event *note = &events->notes.items[i];
-        note->a = (uint32_t)new_slots[note->a];
-        note->b = (uint32_t)new_slots[note->b];
-    }
-}
-
-bool world_note(World *world, Event note)
-{
-    EventList *notes = &world->events.notes;
-    size_t kept = NOTES_KEPT + NOTES_KEPT_PER_BODY * world->count;
-    if (notes->count >= 2 * kept) {
-        memmove(notes->items, notes->items + notes->count - kept, kept * sizeof note);
-        notes->count = kept;
-    }
-    world->states.items[note.a] |= SLOT_NOTED;
-    world->states.items[note.b] |= SLOT_NOTED;
-    return ARRAY_PUSH(&world->memory, notes, note);
-}
-
-bool world_note_hit(World *world, const Body *mover, const Body *other, Vec normal)
-{
-    return world_note(world, (Event){mover->slot, other->slot, EVENT_HIT, normal});
-}
-
-bool world_note_crossing(World *world, const Body *mover, const Body *other)
-{
-    EventKind kind = shape_overlaps(&mover->shape, &other->shape) ? EVENT_ENTER : EVENT_EXIT;
-    return world_note(world, (Event){.a = mover->slot, .b = other->slot, .kind = kind});
-}
+#include "world/pairs.h"
 
 /* The place of a pair in a sorted list, or the list's count. */
 static size_t find_pair(const PairList *list, Pair pair)
@@ -103,115 +30,201 @@ static bool cursor_finds(Cursor *cursor, Pair pair)
     return cursor->next < cursor->list->count && cursor->list->items[cursor->next] == pair;
 }
 
-/* Sets `noted` to the pairs that crossed, and `standings` to how each stood at the last reading. */
-static bool list_noted_pairs(World *world)
+typedef struct {
+    World *world;
+    EventLog *log;
+    LayerPair layers;
+    const PairList *before, *now; /* the pairs of those layers */
+} Reading;
+
+static inline bool has_layers(const World *world, const Event *note, LayerPair layers)
 {
-    Events *events = &world->events;
-    PairList *noted = &events->noted;
-    if (!ARRAY_RESERVE(&world->memory, noted, events->notes.count) ||
-        !ARRAY_RESERVE(&world->memory, &events->standings, events->notes.count) ||
-        !ARRAY_RESERVE(&world->memory, &world->keys, events->notes.count))
+    return layers_are_any(layers) ||
+           layers_match(layers, world->layers[note->a], world->layers[note->b]);
+}
+
+/* Sets `noted` to the pairs that crossed, and `statuses` to how each stood at the last reading. */
+static bool list_noted_pairs(const Reading *reading)
+{
+    EventLog *log = reading->log;
+    Memory *memory = &reading->world->memory;
+    PairList *noted = &log->noted;
+    if (!ARRAY_RESERVE(memory, noted, log->notes.count) ||
+        !ARRAY_RESERVE(memory, &log->statuses, log->notes.count) ||
+        !ARRAY_RESERVE(memory, &log->spare, log->notes.count))
         return false;
     size_t count = 0;
-    for (size_t i = 0; i < events->notes.count; i++) {
-        const Event *note = &events->notes.items[i];
-        if (note->kind != EVENT_HIT)
+    for (size_t i = 0; i < log->notes.count; i++) {
+        const Event *note = &log->notes.items[i];
+        if (note->kind != EVENT_HIT && has_layers(reading->world, note, reading->layers))
             noted->items[count++] = pair_of(note->a, note->b);
     }
-    sort_keys(noted->items, world->keys.items, count);
-    Cursor known = {&events->known, 0};
+    sort_keys(noted->items, log->spare.items, count);
+    Cursor before = {reading->before, 0};
     noted->count = 0;
     size_t first = 0;
     for (size_t i = 0; i < count; i++) {
         if (i + 1 < count && noted->items[i + 1] == noted->items[i])
             continue;
-        events->standings.items[noted->count] =
-            (Standing){cursor_finds(&known, noted->items[i]), (uint32_t)(i + 1 - first)};
+        log->statuses.items[noted->count] =
+            (PairStatus){cursor_finds(&before, noted->items[i]), (uint32_t)(i + 1 - first)};
         first = i + 1;
         noted->items[noted->count++] = noted->items[i];
     }
     return true;
 }
 
-static bool report(World *world, EventKind kind, Pair pair)
+static bool report(const Reading *reading, EventKind kind, Pair pair)
 {
     Event event = {.a = pair_first(pair), .b = pair_second(pair), .kind = kind};
-    return ARRAY_PUSH(&world->memory, &world->events.report, event);
+    return ARRAY_PUSH(&reading->world->memory, &reading->log->report, event);
 }
 
 /* Reports the pairs of `list` that are neither in `other` nor noted. */
-static bool report_difference(World *world, EventKind kind, const PairList *list,
+static bool report_difference(const Reading *reading, EventKind kind, const PairList *list,
                               const PairList *other)
 {
     Cursor others = {other, 0};
-    Cursor noted = {&world->events.noted, 0};
+    Cursor noted = {&reading->log->noted, 0};
     for (size_t i = 0; i < list->count; i++) {
         Pair pair = list->items[i];
         if (!cursor_finds(&others, pair) && !cursor_finds(&noted, pair) &&
-            !report(world, kind, pair))
+            !report(reading, kind, pair))
             return false;
     }
     return true;
 }
 
-static bool change_side(World *world, size_t place, bool inside)
+static bool change_side(const Reading *reading, size_t place, bool inside)
 {
-    Events *events = &world->events;
-    if (events->standings.items[place].inside == inside)
+    EventLog *log = reading->log;
+    if (log->statuses.items[place].inside == inside)
         return true;
-    events->standings.items[place].inside = inside;
-    return report(world, inside ? EVENT_ENTER : EVENT_EXIT, events->noted.items[place]);
+    log->statuses.items[place].inside = inside;
+    return report(reading, inside ? EVENT_ENTER : EVENT_EXIT, log->noted.items[place]);
 }
 
-static bool replay_note(World *world, Event note)
+static bool replay_note(const Reading *reading, Event note)
 {
+    World *world = reading->world;
     if (note.kind == EVENT_HIT)
-        return ARRAY_PUSH(&world->memory, &world->events.report, note);
-    size_t place = find_pair(&world->events.noted, pair_of(note.a, note.b));
+        return ARRAY_PUSH(&world->memory, &reading->log->report, note);
+    size_t place = find_pair(&reading->log->noted, pair_of(note.a, note.b));
     /* A removed shape leaves before it can be seen to enter again, under a new id. */
-    bool last = --world->events.standings.items[place].notes_left == 0;
+    bool last = --reading->log->statuses.items[place].notes_left == 0;
     bool gone = last && !(world->bodies.items[note.a] && world->bodies.items[note.b]);
-    return change_side(world, place, true) &&
-           change_side(world, place, note.kind == EVENT_ENTER && !gone);
+    return change_side(reading, place, true) &&
+           change_side(reading, place, note.kind == EVENT_ENTER && !gone);
 }
 
-static bool replay_notes(World *world)
+static bool replay_notes(const Reading *reading)
 {
-    const Events *events = &world->events;
-    for (size_t i = 0; i < events->notes.count; i++) {
-        if (!replay_note(world, events->notes.items[i]))
+    const EventLog *log = reading->log;
+    for (size_t i = 0; i < log->notes.count; i++) {
+        const Event *note = &log->notes.items[i];
+        if (has_layers(reading->world, note, reading->layers) && !replay_note(reading, *note))
             return false;
     }
     /* A write may have come after the last note. */
-    Cursor now = {&world->pairs.list, 0};
-    for (size_t i = 0; i < events->noted.count; i++) {
-        if (!change_side(world, i, cursor_finds(&now, events->noted.items[i])))
+    Cursor now = {reading->now, 0};
+    for (size_t i = 0; i < log->noted.count; i++) {
+        if (!change_side(reading, i, cursor_finds(&now, log->noted.items[i])))
             return false;
     }
     return true;
 }
 
-bool world_report_events(World *world)
+static bool gives_events(const World *world, Pair pair)
 {
-    Events *events = &world->events;
-    const PairList *now = &world->pairs.list;
-    events->report.count = 0;
-    return world_list_pairs(world) && ARRAY_RESERVE(&world->memory, &events->known, now->count) &&
-           list_noted_pairs(world) && report_difference(world, EVENT_EXIT, &events->known, now) &&
-           replay_notes(world) && report_difference(world, EVENT_ENTER, now, &events->known);
+    return !world->quiet_layers ||
+           bodies_give_overlap_events(world->bodies.items[pair_first(pair)],
+                                      world->bodies.items[pair_second(pair)]);
 }
 
-void world_forget_events(World *world)
+static bool select_pairs(World *world, LayerPair layers)
 {
-    Events *events = &world->events;
-    const PairList *now = &world->pairs.list;
-    events->watched_steps = STEPS_WATCHED;
-    if (events->report.count == 0 && events->notes.count == 0)
+    EventLog *log = &world->events;
+    const PairList *all = &world->pairs.list;
+    log->now.count = log->before.count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (pair_has_layers(world, all->items[i], layers) && gives_events(world, all->items[i]) &&
+            !ARRAY_PUSH(&world->memory, &log->now, all->items[i]))
+            return false;
+    }
+    for (size_t i = 0; i < log->known.count; i++) {
+        if (pair_has_layers(world, log->known.items[i], layers) &&
+            !ARRAY_PUSH(&world->memory, &log->before, log->known.items[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool takes_all_pairs(const World *world, LayerPair layers)
+{
+    return layers_are_any(layers) && !world->quiet_layers;
+}
+
+static bool subscribe(World *world, LayerPair layers)
+{
+    EventLog *log = &world->events;
+    for (size_t i = 0; i < log->subscriptions.count; i++) {
+        if (layers_match(log->subscriptions.items[i], layers.a, layers.b))
+            return true;
+    }
+    return ARRAY_PUSH(&world->memory, &log->subscriptions, layers);
+}
+
+bool world_report_events(World *world, LayerPair layers)
+{
+    EventLog *log = &world->events;
+    bool all = takes_all_pairs(world, layers);
+    Reading reading = {world, log, layers, all ? &log->known : &log->before,
+                       all ? &world->pairs.list : &log->now};
+    log->report.count = 0;
+    return subscribe(world, layers) && world_list_loud_pairs(world) &&
+           (all || select_pairs(world, layers)) &&
+           ARRAY_RESERVE(&world->memory, &log->known,
+                         log->known.count - reading.before->count + reading.now->count) &&
+           list_noted_pairs(&reading) &&
+           report_difference(&reading, EVENT_EXIT, reading.before, reading.now) &&
+           replay_notes(&reading) &&
+           report_difference(&reading, EVENT_ENTER, reading.now, reading.before);
+}
+
+/* Replaces the known pairs of these layers, by a merge from the end. */
+static void learn_pairs(World *world, LayerPair layers, const PairList *now)
+{
+    PairList *known = &world->events.known;
+    size_t others = 0;
+    for (size_t i = 0; i < known->count && !layers_are_any(layers); i++) {
+        known->items[others] = known->items[i];
+        others += !pair_has_layers(world, known->items[i], layers);
+    }
+    known->count = others + now->count;
+    size_t left = now->count;
+    while (left > 0 && others > 0) {
+        size_t place = others + left - 1;
+        known->items[place] = known->items[others - 1] > now->items[left - 1]
+                                  ? known->items[--others]
+                                  : now->items[--left];
+    }
+    if (left > 0)
+        memcpy(known->items, now->items, left * sizeof *now->items);
+}
+
+void world_forget_events(World *world, LayerPair layers)
+{
+    EventLog *log = &world->events;
+    size_t kept = log->blows.count = 0;
+    for (size_t i = 0; i < log->notes.count && !layers_are_any(layers); i++) {
+        if (!has_layers(world, &log->notes.items[i], layers))
+            event_log_keep(log, i, &kept);
+    }
+    if (log->report.count == 0 && kept == log->notes.count)
         return;
-    if (now->count > 0)
-        memcpy(events->known.items, now->items, now->count * sizeof *now->items);
-    events->known.count = now->count;
-    events->notes.count = 0;
-    world->ghost_count = 0;
-    events_flag_slots(events, &world->states);
+    log->notes.count = kept;
+    learn_pairs(world, layers, takes_all_pairs(world, layers) ? &world->pairs.list : &log->now);
+    if (kept == 0)
+        world->ghost_count = log->next_trim = 0;
+    event_log_flag_slots(log, &world->states);
 }

@@ -1,146 +1,128 @@
 #include "world/query.h"
 
 #include "base/sort.h"
-#include "world/search.h"
+#include "geom/polygon.h"
 
-static bool sort_found(World *world)
+#include <assert.h>
+
+void query_scratch_clear(QueryScratch *scratch, Memory *memory)
 {
-    size_t count = world->found.count;
+    ARRAY_FREE(memory, &scratch->bodies);
+    ARRAY_FREE(memory, &scratch->hits);
+    ARRAY_FREE(memory, &scratch->keys);
+}
+
+static bool lists_id(const QueryOptions *options, uint64_t id)
+{
+    size_t low = 0;
+    for (size_t high = options->ignored_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (options->ignored[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < options->ignored_count && options->ignored[low] == id;
+}
+
+bool query_ignores(const QueryOptions *options, const Body *shape)
+{
+    return (options->self && body_owner(shape) == body_owner(options->self)) ||
+           lists_id(options, shape->id) || (shape->attached && lists_id(options, shape->owner->id));
+}
+
+/* A rect has no radius, so it becomes a polygon. */
+const Shape *shape_grown(const Shape *shape, double margin, GrownShape *storage)
+{
+    if (margin == 0)
+        return shape;
+    storage->shape = *shape;
+    if (shape->kind == SHAPE_RECT) {
+        Vec corners[4];
+        for (int i = 0; i < 4; i++)
+            corners[i] = shape_point(shape, i);
+        double scratch[128];
+        assert(outline_size(4) <= sizeof storage->room &&
+               polygon_scratch_size(4) <= sizeof scratch);
+        if (polygon_build(corners, 4, storage->room, scratch, &storage->shape).status != POLYGON_OK)
+            storage->shape = polygon_of_two(&storage->segment, corners[0], corners[2]);
+    }
+    storage->shape.radius += margin;
+    return &storage->shape;
+}
+
+bool shape_is_above(const Shape *shape, const Shape *platform, double tolerance)
+{
+    Contact contact;
+    if (shape_contact(shape, platform, &contact))
+        return contact.depth <= tolerance && contact.normal.y < -0x1p-20;
+    DistanceResult gap = shape_distance(shape, platform);
+    /* Too near for the nearest points to give a direction. */
+    GrownShape storage;
+    if (gap.distance <= tolerance &&
+        shape_contact(shape_grown(shape, 2 * tolerance, &storage), platform, &contact))
+        return contact.normal.y < -0x1p-20;
+    return gap.on_b.y - gap.on_a.y > gap.distance * 0x1p-20;
+}
+
+static bool sort_bodies(World *world, QueryScratch *scratch)
+{
+    size_t count = scratch->bodies.count;
     if (count < 2)
         return true;
-    if (!ARRAY_RESERVE(&world->memory, &world->keys, 2 * count))
+    if (!ARRAY_RESERVE(&world->memory, &scratch->keys, 2 * count))
         return false;
-    uint64_t *slots = world->keys.items;
+    uint64_t *slots = scratch->keys.items;
     for (size_t i = 0; i < count; i++)
-        slots[i] = world->found.items[i]->slot;
+        slots[i] = scratch->bodies.items[i]->slot;
     sort_keys(slots, slots + count, count);
     for (size_t i = 0; i < count; i++)
-        world->found.items[i] = world->bodies.items[slots[i]];
+        scratch->bodies.items[i] = world->bodies.items[slots[i]];
     return true;
 }
 
-/* The bounds of a long, slanted segment or capsule hold far more than lies near it. */
-static bool gather_near(World *world, const Shape *shape, const Mask *mask)
-{
-    if (shape->kind == SHAPE_SEGMENT || shape->kind == SHAPE_CAPSULE) {
-        Vec from = shape_point(shape, 0);
-        Vec delta = vec_sub(shape_point(shape, 1), from);
-        if (min_of(fabs(delta.x), fabs(delta.y)) > 8 * shape->radius)
-            return world_gather_along(world, box_grow((Box){from, from}, shape->radius), delta,
-                                      mask);
-    }
-    return world_gather(world, shape_bounds(shape), mask);
-}
+typedef bool (*ShapeTest)(const Shape *query, const Shape *other);
 
-bool world_overlapping(World *world, const Shape *shape, const Mask *mask)
+static inline bool find_all(World *world, const Shape *shape, double tolerance, ShapeTest test,
+                            const QueryOptions *options, QueryScratch *scratch)
 {
-    if (!gather_near(world, shape, mask))
+    GrownShape storage;
+    const Shape *grown = shape_grown(shape, options->margin + tolerance, &storage);
+    BodyList *found = &scratch->bodies;
+    if (!world_query_near(world, grown, query_among(options), found))
         return false;
     size_t kept = 0;
-    for (size_t i = 0; i < world->found.count; i++) {
-        Body *body = world->found.items[i];
-        if (&body->shape != shape && shape_overlaps(shape, &body->shape))
-            world->found.items[kept++] = body;
+    for (size_t i = 0; i < found->count; i++) {
+        Body *body = found->items[i];
+        Shape other = body_shape(body);
+        if (test(grown, &other) && !query_ignores(options, body) &&
+            (!options->solid || !body->one_way || shape_is_above(shape, &other, tolerance)))
+            found->items[kept++] = body;
     }
-    world->found.count = kept;
-    return sort_found(world);
+    found->count = kept;
+    return sort_bodies(world, scratch);
 }
 
-bool world_containing(World *world, Vec point, const Mask *mask)
+bool world_overlapping(World *world, const Shape *shape, const QueryOptions *options,
+                       QueryScratch *scratch)
 {
-    if (!world_gather(world, (Box){point, point}, mask))
-        return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < world->found.count; i++) {
-        if (shape_contains(&world->found.items[i]->shape, point))
-            world->found.items[kept++] = world->found.items[i];
-    }
-    world->found.count = kept;
-    return sort_found(world);
+    return find_all(world, shape, 0, shape_overlaps, options, scratch);
 }
 
-bool world_raycast_all(World *world, Vec from, Vec to, const Mask *mask)
+static bool holds_centre(const Shape *point, const Shape *other)
 {
-    if (!world_gather_along(world, (Box){from, from}, vec_sub(to, from), mask))
-        return false;
-    world->sightings.count = 0;
-    for (size_t i = 0; i < world->found.count; i++) {
-        Sighting sighting = {.body = world->found.items[i]};
-        if (shape_raycast(&sighting.body->shape, from, to, &sighting.impact) &&
-            !ARRAY_PUSH(&world->memory, &world->sightings, sighting))
-            return false;
-    }
-    sightings_sort(&world->sightings);
-    return true;
+    return shape_contains(other, shape_position(point));
 }
 
-/* Distances are rounded, so a body whose bounds lie this far off may still tie. */
-static double with_slack(double distance, Vec point)
+bool world_containing(World *world, Vec point, const QueryOptions *options, QueryScratch *scratch)
 {
-    return distance + (distance + fabs(point.x) + fabs(point.y)) * 0x1p-40 + 0x1p-400;
+    Shape dot = shape_circle(point.x, point.y, 0);
+    return options->margin > 0 ? world_overlapping(world, &dot, options, scratch)
+                               : find_all(world, &dot, 0, holds_centre, options, scratch);
 }
 
-typedef struct {
-    Box bounds;
-    double spacing; /* about the least gap between bodies; infinite if there are none */
-} Region;
-
-static Region region_of(const Index *index, Scope scope)
+bool world_touching(World *world, const Shape *shape, double tolerance, const QueryOptions *options,
+                    QueryScratch *scratch)
 {
-    Region region = {box_empty(), INFINITY};
-    for (size_t i = 0; i < index->shelves.count; i++) {
-        const Shelf *shelf = &index->shelves.items[i];
-        if (shelf->count == 0 || !scope_has_shelf(scope, shelf))
-            continue;
-        region.bounds = box_union(region.bounds, shelf->bounds);
-        region.spacing = min_of(region.spacing, 1 / max_of(shelf->per_cell.x, shelf->per_cell.y));
-    }
-    return region;
-}
-
-/* A box round the part of a disc that lies in the region. From far off, that is a sliver. */
-static Box disc_within(Vec point, double radius, Box region)
-{
-    Vec off = vec_sub(point, box_nearest(region, point));
-    Vec half = {sqrt((radius - off.y) * (radius + off.y)),
-                sqrt((radius - off.x) * (radius + off.x))};
-    return (Box){vec_sub(point, half), vec_add(point, half)};
-}
-
-static void keep_nearest(const BodyList *bodies, Vec point, Nearest *nearest)
-{
-    Shape probe = shape_circle(point.x, point.y, 0);
-    for (size_t i = 0; i < bodies->count; i++) {
-        Body *body = bodies->items[i];
-        double best = nearest->gap.distance;
-        if (box_distance(shape_bounds(&body->shape), point) > with_slack(best, point))
-            continue;
-        DistanceResult gap = shape_distance(&probe, &body->shape);
-        if (!nearest->body || gap.distance < best ||
-            (gap.distance == best && body->id < nearest->body->id))
-            *nearest = (Nearest){body, gap};
-    }
-}
-
-bool world_nearest(World *world, Vec point, const Mask *mask, Nearest *nearest)
-{
-    *nearest = (Nearest){.gap.distance = INFINITY};
-    if (!world_prepare_search(world, scope_of(mask)))
-        return false;
-    Region region = region_of(&world->index, scope_of(mask));
-    if (region.spacing == INFINITY)
-        return true;
-    double least = box_distance(region.bounds, point);
-    double beyond = region.spacing / 2;
-    while (beyond < 64 * SHAPE_LIMIT) {
-        double radius = min_of(max_of(nearest->gap.distance, least), least + beyond);
-        if (!world_gather(world, disc_within(point, with_slack(radius, point), region.bounds),
-                          mask))
-            return false;
-        keep_nearest(&world->found, point, nearest);
-        if (nearest->gap.distance <= radius)
-            break;
-        beyond *= 3;
-    }
-    return true;
+    return find_all(world, shape, tolerance, shape_touches, options, scratch);
 }

@@ -1,190 +1,168 @@
-#include "world/raycast.h"
+/* Rays and shape casts. */
+#include "world/query.h"
 
-#include "base/f64x2.h"
-#include "broadphase/grid_traversal.h"
-#include "broadphase/linear_scan.h"
-
-enum { LONGEST_MARCH = 512 };
-
-/* A march gives up this near to a corner, in cells: it might miss a tile that hangs over. */
-#define CORNER_MARGIN (2 * TILE_OVERHANG)
+static bool comes_from_above(const Shape *shape, Vec delta, const Shape *platform,
+                             const Impact *impact)
+{
+    return impact->normal.y < -0x1p-20 && vec_dot(delta, impact->normal) < 0 &&
+           (impact->t > 0 || !shape_overlaps(shape, platform));
+}
 
 typedef struct {
-    Both from, to, delta;
     const World *world;
-    const Mask *mask;
-    RayHit *first;
+    const QueryOptions *options;
+    RayQuery query;
 } Ray;
 
-typedef enum { MISSED, HIT, TOO_CLOSE_TO_CALL } Verdict;
-
-/* Most rays are decided by the bounds on the card, without a look at the body. A time has a
- * relative error of three roundings. A ray along an axis gives infinities, or NaN on an edge. */
-static inline Verdict cast_at_bounds(const Ray *ray, const Box *box, Impact *impact)
+static bool ray_hits(const Ray *ray, const Body *body, Impact *out)
 {
-    Both a = (both_of(box->min) - ray->from) / ray->delta;
-    Both b = (both_of(box->max) - ray->from) / ray->delta;
-    /* In this order, a NaN in either shows in one of the two. */
-    Both in = both_min(a, b), out = both_max(b, a);
-    if (!both_hold(in <= out))
-        return TOO_CLOSE_TO_CALL;
-    double start = max_of(in[0], in[1]);
-    double end = min_of(min_of(out[0], out[1]), 1);
-    if (!(start > 0x1p-900 && start < end * (1 - 0x1p-48)))
-        return end < -0x1p-900 || start > fabs(end) * (1 + 0x1p-48) + 0x1p-900 ? MISSED
-                                                                               : TOO_CLOSE_TO_CALL;
-    BothBits is_last = in > both_swapped(in);
-    is_last[1] = ~is_last[0];
-    *impact = (Impact){start, vec_of(both_where(is_last, both_opposite_sign(ray->delta)))};
-    return HIT;
+    Shape shape = body_shape(body);
+    Vec from = ray->query.from, to = ray->query.to;
+    if (!shape_raycast(&shape, from, to, out))
+        return false;
+    Shape start = shape_circle(from.x, from.y, 0);
+    return !ray->query.refuses ||
+           (mask_has(ray->options->mask, body->layer) && !query_ignores(ray->options, body) &&
+            (!ray->options->solid || !body->one_way ||
+             comes_from_above(&start, vec_sub(to, from), &shape, out)));
 }
 
-static inline void keep_first(RayHit *first, RayHit hit)
-{
-    if (hit.impact.t < first->impact.t ||
-        (hit.impact.t == first->impact.t && hit.slot < first->slot))
-        *first = hit;
-}
-
-static inline __attribute__((always_inline)) void test_slot(const Ray *ray, uint32_t slot)
-{
-    const Card *card = &ray->world->index.cards.items[slot];
-    Impact impact;
-    Verdict verdict =
-        card->is_rect ? cast_at_bounds(ray, &card->bounds, &impact) : TOO_CLOSE_TO_CALL;
-    if (verdict == MISSED)
-        return;
-    Body *const *body = &ray->world->bodies.items[slot];
-    if ((ray->mask && !mask_has(ray->mask, (*body)->layer)) ||
-        (verdict != HIT &&
-         !shape_raycast(&(*body)->shape, vec_of(ray->from), vec_of(ray->to), &impact)))
-        return;
-    keep_first(ray->first, (RayHit){slot, impact});
-}
-
-static double visit_slot(void *context, uint32_t slot)
+static bool test_slot(void *context, uint32_t slot, Impact *out)
 {
     const Ray *ray = context;
-    test_slot(ray, slot);
-    return ray->first->impact.t;
+    return ray_hits(ray, ray->world->bodies.items[slot], out);
 }
 
-/* A ray on its way from cell to cell, in whole numbers for a quick loop. */
+static inline void ray_begin(Ray *ray, const World *world, Vec from, Vec to,
+                             const QueryOptions *options)
+{
+    bool refuses = mask_beyond_bits(options->mask) || options->solid || options->self ||
+                   options->ignored_count > 0;
+    *ray = (Ray){world, options, {from, to, test_slot, ray, refuses}};
+}
+
+static bool list_ray_hits(World *world, const Ray *ray, QueryScratch *scratch)
+{
+    scratch->hits.count = 0;
+    for (size_t i = 0; i < scratch->bodies.count; i++) {
+        CastHit hit = {.body = scratch->bodies.items[i]};
+        if (ray_hits(ray, hit.body, &hit.impact) &&
+            !ARRAY_PUSH(&world->memory, &scratch->hits, hit))
+            return false;
+    }
+    cast_hits_sort(&scratch->hits);
+    return true;
+}
+
+static bool scan_ray(World *world, const Ray *ray, QueryScratch *scratch)
+{
+    Vec ends[2] = {ray->query.from, ray->query.to};
+    return world_scan(world, box_around(ends[0], ends[1]), ends, query_among(ray->options),
+                      &scratch->bodies) &&
+           list_ray_hits(world, ray, scratch);
+}
+
+static RayHit ray_hit_of(const CastHit *hit)
+{
+    return hit && hit->body ? (RayHit){hit->body->slot, hit->impact} : (RayHit){NO_ID, {.t = 1}};
+}
+
+static __attribute__((noinline)) bool cast_thick_ray(World *world, const Ray *ray, RayHit *first)
+{
+    Shape dot = shape_circle(ray->query.from.x, ray->query.from.y, 0);
+    CastHit hit;
+    bool done =
+        world_shape_cast(world, &dot, vec_sub(ray->query.to, ray->query.from), ray->options, &hit);
+    *first = ray_hit_of(&hit);
+    return done;
+}
+
+bool world_raycast(World *world, Vec from, Vec to, const QueryOptions *options,
+                   QueryScratch *scratch, RayHit *first)
+{
+    Ray ray;
+    ray_begin(&ray, world, from, to, options);
+    if (options->margin > 0)
+        return cast_thick_ray(world, &ray, first);
+    Scope scope = scope_of(query_among(options));
+    if (world_should_scan(world, scope)) {
+        if (!scan_ray(world, &ray, scratch))
+            return false;
+        *first = ray_hit_of(scratch->hits.count > 0 ? scratch->hits.items : NULL);
+        return true;
+    }
+    if (!world_update_grid(world, scope))
+        return false;
+    *first = grid_raycast(&world->broadphase.grid, &world->memory, scope, &ray.query);
+    return true;
+}
+
+bool world_raycast_all(World *world, Vec from, Vec to, const QueryOptions *options,
+                       QueryScratch *scratch)
+{
+    Shape dot = shape_circle(from.x, from.y, 0);
+    if (options->margin > 0)
+        return world_shape_cast_all(world, &dot, vec_sub(to, from), options, scratch);
+    Ray ray;
+    ray_begin(&ray, world, from, to, options);
+    if (world_should_scan(world, scope_of(query_among(options))))
+        return scan_ray(world, &ray, scratch);
+    return world_query_swept(world, (Box){from, from}, vec_sub(to, from), query_among(options),
+                             &scratch->bodies) &&
+           list_ray_hits(world, &ray, scratch);
+}
+
 typedef struct {
-    /* How far the corner ahead lies to the side of the ray, plus half of `doubt`. */
-    int64_t side;
-    uint64_t doubt; /* a side from 0 to this is too near to the corner to call */
-    uint64_t chain;
-    int64_t side_down, side_across; /* what a step down does, and what one across does besides */
-    uint64_t chain_down, chain_across;
-    int64_t columns, steps_left;
-} March;
+    const QueryOptions *options;
+    const Shape *shape;
+    Vec delta;
+    CastHit *first;
+} ShapeCast;
 
-/* False at the end of the way, and at a corner. */
-static inline bool advance(March *march)
+static bool cast_hits(const ShapeCast *cast, const Body *body, Impact *out)
 {
-    if ((uint64_t)march->side < march->doubt || --march->steps_left < 0)
-        return false;
-    int64_t across = -(int64_t)(march->side < 0);
-    march->side += (across & march->side_across) - march->side_down;
-    march->chain += ((uint64_t)across & march->chain_across) + march->chain_down;
-    march->columns -= across;
-    return true;
+    Shape other = body_shape(body);
+    return !query_ignores(cast->options, body) &&
+           shape_sweep(cast->shape, cast->delta, &other, out) &&
+           (!cast->options->solid || !body->one_way ||
+            comes_from_above(cast->shape, cast->delta, &other, out));
 }
 
-/* Goes through a shelf of tiles. False if it cannot be sure that it has seen all. */
-static bool march_through(const Ray *ray, const Shelf *shelf)
+static double keep_first(void *context, Body *body)
 {
-    Both per_cell = both_of(shelf->per_cell);
-    Both start = (ray->from - both_of(shelf->origin)) * per_cell;
-    Both speed = both_abs(ray->delta * per_cell); /* cells in the whole ray */
-    if (!both_hold(both_abs(start) + speed < 0x1p23))
-        return false;
-    BothBits backwards = ray->delta < 0;
-    Both cell = both_floor(start);
-    Both far_sides = cell + both_where(~backwards, (Both){1, 1});
-    Both gap = both_abs(far_sides - start);
-    if (!both_hold(both_abs(gap - 0.5) <= 0.5 - CORNER_MARGIN))
-        return false;
-    Both sides = both_swapped(speed) * 0x1p36, corner = gap * sides;
-    int64_t side_down = (int64_t)sides[1], side_across = (int64_t)sides[0] + side_down;
-    int64_t margin = side_across / (int64_t)(1 / CORNER_MARGIN) + 2 * LONGEST_MARCH;
-    int64_t steps = (int64_t)((speed[0] + speed[1]) * ray->first->impact.t) + 3;
-    steps = steps < LONGEST_MARCH ? steps : LONGEST_MARCH;
-    uint64_t chain_down = (uint64_t)(backwards[1] | 1) * shelf->stride;
-    March march = {
-        .side = (int64_t)(corner[0] - corner[1]) + margin,
-        .side_across = side_across,
-        .side_down = side_down,
-        .doubt = 2 * (uint64_t)margin,
-        .chain = (uint64_t)(int64_t)cell[1] * shelf->stride + (uint64_t)(int64_t)cell[0],
-        .chain_across = (uint64_t)(backwards[0] | 1) - chain_down,
-        .chain_down = chain_down,
-        .steps_left = steps,
-    };
-    const uint32_t *chains = shelf->chains.items;
-    uint64_t wrap = shelf->chains.count - 1;
-    const Card *cards = ray->world->index.cards.items;
-    do {
-        uint32_t slot = chains[march.chain & wrap];
-        /* Asked for before the branch, which is often mispredicted. NO_SLOT counts as -1. */
-        __builtin_prefetch((const void *)((uintptr_t)cards + (int32_t)slot * sizeof(Card)));
-        if (__builtin_expect(slot == NO_SLOT, 1))
-            continue;
-        for (; slot != NO_SLOT; slot = cards[slot].next)
-            test_slot(ray, slot);
-        Both passed = {(double)march.columns, (double)(steps - march.steps_left - march.columns)};
-        if (both_hold(gap + passed - ray->first->impact.t * speed > CORNER_MARGIN))
-            return true;
-    } while (advance(&march));
-    return march.steps_left < 0 && steps < LONGEST_MARCH;
+    const ShapeCast *cast = context;
+    CastHit hit = {.body = body};
+    if (cast_hits(cast, body, &hit.impact) &&
+        (!cast->first->body || cast_hit_before(&hit, cast->first)))
+        *cast->first = hit;
+    return cast->first->impact.t;
 }
 
-/* Takes a copy, so that the caller's can stay in registers. */
-static __attribute__((noinline)) void trace_ray(Ray ray, const Shelf *shelf)
+bool world_shape_cast(World *world, const Shape *shape, Vec delta, const QueryOptions *options,
+                      CastHit *first)
 {
-    Trace trace;
-    Vec from = vec_of(ray.from);
-    trace_begin(&trace, &ray.world->index, (Box){from, from}, vec_of(ray.delta), visit_slot, &ray);
-    trace_limit(&trace, ray.first->impact.t);
-    trace_shelf(&trace, shelf);
+    GrownShape storage;
+    ShapeCast cast = {options, shape_grown(shape, options->margin, &storage), delta, first};
+    *first = (CastHit){NULL, {.t = 1}};
+    return world_cast_box(world, shape_bounds(cast.shape), delta, query_among(options), keep_first,
+                          &cast);
 }
 
-static __attribute__((noinline)) bool sift_ray(World *world, Vec from, Vec to, const Mask *mask,
-                                               RayHit *first)
+bool world_shape_cast_all(World *world, const Shape *shape, Vec delta, const QueryOptions *options,
+                          QueryScratch *scratch)
 {
-    if (!world_sift(world, box_around(from, to), (Vec[]){from, to}, mask, scope_of(mask)))
+    GrownShape storage;
+    ShapeCast cast = {options, shape_grown(shape, options->margin, &storage), delta, NULL};
+    scratch->hits.count = 0;
+    if (!world_query_swept(world, shape_bounds(cast.shape), delta, query_among(options),
+                           &scratch->bodies))
         return false;
-    for (size_t i = 0; i < world->found.count; i++) {
-        RayHit hit = {.slot = world->found.items[i]->slot};
-        if (shape_raycast(&world->found.items[i]->shape, from, to, &hit.impact))
-            keep_first(first, hit);
+    for (size_t i = 0; i < scratch->bodies.count; i++) {
+        CastHit hit = {.body = scratch->bodies.items[i]};
+        if (cast_hits(&cast, hit.body, &hit.impact) &&
+            !ARRAY_PUSH(&world->memory, &scratch->hits, hit))
+            return false;
     }
-    return true;
-}
-
-static bool is_near(const Ray *ray, Box box)
-{
-    return both_hold(both_max(both_min(ray->from, ray->to), both_of(box.min)) <=
-                     both_min(both_max(ray->from, ray->to), both_of(box.max)));
-}
-
-bool world_raycast(World *world, Vec from, Vec to, const Mask *mask, RayHit *first)
-{
-    Scope scope = scope_of(mask);
-    *first = (RayHit){NO_SLOT, {.t = 1}};
-    if (sifting_pays(world, scope))
-        return sift_ray(world, from, to, mask, first);
-    if (!world_prepare_search(world, scope))
-        return false;
-    Both start = both_of(from), end = both_of(to);
-    Ray ray = {start, end, end - start, world, mask_beyond_lanes(mask), first};
-    for (size_t i = 0; i < world->index.shelves.count; i++) {
-        const Shelf *shelf = &world->index.shelves.items[i];
-        if (!scope_has_shelf(scope, shelf) || !is_near(&ray, shelf->bounds))
-            continue;
-        if (shelf->chains.count == 1 || !shelf_holds_tiles(shelf) || !march_through(&ray, shelf))
-            trace_ray(ray, shelf);
-    }
+    cast_hits_sort(&scratch->hits);
     return true;
 }

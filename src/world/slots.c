@@ -4,10 +4,10 @@
 
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
-static uint64_t word_at(const SlotStates *states, size_t slot)
+static uint64_t word_at(const SlotFlags *flagged, size_t slot)
 {
     uint64_t word;
-    memcpy(&word, states->items + slot, sizeof word);
+    memcpy(&word, flagged->items + slot, sizeof word);
     return word;
 }
 
@@ -19,9 +19,9 @@ static uint64_t matches(uint64_t word, unsigned flags)
     return ~(((missing & low_bits) + low_bits) | missing) >> 7 & EACH_BYTE;
 }
 
-void slot_scan_begin(SlotScan *scan, const SlotStates *states, unsigned flags)
+void slot_scan_begin(SlotScan *scan, const SlotFlags *flagged, unsigned flags)
 {
-    scan->states = states;
+    scan->all = flagged;
     scan->flags = flags;
     scan->next = 0;
     scan->count = 0;
@@ -29,12 +29,12 @@ void slot_scan_begin(SlotScan *scan, const SlotStates *states, unsigned flags)
 
 bool slot_scan_next(SlotScan *scan)
 {
-    const SlotStates states = *scan->states;
+    const SlotFlags all = *scan->all;
     unsigned flags = scan->flags;
     size_t count = 0;
     size_t slot = scan->next;
-    for (; slot < states.count && count < SLOT_BATCH; slot += SLOTS_PER_WORD) {
-        uint64_t found = matches(word_at(&states, slot), flags);
+    for (; slot < all.count && count < SLOT_BATCH; slot += SLOTS_PER_WORD) {
+        uint64_t found = matches(word_at(&all, slot), flags);
         if (found == EACH_BYTE) {
             for (uint32_t i = 0; i < SLOTS_PER_WORD; i++)
                 scan->slots[count + i] = (uint32_t)slot + i;
@@ -42,7 +42,7 @@ bool slot_scan_next(SlotScan *scan)
         } else if (found) {
             for (uint32_t i = 0; i < SLOTS_PER_WORD; i++) {
                 scan->slots[count] = (uint32_t)slot + i;
-                count += (states.items[slot + i] & flags) == flags;
+                count += (all.items[slot + i] & flags) == flags;
             }
         }
     }
@@ -51,12 +51,12 @@ bool slot_scan_next(SlotScan *scan)
     return count > 0;
 }
 
-size_t slots_count(const SlotStates *states, unsigned flags)
+size_t slots_count(const SlotFlags *flagged, unsigned flags)
 {
-    const SlotStates all = *states;
+    const SlotFlags all = *flagged;
     size_t count = 0;
     size_t slot = 0;
-#ifdef WIDE_X86
+#ifdef SIMD_X86
     __m128i wanted = _mm_set1_epi8((char)flags);
     __m128i sums = _mm_setzero_si128();
     for (; slot + sizeof wanted <= all.count; slot += sizeof wanted) {
@@ -71,15 +71,15 @@ size_t slots_count(const SlotStates *states, unsigned flags)
     return count;
 }
 
-void slots_raise(SlotStates *states, unsigned flags)
+void slots_raise(SlotFlags *flagged, unsigned flags)
 {
-    for (size_t slot = 0; slot < states->count; slot++)
-        states->items[slot] |= (uint8_t)flags;
+    for (size_t slot = 0; slot < flagged->count; slot++)
+        flagged->items[slot] |= (uint8_t)flags;
 }
 
-void slots_lower(SlotStates *states, unsigned flags)
+void slots_lower(SlotFlags *flagged, unsigned flags)
 {
-    const SlotStates all = *states;
+    const SlotFlags all = *flagged;
     for (size_t slot = 0; slot < all.count; slot += SLOTS_PER_WORD) {
         uint64_t word = word_at(&all, slot) & ~(flags * EACH_BYTE);
         memcpy(all.items + slot, &word, sizeof word);

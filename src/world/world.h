@@ -1,42 +1,55 @@
-/* A world holds bodies and answers questions about them. It calls nothing of its user's but the
- * allocator. A function that returns false has run out of memory, and has left the world sound. */
+/* A world holds bodies, in arrays by slot. It calls nothing of its user's but the allocator. A
+ * function that returns false has run out of memory, and has left the world sound.
+ * query.h, pairs.h and events.h answer questions about it. */
 #ifndef GRAZE_WORLD_WORLD_H
 #define GRAZE_WORLD_WORLD_H
 
 #include "base/memory.h"
-#include "broadphase/grid.h"
-#include "broadphase/sap.h"
-#include "mover/movement.h"
+#include "broadphase/broadphase.h"
 #include "world/body.h"
-#include "world/cast_hits.h"
-#include "world/events.h"
-#include "world/pairs.h"
+#include "world/event_log.h"
+#include "world/pair_cache.h"
+#include "world/part.h"
 #include "world/slots.h"
 
-enum { WORLD_BODY_LIMIT = 1 << SLOT_BITS };
+enum { WORLD_BODY_LIMIT = BROADPHASE_ID_LIMIT };
 
-typedef ARRAY(Body *) BodyList;
+/* The broadphase keeps these sets apart, so a search of some costs nothing for the others. */
+enum { SET_SOLID, SET_SENSOR, SET_CROWD, SET_DYNAMIC };
 
 struct World {
+    /* By slot, so in the order of id. Each has bodies.count rows, and moves when a body is added.
+     */
+    Vec *positions;
+    Vec *velocities;
+    BodyList bodies;  /* NULL where one was removed */
+    uint32_t *layers; /* kept after a removal, for the events that name it */
+    SlotFlags states, traits;
+    size_t position_capacity, velocity_capacity, layer_capacity;
+
     Memory memory;
-    BodyList bodies; /* by slot, so in the order of id; NULL where one was removed */
-    SlotStates states;
-    size_t count; /* of bodies */
-    size_t sensor_count;
-    size_t ghost_count;    /* slots of removed bodies that the last packing had to keep */
-    uint64_t moving_lanes; /* those in which a body has ever had a velocity */
+    size_t count; /* of shapes */
+    size_t sensor_count, kinematic_count, crowd_count, dynamic_count, attached_count;
+    size_t ghost_count; /* slots of removed bodies that the last packing had to keep */
     uint64_t last_id;
+    Vec gravity;
+    bool sleepless;
+    /* The bits of the layers that have ever had: a shape that may be SLOT_MOVING or follow one; a
+     * part of a kinematic or dynamic body; a quiet shape (see body_is_quiet). */
+    uint64_t moving_layers, stepped_layers, quiet_layers;
+    double top_pace; /* no less than the body_pace of any slot that is moving and non-solid */
+    /* By layer bit. Grows when a shape there that is no part of a character or a crowd may have
+     * been added, removed, moved or changed. */
+    uint64_t revisions[LAYER_BITS];
     uint64_t searches, earlier_searches; /* since the last step, and between the two before */
-    Index index;
-    Crowd crowd;
-    Pairs pairs;
-    Events events;
-    Movement movement;
-    BodyList found; /* the result of the last search */
-    Sightings sightings;
-    ARRAY(uint64_t) keys;
-    BodyList solids; /* those that a step hands to world_respond */
+    Broadphase broadphase;
+    PairCache pairs;
+    EventLog events;
+    Part parts[PART_COUNT];
+    bool watched; /* a part wants to be told of changes */
 };
+
+/* world.c */
 
 /* Allocates nothing. */
 void world_init(World *world, Reallocate reallocate, void *context);
@@ -48,9 +61,9 @@ void world_clear(World *world);
 bool world_add(World *world, Body *body);
 
 /* Adds the slot of a body that has been removed, for the events of a saved world to name. */
-bool world_add_ghost(World *world);
+bool world_add_ghost(World *world, uint32_t layer);
 
-/* Cannot fail. */
+/* Cannot fail. Shapes that were attached to it stay, as bodies of their own. */
 void world_remove(World *world, Body *body);
 
 /* Removing leaves gaps among the slots. Close them when this says so. */
@@ -61,6 +74,68 @@ bool world_wants_packing(const World *world);
 typedef void (*SlotMoved)(void *context, uint32_t from, uint32_t to);
 void world_pack(World *world, SlotMoved moved, void *context);
 
+/* Pads a pass's own list with zeros, to an item for each slot. */
+bool world_extend_by_slot(World *world, IdList *list);
+
+void *world_make_part(World *world, const PartType *type);
+
+/* The state of a part, all zero at first. It keeps its address. NULL if memory ran out. */
+static inline void *world_part(World *world, const PartType *type)
+{
+    void *state = world->parts[type->id].state;
+    return state ? state : world_make_part(world, type);
+}
+
+/* Reading a body, in a world or not. */
+
+static inline Vec body_position(const Body *body)
+{
+    return body->world ? body->world->positions[body->slot] : body->parked.position;
+}
+
+static inline Vec body_velocity(const Body *body)
+{
+    return body->world ? body->world->velocities[body->slot] : body->parked.velocity;
+}
+
+static inline bool body_is_moving(const Body *body)
+{
+    return !vec_is_zero(body_velocity(body));
+}
+
+static inline Shape body_shape(const Body *body)
+{
+    return body_shape_at(body, body_position(body));
+}
+
+/* body_shape as a pointer, which lasts to the end of the block. */
+#define SHAPE_OF(body) ((const Shape[]){body_shape(body)})
+
+static inline Box body_bounds(const Body *body)
+{
+    return shape_bounds(SHAPE_OF(body));
+}
+
+/* How many times its own thickness it goes in a second, along x or y. */
+double body_pace(const Body *body);
+
+/* Two quiet shapes give no "enter" or "exit" with each other. */
+static inline bool body_is_quiet(const Body *shape)
+{
+    const Body *body = body_owner(shape);
+    return shape->silent || body->silent || (body->type >= TYPE_CROWD && !shape->sensor);
+}
+
+static inline unsigned slot_set(const World *world, uint32_t slot)
+{
+    return world->traits.items[slot] >> TRAIT_SET_SHIFT;
+}
+
+static inline Group slot_group(const World *world, uint32_t slot)
+{
+    return (Group){(uint8_t)layer_bit_number(world->layers[slot]), (uint8_t)slot_set(world, slot)};
+}
+
 /* For a loop over the bodies in order: they lie far apart in memory. */
 PREFETCHER void world_prefetch_beyond(const World *world, size_t slot)
 {
@@ -69,63 +144,67 @@ PREFETCHER void world_prefetch_beyond(const World *world, size_t slot)
         body_prefetch(world->bodies.items[ahead]);
 }
 
-void world_catch_up_now(World *world);
+/* change.c: writing a body, in a world or not. None can fail. Attached shapes follow their body,
+ * and the parts are told. */
 
-/* body_catch_up for every body. */
-static inline void world_catch_up(World *world)
+void body_set_position(Body *body, Vec position);
+void body_set_velocity(Body *body, Vec velocity);
+void body_set_spin(Body *body, double spin);
+
+/* Takes the shape's kind, size, position and outline. A circle keeps its angle. */
+void body_set_shape(Body *body, const Shape *shape);
+
+/* A rect does not turn. */
+void body_set_angle(Body *body, double angle);
+
+/* Call after a write to its type, layer, mask, response, material or any flag. */
+void body_changed(Body *body);
+
+/* For the passes of a step. They write `positions`, and `velocities` and `spin` of bodies that have
+ * a type, directly. Then these bring the rest up to date, and tell no part. */
+
+void world_slots_moved(World *world, const uint32_t *slots, size_t count);
+
+/* Sets the angle of a body, which must then be passed to world_slots_moved. */
+void body_turn_in_step(Body *body, double angle);
+
+/* Call after moving SLOT_MOVING slots that were SLOT_PLAIN and SLOT_UNINDEXED, and raising their
+ * SLOT_UNPAIRED. */
+void world_plain_slots_moved(World *world);
+
+/* For the world's own files. */
+void world_tell_parts(World *world, Body *body, Change change);
+void world_take_traits(World *world, const Body *shape);
+void world_forget_traits(World *world, const Body *body);
+
+/* attachment.c */
+
+/* Makes a shape part of a body, where it lies now. Both are in one world, `body` is not attached,
+ * and `shape` is a lone one. */
+bool world_attach(Body *shape, Body *body);
+
+/* Makes an attached shape its own body again. */
+void world_detach(Body *shape);
+
+/* Where an attached shape would be, with its body at this position. */
+Vec attachment_position(const Body *shape, Vec owner_position);
+
+/* The same for any shape of a body, which may be the body itself. */
+static inline Vec position_on_body(const Body *shape, const Body *body, Vec body_position)
 {
-    if (world->crowd.ahead)
-        world_catch_up_now(world);
+    return shape == body ? body_position : attachment_position(shape, body_position);
 }
 
-static inline void world_body_flag(Body *body, uint8_t flags)
-{
-    World *world = body->world;
-    uint8_t state = world->states.items[body->slot];
-    world->states.items[body->slot] = state | flags;
-    world->pairs.current = false;
-    if (!(state & SLOT_UNFILED))
-        index_enqueue(&world->index, body);
-}
+/* Round all the shapes of a body, with that at this position. */
+Box compound_bounds(const Body *body, Vec position);
 
-/* After a write to a body, in a world or not, call the one of these that fits. None can fail. */
+/* Writes the position and angle that an attached shape has by its body's. Tells nobody. */
+void attachment_follow(Body *shape);
 
-/* Its shape: position, size or angle. */
-static inline void world_body_moved(Body *body)
-{
-    if (body->world)
-        world_body_flag(body, SLOT_CHANGED);
-}
+/* Makes the place where an attached shape now lies its place on the body. */
+void attachment_measure(Body *shape);
 
-/* Its position alone, which this writes: quicker than a write and then world_body_moved. */
-static inline void world_body_place(Body *body, Vec position)
-{
-    body->shape.x = position.x;
-    body->shape.y = position.y;
-    World *world = body->world;
-    if (!world)
-        return;
-    uint8_t state = world->states.items[body->slot];
-    if (state & SLOT_UNMARKED || shape_has_outline(&body->shape)) {
-        world_body_flag(body, SLOT_CHANGED);
-        return;
-    }
-    world->crowd.proxies.items[body->slot].position = position;
-    world_body_flag(body, SLOT_UNFILED | SLOT_UNPAIRED);
-}
-
-/* Its velocity or response. */
-static inline void world_body_steered(Body *body)
-{
-    if (!body->world)
-        return;
-    uint8_t *state = &body->world->states.items[body->slot];
-    *state = (uint8_t)((*state & ~SLOT_MOVING) | SLOT_UNMARKED |
-                       (body_is_moving(body) ? SLOT_MOVING : 0));
-    body->world->moving_lanes |= body_is_moving(body) ? lane_bit(layer_lane(body->layer)) : 0;
-}
-
-/* Its layer, mask or sensor. */
-void world_body_changed(Body *body);
+/* Of a body with its solid attachments. */
+double body_mass(const Body *body);
 
 #endif

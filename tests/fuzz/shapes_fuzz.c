@@ -100,8 +100,8 @@ static void check(lua_State *L, bool holds, const char *condition)
 {
     if (holds)
         return;
-    show_shape(check_shape(L, FIRST_SHAPE));
-    show_shape(check_shape(L, SECOND_SHAPE));
+    show_shape(SHAPE_OF(check_body(L, FIRST_SHAPE)));
+    show_shape(SHAPE_OF(check_body(L, SECOND_SHAPE)));
     (void)fprintf(stderr, "broken: %s\n", condition);
     abort();
 }
@@ -185,7 +185,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     write_fields(L, &input, SECOND_SHAPE);
     Vec move = {clamp(decode_number(&input), -SHAPE_LIMIT, SHAPE_LIMIT), 0};
     move.y = clamp(decode_number(&input), -SHAPE_LIMIT, SHAPE_LIMIT);
-    check_agreement(L, check_shape(L, FIRST_SHAPE), check_shape(L, SECOND_SHAPE), move);
+    check_agreement(L, SHAPE_OF(check_body(L, FIRST_SHAPE)), SHAPE_OF(check_body(L, SECOND_SHAPE)),
+                    move);
 
     static const char *const calls[][2] = {
         {"contains", "ann"},       {"raycast", "annnn"}, {"sweep", "bnna"},

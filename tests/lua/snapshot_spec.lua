@@ -11,7 +11,7 @@ end
 
 -- Puts the header and a right checksum round a payload.
 local function sealed(payload, version)
-  local bytes, sum = "GRZS" .. string.char(version or 1) .. payload, 0xffffffff
+  local bytes, sum = "GRZS" .. string.char(version or 2) .. payload, 0xffffffff
   for i = 1, #bytes do
     sum = sum ~ bytes:byte(i)
     for _ = 1, 8 do
@@ -231,7 +231,7 @@ describe("the format", function()
   it("refuses other bytes, and a later version", function()
     raises("not a snapshot", graze.restore, "return 1")
     raises("string expected, got table", graze.restore, {})
-    raises("format version 2", graze.restore, sealed("\0\0", 2))
+    raises("format version 3", graze.restore, sealed("\0\0", 3))
   end)
 
   it("notices every changed byte and every cut", function()

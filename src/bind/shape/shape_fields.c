@@ -18,7 +18,7 @@ static const struct {
     [FIELD_RADIUS] = {"radius", CIRCLES | CAPSULES},
     [FIELD_W] = {"w", RECTS},
     [FIELD_H] = {"h", RECTS},
-    [FIELD_ANGLE] = {"angle", WITH_OUTLINE},
+    [FIELD_ANGLE] = {"angle", CIRCLES | WITH_OUTLINE},
     [FIELD_X1] = {"x1", WITH_ENDS},
     [FIELD_Y1] = {"y1", WITH_ENDS},
     [FIELD_X2] = {"x2", WITH_ENDS},
@@ -33,9 +33,9 @@ const char *shape_field_name(ShapeField field)
     return fields[field].name;
 }
 
-bool shape_has_field(const Shape *shape, ShapeField field)
+bool shape_has_field(const Body *body, ShapeField field)
 {
-    return fields[field].kinds >> shape->kind & 1;
+    return fields[field].kinds >> body->kind & 1;
 }
 
 static double *end_coordinate(Vec ends[2], ShapeField field)
@@ -57,8 +57,7 @@ static double number_in_field(const Shape *shape, ShapeField field)
         return shape->w;
     case FIELD_H:
         return shape->h;
-    case FIELD_ANGLE:
-        return shape->outline->angle;
+
     case FIELD_RIGHT:
         return rect_bounds(shape).max.x;
     case FIELD_BOTTOM:
@@ -68,12 +67,13 @@ static double number_in_field(const Shape *shape, ShapeField field)
     }
 }
 
-void push_shape_field(lua_State *L, const Shape *shape, ShapeField field)
+void push_shape_field(lua_State *L, const Body *body, ShapeField field)
 {
     if (field == FIELD_KIND)
-        lua_pushstring(L, shape_kind_name(shape->kind));
+        lua_pushstring(L, shape_kind_name((ShapeKind)body->kind));
     else
-        lua_pushnumber(L, number_in_field(shape, field));
+        lua_pushnumber(L, field == FIELD_ANGLE ? body_angle(body)
+                                               : number_in_field(SHAPE_OF(body), field));
 }
 
 static void write_end(lua_State *L, Shape *shape, ShapeField field, double value)
@@ -88,9 +88,9 @@ static void write_end(lua_State *L, Shape *shape, ShapeField field, double value
 
 void write_shape_field(lua_State *L, Body *body, ShapeField field, int value_index)
 {
-    Shape *shape = &body->shape;
+    Shape shape = body_shape(body);
     if (field >= FIELD_RIGHT)
-        luaL_error(L, "%s's field '%s' is read-only", shape_type_name(shape->kind),
+        luaL_error(L, "%s's field '%s' is read-only", shape_type_name(shape.kind),
                    fields[field].name);
     bool is_size = field == FIELD_RADIUS || field == FIELD_W || field == FIELD_H;
     double value;
@@ -99,25 +99,25 @@ void write_shape_field(lua_State *L, Body *body, ShapeField field, int value_ind
 
     switch (field) {
     case FIELD_X:
-        shape->x = value;
+        shape.x = value;
         break;
     case FIELD_Y:
-        shape->y = value;
+        shape.y = value;
         break;
     case FIELD_RADIUS:
-        shape->radius = value;
+        shape.radius = value;
         break;
     case FIELD_W:
-        shape->w = value;
+        shape.w = value;
         break;
     case FIELD_H:
-        shape->h = value;
+        shape.h = value;
         break;
     case FIELD_ANGLE:
-        shape_set_angle(shape, value);
-        break;
+        body_set_angle(body, value);
+        return;
     default:
-        write_end(L, shape, field, value);
+        write_end(L, &shape, field, value);
     }
-    shape_written(body);
+    body_set_shape(body, &shape);
 }

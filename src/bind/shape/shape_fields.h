@@ -22,10 +22,10 @@ typedef enum {
 } ShapeField;
 
 const char *shape_field_name(ShapeField field);
-bool shape_has_field(const Shape *shape, ShapeField field);
+bool shape_has_field(const Body *body, ShapeField field);
 
 /* For a field that the shape has. A write that raises has changed nothing. */
-void push_shape_field(lua_State *L, const Shape *shape, ShapeField field);
+void push_shape_field(lua_State *L, const Body *body, ShapeField field);
 void write_shape_field(lua_State *L, Body *body, ShapeField field, int value_index);
 
 #endif

@@ -1,4 +1,5 @@
 /* One order for a table's keys, on every run. */
+#include "base/sort.h"
 #include "bind/snapshot/world_state.h"
 #include "bind/snapshot/writer.h"
 
@@ -7,30 +8,15 @@ enum { RANK_BOOLEAN, RANK_INTEGER, RANK_FLOAT, RANK_STRING, RANK_NUMBERED, RANK_
 /* How many references deep two objects are compared. */
 enum { FINGERPRINT_DEPTH = 8 };
 
-static bool comes_before(const Key *a, const Key *b)
+static bool comes_before(const void *one, const void *other, void *context)
 {
+    (void)context;
+    const Key *a = one, *b = other;
     if (a->rank != b->rank)
         return a->rank < b->rank;
     if (a->value != b->value)
         return a->value < b->value;
     return a->text && memcmp(a->text, b->text, a->value) < 0;
-}
-
-/* Shell's sort: qsort may allocate outside Lua's heap. */
-static void sort_in_place(Key *keys, size_t count)
-{
-    size_t gap = 1;
-    while (gap < count / 4)
-        gap = gap * 9 / 4 + 2;
-    for (; gap > 0; gap = gap > 1 && gap < 5 ? 1 : gap * 4 / 9) {
-        for (size_t i = gap; i < count; i++) {
-            Key key = keys[i];
-            size_t at = i;
-            for (; at >= gap && comes_before(&key, &keys[at - gap]); at -= gap)
-                keys[at] = keys[at - gap];
-            keys[at] = key;
-        }
-    }
 }
 
 static bool is_plain(lua_State *L, int index)
@@ -70,7 +56,7 @@ static void sort_collected(Writer *writer, int table, Key (*describe)(lua_State 
         writer->keys[i].place = (lua_Integer)i + 1;
         lua_pop(L, 1);
     }
-    sort_in_place(writer->keys, writer->key_count);
+    sort_items(writer->keys, writer->key_count, sizeof(Key), comes_before, NULL);
 }
 
 static uint64_t mix(uint64_t hash, uint64_t value)
@@ -146,9 +132,8 @@ static uint64_t fingerprint(lua_State *L, int table, int depth);
 
 static uint64_t shape_fingerprint(lua_State *L, int table, int depth, const Body *body)
 {
-    const Shape *shape = &body->shape;
-    uint64_t hash =
-        mix(shape->kind, float_bits(shape_has_outline(shape) ? shape->outline->angle : 0));
+    const Shape *shape = SHAPE_OF(body);
+    uint64_t hash = mix(shape->kind, float_bits(body_angle(body)));
     hash = mix(hash, float_bits(shape_radius(shape)));
     for (int i = 0; i < shape_point_count(shape); i++)
         hash = mix(mix(hash, float_bits(shape_point(shape, i).x)),
@@ -162,7 +147,7 @@ static uint64_t shape_fingerprint(lua_State *L, int table, int depth, const Body
 
 static uint64_t contents_fingerprint(lua_State *L, int table, int depth)
 {
-    if (test_shape(L, -1))
+    if (test_body(L, -1))
         return shape_fingerprint(L, table, depth, check_body(L, -1));
     if (test_world(L, -1)) {
         world_export(L, -1);

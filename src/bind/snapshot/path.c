@@ -17,7 +17,7 @@ static void push_step_for_key(lua_State *L, int key)
 static bool push_step(lua_State *L, int value)
 {
     int holder = lua_gettop(L);
-    if (test_shape(L, holder)) {
+    if (test_body(L, holder)) {
         lua_getiuservalue(L, holder, SHAPE_DATA_SLOT);
         lua_pushliteral(L, ".data");
         return lua_rawequal(L, -2, value);
@@ -67,7 +67,7 @@ int raise_unfit(const Writer *writer, int index, const char *why)
     /* The last shape passed, and the path from there, stand in if the trail ends in a world. */
     const char *from_shape = NULL;
     for (int steps = 0; steps < STEPS_SHOWN && step_up(writer, value, path); steps++) {
-        if (!test_shape(L, value))
+        if (!test_body(L, value))
             continue;
         lua_settop(L, path);
         const char *shape = luaL_tolstring(L, value, NULL);

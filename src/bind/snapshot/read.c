@@ -1,5 +1,6 @@
 /* graze.restore. It trusts nothing: a checksum is easily mended. */
 #include "bind/shape/layers.h"
+#include "bind/snapshot/legacy.h"
 #include "bind/snapshot/snapshot.h"
 #include "bind/snapshot/world_state.h"
 #include "geom/polygon.h"
@@ -17,6 +18,7 @@ typedef struct {
     lua_State *L;
     const unsigned char *at, *end;
     lua_Integer numbered, filled, world_entries;
+    int version;
 } Reader;
 
 static void expect(const Reader *reader, bool sound, const char *fault)
@@ -82,7 +84,7 @@ static Vec read_vec(Reader *reader)
     return (Vec){x, read_within(reader, -SHAPE_LIMIT)};
 }
 
-static Shape *push_given_outline(Reader *reader, ShapeKind kind)
+static Body *push_given_outline(Reader *reader, ShapeKind kind)
 {
     lua_State *L = reader->L;
     size_t count = read_length(reader, sizeof(Vec));
@@ -98,7 +100,7 @@ static Shape *push_given_outline(Reader *reader, ShapeKind kind)
     Vec *points = lua_newuserdatauv(L, count * sizeof *points, 0);
     for (size_t i = 0; i < count; i++)
         points[i] = read_vec(reader);
-    Shape *polygon = push_polygon(L, points, (int)count);
+    Body *polygon = push_polygon(L, points, (int)count);
     expect(reader, polygon != NULL, lua_tostring(L, -1));
     lua_remove(L, -2);
     return polygon;
@@ -106,21 +108,23 @@ static Shape *push_given_outline(Reader *reader, ShapeKind kind)
 
 static void read_geometry(Reader *reader, ShapeKind kind)
 {
-    Shape simple = {.kind = kind};
-    Shape *shape = shape_has_outline(&simple) ? push_given_outline(reader, kind)
-                                              : push_shape(reader->L, &simple);
-    if (shape_has_outline(shape)) {
-        shape->outline->pivot = read_vec(reader);
-        shape->outline->given_angle = read_within(reader, -SHAPE_LIMIT);
-        shape_set_angle(shape, read_within(reader, -SHAPE_LIMIT));
+    Shape shape = {.kind = kind};
+    Body *body = shape_has_outline(&shape) ? push_given_outline(reader, kind)
+                                           : push_shape(reader->L, &shape);
+    shape = body_shape(body);
+    if (shape_has_outline(&shape)) {
+        shape.outline->pivot = read_vec(reader);
+        shape.outline->given_angle = read_within(reader, -SHAPE_LIMIT);
+        shape_set_angle(&shape, read_within(reader, -SHAPE_LIMIT));
     }
-    *shape = shape_at(shape, read_vec(reader));
+    shape = shape_at(&shape, read_vec(reader));
     if (kind == SHAPE_RECT) {
-        shape->w = read_within(reader, 0);
-        shape->h = read_within(reader, 0);
+        shape.w = read_within(reader, 0);
+        shape.h = read_within(reader, 0);
     } else if (kind == SHAPE_CIRCLE || kind == SHAPE_CAPSULE) {
-        shape->radius = read_within(reader, 0);
+        shape.radius = read_within(reader, 0);
     }
+    body_set_shape(body, &shape);
 }
 
 static const char *read_text(Reader *reader)
@@ -136,7 +140,7 @@ static void read_named(Reader *reader)
     lua_pushvalue(L, -1);
     if (!lua_istable(L, NAMES) || lua_rawget(L, NAMES) == LUA_TNIL)
         luaL_error(L, "the snapshot needs a value named '%s' in the second argument", name);
-    luaL_argcheck(L, !test_shape(L, -1), NAMES, NO_NAMED_SHAPES);
+    luaL_argcheck(L, !test_body(L, -1), NAMES, NO_NAMED_SHAPES);
     lua_remove(L, -2);
 }
 
@@ -225,21 +229,25 @@ static void read_table(Reader *reader, int table)
 static void read_body(Reader *reader, int shape)
 {
     lua_State *L = reader->L;
+    Body *body = check_body(L, shape);
     uint64_t changed = read_count(reader);
-    expect(reader, changed >> STORED_ROLE_SHIFT <= ROLE_MOVER, "a shape has an unknown field");
-    check_body(L, shape)->role = (Role)(changed >> STORED_ROLE_SHIFT);
-    for (int bit = 0; bit < STORED_FIELD_COUNT; bit++) {
-        if (!(changed >> bit & 1))
+    expect(reader, changed >> ANGLE_BIT <= (body->kind == SHAPE_CIRCLE),
+           "a shape has an unknown field");
+    body->role = (Role)(changed >> ROLE_SHIFT & 3);
+    for (int number = 0; number < STORED_FIELD_COUNT; number++) {
+        if (!(changed & stored_field_bit(number)))
             continue;
-        if (stored_field(bit) == BODY_MASK) {
+        if (stored_field(number) == BODY_MASK) {
             lua_newtable(L);
             read_list(reader, shape + 1);
         } else {
             read_value(reader);
         }
-        write_body_field(L, shape, check_body(L, shape), stored_field(bit), shape + 1);
+        write_body_field(L, shape, body, stored_field(number), shape + 1);
         lua_settop(L, shape);
     }
+    if (changed >> ANGLE_BIT)
+        body_set_angle(body, read_within(reader, -SHAPE_LIMIT));
 }
 
 static void read_queued_contents(Reader *reader)
@@ -249,7 +257,7 @@ static void read_queued_contents(Reader *reader)
         int type = lua_rawgeti(L, OBJECTS, ++reader->filled), top = lua_gettop(L);
         if (type == LUA_TTABLE) {
             read_table(reader, top);
-        } else if (test_shape(L, top)) {
+        } else if (test_body(L, top)) {
             read_body(reader, top);
         } else if (type == LUA_TUSERDATA) {
             lua_rawseti(L, WORLDS, ++reader->world_entries);
@@ -276,6 +284,8 @@ static void fill_worlds(const Reader *reader)
     for (lua_Integer i = 1; i < reader->world_entries; i += 2) {
         lua_rawgeti(L, WORLDS, i);
         lua_rawgeti(L, WORLDS, i + 1);
+        if (reader->version == 1)
+            upgrade_world_state(L);
         world_import(L, RESULT + 1, RESULT + 2);
         lua_settop(L, RESULT);
     }
@@ -315,8 +325,8 @@ static Reader open_snapshot(lua_State *L)
     expect(&reader,
            fixed_at(reader.end, CHECKSUM_SIZE) == snapshot_checksum(bytes, size - CHECKSUM_SIZE),
            "its checksum is wrong");
-    int version = take(&reader, HEADER_SIZE)[MAGIC_SIZE];
-    if (version != SNAPSHOT_VERSION)
+    int version = reader.version = take(&reader, HEADER_SIZE)[MAGIC_SIZE];
+    if (version < 1 || version > SNAPSHOT_VERSION)
         luaL_error(L, "the snapshot has format version %d, and this graze reads up to %d", version,
                    SNAPSHOT_VERSION);
     return reader;

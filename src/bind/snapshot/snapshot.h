@@ -12,7 +12,7 @@
 /* A restored world would take in the caller's own shape. */
 #define NO_NAMED_SHAPES "a shape cannot be named: it is always stored"
 
-enum { SNAPSHOT_VERSION = 1, MAGIC_SIZE = 4, HEADER_SIZE = MAGIC_SIZE + 1, CHECKSUM_SIZE = 4 };
+enum { SNAPSHOT_VERSION = 2, MAGIC_SIZE = 4, HEADER_SIZE = MAGIC_SIZE + 1, CHECKSUM_SIZE = 4 };
 
 typedef enum {
     TAG_NIL,
@@ -28,15 +28,23 @@ typedef enum {
     TAG_SHAPE = 16 /* plus the ShapeKind */
 } Tag;
 
-/* A body's Role is stored in the two bits above those of its fields. */
-enum { STORED_FIELD_COUNT = 9, STORED_ROLE_SHIFT = 9 };
+/* A shape's contents begin with a number. It has a bit for each field that follows, two bits for
+ * the Role, and one that says that a circle's angle follows last. */
+enum { ROLE_SHIFT = 9, ANGLE_BIT = 21, STORED_FIELD_COUNT = 19 };
 
-static inline BodyField stored_field(int bit)
+static inline BodyField stored_field(int number)
 {
-    static const BodyField fields[STORED_FIELD_COUNT] = {BODY_VX,       BODY_VY,     BODY_LAYER,
-                                                         BODY_MASK,     BODY_SENSOR, BODY_ONE_WAY,
-                                                         BODY_RESPONSE, BODY_DATA,   BODY_FIXED};
-    return fields[bit];
+    static const BodyField fields[STORED_FIELD_COUNT] = {
+        BODY_VX,          BODY_VY,       BODY_LAYER,         BODY_MASK,  BODY_SENSOR,
+        BODY_ONE_WAY,     BODY_RESPONSE, BODY_DATA,          BODY_FIXED, BODY_TYPE,
+        BODY_EVENTS,      BODY_UPRIGHT,  BODY_SPIN,          BODY_MASS,  BODY_FRICTION,
+        BODY_RESTITUTION, BODY_DAMPING,  BODY_GRAVITY_SCALE, BODY_ASLEEP};
+    return fields[number];
+}
+
+static inline uint32_t stored_field_bit(int number)
+{
+    return (uint32_t)1 << (number < ROLE_SHIFT ? number : number + 2);
 }
 
 /* Machines differ in the sign and payload of the NaN that they make, so all count as one. */

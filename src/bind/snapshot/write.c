@@ -83,8 +83,8 @@ static void write_new(Writer *writer, int index)
         write_text(writer, TAG_STRING, index);
     else if (lua_istable(L, index))
         write_byte(writer, TAG_TABLE);
-    else if (test_shape(L, index))
-        write_geometry(writer, check_shape(L, index));
+    else if (test_body(L, index))
+        write_geometry(writer, SHAPE_OF(check_body(L, index)));
     else if (test_world(L, index))
         write_byte(writer, TAG_WORLD);
     else
@@ -187,8 +187,8 @@ static void write_table(Writer *writer, int table, lua_Integer number)
 static unsigned changed_fields(lua_State *L, int shape, const Body *body)
 {
     bool changed[BODY_FIELD_COUNT] = {
-        [BODY_VX] = float_bits(body->velocity.x) != 0,
-        [BODY_VY] = float_bits(body->velocity.y) != 0,
+        [BODY_VX] = float_bits(body_velocity(body).x) != 0,
+        [BODY_VY] = float_bits(body_velocity(body).y) != 0,
         [BODY_LAYER] = body->layer != LAYER_DEFAULT,
         [BODY_MASK] = body->mask != NULL,
         [BODY_SENSOR] = body->sensor,
@@ -196,11 +196,22 @@ static unsigned changed_fields(lua_State *L, int shape, const Body *body)
         [BODY_FIXED] = body->fixed,
         [BODY_RESPONSE] = body->response != RESPONSE_SLIDE,
         [BODY_DATA] = lua_getiuservalue(L, shape, SHAPE_DATA_SLOT) != LUA_TNIL,
+        [BODY_TYPE] = body->type != TYPE_NONE,
+        [BODY_EVENTS] = body->silent,
+        [BODY_UPRIGHT] = body->upright,
+        [BODY_SPIN] = float_bits(body->spin) != 0,
+        [BODY_MASS] = body->material->mass != default_material.mass,
+        [BODY_FRICTION] = body->material->friction != default_material.friction,
+        [BODY_RESTITUTION] = body->material->restitution != default_material.restitution,
+        [BODY_DAMPING] = body->material->damping != default_material.damping,
+        [BODY_GRAVITY_SCALE] = body->material->gravity_scale != default_material.gravity_scale,
+        [BODY_ASLEEP] = body->asleep,
     };
     lua_pop(L, 1);
-    unsigned bits = 0;
-    for (int bit = 0; bit < STORED_FIELD_COUNT; bit++)
-        bits |= (unsigned)changed[stored_field(bit)] << bit;
+    bool turned = body->kind == SHAPE_CIRCLE && float_bits(body_angle(body)) != 0;
+    unsigned bits = (unsigned)turned << ANGLE_BIT;
+    for (int number = 0; number < STORED_FIELD_COUNT; number++)
+        bits |= changed[stored_field(number)] ? stored_field_bit(number) : 0;
     return bits;
 }
 
@@ -216,19 +227,28 @@ static void write_mask(Writer *writer, const Mask *mask)
 static void write_body(Writer *writer, int shape)
 {
     lua_State *L = writer->L;
-    const Body body = *check_body(L, shape); /* a copy, which no finalizer can change */
+    /* A lone copy, which no finalizer can change. */
+    const Body *live = check_body(L, shape);
+    Material material = *live->material;
+    Body body = *live;
+    body.parked.velocity = body_velocity(live);
+    body.world = NULL;
+    body.attached = body.compound = false;
+    body.material = &material;
     unsigned changed = changed_fields(L, shape, &body);
-    write_count(writer, changed | (unsigned)body.role << STORED_ROLE_SHIFT);
-    for (int bit = 0; bit < STORED_FIELD_COUNT; bit++) {
-        if (!(changed >> bit & 1))
+    write_count(writer, changed | (unsigned)body.role << ROLE_SHIFT);
+    for (int number = 0; number < STORED_FIELD_COUNT; number++) {
+        if (!(changed & stored_field_bit(number)))
             continue;
-        if (stored_field(bit) == BODY_MASK) {
+        if (stored_field(number) == BODY_MASK) {
             write_mask(writer, body.mask);
         } else {
-            push_body_field(L, shape, &body, stored_field(bit));
+            push_body_field(L, shape, &body, stored_field(number));
             write_value(writer);
         }
     }
+    if (changed >> ANGLE_BIT & 1)
+        write_float(writer, body_angle(&body));
 }
 
 static void write_queued_contents(Writer *writer)
@@ -238,7 +258,7 @@ static void write_queued_contents(Writer *writer)
         int type = lua_rawgeti(L, OBJECTS, ++writer->written), top = lua_gettop(L);
         if (type == LUA_TTABLE) {
             write_table(writer, top, writer->written);
-        } else if (test_shape(L, top)) {
+        } else if (test_body(L, top)) {
             write_body(writer, top);
         } else if (type == LUA_TUSERDATA) {
             world_export(L, top);
@@ -272,7 +292,7 @@ static void learn_names(lua_State *L)
         int name = WRITER_SLOTS + 1, value = name + 1, type = lua_type(L, value);
         luaL_argcheck(L, lua_type(L, name) == LUA_TSTRING, NAMES,
                       "names must be strings, as in {Player = Player}");
-        luaL_argcheck(L, !test_shape(L, value), NAMES, NO_NAMED_SHAPES);
+        luaL_argcheck(L, !test_body(L, value), NAMES, NO_NAMED_SHAPES);
         if (type == LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TSTRING)
             continue;
         lua_pushvalue(L, value);

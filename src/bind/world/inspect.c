@@ -1,17 +1,13 @@
-/* What the host's overlay may see, as a table in the registry that scripts are not given:
- *     worlds      every live world, weakly, under a number that grows with each one made
- *     take_rays   function(world) -> {x1, y1, x2, y2, t, nx, ny, ...}: the first rays cast since
- *                 the last call. A world keeps none until this has been called. */
-#include "bind/world/world_object.h"
+#include "bind/world/inspect.h"
 
-#define INSPECTION "graze.inspection"
+#include "bind/world/world.h"
 
 enum { RAYS_KEPT = 256, VALUES_PER_RAY = 7 };
 
 static int l_take_rays(lua_State *L)
 {
     lua_newtable(L);
-    World *world = check_coasting_world(L, 1);
+    World *world = check_world(L, 1);
     WorldObject *object = object_of_world(world);
     if (!ARRAY_RESERVE(&world->memory, &object->rays, RAYS_KEPT))
         return raise_no_memory(L);
@@ -32,7 +28,7 @@ static int l_take_rays(lua_State *L)
 
 void register_world_inspection(lua_State *L)
 {
-    if (lua_getfield(L, LUA_REGISTRYINDEX, INSPECTION) == LUA_TNIL) {
+    if (lua_getfield(L, LUA_REGISTRYINDEX, WORLD_INSPECTION) == LUA_TNIL) {
         lua_newtable(L);
         lua_pushcfunction(L, l_take_rays);
         lua_setfield(L, -2, "take_rays");
@@ -42,20 +38,7 @@ void register_world_inspection(lua_State *L)
         lua_setfield(L, -2, "__mode");
         lua_setmetatable(L, -2);
         lua_setfield(L, -2, "worlds");
-        lua_setfield(L, LUA_REGISTRYINDEX, INSPECTION);
+        lua_setfield(L, LUA_REGISTRYINDEX, WORLD_INSPECTION);
     }
     lua_pop(L, 1);
-}
-
-void enrol_world(lua_State *L)
-{
-    lua_getfield(L, LUA_REGISTRYINDEX, INSPECTION);
-    lua_getfield(L, -1, "made");
-    lua_Integer number = lua_tointeger(L, -1) + 1;
-    lua_pushinteger(L, number);
-    lua_setfield(L, -3, "made");
-    lua_getfield(L, -2, "worlds");
-    lua_pushvalue(L, -4);
-    lua_rawseti(L, -2, number);
-    lua_pop(L, 3);
 }

@@ -2,14 +2,15 @@
  * so results are set aside first, and put into tables after. */
 #include "bind/world/movement.h"
 
-#include "bind/args.h"
 #include "bind/shape/body_fields.h"
 #include "bind/shape/layers.h"
+#include "bind/world/movement_filter.h"
+#include "bind/world/movement_walk.h"
 
-enum { HIT_FIELD_COUNT = 7 };
+enum { HIT_FIELD_COUNT = 8 };
 
-static const char *const hit_fields[HIT_FIELD_COUNT] = {"other", "t", "nx",      "ny",
-                                                        "x",     "y", "response"};
+static const char *const hit_fields[HIT_FIELD_COUNT] = {"other", "t", "nx",       "ny",
+                                                        "x",     "y", "response", "attachment"};
 
 /* The upvalues: a table for long results, the fields of a hit, and the names of the responses. */
 enum { SPILL = 1, FIRST_FIELD, FIRST_RESPONSE = FIRST_FIELD + HIT_FIELD_COUNT };
@@ -66,16 +67,6 @@ static void end_holding(lua_State *L, const Held *held)
     lua_settop(L, place);
 }
 
-inline Vec check_delta(lua_State *L, int index, const Body *body)
-{
-    Vec delta = check_vec(L, index, "dx", "dy");
-    luaL_argcheck(L, within_limit(body->shape.x + delta.x), index,
-                  "dx would take x beyond the limit of 1e15");
-    luaL_argcheck(L, within_limit(body->shape.y + delta.y), index + 1,
-                  "dy would take y beyond the limit of 1e15");
-    return delta;
-}
-
 static bool is_blank_table(lua_State *L)
 {
     if (lua_getmetatable(L, -1)) {
@@ -100,9 +91,9 @@ static void push_empty_list(lua_State *L)
     lua_setiuservalue(L, 1, WORLD_EMPTY_LIST_SLOT);
 }
 
-static void push_hits(lua_State *L, const World *world)
+static void push_hits(lua_State *L, const HitList *hits)
 {
-    int count = (int)world->movement.hits.count;
+    int count = (int)hits->count;
     if (count == 0) {
         push_empty_list(L);
         return;
@@ -111,13 +102,18 @@ static void push_hits(lua_State *L, const World *world)
     int shapes = lua_gettop(L);
     Held held = begin_holding(L, (size_t)count * HIT_FIELD_COUNT);
     for (int i = 0; i < count; i++) {
-        const Hit *hit = &world->movement.hits.items[i];
+        const Hit *hit = &hits->items[i];
         push_slot(L, shapes, hit->other->slot);
         hold(L, &held);
         double numbers[] = {hit->t, hit->normal.x, hit->normal.y, hit->position.x, hit->position.y};
         for (int k = 0; k < 5; k++)
             hold_number(L, &held, numbers[k]);
         lua_pushvalue(L, lua_upvalueindex(FIRST_RESPONSE + hit->response));
+        hold(L, &held);
+        if (hit->shape != hit->body && hit->shape->world == hit->other->world)
+            push_slot(L, shapes, hit->shape->slot);
+        else
+            lua_pushnil(L);
         hold(L, &held);
     }
     lua_createtable(L, count, 0);
@@ -133,7 +129,7 @@ static void push_hits(lua_State *L, const World *world)
     end_holding(L, &held);
 }
 
-static void push_crushed(lua_State *L, const Sightings *crushed)
+static void push_crushed(lua_State *L, const BodyList *crushed)
 {
     int count = (int)crushed->count;
     if (count == 0) {
@@ -144,7 +140,7 @@ static void push_crushed(lua_State *L, const Sightings *crushed)
     int shapes = lua_gettop(L);
     Held held = begin_holding(L, (size_t)count);
     for (int i = 0; i < count; i++) {
-        push_slot(L, shapes, crushed->items[i].body->slot);
+        push_slot(L, shapes, crushed->items[i]->slot);
         hold(L, &held);
     }
     lua_createtable(L, count, 0);
@@ -155,28 +151,31 @@ static void push_crushed(lua_State *L, const Sightings *crushed)
     end_holding(L, &held);
 }
 
-static bool plan_move(Body *body, Vec delta, const FilterResults *filter, void *end)
+static bool plan_move(World *world, Body *body, Vec delta, const FilterResults *filter, void *end)
 {
-    return world_plan_move(body->world, body, delta, filter, end);
+    return world_plan_move(world, body, delta, filter, end);
 }
 
 static inline int move_or_check(lua_State *L, bool commit)
 {
     World *world = check_world(L, 1);
-    Body *body = check_member(L, 2, world);
+    Body *body = commit ? check_mover(L, world) : check_body(L, 2);
     Vec end;
     if (!lua_isnoneornil(L, 5)) {
         luaL_checktype(L, 5, LUA_TFUNCTION);
         lua_settop(L, 5);
-        if (!plan_with_filter(L, world, body, plan_move, &end))
-            end = shape_position(&body->shape);
-    } else if (!plan_move(body, check_delta(L, 3, body), NULL, &end)) {
+        if (!plan_with_filter(L, world, body, plan_move, &end)) {
+            push_vec(L, body_position(body));
+            push_empty_list(L);
+            return finish(L, world, 3);
+        }
+    } else if (!plan_move(world, body, check_delta(L, 3, body), NULL, &end)) {
         return raise_no_memory(L);
     }
-    if (commit && body->world == world && !world_commit_move(world, body, end))
+    if (commit && !world_commit_move(world, body, end))
         return raise_no_memory(L);
     push_vec(L, end);
-    push_hits(L, world);
+    push_hits(L, world_hits(world));
     return finish(L, world, 3);
 }
 
@@ -198,10 +197,10 @@ static int l_push(lua_State *L)
     World *world = check_world(L, 1);
     MaskBuffer buffer;
     const Mask *loose = opt_query_mask(L, 5, &buffer);
-    Body *body = check_member(L, 2, world);
-    if (!world_push(world, body, check_delta(L, 3, body), loose))
+    Body *body = check_mover(L, world);
+    if (!world_push(world, body, check_delta(L, 3, body), &(PushOptions){.loose = loose}))
         return raise_no_memory(L);
-    push_crushed(L, &world->movement.sorted);
+    push_crushed(L, world_crushed(world));
     return finish(L, world, 1);
 }
 
@@ -209,12 +208,12 @@ static int l_push(lua_State *L)
 static int l_separate(lua_State *L)
 {
     World *world = check_world(L, 1);
-    Body *body = check_member(L, 2, world);
+    Body *body = check_mover(L, world);
     double limit = lua_isnoneornil(L, 3) ? SHAPE_LIMIT : check_size(L, 3, "limit");
     bool freed;
     if (!world_separate(world, body, limit, &freed))
         return raise_no_memory(L);
-    push_vec(L, shape_position(&body->shape));
+    push_vec(L, body_position(body));
     lua_pushboolean(L, freed);
     return finish(L, world, 3);
 }

@@ -1,9 +1,9 @@
 /* A move with a filter. No Lua runs while a move is planned: the plan lists the shapes that the
  * filter has not yet ruled on, the filter is asked, and the move is planned again. So the filter
  * may do anything to the world, and the last plan still holds for the world as it then is. */
-#include "bind/args.h"
+#include "bind/world/movement_filter.h"
+
 #include "bind/shape/body_fields.h"
-#include "bind/world/movement.h"
 
 #include <string.h>
 
@@ -16,6 +16,21 @@ typedef struct {
     FilterResult *items;
     size_t count, capacity;
 } FilterCalls;
+
+Body *check_mover(lua_State *L, const World *world)
+{
+    Body *body = check_member(L, 2, world);
+    luaL_argcheck(L, !body->attached, 2, "the shape is attached to a body; move shape.body");
+    return body;
+}
+
+Vec check_delta(lua_State *L, int index, const Body *body)
+{
+    Vec delta = check_vec(L, index, "dx", "dy"), end = vec_add(body_position(body), delta);
+    luaL_argcheck(L, within_limit(end.x), index, "dx would take x beyond the limit of 1e15");
+    luaL_argcheck(L, within_limit(end.y), index + 1, "dy would take y beyond the limit of 1e15");
+    return delta;
+}
 
 static void remember(FilterCalls *calls, FilterResult result)
 {
@@ -52,8 +67,8 @@ static int take_response(lua_State *L)
 static int push_questions(lua_State *L, const World *world)
 {
     int count = 0;
-    for (size_t i = 0; i < world->movement.hits.count && count < QUESTIONS_AT_ONCE; i++) {
-        const Hit *hit = &world->movement.hits.items[i];
+    for (size_t i = 0; i < world_hits(world)->count && count < QUESTIONS_AT_ONCE; i++) {
+        const Hit *hit = &world_hits(world)->items[i];
         if (hit->response != FILTER_UNKNOWN)
             continue;
         if (!lua_checkstack(L, LUA_MINSTACK))
@@ -69,8 +84,9 @@ static int push_questions(lua_State *L, const World *world)
 static void ask(FilterCalls *calls, const World *world, const Body *body, int first, int count)
 {
     lua_State *L = calls->L;
+    const World *home = body->world;
     bool blocked = false;
-    for (int index = first; index < first + 2 * count && body->world == world; index += 2) {
+    for (int index = first; index < first + 2 * count && body->world == home; index += 2) {
         if (blocked && lua_tonumber(L, index + 1) > 0)
             return;
         const Body *other = check_body(L, index);
@@ -90,16 +106,16 @@ static void ask(FilterCalls *calls, const World *world, const Body *body, int fi
 
 bool plan_with_filter(lua_State *L, World *world, Body *body, Planner plan, void *context)
 {
+    const World *home = body->world;
+    bool attached = body->attached;
     int filter_index = lua_gettop(L);
     lua_pushnil(L);
     FilterResult at_hand[RESULTS_AT_HAND];
     FilterCalls calls = {L, filter_index, filter_index + 1, at_hand, 0, RESULTS_AT_HAND};
     for (int round = 0; round < ROUND_LIMIT; round++) {
-        body_catch_up(body); /* the filter may have stepped the world */
-        world->movement.hits.count = 0;
-        if (body->world != world)
+        if (body->world != home || body->attached != attached)
             return false;
-        if (!plan(body, check_delta(L, 3, body), &(FilterResults){calls.items, calls.count},
+        if (!plan(world, body, check_delta(L, 3, body), &(FilterResults){calls.items, calls.count},
                   context))
             raise_no_memory(L);
         int count = push_questions(L, world);

@@ -1,8 +1,9 @@
-/* world:walk, and its options. */
+#include "bind/world/movement_walk.h"
+
 #include "bind/args.h"
 #include "bind/shape/layers.h"
 #include "bind/spelling.h"
-#include "bind/world/movement.h"
+#include "bind/world/movement_filter.h"
 #include "geom/trig.h"
 
 #include <string.h>
@@ -141,11 +142,12 @@ static WalkOptions check_options(lua_State *L, MaskBuffer *buffer)
     return options;
 }
 
-static bool make_walk(Body *body, Vec delta, const FilterResults *filter, void *context)
+static bool make_walk(World *world, Body *body, Vec delta, const FilterResults *filter,
+                      void *context)
 {
     Walk *walk = context;
     walk->options.filter = filter;
-    return world_walk(body->world, body, delta, &walk->options, &walk->state);
+    return world_walk(world, body, delta, &walk->options, &walk->state);
 }
 
 /* Making a table may run finalizers, which may use the world, so the values go on the stack first.
@@ -154,7 +156,7 @@ static void push_ground_state(lua_State *L, const Body *body, const GroundState 
 {
     const char *names[9] = {"x", "y", "grounded"};
     int count = 3;
-    push_vec(L, shape_position(&body->shape));
+    push_vec(L, body_position(body));
     lua_pushboolean(L, state->ground != NULL);
     static const char *const body_names[] = {"ground", "wall", "ceiling", "pushed"};
     const Body *bodies[] = {state->ground, state->wall, state->ceiling, state->pushed};
@@ -179,14 +181,14 @@ static void push_ground_state(lua_State *L, const Body *body, const GroundState 
 int l_walk(lua_State *L)
 {
     World *world = check_world(L, 1);
-    Body *body = check_member(L, 2, world);
+    Body *body = check_mover(L, world);
     Vec delta = check_delta(L, 3, body);
     MaskBuffer buffer;
     Walk walk = {.options = check_options(L, &buffer)};
     if (lua_toboolean(L, FILTER_INDEX)) {
         if (!plan_with_filter(L, world, body, make_walk, &walk))
             walk.state = (GroundState){.ground = NULL};
-    } else if (!make_walk(body, delta, NULL, &walk)) {
+    } else if (!make_walk(world, body, delta, NULL, &walk)) {
         return raise_no_memory(L);
     }
     push_ground_state(L, body, &walk.state);

@@ -1,162 +1,230 @@
-/* graze.World, and the methods that put shapes in it and take them out. */
-#include "bind/shape/body_fields.h"
-#include "bind/shape/layers.h"
-#include "bind/world/movement.h"
-#include "bind/world/world_object.h"
-#include "step/step.h"
+#include "bind/world/world.h"
 
-/* graze.World() */
-static int l_world(lua_State *L)
+#include "bind/spelling.h"
+
+#include <limits.h>
+#include <string.h>
+
+#define WORLD_METATABLE "graze.World"
+
+static const char world_tag = 'w';
+
+static WorldObject *test_world_object(lua_State *L, int index)
 {
-    luaL_argcheck(L, lua_isnoneornil(L, 1), 1, "a World needs no cell size or bounds");
-    push_new_world(L);
-    return 1;
+    WorldObject *object = lua_touserdata(L, index);
+    bool is_world = object && lua_rawlen(L, index) == sizeof *object && object->tag == &world_tag;
+    return is_world ? object : NULL;
 }
 
-static void move_shape(void *context, uint32_t from, uint32_t to)
+World *test_world(lua_State *L, int index)
 {
-    lua_State *L = context;
-    push_slot(L, -1, from);
-    lua_rawseti(L, -2, (lua_Integer)to + 1);
+    WorldObject *object = test_world_object(L, index);
+    return object && !object->collected ? &object->world : NULL;
 }
 
-/* Leaves the old table to the loops that know its slots. This may run finalizers. */
-static void take_back_shapes(lua_State *L, World *world)
+static int raise_not_world(lua_State *L, int index)
 {
-    if (!object_of_world(world)->shapes_lent || !world_wants_packing(world))
-        return;
-    lua_createtable(L, (int)world->bodies.count, 0);
-    push_shape_table(L, 1);
-    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
-        push_slot(L, -1, slot);
-        lua_rawseti(L, -3, (lua_Integer)slot + 1);
-    }
+    if (test_world_object(L, index))
+        return luaL_argerror(L, index, "the world has been collected");
+    const char *got = test_body(L, index) ? "a shape" : luaL_typename(L, index);
+    const char *hint = index == 1 ? "; call a world's methods with a colon" : "";
+    return luaL_argerror(L, index, lua_pushfstring(L, "World expected, got %s%s", got, hint));
+}
+
+World *check_world(lua_State *L, int index)
+{
+    World *world = test_world(L, index);
+    if (!world)
+        raise_not_world(L, index);
+    return world;
+}
+
+Body *check_member(lua_State *L, int index, const World *world)
+{
+    Body *body = check_body(L, index);
+    if (body->world != world)
+        luaL_argerror(L, index, "the shape is not in this world; add it first");
+    return body;
+}
+
+void push_body(lua_State *L, int world_index, const Body *body)
+{
+    push_shape_table(L, world_index);
+    push_slot(L, -1, body->slot);
+    lua_replace(L, -2);
+}
+
+/* Lua knows its own message, and raises a memory error for it. */
+int raise_no_memory(lua_State *L)
+{
+    lua_pushliteral(L, "not enough memory");
+    return lua_error(L);
+}
+
+void hold_next_shape(lua_State *L, int world_index, const World *world, int shape_index)
+{
+    push_shape_table(L, world_index);
+    lua_pushvalue(L, shape_index);
+    lua_rawseti(L, -2, (lua_Integer)world->bodies.count + 1);
     lua_pop(L, 1);
-    lua_setiuservalue(L, 1, WORLD_SHAPES_SLOT);
-    object_of_world(world)->shapes_lent = false;
 }
 
-static void close_gaps(lua_State *L, World *world)
+void release_slot(lua_State *L, int table_index, uint32_t slot)
 {
-    if (object_of_world(world)->shapes_lent || !world_wants_packing(world))
-        return;
-    size_t slots = world->bodies.count;
-    push_shape_table(L, 1);
-    world_pack(world, move_shape, L);
-    for (size_t slot = world->bodies.count; slot < slots; slot++)
-        release_slot(L, -1, (uint32_t)slot);
-    lua_pop(L, 1);
+    table_index = lua_absindex(L, table_index);
+    lua_pushboolean(L, false);
+    lua_rawseti(L, table_index, (lua_Integer)slot + 1);
 }
 
-/* A world that has been dropped holds its shapes until it is collected. Collecting now keeps the
- * answer from depending on when that would have been. */
-static void check_free(lua_State *L, const World *world, const Body *body)
+void charge_collector_now(lua_State *L, WorldObject *object)
 {
-    if (body->world && body->world != world)
-        lua_gc(L, LUA_GCCOLLECT);
-    luaL_argcheck(L, body->world != world, 2, "the shape is already in this world");
-    luaL_argcheck(L, !body->world, 2,
-                  "the shape is in another world; remove it from that one, or add shape:copy()");
+    size_t bytes = object->world.memory.bytes;
+    size_t kilobytes = bytes > object->charged ? (bytes - object->charged) / 1024 : 0;
+    object->charged = bytes;
+    if (kilobytes > 0 && kilobytes < INT_MAX && lua_gc(L, LUA_GCISRUNNING) == 1)
+        lua_gc(L, LUA_GCSTEP, (int)kilobytes);
 }
 
-/* world:add(shape[, fields]) -> shape */
-static int l_add(lua_State *L)
+/* Lists the new world on top of the stack, for the host's overlay. */
+static void enrol_world(lua_State *L)
 {
-    World *world = check_coasting_world(L, 1);
-    Body *body = check_body(L, 2);
-    BodyDraft draft = {0};
-    if (!lua_isnoneornil(L, 3))
-        check_body_draft(L, 3, &draft);
-    take_back_shapes(L, world);
-    check_free(L, world, body);
-    check_coasting_world(L, 1);
-    close_gaps(L, world);
-    if (world->bodies.count >= WORLD_BODY_LIMIT)
-        return luaL_error(L, "a world's limit is %d shapes", WORLD_BODY_LIMIT);
-    hold_next_shape(L, 1, world, 2);
-    if (!world_add(world, body))
-        return raise_no_memory(L);
-    apply_body_draft(L, 2, body, &draft);
-    lua_settop(L, 2);
-    return finish(L, world, 1);
+    lua_getfield(L, LUA_REGISTRYINDEX, WORLD_INSPECTION);
+    lua_getfield(L, -1, "made");
+    lua_Integer number = lua_tointeger(L, -1) + 1;
+    lua_pushinteger(L, number);
+    lua_setfield(L, -3, "made");
+    lua_getfield(L, -2, "worlds");
+    lua_pushvalue(L, -4);
+    lua_rawseti(L, -2, number);
+    lua_pop(L, 3);
 }
 
-/* world:remove(shape) -> whether it was there */
-static int l_remove(lua_State *L)
+World *push_new_world(lua_State *L)
 {
-    World *world = check_coasting_world(L, 1);
-    Body *body = check_body(L, 2);
-    take_back_shapes(L, world);
-    bool present = body->world == world;
-    if (present) {
-        world_remove(world, body);
-        object_of_world(world)->removals++;
-        push_shape_table(L, 1);
-        if (!(world->states.items[body->slot] & SLOT_NOTED))
-            release_slot(L, -1, body->slot);
-        close_gaps(L, world);
-    }
-    lua_pushboolean(L, present);
-    return 1;
-}
-
-/* world:has(shape) -> boolean */
-static int l_has(lua_State *L)
-{
-    const World *world = check_coasting_world(L, 1);
-    lua_pushboolean(L, check_body(L, 2)->world == world);
-    return 1;
-}
-
-/* world:shapes([mask]) -> array */
-static int l_shapes(lua_State *L)
-{
-    const World *world = check_coasting_world(L, 1);
-    MaskBuffer buffer;
-    const Mask *mask = opt_query_mask(L, 2, &buffer);
-    push_shape_table(L, 1);
-    lua_createtable(L, mask ? 0 : (int)world->count, 0);
-    lua_Integer count = 0;
-    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
-        const Body *body = world->bodies.items[slot];
-        if (body && (!mask || mask_has(mask, body->layer))) {
-            push_slot(L, -2, slot);
-            lua_rawseti(L, -2, ++count);
-        }
-    }
-    return 1;
-}
-
-/* world:step(dt) */
-static int l_step(lua_State *L)
-{
-    World *world = check_coasting_world(L, 1);
-    if (!world_step(world, check_size(L, 2, "dt")))
-        return raise_no_memory(L);
-    return finish(L, world, 0);
-}
-
-/* world:memory() -> bytes */
-static int l_memory(lua_State *L)
-{
-    lua_pushinteger(L, (lua_Integer)check_coasting_world(L, 1)->memory.bytes);
-    return 1;
-}
-
-void register_world(lua_State *L)
-{
-    static const luaL_Reg methods[] = {
-        {"add", l_add},   {"remove", l_remove}, {"has", l_has}, {"shapes", l_shapes},
-        {"step", l_step}, {"memory", l_memory}, {NULL, NULL},
-    };
-    register_layers(L);
-    register_world_inspection(L);
+    WorldObject *object = lua_newuserdatauv(L, sizeof *object, WORLD_EMPTY_LIST_SLOT);
+    *object = (WorldObject){.tag = &world_tag};
+    void *context;
+    lua_Alloc reallocate = lua_getallocf(L, &context);
+    world_init(&object->world, reallocate, context);
     lua_newtable(L);
-    luaL_setfuncs(L, methods, 0);
-    luaL_setfuncs(L, world_query_methods, 0);
-    luaL_setfuncs(L, world_pair_methods, 0);
-    register_movement(L);
-    register_world_type(L);
-    lua_pushcfunction(L, l_world);
-    lua_setfield(L, -2, "World");
+    lua_setiuservalue(L, -2, WORLD_SHAPES_SLOT);
+    luaL_setmetatable(L, WORLD_METATABLE);
+    enrol_world(L);
+    return &object->world;
+}
+
+/* The world's table keeps its shapes alive until this has let go of them. */
+static int l_gc(lua_State *L)
+{
+    World *world = test_world(L, 1);
+    if (!world)
+        return 0;
+    ARRAY_FREE(&world->memory, &object_of_world(world)->rays);
+    query_scratch_clear(&object_of_world(world)->scratch, &world->memory);
+    world_clear(world);
+    object_of_world(world)->collected = true;
+    return 0;
+}
+
+static int l_len(lua_State *L)
+{
+    lua_pushinteger(L, (lua_Integer)check_world(L, 1)->count);
+    return 1;
+}
+
+static int l_tostring(lua_State *L)
+{
+    size_t count = check_world(L, 1)->count;
+    lua_pushfstring(L, "World(%I shape%s)", (lua_Integer)count, count == 1 ? "" : "s");
+    return 1;
+}
+
+/* Into the table on top of the stack. */
+static void set_fields(lua_State *L, Vec gravity, bool sleep)
+{
+    lua_pushnumber(L, gravity.x);
+    lua_setfield(L, -2, "gravity_x");
+    lua_pushnumber(L, gravity.y);
+    lua_setfield(L, -2, "gravity_y");
+    lua_pushboolean(L, sleep);
+    lua_setfield(L, -2, "sleep");
+}
+
+/* Replaces the table on top of the stack. */
+static void copy_table(lua_State *L)
+{
+    lua_newtable(L);
+    for (lua_pushnil(L); lua_next(L, -3); lua_rawset(L, -4)) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+    }
+    lua_replace(L, -2);
+}
+
+/* A function for __index would slow every call of a method. So the fields lie among the methods,
+ * and a world whose fields have been written has a copy of those. */
+void publish_world_fields(lua_State *L, int index)
+{
+    const World *world = check_world(L, index);
+    index = lua_absindex(L, index);
+    lua_getmetatable(L, index);
+    luaL_getmetatable(L, WORLD_METATABLE);
+    if (lua_rawequal(L, -1, -2)) {
+        copy_table(L);
+        lua_getfield(L, -1, "__index");
+        copy_table(L);
+        lua_setfield(L, -2, "__index");
+        lua_setmetatable(L, index);
+        lua_getmetatable(L, index);
+        lua_insert(L, -2);
+    }
+    lua_getfield(L, -2, "__index");
+    set_fields(L, world->gravity, !world->sleepless);
+    lua_pop(L, 3);
+}
+
+static int raise_no_field(lua_State *L)
+{
+    static const char *const names[] = {"gravity_x", "gravity_y", "sleep", NULL};
+    const char *key = luaL_tolstring(L, 2, NULL), *meant = closest_name(key, names);
+    return luaL_error(L, "cannot set '%s' of a World: %s", key,
+                      meant ? lua_pushfstring(L, "did you mean '%s'?", meant)
+                            : "its fields are gravity_x, gravity_y and sleep");
+}
+
+static int l_newindex(lua_State *L)
+{
+    World *world = check_world(L, 1);
+    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
+    if (strcmp(key, "sleep") == 0) {
+        if (!lua_isboolean(L, 3))
+            return luaL_error(L, "sleep must be true or false, got %s", luaL_typename(L, 3));
+        world->sleepless = !lua_toboolean(L, 3);
+    } else if (strcmp(key, "gravity_x") == 0 || strcmp(key, "gravity_y") == 0) {
+        double value;
+        if (!read_number(L, 3, -SHAPE_LIMIT, &value))
+            return raise_bad_field(L, 3, key);
+        *(strchr(key, 'x') ? &world->gravity.x : &world->gravity.y) = value;
+    } else {
+        return raise_no_field(L);
+    }
+    publish_world_fields(L, 1);
+    return 0;
+}
+
+void register_world_type(lua_State *L)
+{
+    static const luaL_Reg metamethods[] = {{"__gc", l_gc},
+                                           {"__len", l_len},
+                                           {"__tostring", l_tostring},
+                                           {"__newindex", l_newindex},
+                                           {NULL, NULL}};
+    set_fields(L, (Vec){0, 0}, true);
+    luaL_newmetatable(L, WORLD_METATABLE);
+    luaL_setfuncs(L, metamethods, 0);
+    lua_pushliteral(L, WORLD_METATABLE);
+    lua_setfield(L, -2, "__metatable");
+    lua_insert(L, -2);
+    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
 }

@@ -151,11 +151,11 @@ static void draw_on_shapes(lua_State *L, const SpriteStyle *style)
     Sprite sprite = style->sprite;
     for (lua_Integer at = 1; at <= length; at++) {
         lua_rawgeti(L, LIST, at);
-        const Shape *shape = test_shape(L, -1);
+        const Body *shape = test_body(L, -1);
         if (!shape)
             luaL_error(L, "list[%I] must be a shape, as the first is, got %s", at, describe_top(L));
         else if (wanted) {
-            sprite.at = vec_add(style->sprite.at, shape_center(shape));
+            sprite.at = vec_add(style->sprite.at, shape_center(SHAPE_OF(shape)));
             record_sprite(L, style, &sprite);
         }
         lua_pop(L, 1);

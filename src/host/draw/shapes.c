@@ -38,7 +38,7 @@ static int l_clear(lua_State *L)
 /* fill(shape[, color]) */
 static int l_fill(lua_State *L)
 {
-    const Shape *shape = check_shape(L, 1);
+    const Shape *shape = SHAPE_OF(check_body(L, 1));
     Pixel color = opt_color(L, 2);
     if (draw_list_wanted(L))
         draw_list_shape(L, shape, color, 0);
@@ -48,7 +48,7 @@ static int l_fill(lua_State *L)
 /* outline(shape[, color[, width]]) */
 static int l_outline(lua_State *L)
 {
-    const Shape *shape = check_shape(L, 1);
+    const Shape *shape = SHAPE_OF(check_body(L, 1));
     Pixel color = opt_color(L, 2);
     double width = opt_width(L, 3);
     if (draw_list_wanted(L) && width > 0)

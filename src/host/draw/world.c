@@ -82,8 +82,8 @@ static int l_world(lua_State *L)
         if (i + PREFETCH < world->bodies.count)
             body_prefetch(world->bodies.items[i + PREFETCH]);
         const Body *body = world->bodies.items[i];
-        if (body && mask_has(mask, body->layer) && box_touches(shape_bounds(&body->shape), view))
-            draw_list_shape(L, &body->shape, color_of(L, &palette, body), outline);
+        if (body && mask_has(mask, body->layer) && box_touches(body_bounds(body), view))
+            draw_list_shape(L, SHAPE_OF(body), color_of(L, &palette, body), outline);
     }
     return 0;
 }

@@ -24,15 +24,15 @@ static void require_move(bool holds, const char *promise, const Body *body, Vec 
 {
     if (holds)
         return;
-    show_shape(&body->shape);
-    const Movement *movement = &body->world->movement;
-    for (size_t i = 0; i < movement->hits.count; i++) {
-        const Hit *hit = &movement->hits.items[i];
+    show_shape(SHAPE_OF(body));
+    const HitList *hits = world_hits(body->world);
+    for (size_t i = 0; i < hits->count; i++) {
+        const Hit *hit = &hits->items[i];
         if (hit->body != body)
             continue;
         (void)fprintf(stderr, "hit at %.17g, normal %g, %g: ", hit->t, hit->normal.x,
                       hit->normal.y);
-        show_shape(&hit->other->shape);
+        show_shape(SHAPE_OF(hit->other));
     }
     fail_msg("%s: from %.17g, %.17g by %.17g, %.17g, response %d, scale %g", promise, from.x,
              from.y, delta.x, delta.y, body->response, scale);
@@ -40,20 +40,20 @@ static void require_move(bool holds, const char *promise, const Body *body, Vec 
 
 static void check_path(const Arena *arena, const Body *body, Vec from, Vec delta)
 {
-    const Movement *movement = &arena->world.movement;
-    Vec place = from, velocity = delta, end = shape_position(&body->shape);
+    const HitList *hits = world_hits(&arena->world);
+    Vec place = from, velocity = delta, end = body_position(body);
     double time = 0;
-    for (size_t i = 0; i < movement->hits.count; i++) {
-        const Hit *hit = &movement->hits.items[i];
+    for (size_t i = 0; i < hits->count; i++) {
+        const Hit *hit = &hits->items[i];
         Vec next = vec_add(place, vec_scale(velocity, hit->t - time));
-        Shape there = shape_at(&body->shape, next);
+        Shape there = shape_at(SHAPE_OF(body), next);
         require_move(arena_depth_on_way(arena, body, place, next) < SLACK, "passed through", body,
                      from, delta);
         /* A grazing hit is dated back by the tolerance, which for a small body is up to 2^-14 of
          * it. */
         double grazing = vec_length(velocity) / fabs(vec_dot(velocity, hit->normal));
         double early = scale < 1 ? 0x1p-14 * box_span(shape_bounds(&there)) * grazing : 0;
-        require_move(shape_distance(&there, &hit->other->shape).distance < SLACK + early,
+        require_move(shape_distance(&there, SHAPE_OF(hit->other)).distance < SLACK + early,
                      "hit thin air", body, from, delta);
         double across =
             vec_dot(velocity, hit->normal) * (body->response == RESPONSE_BOUNCE ? 2 : 1);
@@ -64,14 +64,14 @@ static void check_path(const Arena *arena, const Body *body, Vec from, Vec delta
     require_move(arena_depth_on_way(arena, body, place, end) < SLACK, "passed through", body, from,
                  delta);
     Vec goal = vec_add(place, vec_scale(velocity, 1 - time));
-    bool stopped = movement->hits.count > 0 && vec_length(vec_sub(end, place)) < SLACK;
+    bool stopped = hits->count > 0 && vec_length(vec_sub(end, place)) < SLACK;
     require_move(stopped || vec_length(vec_sub(end, goal)) < SLACK, "went astray", body, from,
                  delta);
 }
 
 static void move_and_check(Arena *arena, Body *body, Vec delta, bool whole_path)
 {
-    Vec from = shape_position(&body->shape), end;
+    Vec from = body_position(body), end;
     assert_true(world_plan_move(&arena->world, body, delta, NULL, &end));
     assert_true(world_commit_move(&arena->world, body, end));
     require_move(!arena_overlapped(arena, body), "ended inside", body, from, delta);
@@ -95,7 +95,7 @@ static void roam(WalkerKind kind, double offset, int moves)
             body->response = choice == 0  ? RESPONSE_BOUNCE
                              : choice < 4 ? RESPONSE_STOP
                                           : RESPONSE_SLIDE;
-            Vec from = shape_position(&body->shape), delta = random_move(&maker);
+            Vec from = body_position(body), delta = random_move(&maker);
             move_and_check(arena, body, delta, true);
             require_move(arena_in_maze(arena, body), "left the maze", body, from, delta);
         }
@@ -123,12 +123,12 @@ static void a_point_never_crosses_an_obstacle(void)
         body->response = RESPONSE_STOP;
         arena_drop(arena, &maker, body);
         for (int i = trial_count(2000); i > 0; i--) {
-            Vec from = shape_position(&body->shape), delta = random_move(&maker);
+            Vec from = body_position(body), delta = random_move(&maker);
             move_and_check(arena, body, delta, false);
             Impact impact;
             for (int k = 0; k < arena->count - 1; k++) {
-                const Shape *obstacle = &arena->bodies[k].shape;
-                require_move(!shape_raycast(obstacle, from, shape_position(&body->shape), &impact),
+                const Shape *obstacle = SHAPE_OF(&arena->bodies[k]);
+                require_move(!shape_raycast(obstacle, from, body_position(body), &impact),
                              "crossed", body, from, delta);
             }
         }
@@ -146,15 +146,15 @@ static void clutter(void (*choose_grid)(ShapeMaker *), int rounds, bool whole_pa
         for (int i = 0; i < 4; i++) {
             make_shape(&maker, (ShapeKind)maker_below(&maker, SHAPE_KIND_COUNT), &arena->made[i]);
             Body *made = arena_add_made(arena);
-            made->shape = shape_moved(&made->shape, maker_move(&maker));
+            body_set_position(made, vec_add(body_position(made), maker_move(&maker)));
             made->response = (uint8_t)maker_below(&maker, RESPONSE_CROSS);
         }
         Body *body = &arena->bodies[0];
         for (int i = 0; i < 8 && !arena_overlapped(arena, body); i++) {
             move_and_check(arena, body, maker_move(&maker),
-                           whole_path && shape_area(&body->shape) > 0);
+                           whole_path && shape_area(SHAPE_OF(body)) > 0);
             if (i == 7)
-                assert_false(oracle_compare(&body->shape, &arena->bodies[1].shape).overlaps);
+                assert_false(oracle_compare(SHAPE_OF(body), SHAPE_OF(&arena->bodies[1])).overlaps);
         }
         arena_free(arena);
     }
@@ -182,7 +182,7 @@ static void a_small_box_stays_in_a_room_of_segments(void)
 {
     static const Vec corners[] = {{-130, -120}, {125, -131}, {140, 127}, {-122, 133}};
     Arena *arena = scaled_arena((Vec){0, 0});
-    Shape room = arena_polygon(arena, (Vec){0, 0}, corners, 4)->shape;
+    Shape room = body_shape(arena_polygon(arena, (Vec){0, 0}, corners, 4));
     world_remove(&arena->world, &arena->bodies[0]);
     for (int i = 0; i < 4; i++)
         arena_capsule(arena, corners[i], corners[(i + 1) % 4], 0);
@@ -211,13 +211,14 @@ static void random_walks_end_free_and_stay_in_the_maze(void)
             options.corner = 3 * maker_below(&maker, 3) * scale;
             if (maker_below(&maker, 2))
                 options.up = unit_at_angle(PI / 8 * maker_below(&maker, 16));
-            Vec from = shape_position(&body->shape), delta = random_move(&maker);
+            Vec from = body_position(body), delta = random_move(&maker);
             GroundState footing;
             assert_true(world_walk(&arena->world, body, delta, &options, &footing));
             require_move(!arena_overlapped(arena, body), "ended inside", body, from, delta);
             require_move(arena_in_maze(arena, body), "left the maze", body, from, delta);
             require_move(!footing.ground ||
-                             shape_distance(&body->shape, &footing.ground->shape).distance < SLACK,
+                             shape_distance(SHAPE_OF(body), SHAPE_OF(footing.ground)).distance <
+                                 SLACK,
                          "stands on air", body, from, delta);
         }
         arena_free(arena);
@@ -236,8 +237,7 @@ static void a_body_dropped_anywhere_is_separated(void)
             Vec from = {maker_below(&maker, MAZE_SIDE), 0};
             from.y = maker_below(&maker, MAZE_SIDE);
             from = arena_place(arena, from);
-            body->shape = shape_at(&body->shape, from);
-            world_body_moved(body);
+            body_set_position(body, from);
             bool freed;
             assert_true(world_separate(&arena->world, body, SHAPE_LIMIT, &freed));
             require_move(freed && !arena_overlapped(arena, body), "not freed", body, from,
@@ -261,8 +261,8 @@ static void step_and_check(Arena *arena, int first)
     Vec from[ARENA_CAPACITY], delta[ARENA_CAPACITY];
     int count = arena->count;
     for (int i = first; i < count; i++) {
-        from[i] = shape_position(&arena->bodies[i].shape);
-        delta[i] = arena->bodies[i].velocity;
+        from[i] = body_position(&arena->bodies[i]);
+        delta[i] = body_velocity(&arena->bodies[i]);
     }
     assert_true(world_step(&arena->world, 1));
     for (int i = first; i < count; i++) {
@@ -282,10 +282,10 @@ static void a_crowd_in_step_stays_free_and_in_the_maze(void)
         fill_with_crowd(arena, &maker, 49);
         for (int frame = trial_count(60); frame > 0; frame--) {
             for (int i = first; i < arena->count; i++) {
-                Vec *velocity = &arena->bodies[i].velocity;
-                *velocity =
-                    round % 2 ? vec_add(*velocity, (Vec){0, 0.5 * scale}) : random_move(&maker);
-                world_body_steered(&arena->bodies[i]);
+                Body *body = &arena->bodies[i];
+                body_set_velocity(body, round % 2
+                                            ? vec_add(body_velocity(body), (Vec){0, 0.5 * scale})
+                                            : random_move(&maker));
             }
             step_and_check(arena, first);
         }
@@ -307,12 +307,12 @@ static void fast_bodies_in_a_pipe_keep_their_order(void)
     }
     for (int frame = trials_here(500); frame > 0; frame--) {
         for (int i = 2; i < arena->count; i++) {
-            arena->bodies[i].velocity = (Vec){random_move(&maker).x, 0};
-            world_body_steered(&arena->bodies[i]);
+            body_set_velocity(&arena->bodies[i], (Vec){random_move(&maker).x, 0});
         }
         assert_true(world_step(&arena->world, 1));
         for (int i = 3; i < arena->count; i++) {
-            const Shape *left = &arena->bodies[i - 1].shape, *right = &arena->bodies[i].shape;
+            const Shape *left = SHAPE_OF(&arena->bodies[i - 1]),
+                        *right = SHAPE_OF(&arena->bodies[i]);
             assert_true(shape_bounds(left).max.x <= shape_bounds(right).min.x);
         }
     }
@@ -330,7 +330,7 @@ static bool do_everything(Arena *arena, Body *body)
            world_walk(world, body, (Vec){-30, 40},
                       &(WalkOptions){.max_slope = 1, .step_height = 4, .snap = -1}, &footing) &&
            world_step(world, 1) && world_separate(world, body, 100, &freed) &&
-           world_push(world, arena->bodies, (Vec){0, 30}, NULL);
+           world_push(world, arena->bodies, (Vec){0, 30}, &(PushOptions){0});
 }
 
 static void a_failed_allocation_leaves_every_body_free(void **state)
@@ -346,8 +346,7 @@ static void a_failed_allocation_leaves_every_body_free(void **state)
         int first = arena->count;
         fill_with_crowd(arena, &maker, 21);
         for (int i = first; i < arena->count; i++) {
-            arena->bodies[i].velocity = (Vec){90 - i % 7 * 30, 50};
-            world_body_steered(&arena->bodies[i]);
+            body_set_velocity(&arena->bodies[i], (Vec){90 - i % 7 * 30, 50});
         }
         arena->allocations_left = allowed;
         done = do_everything(arena, &arena->bodies[first]);
@@ -371,8 +370,8 @@ static void a_failed_allocation_in_a_crush_puts_no_body_in_a_wall(void **state)
         for (int i = 0; i < 200; i++)
             arena_rect(arena, 25, -30 + i * 0.1, 1, 0.1)->fixed = true;
         arena->allocations_left = allowed;
-        done = world_push(&arena->world, lift, (Vec){0, -40}, NULL);
-        assert_true(rider->shape.y >= -30);
+        done = world_push(&arena->world, lift, (Vec){0, -40}, &(PushOptions){0});
+        assert_true(body_position(rider).y >= -30);
         arena_free(arena);
     }
 }

@@ -12,7 +12,7 @@ static size_t move(Arena *arena, Body *body, Vec delta)
     assert_true(world_plan_move(&arena->world, body, vec_scale(delta, arena->scale), NULL, &end));
     assert_true(world_commit_move(&arena->world, body, end));
     assert_null(arena_overlapped(arena, body));
-    return arena->world.movement.hits.count;
+    return world_hits(&arena->world)->count;
 }
 
 static double jitter(ShapeMaker *maker, double value)
@@ -28,15 +28,17 @@ static void add_row(Arena *arena, ShapeMaker *maker, Vec down, double size)
     for (int i = -2; i < TILE_COUNT; i++) {
         Body *tile = down.x == 0 ? arena_rect(arena, i * size, near, size, size)
                                  : arena_rect(arena, near, i * size, size, size);
-        double *top = down.x == 0 ? &tile->shape.y : &tile->shape.x;
+        Vec at = body_position(tile);
+        double *top = down.x == 0 ? &at.y : &at.x;
         *top = jitter(maker, *top);
+        body_set_position(tile, at);
     }
 }
 
 static void run_along(Arena *arena, ShapeMaker *maker, Body *body, Vec along, Vec down, double size)
 {
     move(arena, body, vec_scale(down, 100));
-    Vec start = shape_position(&body->shape);
+    Vec start = body_position(body);
     /* Whole speeds put corners just on seams, time after time. */
     double speed =
         maker_below(maker, 2) ? 1 + maker_below(maker, 4) : 0.5 + 8 * maker_fraction(maker);
@@ -44,10 +46,10 @@ static void run_along(Arena *arena, ShapeMaker *maker, Body *body, Vec along, Ve
     int frames = (int)((TILE_COUNT - 3) * size / speed);
     for (int i = 0; i < frames; i++)
         move(arena, body, vec_add(vec_scale(along, speed), vec_scale(down, weight)));
-    Vec gone = vec_scale(vec_sub(shape_position(&body->shape), start), 1 / scale);
+    Vec gone = vec_scale(vec_sub(body_position(body), start), 1 / scale);
     if (fabs(vec_dot(gone, along) - frames * speed) < 1e-3 && fabs(vec_dot(gone, down)) < 1e-3)
         return;
-    show_shape(&body->shape);
+    show_shape(SHAPE_OF(body));
     fail_msg(
         "went %.9g of %.9g and sank %g, at speed %.17g with weight %.17g, down %g, %g, scale %g",
         vec_dot(gone, along), frames * speed, vec_dot(gone, down), speed, weight, down.x, down.y,
@@ -109,9 +111,9 @@ static void a_bounce_on_a_seam_is_a_bounce_on_the_floor(void)
         move(arena, body, vec_sub((Vec){aim, 0}, way));
         body->response = RESPONSE_BOUNCE;
         size_t count = move(arena, body, vec_scale(way, 2));
-        Vec normal = arena->world.movement.hits.items[0].normal;
+        Vec normal = world_hits(&arena->world)->items[0].normal;
         if (count != 1 || !vec_equal(normal, (Vec){0, -1})) {
-            show_shape(&body->shape);
+            show_shape(SHAPE_OF(body));
             fail_msg("turned by %g, %g at %.17g, heading %g, %g, scale %g", normal.x, normal.y, aim,
                      way.x, way.y, scale);
         }
@@ -126,13 +128,14 @@ static void a_box_lands_just_on_the_floor(void **state)
     ShapeMaker maker = {.state = 4};
     for (int round = trial_count(3000); round > 0; round--) {
         Arena *arena = arena_new((Vec){0, offset_for(round, false)});
-        double top = arena_rect(arena, -1e3, 100 + 99 * maker_fraction(&maker), 2e3, 16)->shape.y;
+        double top =
+            body_position(arena_rect(arena, -1e3, 100 + 99 * maker_fraction(&maker), 2e3, 16)).y;
         double h = 0.1 * (1 + maker_below(&maker, 200));
         Body *box = arena_rect(arena, 0, maker_fraction(&maker), 12, h);
         double fall =
-            round % 2 ? 300 * (1 + maker_fraction(&maker)) : top - h - box->shape.y + 1e-6;
+            round % 2 ? 300 * (1 + maker_fraction(&maker)) : top - h - body_position(box).y + 1e-6;
         move(arena, box, (Vec){maker_fraction(&maker), fall});
-        assert_true(box->shape.y ==
+        assert_true(body_position(box).y ==
                     ((top - h) + h > top ? nextafter(top - h, -INFINITY) : top - h));
         arena_free(arena);
     }
@@ -146,17 +149,17 @@ static void a_box_fits_a_gap_of_just_its_width(void **state)
         Arena *arena = arena_new((Vec){offset_for(round, false), 0});
         double w = 0.1 * (1 + maker_below(&maker, 200)), lean = 2 * maker_fraction(&maker) - 1;
         Body *box = arena_rect(arena, 0, -10, w, 10);
-        Box wall = shape_bounds(&arena_rect(arena, 30 * maker_fraction(&maker), 0, 16, 16)->shape);
+        Box wall = body_bounds(arena_rect(arena, 30 * maker_fraction(&maker), 0, 16, 16));
         arena->origin = (Vec){0, 0};
         for (int row = 0; row < 10; row++) {
             arena_rect(arena, wall.min.x, 16 * row, 16, 16);
             arena_rect(arena, wall.max.x + w, 16 * row - 16, 16, 16);
         }
-        box->shape.x = wall.min.x - w;
+        body_set_position(box, (Vec){wall.min.x - w, body_position(box).y});
         move(arena, box, (Vec){100, 0});
         for (int i = 0; i < 50; i++)
             move(arena, box, (Vec){i > 0 ? lean : 0, 3});
-        assert_true(fabs(box->shape.y - 140) < 1e-9);
+        assert_true(fabs(body_position(box).y - 140) < 1e-9);
         arena_free(arena);
     }
 }
@@ -169,7 +172,7 @@ static void a_gap_that_is_an_ulp_too_narrow_is_a_floor(void **state)
     arena_rect(arena, nextafter(26, 0), 0, 16, 100);
     Body *box = arena_rect(arena, 16, -30, 10, 10);
     assert_int_equal(1, move(arena, box, (Vec){0, 50}));
-    assert_true(box->shape.y == -10);
+    assert_true(body_position(box).y == -10);
     arena_free(arena);
 }
 

@@ -41,8 +41,7 @@ void arena_free(Arena *arena)
 Body *arena_add_made(Arena *arena)
 {
     Body *body = &arena->bodies[arena->count];
-    body->shape = arena->made[arena->count++].shape;
-    body_init(body);
+    body_init(body, &arena->made[arena->count++].shape);
     if (arena->count == ARENA_CAPACITY || !world_add(&arena->world, body))
         abort();
     return body;
@@ -150,10 +149,10 @@ void arena_maze(Arena *arena, ShapeMaker *maker)
 void arena_drop(Arena *arena, ShapeMaker *maker, Body *body)
 {
     do {
-        body->shape.x = (arena->origin.x + MAZE_SIDE * maker_fraction(maker)) * arena->scale;
-        body->shape.y = (arena->origin.y + MAZE_SIDE * maker_fraction(maker)) * arena->scale;
+        double x = (arena->origin.x + MAZE_SIDE * maker_fraction(maker)) * arena->scale;
+        body_set_position(
+            body, (Vec){x, (arena->origin.y + MAZE_SIDE * maker_fraction(maker)) * arena->scale});
     } while (arena_overlapped(arena, body) || !arena_in_maze(arena, body));
-    world_body_moved(body);
 }
 
 bool arena_in_maze(const Arena *arena, const Body *body)
@@ -162,16 +161,16 @@ bool arena_in_maze(const Arena *arena, const Body *body)
     Box maze = {arena_place(arena, (Vec){-CELL, 0}),
                 arena_place(arena, (Vec){MAZE_SIDE, MAZE_SIDE})};
     maze.min.x += CELL * arena->scale;
-    return box_within(shape_bounds(&body->shape), maze);
+    return box_within(body_bounds(body), maze);
 }
 
 const Body *arena_overlapped(const Arena *arena, const Body *body)
 {
-    Box bounds = shape_bounds(&body->shape);
+    Box bounds = body_bounds(body);
     for (int i = 0; i < arena->count; i++) {
         const Body *other = &arena->bodies[i];
-        if (other != body && box_touches(bounds, shape_bounds(&other->shape)) &&
-            shape_overlaps(&body->shape, &other->shape))
+        if (other != body && box_touches(bounds, body_bounds(other)) &&
+            shape_overlaps(SHAPE_OF(body), SHAPE_OF(other)))
             return other;
     }
     return NULL;
@@ -198,14 +197,14 @@ static double depth_in(const Shape *shape, Vec delta, const Shape *obstacle, dou
 
 double arena_depth_on_way(const Arena *arena, const Body *body, Vec from, Vec to)
 {
-    Shape shape = shape_at(&body->shape, from), end = shape_at(&body->shape, to);
+    Shape shape = shape_at(SHAPE_OF(body), from), end = shape_at(SHAPE_OF(body), to);
     Box way = box_union(shape_bounds(&shape), shape_bounds(&end));
     double deepest = 0;
     for (int i = 0; i < arena->count && !vec_equal(from, to); i++) {
         const Body *other = &arena->bodies[i];
-        if (other != body && box_touches(way, shape_bounds(&other->shape)))
+        if (other != body && box_touches(way, body_bounds(other)))
             deepest =
-                max_of(deepest, depth_in(&shape, vec_sub(to, from), &other->shape, arena->scale));
+                max_of(deepest, depth_in(&shape, vec_sub(to, from), SHAPE_OF(other), arena->scale));
     }
     return deepest;
 }

@@ -2,8 +2,8 @@
 #ifndef GRAZE_TESTS_ARENA_H
 #define GRAZE_TESTS_ARENA_H
 
+#include "mover/movement.h"
 #include "support/shape_maker.h"
-#include "world/world.h"
 
 enum { ARENA_CAPACITY = 600 };
 

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-/* Two of them share the last lane. */
+/* Two of them share the last layer bit. */
 static const uint32_t layers[TWIN_LAYERS] = {0, 1, 62, 63, 1000};
 
 static void *reallocate(void *context, void *block, size_t old_size, size_t size)
@@ -104,7 +104,7 @@ const Mask *twins_mask(Twins *twins)
     return twins->layered && below(twins, 2) ? twins->masks[below(twins, TWIN_MASKS)] : NULL;
 }
 
-bool twin_in_mask(const Mask *mask, const Body *twin)
+bool twin_in_mask(const Mask *mask, const Twin *twin)
 {
     bool listed = !mask;
     for (uint32_t i = 0; mask && i < mask->count; i++)
@@ -112,7 +112,7 @@ bool twin_in_mask(const Mask *mask, const Body *twin)
     return twin->id > 0 && listed;
 }
 
-bool twins_meet(const Body *a, const Body *b)
+bool twins_meet(const Twin *a, const Twin *b)
 {
     return twin_in_mask(a->mask, b) && twin_in_mask(b->mask, a);
 }
@@ -124,7 +124,7 @@ static void relabel(Twins *twins, Member *member)
     member->body.layer = member->twin.layer = layers[below(twins, TWIN_LAYERS)];
     member->body.mask = member->twin.mask = twins_mask(twins);
     member->body.sensor = member->twin.sensor = below(twins, 10) == 0;
-    world_body_changed(&member->body);
+    body_changed(&member->body);
 }
 
 static void steer(Twins *twins, Member *member)
@@ -132,24 +132,22 @@ static void steer(Twins *twins, Member *member)
     bool moves = twins->layout != LAYOUT_TILES && below(twins, 4);
     double speed = below(twins, 10) ? 0.125 : 3;
     Vec velocity = moves ? vec_scale(maker_move(&twins->maker), speed / 8) : (Vec){0, 0};
-    member->body.velocity = member->twin.velocity = velocity;
-    world_body_steered(&member->body);
+    member->twin.velocity = velocity;
+    body_set_velocity(&member->body, velocity);
 }
 
 static void reshape(Twins *twins, Member *member)
 {
-    body_catch_up(&member->body);
     twins_make_shape(twins, &member->made);
-    member->body.shape = member->twin.shape = member->made.shape;
-    world_body_moved(&member->body);
+    member->twin.shape = member->made.shape;
+    body_set_shape(&member->body, &member->made.shape);
 }
 
 static void shift(Twins *twins, Member *member)
 {
-    body_catch_up(&member->body);
     Vec by = maker_move(&twins->maker);
     member->twin.shape = shape_moved(&member->twin.shape, by);
-    world_body_place(&member->body, vec_add(shape_position(&member->body.shape), by));
+    body_set_position(&member->body, vec_add(body_position(&member->body), by));
 }
 
 static void follow_slot(void *context, uint32_t from, uint32_t to)
@@ -193,7 +191,7 @@ void twins_step(Twins *twins, double dt)
     assert_true(world_step(&twins->world, dt));
     twins->refusal_odds = odds;
     for (int i = 0; i < twins->count; i++) {
-        Body *twin = &twins->members[i].twin;
+        Twin *twin = &twins->members[i].twin;
         if (twin->id > 0)
             twin->shape = shape_moved(&twin->shape, vec_scale(twin->velocity, dt));
     }
@@ -230,6 +228,7 @@ Twins *twins_new(uint64_t seed, Layout layout, int count)
     world_init(&twins->world, reallocate, twins);
     for (int i = 0; i < count; i++) {
         Member *member = &twins->members[i];
+        body_init(&member->body, &member->made.shape);
         member->body.response = RESPONSE_CROSS;
         reshape(twins, member);
         relabel(twins, member);
@@ -242,13 +241,13 @@ Twins *twins_new(uint64_t seed, Layout layout, int count)
 void twins_free(Twins *twins)
 {
     assert_int_equal(twins->world.memory.bytes, twins->bytes);
+    query_scratch_clear(&twins->scratch, &twins->world.memory);
     world_clear(&twins->world);
     assert_int_equal(twins->bytes, 0);
     for (int i = 0; i < twins->count; i++) {
         const Member *member = &twins->members[i];
         assert_null(member->body.world);
-        assert_true(
-            vec_equal(shape_position(&member->body.shape), shape_position(&member->twin.shape)));
+        assert_true(vec_equal(body_position(&member->body), shape_position(&member->twin.shape)));
     }
     for (int i = 0; i < TWIN_MASKS; i++)
         free(twins->masks[i]);

@@ -4,7 +4,7 @@
 #define GRAZE_TESTS_TWIN_H
 
 #include "support/shape_maker.h"
-#include "world/world.h"
+#include "world/query.h"
 
 enum { TWIN_LAYERS = 5, TWIN_MASKS = 6 };
 
@@ -18,13 +18,23 @@ typedef enum {
 } Layout;
 
 typedef struct {
+    Shape shape;
+    Vec velocity;
+    const Mask *mask;
+    uint32_t layer;
+    uint64_t id; /* 0 while the body is in no world */
+    bool sensor;
+} Twin;
+
+typedef struct {
     Body body;
-    Body twin; /* its id is 0 while the body is in no world */
+    Twin twin;
     MadeShape made;
 } Member;
 
 typedef struct {
     World world;
+    QueryScratch scratch;
     ShapeMaker maker;
     Layout layout;
     bool layered;
@@ -56,8 +66,8 @@ void twins_change(Twins *twins);
 
 void twins_step(Twins *twins, double dt);
 
-bool twin_in_mask(const Mask *mask, const Body *twin);
-bool twins_meet(const Body *a, const Body *b);
+bool twin_in_mask(const Mask *mask, const Twin *twin);
+bool twins_meet(const Twin *a, const Twin *b);
 
 /* Runs a call until the allocator lets it through. */
 #define UNTIL_DONE(twins, call)                                                                    \

@@ -1,10 +1,12 @@
 /* Pairs and events against a loop over all pairs of bodies, between random changes. */
 #include "support/shape_trials.h"
 #include "support/twin.h"
+#include "world/events.h"
+#include "world/pairs.h"
 
 static bool twins_overlap(const Twins *twins, int i, int j)
 {
-    const Body *a = &twins->members[i].twin, *b = &twins->members[j].twin;
+    const Twin *a = &twins->members[i].twin, *b = &twins->members[j].twin;
     return box_touches(shape_bounds(&a->shape), shape_bounds(&b->shape)) && twins_meet(a, b) &&
            shape_overlaps(&a->shape, &b->shape);
 }
@@ -54,19 +56,19 @@ static void run_worlds(int worlds, int most_bodies, int rounds)
         }
         twins_free(twins);
     }
-    assert_true(pairs > 10000);
+    assert_true(pairs > (size_t)trial_count(10000));
 }
 
 static void pairs_equal_brute_force(void **state)
 {
     (void)state;
-    run_worlds(60, 150, 40);
+    run_worlds(150, 150, 40);
 }
 
 static void pairs_equal_brute_force_in_many_rows(void **state)
 {
     (void)state;
-    run_worlds(5, 1200, 6);
+    run_worlds(20, 1200, 6);
 }
 
 /* How many times each pair of members has entered, less the times that it has left. A member that
@@ -85,7 +87,7 @@ static void read_events(Twins *twins, Tally *tally)
 {
     World *world = &twins->world;
     memset(tally->entries, 0, sizeof(int) * tally->side * tally->side);
-    UNTIL_DONE(twins, world_report_events(world));
+    UNTIL_DONE(twins, world_report_events(world, ANY_LAYERS));
     for (size_t i = 0; i < world->events.report.count; i++) {
         const Event *event = &world->events.report.items[i];
         int place = place_of(tally, twins->member_at[event->a], twins->member_at[event->b]);
@@ -93,20 +95,20 @@ static void read_events(Twins *twins, Tally *tally)
         tally->entries[place] += event->kind == EVENT_ENTER;
         assert_true(event->kind != EVENT_HIT && tally->depths[place] >= 0);
     }
-    world_forget_events(world);
+    world_forget_events(world, ANY_LAYERS);
     for (int i = 0; i < twins->count; i++) {
         for (int j = 0; j < i; j++)
             assert_int_equal(tally->depths[place_of(tally, i, j)], twins_overlap(twins, i, j));
     }
 }
 
-static Vec way_of(const Body *twin, double dt)
+static Vec way_of(const Twin *twin, double dt)
 {
     Shape end = shape_moved(&twin->shape, vec_scale(twin->velocity, dt));
     return vec_sub(shape_position(&end), shape_position(&twin->shape));
 }
 
-static bool jumps(const Body *twin, Vec way, Vec other_way)
+static bool jumps(const Twin *twin, Vec way, Vec other_way)
 {
     Box box = shape_bounds(&twin->shape);
     double speed = max_of(fabs(way.x), fabs(way.y));
@@ -115,7 +117,7 @@ static bool jumps(const Body *twin, Vec way, Vec other_way)
 }
 
 /* Whether the manual promises an "enter" for the coming step. */
-static bool will_cross(const Body *a, const Body *b, double dt)
+static bool will_cross(const Twin *a, const Twin *b, double dt)
 {
     Vec a_way = way_of(a, dt), b_way = way_of(b, dt);
     Impact impact;
@@ -149,7 +151,7 @@ static void events_tell_every_change_and_crossing(void **state)
 {
     (void)state;
     size_t passed_through = 0;
-    for (int seed = 0; seed < trial_count(80); seed++) {
+    for (int seed = 0; seed < trial_count(200); seed++) {
         int count = 2 + seed * 37 % 100;
         Twins *twins = twins_new((uint64_t)seed, (Layout)(seed % LAYOUT_COUNT), count);
         twins->refusal_odds = seed % 3 == 0 ? 6 : 0;
@@ -165,7 +167,7 @@ static void events_tell_every_change_and_crossing(void **state)
         free(cells);
         twins_free(twins);
     }
-    assert_true(passed_through > 500);
+    assert_true(passed_through > (size_t)trial_count(500));
 }
 
 int main(void)

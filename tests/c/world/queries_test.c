@@ -1,9 +1,7 @@
 /* Every query against a loop over all bodies, between random changes. */
 #include "support/shape_trials.h"
 #include "support/twin.h"
-#include "world/query.h"
-#include "world/raycast.h"
-#include "world/search.h"
+#include "world/pairs.h"
 
 typedef struct {
     const Shape *shape;
@@ -12,7 +10,7 @@ typedef struct {
 
 typedef bool (*Answer)(const Question *question, const Shape *shape);
 
-static const Body *twin_of(const Body *body)
+static const Twin *twin_of(const Body *body)
 {
     return &((const Member *)(const void *)body)->twin;
 }
@@ -22,7 +20,7 @@ static size_t count_twins(const Twins *twins, const Mask *mask, const Question *
 {
     size_t count = 0;
     for (int i = 0; i < twins->count; i++) {
-        const Body *twin = &twins->members[i].twin;
+        const Twin *twin = &twins->members[i].twin;
         count += twin_in_mask(mask, twin) && answer(question, &twin->shape);
     }
     return count;
@@ -31,10 +29,10 @@ static size_t count_twins(const Twins *twins, const Mask *mask, const Question *
 static void assert_found(const Twins *twins, const Mask *mask, const Question *question,
                          Answer answer)
 {
-    const BodyList *found = &twins->world.found;
+    const BodyList *found = &twins->scratch.bodies;
     assert_int_equal(found->count, count_twins(twins, mask, question, answer));
     for (size_t i = 0; i < found->count; i++) {
-        const Body *twin = twin_of(found->items[i]);
+        const Twin *twin = twin_of(found->items[i]);
         assert_true(twin_in_mask(mask, twin) && answer(question, &twin->shape));
         assert_true(i == 0 || twin_of(found->items[i - 1])->id < twin->id);
     }
@@ -64,25 +62,28 @@ static bool is_swept(const Question *question, const Shape *shape)
 
 static size_t check_overlapping(Twins *twins, const Mask *mask, const Question *question)
 {
-    UNTIL_DONE(twins, world_overlapping(&twins->world, question->shape, mask));
+    UNTIL_DONE(twins, world_overlapping(&twins->world, question->shape,
+                                        &(QueryOptions){.mask = mask}, &twins->scratch));
     assert_found(twins, mask, question, overlaps);
-    return twins->world.found.count;
+    return twins->scratch.bodies.count;
 }
 
 static size_t check_containing(Twins *twins, const Mask *mask, const Question *question)
 {
-    UNTIL_DONE(twins, world_containing(&twins->world, question->from, mask));
+    UNTIL_DONE(twins, world_containing(&twins->world, question->from, &(QueryOptions){.mask = mask},
+                                       &twins->scratch));
     assert_found(twins, mask, question, contains);
-    return twins->world.found.count;
+    return twins->scratch.bodies.count;
 }
 
-static size_t check_gather_along(Twins *twins, const Mask *mask, const Question *question)
+static size_t check_swept(Twins *twins, const Mask *mask, const Question *question)
 {
-    UNTIL_DONE(twins, world_gather_along(&twins->world, shape_bounds(question->shape),
-                                         vec_sub(question->to, question->from), mask));
+    UNTIL_DONE(twins, world_query_swept(&twins->world, shape_bounds(question->shape),
+                                        vec_sub(question->to, question->from), among(mask),
+                                        &twins->scratch.bodies));
     size_t swept = 0;
-    for (size_t i = 0; i < twins->world.found.count; i++) {
-        const Body *twin = twin_of(twins->world.found.items[i]);
+    for (size_t i = 0; i < twins->scratch.bodies.count; i++) {
+        const Twin *twin = twin_of(twins->scratch.bodies.items[i]);
         assert_true(twin_in_mask(mask, twin));
         swept += is_swept(question, &twin->shape);
     }
@@ -92,10 +93,10 @@ static size_t check_gather_along(Twins *twins, const Mask *mask, const Question 
 
 static size_t check_raycast(Twins *twins, const Mask *mask, const Question *question)
 {
-    const Body *best = NULL;
+    const Twin *best = NULL;
     Impact first = {.t = 1}, impact;
     for (int i = 0; i < twins->count; i++) {
-        const Body *twin = &twins->members[i].twin;
+        const Twin *twin = &twins->members[i].twin;
         if (twin_in_mask(mask, twin) &&
             shape_raycast(&twin->shape, question->from, question->to, &impact) &&
             (!best || impact.t < first.t || (impact.t == first.t && twin->id < best->id))) {
@@ -104,20 +105,21 @@ static size_t check_raycast(Twins *twins, const Mask *mask, const Question *ques
         }
     }
     RayHit hit;
-    UNTIL_DONE(twins, world_raycast(&twins->world, question->from, question->to, mask, &hit));
-    assert_ptr_equal(hit.slot == NO_SLOT ? NULL : twin_of(twins->world.bodies.items[hit.slot]),
-                     best);
+    UNTIL_DONE(twins, world_raycast(&twins->world, question->from, question->to,
+                                    &(QueryOptions){.mask = mask}, &twins->scratch, &hit));
+    assert_ptr_equal(hit.id == NO_ID ? NULL : twin_of(twins->world.bodies.items[hit.id]), best);
     assert_memory_equal(&hit.impact, &first, sizeof first);
     return best != NULL;
 }
 
 static size_t check_raycast_all(Twins *twins, const Mask *mask, const Question *question)
 {
-    UNTIL_DONE(twins, world_raycast_all(&twins->world, question->from, question->to, mask));
-    const Sightings *hits = &twins->world.sightings;
+    UNTIL_DONE(twins, world_raycast_all(&twins->world, question->from, question->to,
+                                        &(QueryOptions){.mask = mask}, &twins->scratch));
+    const CastHits *hits = &twins->scratch.hits;
     assert_int_equal(hits->count, count_twins(twins, mask, question, is_on_ray));
     for (size_t i = 1; i < hits->count; i++) {
-        const Sighting *a = &hits->items[i - 1], *b = &hits->items[i];
+        const CastHit *a = &hits->items[i - 1], *b = &hits->items[i];
         assert_true(a->impact.t < b->impact.t ||
                     (a->impact.t == b->impact.t && a->body->id < b->body->id));
     }
@@ -127,10 +129,10 @@ static size_t check_raycast_all(Twins *twins, const Mask *mask, const Question *
 static size_t check_nearest(Twins *twins, const Mask *mask, const Question *question)
 {
     Shape probe = shape_circle(question->from.x, question->from.y, 0);
-    const Body *best = NULL;
+    const Twin *best = NULL;
     double least = INFINITY;
     for (int i = 0; i < twins->count; i++) {
-        const Body *twin = &twins->members[i].twin;
+        const Twin *twin = &twins->members[i].twin;
         if (!twin_in_mask(mask, twin))
             continue;
         double distance = shape_distance(&probe, &twin->shape).distance;
@@ -140,7 +142,8 @@ static size_t check_nearest(Twins *twins, const Mask *mask, const Question *ques
         }
     }
     Nearest nearest;
-    UNTIL_DONE(twins, world_nearest(&twins->world, question->from, mask, &nearest));
+    UNTIL_DONE(twins, world_nearest(&twins->world, question->from, &(QueryOptions){.mask = mask},
+                                    &twins->scratch, &nearest));
     assert_ptr_equal(nearest.body ? twin_of(nearest.body) : NULL, best);
     assert_true(nearest.gap.distance == least);
     return best != NULL;
@@ -168,7 +171,7 @@ static void run_worlds(Check check)
 {
     size_t answers = 0;
     long refusals = 0;
-    for (int seed = 0; seed < trial_count(60); seed++) {
+    for (int seed = 0; seed < trial_count(150); seed++) {
         Twins *twins =
             twins_new((uint64_t)seed, (Layout)(seed % LAYOUT_COUNT), 3 + seed * 37 % 300);
         twins->refusal_odds = seed % 3 == 0 ? 4 : 0;
@@ -184,13 +187,13 @@ static void run_worlds(Check check)
         refusals += twins->refusals;
         twins_free(twins);
     }
-    assert_true(answers > 1000 && refusals > 100);
+    assert_true(answers > (size_t)trial_count(2500) && refusals > trial_count(250));
 }
 
 /* A few searches between steps of a large crowd do without the index. */
 static void run_crowds(Check check)
 {
-    for (int seed = 0; seed < trial_count(10); seed++) {
+    for (int seed = 0; seed < trial_count(50); seed++) {
         Twins *twins = twins_new((uint64_t)seed, (Layout)(seed % LAYOUT_COUNT), 900);
         for (int round = 0; round < 14; round++) {
             twins_step(twins, 0.7);
@@ -213,7 +216,7 @@ static void equals_brute_force(void **state)
 
 int main(void)
 {
-    Check checks[] = {check_overlapping, check_containing,  check_gather_along,
+    Check checks[] = {check_overlapping, check_containing,  check_swept,
                       check_raycast,     check_raycast_all, check_nearest};
     const struct CMUnitTest tests[] = {
         {"query equals brute force", equals_brute_force, NULL, NULL, &checks[0]},

@@ -50,10 +50,10 @@ describe("events", function()
     assert.equal("enter ball gate, exit ball gate, hit ball wall, enter ball gate", events(world))
   end)
 
-  it("give a hit's normal", function()
+  it("give a hit's normal and point", function()
     local floor = world:add(Rect(-10, 5, 20, 1))
     world:move(ball, 0, 10)
-    assert.same({ "hit", ball, floor, 0, -1 }, { world:events()() })
+    assert.same({ "hit", ball, floor, 0, -1, 0, 5, 0 }, { world:events()() })
   end)
 
   it("give none for a check", function()

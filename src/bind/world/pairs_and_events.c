@@ -1,7 +1,11 @@
 /* The loops over pairs and events. Each runs over a list of its own, made before the first turn,
  * so its body may do anything to the world. */
-#include "bind/shape/shape.h"
-#include "bind/world/world_object.h"
+#include "bind/world/pairs_and_events.h"
+
+#include "bind/shape/layers.h"
+#include "bind/world/world.h"
+#include "world/events.h"
+#include "world/pairs.h"
 
 /* The upvalues of an iterator. A third keeps the world alive. */
 #define SHAPES lua_upvalueindex(1)
@@ -19,13 +23,13 @@ typedef struct {
 
 typedef struct {
     EventKind kind;
-    Vec normal;
-} Happening;
+    Blow blow; /* of a hit */
+} LoopEvent;
 
 /* Its SHAPES holds two for each event. */
 typedef struct {
     size_t next, count;
-    Happening happenings[];
+    LoopEvent events[];
 } EventLoop;
 
 static int l_nothing(lua_State *L)
@@ -54,13 +58,49 @@ static int raise_pairs_failure(lua_State *L, const World *world)
     return raise_no_memory(L);
 }
 
-/* world:count_pairs() -> integer */
+static uint32_t opt_layer(lua_State *L, int index)
+{
+    if (lua_isnoneornil(L, index))
+        return ANY_LAYER;
+    luaL_argexpected(L, lua_type(L, index) == LUA_TSTRING, index, "the name of a layer");
+    return check_layer_field(L, index);
+}
+
+static LayerPair opt_layers(lua_State *L)
+{
+    uint32_t a = opt_layer(L, 2);
+    return (LayerPair){a, opt_layer(L, 3)};
+}
+
+static bool are_reversed(const World *world, LayerPair layers, uint32_t a, uint32_t b)
+{
+    return !layers_match_in_order(layers, world->layers[a], world->layers[b]);
+}
+
+/* Lists the pairs in the world's cache, and returns how many of them are of these layers. */
+static size_t list_pairs(lua_State *L, LayerPair layers)
+{
+    World *world = check_world(L, 1);
+    if (!world_list_pairs_of(world, layers))
+        raise_pairs_failure(L, world);
+    const PairList *list = &world->pairs.list;
+    if (layers_are_any(layers))
+        return list->count;
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++)
+        count += pair_has_layers(world, list->items[i], layers);
+    return count;
+}
+
+/* world:count_pairs([layer_a[, layer_b]]) -> integer */
 static int l_count_pairs(lua_State *L)
 {
-    World *world = check_coasting_world(L, 1);
-    if (!world_count_pairs(world))
+    World *world = check_world(L, 1);
+    LayerPair layers = opt_layers(L);
+    if (layers_are_any(layers) && !world_count_pairs(world))
         return raise_no_memory(L);
-    lua_pushinteger(L, (lua_Integer)world->pairs.total);
+    lua_pushinteger(
+        L, (lua_Integer)(layers_are_any(layers) ? world->pairs.total : list_pairs(L, layers)));
     return finish(L, world, 1);
 }
 
@@ -96,19 +136,29 @@ static int l_next_pair(lua_State *L)
     return push_nil(L);
 }
 
-static size_t list_pairs(lua_State *L)
+/* A copy may have the greater slot first. */
+static void copy_pairs(const World *world, LayerPair layers, Pair *out)
 {
-    World *world = check_coasting_world(L, 1);
-    if (!world_list_pairs(world))
-        raise_pairs_failure(L, world);
-    return world->pairs.list.count;
+    const PairList *list = &world->pairs.list;
+    if (layers_are_any(layers)) {
+        memcpy(out, list->items, list->count * sizeof *out);
+        return;
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        Pair pair = list->items[i];
+        if (pair_has_layers(world, pair, layers))
+            *out++ = are_reversed(world, layers, pair_first(pair), pair_second(pair))
+                         ? pair << 32 | pair >> 32
+                         : pair;
+    }
 }
 
-/* for a, b in world:pairs() */
+/* for a, b in world:pairs([layer_a[, layer_b]]) */
 static int l_pairs(lua_State *L)
 {
-    World *world = check_coasting_world(L, 1);
-    size_t count = list_pairs(L);
+    World *world = check_world(L, 1);
+    LayerPair layers = opt_layers(L);
+    size_t count = list_pairs(L, layers);
     if (count == 0)
         return push_empty_loop(L, world);
     PairLoop *loop;
@@ -117,11 +167,12 @@ static int l_pairs(lua_State *L)
         lua_settop(L, 1);
         room = count;
         loop = lua_newuserdatauv(L, sizeof *loop + room * sizeof(Pair), 0);
-        count = list_pairs(L);
+        count = list_pairs(L, layers);
     } while (count > room);
     WorldObject *object = object_of_world(world);
     *loop = (PairLoop){object, object->removals, 0, count};
-    memcpy(loop->pairs, world->pairs.list.items, count * sizeof(Pair));
+    if (count > 0)
+        copy_pairs(world, layers, loop->pairs);
     object->shapes_lent = true;
     push_shape_table(L, 1);
     lua_insert(L, -2);
@@ -137,12 +188,17 @@ static int l_next_event(lua_State *L)
     if (loop->next == loop->count)
         return push_nil(L);
     lua_Integer turn = (lua_Integer)loop->next;
-    const Happening *happening = &loop->happenings[turn];
-    lua_pushstring(L, kinds[happening->kind]);
+    const LoopEvent *event = &loop->events[turn];
+    lua_pushstring(L, kinds[event->kind]);
     loop->next = (size_t)turn + 1;
     lua_rawgeti(L, SHAPES, 2 * turn + 1);
     lua_rawgeti(L, SHAPES, 2 * turn + 2);
-    return happening->kind == EVENT_HIT ? 3 + push_vec(L, happening->normal) : 3;
+    if (event->kind != EVENT_HIT)
+        return 3;
+    push_vec(L, event->blow.normal);
+    push_vec(L, event->blow.point);
+    lua_pushnumber(L, event->blow.speed);
+    return 8;
 }
 
 static bool is_sensor(lua_State *L, int index)
@@ -152,15 +208,22 @@ static bool is_sensor(lua_State *L, int index)
 }
 
 /* With the world's shapes at 2, and the loop's list at 3. */
-static void copy_events(lua_State *L, const World *world, EventLoop *loop)
+static void copy_events(lua_State *L, const World *world, LayerPair layers, EventLoop *loop)
 {
     const EventList *report = &world->events.report;
     for (size_t i = 0; i < report->count; i++) {
         const Event *event = &report->items[i];
-        loop->happenings[i] = (Happening){event->kind, event->normal};
+        LoopEvent *copy = &loop->events[i];
         push_slot(L, 2, event->a);
         push_slot(L, 2, event->b);
-        if (event->kind != EVENT_HIT && is_sensor(L, -2) && !is_sensor(L, -1))
+        bool swap = event->kind != EVENT_HIT && is_sensor(L, -2) && !is_sensor(L, -1);
+        swap ^= are_reversed(world, layers, swap ? event->b : event->a, swap ? event->a : event->b);
+        copy->kind = event->kind;
+        if (event->kind == EVENT_HIT) {
+            copy->blow = world->events.blows.items[event->blow];
+            copy->blow.normal = swap ? vec_sub((Vec){0, 0}, copy->blow.normal) : copy->blow.normal;
+        }
+        if (swap)
             lua_insert(L, -2);
         lua_rawseti(L, 3, 2 * (lua_Integer)i + 2);
         lua_rawseti(L, 3, 2 * (lua_Integer)i + 1);
@@ -169,32 +232,38 @@ static void copy_events(lua_State *L, const World *world, EventLoop *loop)
     loop->count = report->count;
 }
 
+static bool is_done_with(const World *world, uint32_t slot)
+{
+    return !(world->states.items[slot] & (SLOT_LIVE | SLOT_NOTED));
+}
+
 static void release_removed_shapes(lua_State *L, const World *world)
 {
     for (size_t i = 0; i < world->events.report.count; i++) {
         const Event *event = &world->events.report.items[i];
-        if (!world->bodies.items[event->a])
+        if (is_done_with(world, event->a))
             release_slot(L, 2, event->a);
-        if (!world->bodies.items[event->b])
+        if (is_done_with(world, event->b))
             release_slot(L, 2, event->b);
     }
 }
 
-static size_t report_events(lua_State *L)
+static size_t report_events(lua_State *L, LayerPair layers)
 {
-    World *world = check_coasting_world(L, 1);
-    if (!world_report_events(world))
+    World *world = check_world(L, 1);
+    if (!world_report_events(world, layers))
         raise_pairs_failure(L, world);
     return world->events.report.count;
 }
 
-/* for kind, a, b, nx, ny in world:events() */
+/* for kind, a, b, nx, ny, px, py, speed in world:events([layer_a[, layer_b]]) */
 static int l_events(lua_State *L)
 {
-    World *world = check_coasting_world(L, 1);
-    size_t count = report_events(L);
+    World *world = check_world(L, 1);
+    LayerPair layers = opt_layers(L);
+    size_t count = report_events(L, layers);
     if (count == 0) {
-        world_forget_events(world);
+        world_forget_events(world, layers);
         return push_empty_loop(L, world);
     }
     EventLoop *loop;
@@ -205,14 +274,14 @@ static int l_events(lua_State *L)
         room = count;
         lua_createtable(L, 2 * (int)room, 0);
         lua_pushvalue(L, -1);
-        loop = lua_newuserdatauv(L, sizeof *loop + room * sizeof(Happening), 0);
+        loop = lua_newuserdatauv(L, sizeof *loop + room * sizeof(LoopEvent), 0);
         push_iterator(L, l_next_event);
-        count = report_events(L);
+        count = report_events(L, layers);
     } while (count > room);
     /* Nothing below can fail, so no event is lost. */
-    copy_events(L, world, loop);
+    copy_events(L, world, layers, loop);
+    world_forget_events(world, layers);
     release_removed_shapes(L, world);
-    world_forget_events(world);
     return finish(L, world, 1);
 }
 

@@ -1,12 +1,12 @@
-/* The userdata behind a shape, and the dispatch of its fields and methods. */
+#include "bind/shape/shape_metatable.h"
+
+#include "base/sort.h"
 #include "bind/shape/body_fields.h"
 #include "bind/shape/collide.h"
-#include "bind/shape/shape.h"
 #include "bind/shape/shape_fields.h"
+#include "bind/shape/shape_methods.h"
 #include "bind/spelling.h"
-#include "world/world.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define SHAPE_METATABLE "graze.Shape"
@@ -15,40 +15,16 @@
 #define MEMBERS lua_upvalueindex(1)
 
 /* Body fields are numbered after those of the geometry. */
-enum { FIRST_BODY_FIELD = SHAPE_FIELD_COUNT, MOST_MEMBERS = 64 };
+enum { FIRST_BODY_FIELD = SHAPE_FIELD_COUNT, MOST_MEMBERS = 128 };
 
-const char shape_tag = 0;
-
-void raise_not_shape(lua_State *L, int index)
+static bool comes_first(const void *a, const void *b, void *context)
 {
-    luaL_typeerror(L, index, "shape");
-    abort();
-}
-
-Body *push_blank_shape(lua_State *L, size_t storage_size, void **storage)
-{
-    ShapeObject *object = lua_newuserdatauv(L, sizeof *object + storage_size, 1);
-    object->tag = &shape_tag;
-    object->body.shape = shape_circle(0, 0, 0);
-    body_init(&object->body);
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &shape_tag);
-    lua_setmetatable(L, -2);
-    *storage = object + 1;
-    return &object->body;
-}
-
-void shape_written(Body *body)
-{
-    world_body_moved(body);
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
+    (void)context;
+    return strcmp(*(const char *const *)a, *(const char *const *)b) < 0;
 }
 
 /* What other libraries call it. */
-static const char *usual_synonym(const Shape *shape, const char *key)
+static const char *usual_synonym(const Body *shape, const char *key)
 {
     if (strcmp(key, "r") == 0 && shape_has_field(shape, FIELD_RADIUS))
         return "radius";
@@ -63,7 +39,7 @@ static const char *usual_synonym(const Shape *shape, const char *key)
     return NULL;
 }
 
-static const char *closest_member(lua_State *L, const Shape *shape, const char *key)
+static const char *closest_member(lua_State *L, const Body *shape, const char *key)
 {
     const char *names[MOST_MEMBERS + 1];
     size_t count = 0;
@@ -73,12 +49,12 @@ static const char *closest_member(lua_State *L, const Shape *shape, const char *
             names[count++] = lua_tostring(L, -2);
     }
     /* A table's order changes from run to run, and must not choose between equals. */
-    qsort((void *)names, count, sizeof *names, compare_names);
+    sort_items((void *)names, count, sizeof *names, comes_first, NULL);
     names[count] = NULL;
     return closest_name(key, names);
 }
 
-static int raise_no_field(lua_State *L, const Shape *shape)
+static int raise_no_field(lua_State *L, const Body *shape)
 {
     const char *key = luaL_tolstring(L, 2, NULL);
     const char *meant = usual_synonym(shape, key);
@@ -92,7 +68,7 @@ static int raise_no_field(lua_State *L, const Shape *shape)
 }
 
 /* The number of the field that argument 2 names, or -1 with a method on the stack. */
-static int find_member(lua_State *L, const Shape *shape)
+static int find_member(lua_State *L, const Body *shape)
 {
     lua_pushvalue(L, 2);
     int type = lua_rawget(L, MEMBERS);
@@ -115,16 +91,16 @@ static int l_index(lua_State *L)
         return 1;
     }
     const Body *body = check_body(L, 1);
-    const Shape *shape = &body->shape;
+
     if (length == 1 && (*key == 'x' || *key == 'y')) {
-        lua_pushnumber(L, *key == 'x' ? shape->x : shape->y);
+        lua_pushnumber(L, *key == 'x' ? body_position(body).x : body_position(body).y);
         return 1;
     }
-    int field = find_member(L, shape);
+    int field = find_member(L, body);
     if (field >= FIRST_BODY_FIELD)
         push_body_field(L, 1, body, (BodyField)(field - FIRST_BODY_FIELD));
     else if (field >= 0)
-        push_shape_field(L, shape, (ShapeField)field);
+        push_shape_field(L, body, (ShapeField)field);
     return 1;
 }
 
@@ -152,12 +128,12 @@ static bool write_motion(lua_State *L, Body *body)
     double value;
     if ((axis != 'x' && axis != 'y') || !read_number(L, 3, -SHAPE_LIMIT, &value))
         return false;
+    Vec vector = is_velocity ? body_velocity(body) : body_position(body);
+    vector = axis == 'x' ? (Vec){value, vector.y} : (Vec){vector.x, value};
     if (is_velocity) {
-        *(axis == 'x' ? &body->velocity.x : &body->velocity.y) = value;
-        world_body_steered(body);
+        body_set_velocity(body, vector);
     } else {
-        world_body_place(body,
-                         axis == 'x' ? (Vec){value, body->shape.y} : (Vec){body->shape.x, value});
+        body_set_position(body, vector);
         if (axis == 'x' && body->world)
             prefetch_later_shape(body);
     }
@@ -169,10 +145,10 @@ static int l_newindex(lua_State *L)
     Body *body = check_body(L, 1);
     if (write_motion(L, body))
         return 0;
-    int field = find_member(L, &body->shape);
+    int field = find_member(L, body);
     if (field < 0)
         return luaL_error(L, "'%s' is a method of %s (your own values go in .data)",
-                          lua_tostring(L, 2), shape_type_name(body->shape.kind));
+                          lua_tostring(L, 2), shape_type_name(body->kind));
     if (field >= FIRST_BODY_FIELD)
         write_body_field(L, 1, body, (BodyField)(field - FIRST_BODY_FIELD), 3);
     else
@@ -182,6 +158,7 @@ static int l_newindex(lua_State *L)
 
 void register_shape_type(lua_State *L)
 {
+    register_body_fields(L);
     for (int field = 0; field < SHAPE_FIELD_COUNT; field++) {
         lua_pushinteger(L, field);
         lua_setfield(L, -2, shape_field_name((ShapeField)field));
