@@ -2,8 +2,6 @@
 # usage: check-includes.sh FILE...
 # A folder of src/ includes only those before it in `layers`. Beyond standard C, bind sees Lua,
 # host sees Lua and the libraries in `kept`, and only platform sees the headers of a system.
-# Until the core is rebuilt, its folders still include one another.
-for file; do shift; case $file in src/base/* | src/broadphase/* | src/world/* | src/mover/*) ;; *) set -- "$@" "$file" ;; esac; done
 exec awk '
     BEGIN {
         count = split("base geom broadphase world mover step nav bind platform host", layers)

@@ -6,6 +6,10 @@
 ---@field t number The part of the whole move that was used up, from 0 to 1.
 ---@field nx number The x of the unit normal, which points out of `other`.
 ---@field ny number The y of that normal.
+---@field x number The mover's x at that moment.
+---@field y number The mover's y at that moment.
+---@field response graze.Response How the mover answered it.
+---@field attachment? graze.Shape The attached shape that met it, if not the mover itself.
 
 ---How a character walks.
 ---@class graze.WalkOptions
@@ -13,6 +17,10 @@
 ---@field step_height? number The highest step that it walks up. The default is 0.
 ---@field snap? number|boolean How far it follows the ground down. The default, `true`, is as far as slopes and steps require; `false` is 0.
 ---@field drop? boolean Whether it falls through `one_way` shapes during this call.
+---@field corner? number How far it slips aside, round a corner that it clips. The default is 0.
+---@field push? graze.Mask The layers whose bodies it shoves.
+---@field up? number[] Which way is up for it. The default is `{ 0, -1 }`.
+---@field filter? fun(shape: graze.Shape, other: graze.Shape): graze.Response? As for `move`; every response but "cross" blocks.
 
 ---Where a walk ended, and what it touched.
 ---@class graze.Footing
@@ -24,6 +32,7 @@
 ---@field ny? number The y of that normal: -1 on level ground.
 ---@field wall? graze.Shape What stopped it from going across, or what it slid along for being too steep.
 ---@field ceiling? graze.Shape What it bumped its head on.
+---@field pushed? graze.Shape What it shoved.
 
 ---@class graze.World
 local World = {}
@@ -38,7 +47,7 @@ local World = {}
 ---@return graze.Hit[] hits All that it met, in order, with the sensors that it crossed.
 function World:move(shape, dx, dy, filter) end
 
----Tells what `move` would do, moving nothing and giving no events.
+---Tells what `move` would do, moving nothing and giving no events. The shape need not be in the world.
 ---@param shape graze.Shape
 ---@param dx number
 ---@param dy number
@@ -60,7 +69,7 @@ function World:walk(shape, dx, dy, options) end
 ---@param shape graze.Shape
 ---@param dx number
 ---@param dy number
----@param loose? string|string[] The layers that can be moved, which then pass the push on to one another. By default it leaves what is `fixed`, other platforms, and what has never moved and is built like a floor or a wall.
+---@param loose? string|string[] The layers that can be moved. By default, each body's `type` decides.
 ---@return graze.Shape[] crushed Those that had nowhere to go.
 function World:push(shape, dx, dy, loose) end
 

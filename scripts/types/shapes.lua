@@ -104,6 +104,7 @@ function Shape:sweep(dx, dy, b) end
 ---A circle.
 ---@class graze.Circle: graze.Shape
 ---@field radius number The distance from the centre to the edge.
+---@field angle number How far it has turned, in radians, clockwise on screen; 0 when made.
 
 ---An upright rectangle.
 ---@class graze.Rect: graze.Shape

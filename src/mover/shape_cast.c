@@ -1,6 +1,6 @@
 #include "mover/shape_cast.h"
 
-#include "mover/shape_cast_cores.h"
+#include "mover/cast_input.h"
 
 /* One axis of a box against a box: the times between which they overlap by the tolerance. */
 typedef struct {

@@ -2,7 +2,7 @@
  * has vertices, so it is done only for the edges that the mover meets before the best hit. */
 #include "geom/edge_pairs.h"
 #include "geom/polygon.h"
-#include "mover/shape_cast_cores.h"
+#include "mover/cast_input.h"
 
 typedef struct {
     EdgePairSearch pairs; /* first, so that the visitor can find the rest */

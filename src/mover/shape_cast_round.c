@@ -1,6 +1,6 @@
 /* Casts of rounded shapes. Two cores first come near where a vertex of one meets a vertex or an
  * edge of the other, so concave cores need no cutting up. */
-#include "mover/shape_cast_cores.h"
+#include "mover/cast_input.h"
 
 typedef struct {
     const CastInput *input;

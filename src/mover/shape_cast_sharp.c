@@ -1,7 +1,7 @@
 /* Casts of shapes with sharp corners. Two convex pieces overlap while no side of either parts
  * them, so each side cuts the time of the overlap shorter. A concave mover is cast as triangles,
  * and a concave or intricate obstacle as its edges. */
-#include "mover/shape_cast_cores.h"
+#include "mover/cast_input.h"
 
 enum { WHOLE_OBSTACLE_LIMIT = 16 };
 

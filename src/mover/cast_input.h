@@ -1,9 +1,10 @@
 /* The two general ways to cast, for shape_cast.c to choose from. */
-#ifndef GRAZE_MOVER_SHAPE_CAST_CORES_H
-#define GRAZE_MOVER_SHAPE_CAST_CORES_H
+#ifndef GRAZE_MOVER_CAST_INPUT_H
+#define GRAZE_MOVER_CAST_INPUT_H
 
 #include "geom/core.h"
-#include "mover/shape_cast.h"
+#include "mover/cast_output.h"
+#include "mover/tolerance.h"
 
 typedef struct {
     Vec delta;
