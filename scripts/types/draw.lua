@@ -57,10 +57,19 @@
 ---How the camera follows a target.
 ---@class graze.FollowOptions
 ---@field zoom? number Scene pixels to a world unit; 1 by default.
+---@field angle? number How far the camera is turned clockwise, in radians; 0 by default.
 ---@field bounds? graze.Rect|number[] The view stays inside this Rect or `{x, y, w, h}`.
 ---@field lag? number The seconds in which the camera closes about two thirds of the gap; 0 by default.
 ---@field slack_x? number How far across the target may stray before the camera moves.
 ---@field slack_y? number How far up or down the target may stray before the camera moves.
+
+---What `draw.canvas` drew. It stands for an image's path until the end of the frame.
+---@class graze.Canvas
+
+---The size of a canvas. Give both or neither.
+---@class graze.CanvasOptions
+---@field width? integer In pixels.
+---@field height? integer In pixels.
 
 ---Drawing, for a scene's `draw`. Each frame starts black. A colour left out is white.
 ---@class graze.draw
@@ -132,6 +141,32 @@ function draw.polygon(points, color, outline) end
 ---@param bottom graze.Color
 function draw.gradient(x, y, w, h, top, bottom) end
 
+---Fills a circle with a colour that changes from its centre to its rim.
+---@param x number
+---@param y number
+---@param radius number
+---@param inner? graze.Color
+---@param outer? graze.Color Transparent by default.
+function draw.radial_gradient(x, y, radius, inner, outer) end
+
+---Says how what is drawn next joins what is there: "alpha", the default, covers it, "add" lightens
+---it and "multiply" darkens it.
+---@param mode? "alpha"|"add"|"multiply"
+function draw.blend(mode) end
+
+---Keeps what is drawn next inside, or outside, some shapes or whatever a function draws. With no
+---arguments, lifts that.
+---@param what? graze.Shape|graze.Shape[]|fun()
+---@param side? "inside"|"outside" "inside" by default.
+function draw.mask(what, side) end
+
+---Calls `paint`, whose drawing goes to a transparent canvas in place of the screen. With no size
+---it covers the scene and keeps the camera; with one it has those pixels, and no camera at first.
+---@param paint fun()
+---@param options? graze.CanvasOptions
+---@return graze.Canvas
+function draw.canvas(paint, options) end
+
 ---Draws UTF-8 text, by default with its top left at x, y. "\n" starts a new line.
 ---@param text string|number
 ---@param x number
@@ -147,22 +182,22 @@ function draw.text(text, x, y, color, options) end
 ---@return number height
 function draw.text_size(text, options) end
 
----Draws an image file, or a frame of it, by default with its top left at x, y.
----@param path string
+---Draws an image file or a canvas, or a frame of it, by default with its top left at x, y.
+---@param path string|graze.Canvas
 ---@param x number
 ---@param y number
 ---@param options? graze.ImageOptions
 function draw.image(path, x, y, options) end
 
 ---The size of an image file in pixels. It works outside `draw` too.
----@param path string
+---@param path string|graze.Canvas
 ---@return integer width
 ---@return integer height
 function draw.image_size(path) end
 
 ---Draws one image many times: at the centre of each shape in an array, or from a flat list
 ---`{x1, y1, x2, y2, ...}` laid out as `options.fields` says. Frame 0 draws nothing.
----@param path string
+---@param path string|graze.Canvas
 ---@param list graze.Shape[]|(number|graze.Color)[]
 ---@param options? graze.SpriteOptions
 function draw.sprites(path, list, options) end
@@ -177,14 +212,15 @@ function draw.world(world, options) end
 ---@param x? number
 ---@param y? number
 ---@param zoom? number Scene pixels to a world unit; 1 by default.
-function draw.camera(x, y, zoom) end
+---@param angle? number Turns the camera clockwise, in radians, so that the world seems to turn back.
+function draw.camera(x, y, zoom, angle) end
 
 ---Moves the camera one frame's way after a shape's centre, or after any table with `x` and `y`.
 ---@param target graze.Shape|{ x: number, y: number }
 ---@param options? graze.FollowOptions
 function draw.follow(target, options) end
 
----The rectangle that is visible: through the camera in force in `draw`, else through the last one.
+---The bounds of what is visible: through the camera in force in `draw`, else through the last one.
 ---@return number x
 ---@return number y
 ---@return number w

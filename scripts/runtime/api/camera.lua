@@ -7,6 +7,7 @@ local camera = { view = camera_state.view }
 local FRAMES_PER_SECOND = 60
 local FOLLOW_OPTIONS = {
   zoom = "number",
+  angle = "number",
   bounds = "table or userdata",
   lag = "number",
   slack_x = "number",
@@ -17,13 +18,15 @@ local function check_zoom(caller, zoom)
   return zoom == nil and 1 or check.number(caller, "zoom", zoom, 1e-9, 1e6)
 end
 
-function camera.camera(x, y, zoom)
-  if x == nil and y == nil and zoom == nil then
+function camera.camera(x, y, zoom, angle)
+  if x == nil and y == nil and zoom == nil and angle == nil then
     camera_state.lift()
     return
   end
   x, y = check.number("camera", "x", x), check.number("camera", "y", y)
-  camera_state.jump(x, y, check_zoom("camera", zoom))
+  -- Before cameras turned, a fourth argument was ignored.
+  angle = type(angle) == "number" and check.number("camera", "angle", angle) or 0
+  camera_state.jump(x, y, check_zoom("camera", zoom), angle)
 end
 
 local function target_point(target)
@@ -74,6 +77,7 @@ function camera.follow(target, options)
   local to_x, to_y = target_point(target)
   options = check.options("follow", options, FOLLOW_OPTIONS)
   local zoom = check_zoom("follow", options.zoom)
+  local angle = check.number("follow", "angle", options.angle or 0)
   -- Not math.exp, whose last bit differs between C libraries.
   local share = 1 / (1 + check.number("follow", "lag", options.lag or 0, 0) * FRAMES_PER_SECOND)
   local x, y = camera_state.frame_start()
@@ -81,10 +85,10 @@ function camera.follow(target, options)
   y = approach(y, to_y, check.number("follow", "slack_y", options.slack_y or 0, 0), share)
   if options.bounds ~= nil then
     local left, top, w, h = check_bounds(options.bounds)
-    local width, height = camera_state.size()
-    x, y = keep_inside(x, width / zoom, left, w), keep_inside(y, height / zoom, top, h)
+    local width, height = camera_state.reach(zoom, angle)
+    x, y = keep_inside(x, width, left, w), keep_inside(y, height, top, h)
   end
-  camera_state.place(x, y, zoom)
+  camera_state.follow(x, y, zoom, angle)
 end
 
 function camera.to_world(x, y)

@@ -7,8 +7,8 @@ require "runtime.game.draw_list"
 
 local draw = {}
 
-for _, functions in ipairs { (require "host.draw"), (require "runtime.api.camera") } do
-  for name, fn in pairs(functions) do
+for _, module in ipairs { "host.draw", "runtime.api.camera", "runtime.api.canvas" } do
+  for name, fn in pairs((require(module))) do
     draw[name] = fn
   end
 end

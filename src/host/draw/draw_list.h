@@ -5,22 +5,7 @@
 #include <lua.h>
 
 #include "geom/shape.h"
-#include "host/render/command_list.h"
-
-/* A trial's commands are recorded, to meet the same limits, but are never rendered. */
-typedef enum { LAYER_SCENE, LAYER_OVERLAY, LAYER_TRIAL, LAYER_COUNT } Layer;
-
-/* A scene's width or height. */
-int check_scene_side(lua_State *L, int index);
-
-/* The list last committed. */
-const CommandList *draw_list_shown(Layer layer);
-
-/* Changes whenever what draw_list_shown gives would look different. */
-uint64_t draw_list_version(void);
-
-/* Raises unless a frame is being drawn. False if its commands are not wanted: then record none. */
-bool draw_list_wanted(lua_State *L);
+#include "host/draw/recording.h"
 
 /* The part of the world that the camera sees, and a little more. */
 Box draw_list_view(void);
@@ -28,6 +13,7 @@ Box draw_list_view(void);
 /* All in world units. They skip what cannot be seen, and raise if a frame draws too much. */
 void draw_list_box(lua_State *L, BoxCommand box);
 void draw_list_circle(lua_State *L, Vec center, double radius, Pixel color, double outline);
+void draw_list_radial(lua_State *L, RadialCommand radial);
 void draw_list_round(lua_State *L, RoundCommand round);
 void draw_list_capsule(lua_State *L, Vec from, Vec to, double radius, Pixel color, double outline);
 void draw_list_polygon(lua_State *L, Vec (*corner)(const void *, int), const void *polygon,
@@ -35,6 +21,8 @@ void draw_list_polygon(lua_State *L, Vec (*corner)(const void *, int), const voi
 void draw_list_shape(lua_State *L, const Shape *shape, Pixel color, double outline);
 void draw_list_sprite(lua_State *L, const SpriteCommand *sprite);
 void draw_list_text(lua_State *L, TextCommand text, const char *bytes, double width);
+
+void draw_list_blend(lua_State *L, Blend blend);
 
 /* In scene pixels. */
 void draw_list_clear(lua_State *L, Pixel color);

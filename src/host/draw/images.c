@@ -27,14 +27,29 @@ typedef struct {
 
 enum { LIST = 2 };
 
+/* Argument 1, which is left as a name for messages. */
+static Image check_image(lua_State *L)
+{
+    const CanvasCommand *canvas = test_canvas(L, 1);
+    if (canvas) {
+        Image image = {slot_of_canvas(canvas->index), canvas->width, canvas->height};
+        lua_pushliteral(L, "the canvas");
+        lua_replace(L, 1);
+        return image;
+    }
+    int slot = check_asset(L, 1, &image_asset);
+    const Bitmap *bitmap = asset_in_slot(slot);
+    return (Image){slot, bitmap->width, bitmap->height};
+}
+
 /* image(path, x, y[, options]) */
 static int l_image(lua_State *L)
 {
-    int slot = check_asset(L, 1, &image_asset);
+    Image image = check_image(L);
     Vec at = check_vec(L, 2, "x", "y");
     Options options;
     read_options(L, 4, OPTION_ANGLE, OPTION_FILTER, &options);
-    SpriteStyle style = read_sprite_style(&options, slot);
+    SpriteStyle style = read_sprite_style(&options, image);
     style.sprite.at = at;
     if (draw_list_wanted(L))
         record_sprite(L, &style, &style.sprite);
@@ -44,9 +59,9 @@ static int l_image(lua_State *L)
 /* image_size(path) -> width, height */
 static int l_image_size(lua_State *L)
 {
-    const Bitmap *bitmap = asset_in_slot(check_asset(L, 1, &image_asset));
-    lua_pushinteger(L, bitmap->width);
-    lua_pushinteger(L, bitmap->height);
+    Image image = check_image(L);
+    lua_pushinteger(L, image.width);
+    lua_pushinteger(L, image.height);
     return 2;
 }
 
@@ -109,12 +124,9 @@ static void read_field(lua_State *L, lua_Integer at, Field field, const SpriteSt
             luaL_error(L, "list[%I] is a flip, so must be a whole number from 0 to 7", at);
         sprite->flips = (int)value;
         break;
-    case FIELD_ANGLE: {
-        Vec turn = unit_at_angle(value);
-        Vec axis = sprite->axis;
-        sprite->axis = (Vec){axis.x * turn.x - axis.y * turn.y, axis.x * turn.y + axis.y * turn.x};
+    case FIELD_ANGLE:
+        sprite->axis = turned_by(sprite->axis, unit_at_angle(value));
         break;
-    }
     case FIELD_SCALE:
         sprite->scale = clamp(sprite->scale * value, -SHAPE_LIMIT, SHAPE_LIMIT);
         break;
@@ -165,11 +177,11 @@ static void draw_on_shapes(lua_State *L, const SpriteStyle *style)
 /* sprites(path, list[, options]) */
 static int l_sprites(lua_State *L)
 {
-    int slot = check_asset(L, 1, &image_asset);
+    Image image = check_image(L);
     luaL_checktype(L, LIST, LUA_TTABLE);
     Options options;
     read_options(L, 3, OPTION_ANGLE, OPTION_Y, &options);
-    SpriteStyle style = read_sprite_style(&options, slot);
+    SpriteStyle style = read_sprite_style(&options, image);
     style.sprite.at.x = option_number(&options, OPTION_X, 0);
     style.sprite.at.y = option_number(&options, OPTION_Y, 0);
     Layout layout = read_layout(L, &options);

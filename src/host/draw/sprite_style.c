@@ -3,9 +3,7 @@
 #include <lauxlib.h>
 
 #include "geom/trig.h"
-#include "host/assets/asset_slots.h"
 #include "host/draw/draw_list.h"
-#include "host/render/bitmap.h"
 
 static Area read_source(const Options *options, int width, int height)
 {
@@ -65,13 +63,11 @@ static Sprite read_sprite(const Options *options)
     return sprite;
 }
 
-SpriteStyle read_sprite_style(const Options *options, int slot)
+SpriteStyle read_sprite_style(const Options *options, Image image)
 {
     static const char *const filters[] = {"linear", "nearest", NULL};
-    /* Copied at once: a colour's metamethods could load the file again. */
-    const Bitmap *bitmap = asset_in_slot(slot);
-    SpriteStyle style = {.slot = slot};
-    read_sheet(options, read_source(options, bitmap->width, bitmap->height), &style);
+    SpriteStyle style = {.slot = image.slot};
+    read_sheet(options, read_source(options, image.width, image.height), &style);
     style.size.x = options->at[OPTION_WIDTH] ? option_size(options, OPTION_WIDTH, 0) : -1;
     style.size.y = options->at[OPTION_HEIGHT] ? option_size(options, OPTION_HEIGHT, 0) : -1;
     style.scale.x = option_number(options, OPTION_SCALE_X, 1);
@@ -80,6 +76,8 @@ SpriteStyle read_sprite_style(const Options *options, int slot)
     style.origin.x = option_number(options, OPTION_ORIGIN_X, origin);
     style.origin.y = option_number(options, OPTION_ORIGIN_Y, origin);
     style.color_key = option_color(options, OPTION_COLOR_KEY, 0);
+    if (style.color_key && image.slot < 0)
+        luaL_error(options->L, "option 'color_key' is for image files, not for a canvas");
     style.nearest = option_choice(options, OPTION_FILTER, filters) == 1;
     style.sprite = read_sprite(options);
     check_frame(options->L, &style, style.sprite.frame);

@@ -28,7 +28,12 @@ typedef struct {
     Sprite sprite; /* as the options give it, at 0, 0 */
 } SpriteStyle;
 
-SpriteStyle read_sprite_style(const Options *options, int slot);
+/* A file or a canvas. */
+typedef struct {
+    int slot, width, height;
+} Image;
+
+SpriteStyle read_sprite_style(const Options *options, Image image);
 
 /* Raises unless the sheet has this frame. The image's path is argument 1. */
 void check_frame(lua_State *L, const SpriteStyle *style, double frame);

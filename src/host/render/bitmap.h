@@ -12,6 +12,7 @@ typedef struct Bitmap Bitmap;
 struct Bitmap {
     int width, height;
     bool opaque;
+    bool is_surface;  /* a renderer's target, whose pixels may be on the graphics card alone */
     uint64_t serial;  /* no two bitmaps ever share one */
     int texture_hint; /* where the graphics card's renderer last kept its copy */
     Area stale;       /* what changed since that copy was made */

@@ -9,15 +9,21 @@
 
 enum { COMMAND_LIST_MAX_MIB = 256 };
 
-/* COMMAND_CLIP is a BoxCommand that confines the commands after it. */
 typedef enum {
     COMMAND_BOX,
-    COMMAND_CLIP,
     COMMAND_DISC,
     COMMAND_ROUND,
+    COMMAND_RADIAL,
+    COMMAND_GRADIENT,
     COMMAND_POLYGON,
     COMMAND_SPRITE,
-    COMMAND_TEXT
+    COMMAND_TEXT,
+    COMMAND_CLIP,  /* a BoxCommand that confines the commands after it */
+    COMMAND_BLEND, /* a Blend for the commands after it */
+    COMMAND_MASK,
+    COMMAND_UNMASK,
+    COMMAND_CANVAS,
+    COMMAND_END
 } CommandKind;
 
 /* Stands before each command. */

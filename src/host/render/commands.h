@@ -20,6 +20,19 @@ typedef struct {
     Pixel bottom_color; /* differs from color in a gradient */
 } BoxCommand;
 
+/* A parallelogram whose colour changes from the side corner-across to the opposite one. */
+typedef struct {
+    Vec corner, across, down;
+    Pixel top, bottom;
+} GradientCommand;
+
+/* A circle whose colour changes from the centre to the rim. */
+typedef struct {
+    Vec center;
+    double radius;
+    Pixel inner, outer;
+} RadialCommand;
+
 /* A filled circle. */
 typedef struct {
     Vec center;
@@ -49,7 +62,7 @@ typedef struct {
     Area source;
     Pixel tint;
     Pixel color_key; /* the colour to leave out, or 0 */
-    int slot;        /* of the bitmap's asset */
+    int slot;        /* of the bitmap's asset, or from slot_of_canvas */
     bool nearest;
 } SpriteCommand;
 
@@ -62,6 +75,30 @@ typedef struct {
     int length;
     Pixel color;
 } TextCommand;
+
+enum { MAX_CANVASES = 512, MAX_PASS_DEPTH = 8 };
+
+/* The commands up to its COMMAND_END draw an off-screen canvas. */
+typedef struct {
+    int index, width, height;
+    bool is_scaled; /* rendered as finely as what it is drawn in */
+} CanvasCommand;
+
+/* The commands up to its COMMAND_END draw a mask, within these bounds, for those that follow. */
+typedef struct {
+    Vec min, max;
+    bool outside;
+} MaskCommand;
+
+static inline int slot_of_canvas(int index)
+{
+    return -1 - index;
+}
+
+static inline int canvas_in_slot(int slot)
+{
+    return -1 - slot;
+}
 
 /* Rounds down, into low..high, where low is 0 or more. */
 static inline int floor_within(double value, int low, int high)
@@ -81,6 +118,15 @@ static inline int pixel_edge(double edge, int low, int high)
 static inline bool area_is_empty(Area area)
 {
     return area.left >= area.right || area.top >= area.bottom;
+}
+
+static inline Area area_within(Area area, Area clip)
+{
+    Area both = {area.left > clip.left ? area.left : clip.left,
+                 area.top > clip.top ? area.top : clip.top,
+                 area.right < clip.right ? area.right : clip.right,
+                 area.bottom < clip.bottom ? area.bottom : clip.bottom};
+    return area_is_empty(both) ? (Area){0, 0, 0, 0} : both;
 }
 
 /* The pixels of clip whose centres lie between two corners. */

@@ -1,6 +1,7 @@
-/* Commands as quads. Every shape samples one bitmap of discs, so that they all share a batch. */
+#include "host/render/gpu_commands.h"
+
 #include "geom/trig.h"
-#include "host/render/gpu.h"
+#include "host/render/gpu_batch.h"
 #include "host/render/software.h"
 
 enum { STAMP_COUNT = 21, STAMP_CELL = 72, MAX_ARC_STEPS = 128 };
@@ -124,6 +125,38 @@ void gpu_round(Renderer *renderer, const RoundCommand *round)
             last = next;
         }
     }
+}
+
+static Spoke radial_spoke(const RadialCommand *radial, Vec normal)
+{
+    Vec center = radial->center;
+    return (Spoke){{plain(vec_add(center, vec_scale(normal, radial->radius + 0.5)), 0),
+                    plain(vec_add(center, vec_scale(normal, radial->radius - 0.5)), radial->outer),
+                    plain(center, radial->inner)}};
+}
+
+void gpu_radial(Renderer *renderer, const RadialCommand *radial)
+{
+    (void)renderer;
+    int steps = 4 * floor_within(1.8 * sqrt(radial->radius) + 4, 1, MAX_ARC_STEPS);
+    Spoke last = radial_spoke(radial, (Vec){1, 0});
+    for (int step = 1; step <= steps; step++) {
+        Spoke next = radial_spoke(radial, unit_at_angle(2 * PI * (step % steps) / steps));
+        join_spokes(&last, &next, 2);
+        last = next;
+    }
+}
+
+void gpu_composite(Renderer *renderer, Bitmap *surface, Area area)
+{
+    (void)renderer;
+    Vertex corners[4];
+    for (int i = 0; i < 4; i++) {
+        Vec at = {square[i].x > 0 ? area.right : area.left,
+                  square[i].y > 0 ? area.bottom : area.top};
+        corners[i] = (Vertex){at, at, PIXEL_WHITE};
+    }
+    gpu_quad(surface, true, corners);
 }
 
 /* Where a point of the target falls along one edge of a sprite that is square on, from 0 to 1. */

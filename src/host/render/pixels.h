@@ -19,6 +19,17 @@ typedef int32_t I32x4 __attribute__((vector_size(16)));
 typedef float F32x4 __attribute__((vector_size(16)));
 typedef uint16_t U16x8 __attribute__((vector_size(16)));
 
+/* Under the first three, a transparent pixel changes nothing. The rest are for canvases and masks.
+ */
+typedef enum {
+    BLEND_ALPHA,
+    BLEND_ADD,
+    BLEND_MULTIPLY,
+    BLEND_REPLACE,
+    BLEND_KEEP_INSIDE,
+    BLEND_KEEP_OUTSIDE
+} Blend;
+
 /* All four channels times amount / 255. */
 static inline Pixel pixel_fade(Pixel pixel, unsigned amount)
 {
@@ -109,6 +120,26 @@ static inline Pixel4 pixel4_tint(Pixel4 group, Pixel4 tint)
 static inline Pixel4 pixel4_over(Pixel4 above, Pixel4 below)
 {
     return above + pixel4_fade(below, ~above >> 24);
+}
+
+/* Each channel stops at 255. */
+static inline Pixel4 pixel4_add(Pixel4 a, Pixel4 b)
+{
+    typedef uint8_t U8x16 __attribute__((vector_size(16)));
+    U8x16 sum = (U8x16)a + (U8x16)b;
+    return (Pixel4)(sum | (U8x16)(sum < (U8x16)a));
+}
+
+/* For the first three blends. */
+static inline Pixel4 pixel4_blend(Blend blend, Pixel4 above, Pixel4 below)
+{
+    if (__builtin_expect(blend == BLEND_ALPHA, 1))
+        return pixel4_over(above, below);
+    if (blend == BLEND_ADD)
+        return pixel4_add(above, below);
+    Pixel4 clear = ~above >> 24;
+    clear |= clear << 8;
+    return pixel4_tint(below, pixel4_add(above, clear | clear << 16));
 }
 
 /* From a towards b by amounts / 256. */

@@ -1,4 +1,4 @@
-/* Turns a list of commands into calls on a renderer: the processor's, or the graphics card's. */
+/* What a renderer does: the processor's, or the graphics card's. */
 #ifndef GRAZE_HOST_RENDER_RENDERER_H
 #define GRAZE_HOST_RENDER_RENDERER_H
 
@@ -11,13 +11,20 @@ typedef struct Renderer Renderer;
 struct Renderer {
     int width, height;
     Area clip;
+    Blend blend;
     /* The area lies inside clip and is not empty. */
     void (*fill)(Renderer *renderer, Area area, Pixel color);
     void (*disc)(Renderer *renderer, const DiscCommand *disc);
     void (*round)(Renderer *renderer, const RoundCommand *round);
+    void (*radial)(Renderer *renderer, const RadialCommand *radial);
     /* The source lies inside the bitmap; area is the part of clip that the sprite can cover. */
     void (*sprite)(Renderer *renderer, const SpriteCommand *sprite, Bitmap *bitmap, Area area);
-    /* Finishes what was put off. Called before clip, or a bitmap in use, changes. */
+    /* Blends in the same pixels of a surface that is as large as the target. */
+    void (*composite)(Renderer *renderer, Bitmap *surface, Area area);
+    /* Sets width and height too. NULL is the screen. */
+    void (*set_target)(Renderer *renderer, Bitmap *surface);
+    /* Finishes what was put off. Called before the target, clip, blend or a bitmap in use changes.
+     */
     void (*flush)(Renderer *renderer);
     double deadline; /* by watchdog_clock; render_list sets it */
 };
@@ -28,24 +35,18 @@ typedef struct {
     double scale;
 } Fit;
 
-Fit fit_scene(int scene_width, int scene_height, int width, int height);
-
-enum { RENDERED_WHOLE = -1 };
-
-/* Gives up after this many seconds (0: never), and then gives the owner whose commands took
- * longest.
- */
-int render_list(Renderer *renderer, const CommandList *list, double seconds);
+static inline Fit fit_scene(int scene_width, int scene_height, int width, int height)
+{
+    double scale = min_of((double)width / scene_width, (double)height / scene_height);
+    return (Fit){{floor((width - scene_width * scale) / 2 + 0.01),
+                  floor((height - scene_height * scale) / 2 + 0.01)},
+                 scale};
+}
 
 static inline bool renderer_is_late(const Renderer *renderer)
 {
     return watchdog_clock() > renderer->deadline;
 }
-
-/* The parts of render_list that have files of their own. */
-void render_polygon(Renderer *renderer, const PolygonCommand *polygon, Fit fit);
-void render_text(Renderer *renderer, const TextCommand *text, Fit fit);
-void render_sprite(Renderer *renderer, SpriteCommand sprite, Bitmap *bitmap);
 
 static inline Vec fit_point(Fit fit, Vec point)
 {

@@ -2,32 +2,8 @@
 #ifndef GRAZE_HOST_RENDER_SOFTWARE_H
 #define GRAZE_HOST_RENDER_SOFTWARE_H
 
-#include "host/render/renderer.h"
+#include "host/render/software_target.h"
 
-typedef struct {
-    Renderer renderer;
-    Bitmap *target;
-} SoftwareRenderer;
-
-SoftwareRenderer software_renderer(Bitmap *target);
-
-void software_sprite(Renderer *renderer, const SpriteCommand *sprite, Bitmap *bitmap, Area area);
-
-static inline Pixel *software_row(Renderer *renderer, int y)
-{
-    return bitmap_row(((SoftwareRenderer *)renderer)->target, y);
-}
-
-/*
- * Small commands land all over a frame that outgrows the cache: ask for all their rows at once.
- * Unless this is inlined, gcc drops it as having no effect.
- */
-__attribute__((always_inline)) static inline void software_prefetch(Renderer *renderer, Area area)
-{
-    for (int y = area.top; y < area.bottom && y < area.top + 32; y++) {
-        __builtin_prefetch(software_row(renderer, y) + area.left, 1);
-        __builtin_prefetch(software_row(renderer, y) + area.right - 1, 1);
-    }
-}
+SoftwareRenderer software_renderer(Bitmap *screen);
 
 #endif

@@ -1,5 +1,4 @@
-/* Sprites on the processor, by the cheapest of three ways: copied, stretched or warped. */
-#include "host/render/software.h"
+#include "host/render/software_sprite.h"
 
 enum { CHUNK = 256, FRACTION_BITS = 16, ONE = 1 << FRACTION_BITS };
 
@@ -10,6 +9,7 @@ typedef struct {
     Pixel tint;
     bool covers; /* nothing shows through, so rows can be copied */
     bool nearest;
+    Blend blend;
 } Source;
 
 /* One source coordinate under the centres of the target's pixels. */
@@ -17,9 +17,9 @@ typedef struct {
     double at_origin, per_x, per_y;
 } Ramp;
 
-static inline void blend_pixels(Pixel *to, Pixel4 above)
+static inline void blend_pixels(Pixel *to, Pixel4 above, Blend blend)
 {
-    pixel4_store(to, pixel4_over(above, pixel4_load(to)));
+    pixel4_store(to, pixel4_blend(blend, above, pixel4_load(to)));
 }
 
 __attribute__((always_inline)) static inline void lay_row(const Source *source, Pixel *to,
@@ -30,13 +30,15 @@ __attribute__((always_inline)) static inline void lay_row(const Source *source, 
         return;
     }
     Pixel tint = source->tint;
+    Blend blend = source->blend;
     int i = 0;
     if (tint == PIXEL_WHITE)
         for (; i + LANES <= count; i += LANES)
-            blend_pixels(to + i, pixel4_load(from + i));
+            blend_pixels(to + i, pixel4_load(from + i), blend);
     for (; i < count; i += LANES)
         blend_pixels(to + i,
-                     pixel4_tint(pixel4_load(from + i), pixel4_of(tint)) & pixel4_first(count - i));
+                     pixel4_tint(pixel4_load(from + i), pixel4_of(tint)) & pixel4_first(count - i),
+                     blend);
 }
 
 static void copy_sprite(Renderer *renderer, Source source, Vec corner, Area area)
@@ -213,7 +215,7 @@ static void warp_sprite(Renderer *renderer, Source source, Ramp across, Ramp dow
                                  (Pixel4)ints_within((I32x4)ys, (source.height - 1) * ONE));
             if (source.tint != PIXEL_WHITE)
                 seen = pixel4_tint(seen, pixel4_of(source.tint));
-            blend_pixels(to + x, seen & pixel4_first(right - x));
+            blend_pixels(to + x, seen & pixel4_first(right - x), source.blend);
         }
     }
 }
@@ -232,8 +234,10 @@ void software_sprite(Renderer *renderer, const SpriteCommand *sprite, Bitmap *bi
                      part.right - part.left,
                      part.bottom - part.top,
                      sprite->tint,
-                     bitmap->opaque && sprite->tint == PIXEL_WHITE,
-                     sprite->nearest};
+                     bitmap->opaque && sprite->tint == PIXEL_WHITE &&
+                         renderer->blend == BLEND_ALPHA,
+                     sprite->nearest,
+                     renderer->blend};
     Vec at = sprite->corner;
     Vec top = vec_sub(sprite->across, at);
     Vec side = vec_sub(sprite->down, at);

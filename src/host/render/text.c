@@ -1,6 +1,8 @@
 /* Renders text as sprites from one atlas of glyphs, each rendered at the size that is seen. */
+#include "host/render/text.h"
+
 #include "host/render/font.h"
-#include "host/render/renderer.h"
+#include "host/render/sprite.h"
 
 enum {
     ATLAS_SIDE = 1024,

@@ -3,6 +3,7 @@
 #include "host/assets/image_file.h"
 #include "host/draw/draw_list.h"
 #include "host/render/gpu.h"
+#include "host/render/passes.h"
 #include "host/render/software.h"
 #include "platform/os.h"
 

@@ -3,6 +3,7 @@
 
 #include "host/audio/mixer.h"
 #include "host/draw/draw_list.h"
+#include "host/render/passes.h"
 #include "host/vm/watchdog.h"
 #include "host/window/events.h"
 #include "host/window/screen.h"

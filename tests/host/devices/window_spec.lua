@@ -66,7 +66,7 @@ local function with_devices(steps, shown, ...)
   return result.stdout, path
 end
 
-local EVERY_MARK = [[
+local EVERY_COMMAND = [[
   draw.gradient(0, 0, 640, 400, "navy", "teal")
   draw.rect(10, 10, 50, 30, "#ff000080") draw.rect(70, 10, 50, 30, "white", 3)
   for i = 1, 12 do draw.circle(i * 45.3, 90, i * i / 4, "#ffff00c0") end
@@ -79,6 +79,13 @@ local EVERY_MARK = [[
   draw.image("quad.png", 350, 310, { scale = 20, source = { 1, 0, 1, 1 } })
   draw.image("circle.png", 450, 340, { centered = true, angle = 1, scale_x = 1.5, tint = "red" })
   draw.clip(540, 300, 40, 40) draw.image("circle.png", 520, 290) draw.clip()
+  draw.image(draw.canvas(function()
+    draw.blend "add" draw.mask(graze.Rect(560, 160, 30, 30), "outside")
+    draw.radial_gradient(580, 200, 50, "orange") draw.radial_gradient(590, 230, 40, "blue", "red")
+  end), 0, 0)
+  draw.mask(graze.Polygon { 20, 150, 180, 170, 90, 300 }) draw.blend "multiply"
+  draw.camera(320, 200, 1, 0.2) draw.gradient(0, 0, 300, 300, "red", "yellow")
+  draw.camera() draw.blend() draw.mask()
   draw.rect(630, 390, 10, 10, "red")]]
 
 describe("a window", function()
@@ -153,13 +160,15 @@ describe("a window", function()
     assert.are.same({ 400, 300 }, { picture.width, picture.height })
   end)
 
-  -- The graphics card's painter runs here on Mesa's software OpenGL.
-  for renderer, allowed in pairs { software = 0, gpu = 60 } do
-    it("shows what a screenshot does, painted by " .. renderer, function()
-      local parts = { width = 640, height = 400, draw = EVERY_MARK }
+  -- Mesa stands in for a graphics card. A browser's WebGL is SDL's opengles2.
+  for driver, allowed in pairs { software = 0, opengl = 60, opengles2 = 60 } do
+    it("shows what a screenshot does, rendered by " .. driver, function()
+      local renderer = driver == "software" and driver or "gpu"
+      local parts = { width = 640, height = 400, draw = EVERY_COMMAND }
       parts.files = { ["quad.png"] = screen.png_of "rg by" }
       local expected = screen.picture(parts)
-      local graze <close> = open_scene(parts, { GRAZE_RENDERER = renderer })
+      local graze <close> =
+        open_scene(parts, { GRAZE_RENDERER = renderer, SDL_RENDER_DRIVER = driver })
       local seen = wait_for_color(graze, 635, 395, "#ff0000")
       local uses_opengl = host.read("/proc/" .. graze:pid() .. "/maps"):find("libGL") ~= nil
       assert.are.equal(renderer == "gpu", uses_opengl)

@@ -28,10 +28,10 @@ it("paints only inside the clip, whatever the numbers", function()
   assert.are.same({ 40, 40, 60, 59 }, { screen.ink(screen.picture(ABSURD)) })
 end)
 
--- The reference is from gcc at -O0. It shows that builds agree; that they are right is shown by the
+-- The reference is from gcc. It shows that builds agree; that they are right is shown by the
 -- other tests.
 it("paints the same pixels with every compiler", function()
-  local fixture = host.root .. "/tests/fixtures/every_mark"
+  local fixture = host.root .. "/tests/fixtures/every_command"
   local args = { "--frames", 1, "--screenshot", "shot.png" }
   local result = host.run_scene(host.read(fixture .. ".lua"), args, { files = screen.files {} })
   local painted = host.read_png(result.folder .. "/shot.png")
