@@ -34,7 +34,6 @@ typedef struct {
 } RayHit;
 
 typedef struct {
-    Vec from, to;
     /* The exact test, which may also refuse an id. */
     bool (*test)(void *context, uint32_t id, Impact *out);
     void *context;
@@ -42,7 +41,7 @@ typedef struct {
 } RayQuery;
 
 /* A tie goes to the lesser id. */
-RayHit grid_raycast(Grid *grid, Memory *memory, Scope scope, const RayQuery *query);
+void grid_raycast(Grid *grid, Memory *memory, Scope scope, Vec from, Vec to, const RayQuery *query, RayHit *out);
 
 /* Sets `out` to the ids from `first` up to `end` that may touch `area`, by their proxies and these
  * positions, and returns how many. If `line` is not NULL, it leaves out those that lie clear of the

@@ -163,11 +163,11 @@ static bool is_near(const Ray *ray, Box box)
                      f64x2_min(f64x2_max(ray->from, ray->to), f64x2_of(box.max)));
 }
 
-RayHit grid_raycast(Grid *grid, Memory *memory, Scope scope, const RayQuery *query)
+void grid_raycast(Grid *grid, Memory *memory, Scope scope, Vec from, Vec to, const RayQuery *query, RayHit *out)
 {
-    RayHit first = {NO_ID, {.t = 1}};
-    f64x2 start = f64x2_of(query->from), end = f64x2_of(query->to);
-    Ray ray = {start, end, end - start, grid->entries.items, query, &first};
+    *out = (RayHit){NO_ID, {.t = 1}};
+    f64x2 start = f64x2_of(from), end = f64x2_of(to);
+    Ray ray = {start, end, end - start, grid->entries.items, query, out};
     for (size_t i = 0; i < grid->levels.count; i++) {
         GridLevel *level = &grid->levels.items[i];
         if (!scope_has_level(scope, level) || !is_near(&ray, level->bounds))
@@ -175,5 +175,4 @@ RayHit grid_raycast(Grid *grid, Memory *memory, Scope scope, const RayQuery *que
         if (level->buckets.count == 1 || !level_holds_tiles(level) || !walk_tiles(&ray, level))
             traverse_ray(ray, level, grid_tree_for(grid, memory, scope, level));
     }
-    return first;
-}
+    }

@@ -63,7 +63,7 @@ static unsigned motion_of(const World *world, const Body *shape)
     return world->states.items[body_owner(shape)->slot] & (SLOT_MOVING | SLOT_NON_SOLID);
 }
 
-static Vec integrated_position(const World *world, const Body *shape, double dt)
+static inline Vec integrated_position(const World *world, const Body *shape, double dt)
 {
     const Body *body = body_owner(shape);
     if (motion_of(world, body) != (SLOT_MOVING | SLOT_NON_SOLID))
@@ -72,7 +72,7 @@ static Vec integrated_position(const World *world, const Body *shape, double dt)
 }
 
 /* That of a shape that is non-solid, or else stands still. */
-static Path whole_path(const World *world, Body *shape, double dt)
+static inline Path whole_path(const World *world, Body *shape, double dt)
 {
     Vec start = body_position(shape);
     return (Path){.shape = shape,
@@ -137,11 +137,9 @@ static double top_speed_in(NonSolidPass *pass, const Mask *mask)
 }
 
 /* A shape that moves less than half its own thickness cannot jump over anything. */
-static bool minds_all_shapes(const NonSolidPass *pass, const Path *path, Box bounds)
+static bool minds_all_shapes(const NonSolidPass *pass, const Body *shape, Vec velocity)
 {
-    Vec size = box_size(bounds);
-    return path->shape->sensor ||
-           (pass->watched && 2 * vec_magnitude(path->delta) > min_of(size.x, size.y));
+    return shape->sensor || (pass->watched && 2 * vec_magnitude(velocity) * pass->dt > body_thickness(shape));
 }
 
 /* Of two shapes, the faster looks for the slower: so none looks further aside than it goes. */
@@ -151,7 +149,7 @@ static bool search_for_slower(NonSolidPass *pass, const Path *path, Box bounds, 
     BodyList *near = &pass->swept->near;
     double speed = vec_magnitude(path->delta);
     near->count = 0;
-    if (speed == 0 || (!minds_all && !(pass->sensors.layers & mask_bits(mask))))
+    if (speed == 0)
         return true;
     Among which = {mask, minds_all ? ALL_SETS : 1 << SET_SENSOR};
     double slack = (box_magnitude(bounds) + speed) * 0x1p-48;
@@ -165,10 +163,9 @@ static bool cross_slower(const NonSolidPass *pass, const Path *path, const Shape
 {
     SweptSensors *swept = pass->swept;
     double speed = vec_magnitude(path->delta);
-    swept->crossed.count = 0;
     for (size_t i = 0; i < swept->near.count; i++) {
-        CastHit hit = {.body = swept->near.items[i]};
-        Path other = whole_path(pass->world, hit.body, pass->dt);
+ CastHit hit = {.body = swept->near.items[i]};
+ Path other = whole_path(pass->world, hit.body, pass->dt);
         double other_speed = vec_magnitude(other.delta);
         if (other_speed > speed || (other_speed == speed && hit.body->id <= path->shape->id) ||
             !bodies_meet(path->shape, hit.body) || motion_of(pass->world, hit.body) == SLOT_MOVING)
@@ -186,15 +183,18 @@ static Shape shape_after(const NonSolidPass *pass, const Body *shape)
     return body_shape_at(shape, integrated_position(pass->world, shape, pass->dt));
 }
 
-static bool sweep_non_solid_shape(NonSolidPass *pass, Body *body)
+static bool sweep_non_solid_shape(NonSolidPass *pass, Body *body, Vec velocity)
 {
     SweptSensors *swept = pass->swept;
     World *world = pass->world;
+    bool minds_all = minds_all_shapes(pass, body, velocity);
+    if (!minds_all && !(pass->sensors.layers & mask_bits(body->mask)))
+        return true;
     Path path = whole_path(world, body, pass->dt);
-    Shape shape = body_shape(body);
-    Box bounds = shape_bounds(&shape);
-    bool minds_all = minds_all_shapes(pass, &path, bounds);
-    if (!search_for_slower(pass, &path, bounds, minds_all) || !cross_slower(pass, &path, &shape))
+    Shape shape = body_shape_at(body, path.start);
+    swept->crossed.count = 0;
+    if (!search_for_slower(pass, &path, shape_bounds(&shape), minds_all) ||
+        (swept->near.count > 0 && !cross_slower(pass, &path, &shape)))
         return false;
     /* Its crossings wait for those with the solid bodies, so that all are told in order of time. */
     if (minds_all && may_meet_movers(pass, body->mask) &&
@@ -239,8 +239,8 @@ static bool may_cross(const NonSolidPass *pass, uint32_t slot)
 bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
 {
     swept->passing.count = swept->solid.count = swept->hits.count = 0;
-    /* Rounding may double a step. */
-    bool any_fast = world->attached_count > 0 || !(4 * world->top_pace * dt <= 1);
+    
+    bool any_fast = world->attached_count > 0 || !(2 * world->top_pace * dt <= 1 - 0x1p-40);
     bool watched = any_fast && world_events_matter(world);
     if (!watched && world->sensor_count == 0)
         return true;
@@ -260,7 +260,7 @@ bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
             world_prefetch_beyond(world, scan.slots[i]);
             for (Body *shape = world->bodies.items[scan.slots[i]]; shape;
                  shape = shape->next_shape) {
-                if (!sweep_non_solid_shape(&pass, shape))
+                if (!sweep_non_solid_shape(&pass, shape, world->velocities[scan.slots[i]]))
                     return false;
             }
         }

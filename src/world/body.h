@@ -132,9 +132,8 @@ static inline double body_angle(const Body *body)
 /* Its shape, as it would be at `position`. */
 static inline Shape body_shape_at(const Body *body, Vec position)
 {
-    Shape shape = {.x = position.x, .y = position.y, .w = body->w, .kind = (ShapeKind)body->kind};
-    __builtin_memcpy(&shape.h, &body->h, sizeof shape.h);
-    return shape;
+    /* Copying `h` copies an outline's address too. */
+    return (Shape){.x = position.x, .y = position.y, .w = body->w, .h = body->h, .kind = (ShapeKind)body->kind};
 }
 
 /* Of this one shape: its `mass`, or else its area. */

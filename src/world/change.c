@@ -35,14 +35,10 @@ static void revise_layers(World *world, uint64_t layers)
         world->revisions[__builtin_ctzll(layers)]++;
 }
 
-double body_pace(const Body *body)
+/* How many times its own thickness it goes in a second, along x or y. */
+static double body_pace(const Body *body)
 {
-    double thickness = 2 * body->radius;
-    if (body->kind != SHAPE_CIRCLE) {
-        Shape shape = body_shape_at(body, (Vec){0, 0});
-        Vec size = box_size(shape_bounds(&shape));
-        thickness = min_of(size.x, size.y);
-    }
+    double thickness = body_thickness(body);
     return thickness > 0 ? vec_magnitude(body_velocity(body)) / thickness : INFINITY;
 }
 

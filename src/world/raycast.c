@@ -11,13 +11,14 @@ static bool comes_from_above(const Shape *shape, Vec delta, const Shape *platfor
 typedef struct {
     const World *world;
     const QueryOptions *options;
+    Vec from, to;
     RayQuery query;
 } Ray;
 
 static bool ray_hits(const Ray *ray, const Body *body, Impact *out)
 {
     Shape shape = body_shape(body);
-    Vec from = ray->query.from, to = ray->query.to;
+    Vec from = ray->from, to = ray->to;
     if (!shape_raycast(&shape, from, to, out))
         return false;
     Shape start = shape_circle(from.x, from.y, 0);
@@ -38,7 +39,7 @@ static inline void ray_begin(Ray *ray, const World *world, Vec from, Vec to,
 {
     bool refuses = mask_beyond_bits(options->mask) || options->solid || options->self ||
                    options->ignored_count > 0;
-    *ray = (Ray){world, options, {from, to, test_slot, ray, refuses}};
+    *ray = (Ray){world, options, from, to, {test_slot, ray, refuses}};
 }
 
 static bool list_ray_hits(World *world, const Ray *ray, QueryScratch *scratch)
@@ -56,7 +57,7 @@ static bool list_ray_hits(World *world, const Ray *ray, QueryScratch *scratch)
 
 static bool scan_ray(World *world, const Ray *ray, QueryScratch *scratch)
 {
-    Vec ends[2] = {ray->query.from, ray->query.to};
+    Vec ends[2] = {ray->from, ray->to};
     return world_scan(world, box_around(ends[0], ends[1]), ends, query_among(ray->options),
                       &scratch->bodies) &&
            list_ray_hits(world, ray, scratch);
@@ -69,10 +70,10 @@ static RayHit ray_hit_of(const CastHit *hit)
 
 static __attribute__((noinline)) bool cast_thick_ray(World *world, const Ray *ray, RayHit *first)
 {
-    Shape dot = shape_circle(ray->query.from.x, ray->query.from.y, 0);
+    Shape dot = shape_circle(ray->from.x, ray->from.y, 0);
     CastHit hit;
     bool done =
-        world_shape_cast(world, &dot, vec_sub(ray->query.to, ray->query.from), ray->options, &hit);
+        world_shape_cast(world, &dot, vec_sub(ray->to, ray->from), ray->options, &hit);
     *first = ray_hit_of(&hit);
     return done;
 }
@@ -93,7 +94,7 @@ bool world_raycast(World *world, Vec from, Vec to, const QueryOptions *options,
     }
     if (!world_update_grid(world, scope))
         return false;
-    *first = grid_raycast(&world->broadphase.grid, &world->memory, scope, &ray.query);
+    grid_raycast(&world->broadphase.grid, &world->memory, scope, from, to, &ray.query, first);
     return true;
 }
 

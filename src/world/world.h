@@ -37,7 +37,7 @@ struct World {
     /* The bits of the layers that have ever had: a shape that may be SLOT_MOVING or follow one; a
      * part of a kinematic or dynamic body; a quiet shape (see body_is_quiet). */
     uint64_t moving_layers, stepped_layers, quiet_layers;
-    double top_pace; /* no less than the body_pace of any slot that is moving and non-solid */
+    double top_pace; /* in thicknesses a second: no moving non-solid slot goes faster */
     /* By layer bit. Grows when a shape there that is no part of a character or a crowd may have
      * been added, removed, moved or changed. */
     uint64_t revisions[LAYER_BITS];
@@ -116,8 +116,15 @@ static inline Box body_bounds(const Body *body)
     return shape_bounds(SHAPE_OF(body));
 }
 
-/* How many times its own thickness it goes in a second, along x or y. */
-double body_pace(const Body *body);
+/* The shorter side of its bounds. */
+static inline double body_thickness(const Body *shape)
+{
+    if (shape->kind == SHAPE_CIRCLE)
+        return 2 * shape->radius;
+    Shape at_origin = body_shape_at(shape, (Vec){0, 0});
+    Vec size = box_size(shape_bounds(&at_origin));
+    return min_of(size.x, size.y);
+}
 
 /* Two quiet shapes give no "enter" or "exit" with each other. */
 static inline bool body_is_quiet(const Body *shape)

@@ -176,11 +176,11 @@ static int push_impact(lua_State *L, const Impact *impact)
     return 1 + push_vec(L, impact->normal);
 }
 
-static void show_ray(World *world, CastRay ray)
+static inline void show_ray(World *world, Vec from, Vec to, const Impact *impact)
 {
     WorldObject *object = object_of_world(world);
     if (object->rays.count < object->rays.capacity)
-        object->rays.items[object->rays.count++] = ray;
+        object->rays.items[object->rays.count++] = (CastRay){from, to, *impact};
 }
 
 static int raycast_with_filter(lua_State *L, World *world, Vec from, Vec to,
@@ -191,7 +191,7 @@ static int raycast_with_filter(lua_State *L, World *world, Vec from, Vec to,
         return raise_no_memory(L);
     Impact impact = {.t = 1};
     bool found = push_first_to_pass(L, world, query, &impact);
-    show_ray(world, (CastRay){from, to, impact});
+    show_ray(world, from, to, &impact);
     return finish(L, world, found ? 1 + push_impact(L, &impact) : push_nil(L));
 }
 
@@ -208,7 +208,7 @@ static int l_raycast(lua_State *L)
     RayHit first;
     if (!world_raycast(world, from, to, &query.options, scratch_of(world), &first))
         return raise_no_memory(L);
-    show_ray(world, (CastRay){from, to, first.impact});
+    show_ray(world, from, to, &first.impact);
     if (first.id == NO_ID)
         return finish(L, world, push_nil(L));
     push_shape_table(L, 1);
@@ -250,7 +250,7 @@ static int l_raycast_all(lua_State *L)
     lua_newtable(L);
     if (!world_raycast_all(check_world(L, 1), from, to, &query.options, scratch_of(world)))
         return raise_no_memory(L);
-    show_ray(world, (CastRay){from, to, {.t = 1}});
+    show_ray(world, from, to, &(Impact){.t = 1});
     lua_Integer count = hold_hits(L, world);
     if (count > 0)
         push_hit_tables(L, &query, count);

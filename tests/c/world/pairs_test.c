@@ -108,12 +108,12 @@ static Vec way_of(const Twin *twin, double dt)
     return vec_sub(shape_position(&end), shape_position(&twin->shape));
 }
 
-static bool jumps(const Twin *twin, Vec way, Vec other_way)
+static bool jumps(const Twin *twin, double dt, Vec way, Vec other_way)
 {
-    Box box = shape_bounds(&twin->shape);
-    double speed = max_of(fabs(way.x), fabs(way.y));
-    return speed > max_of(fabs(other_way.x), fabs(other_way.y)) &&
-           2 * speed > min_of(box.max.x - box.min.x, box.max.y - box.min.y);
+    Shape at_origin = shape_at(&twin->shape, (Vec){0, 0});
+    Vec size = box_size(shape_bounds(&at_origin));
+    return vec_magnitude(way) > vec_magnitude(other_way) &&
+           2 * vec_magnitude(twin->velocity) * dt > min_of(size.x, size.y);
 }
 
 /* Whether the manual promises an "enter" for the coming step. */
@@ -122,7 +122,7 @@ static bool will_cross(const Twin *a, const Twin *b, double dt)
     Vec a_way = way_of(a, dt), b_way = way_of(b, dt);
     Impact impact;
     return twins_meet(a, b) &&
-           (a->sensor || b->sensor || jumps(a, a_way, b_way) || jumps(b, b_way, a_way)) &&
+           (a->sensor || b->sensor || jumps(a, dt, a_way, b_way) || jumps(b, dt, b_way, a_way)) &&
            shape_sweep(&a->shape, vec_sub(a_way, b_way), &b->shape, &impact) && impact.t > 0 &&
            shape_sweep(&b->shape, vec_sub(b_way, a_way), &a->shape, &impact);
 }
