@@ -1,42 +1,22 @@
 #include "geom/sweep_line.h"
 
+#include "base/sort.h"
+
 #include <string.h>
 
-static bool stops_earlier(const SweepLine *line, int i, int j)
+static bool stops_earlier(const void *a, const void *b, void *context)
 {
-    return vec_before(line->points[line->events[i]], line->points[line->events[j]]);
+    const SweepLine *line = context;
+    uint16_t i = *(const uint16_t *)a, j = *(const uint16_t *)b;
+    return vec_equal(line->points[i], line->points[j]) ? i < j : vec_before(line->points[i], line->points[j]);
 }
 
-static void swap_stops(SweepLine *line, int i, int j)
-{
-    uint16_t kept = line->events[i];
-    line->events[i] = line->events[j];
-    line->events[j] = kept;
-}
-
-static void sift_down(SweepLine *line, int at, int end)
-{
-    for (int child = 2 * at + 1; child < end; at = child, child = 2 * at + 1) {
-        if (child + 1 < end && stops_earlier(line, child, child + 1))
-            child++;
-        if (!stops_earlier(line, at, child))
-            return;
-        swap_stops(line, at, child);
-    }
-}
-
-/* A heap sort, as qsort may allocate, and orders ties differently from one library to the next. */
 SweepLine sweep_line_begin(const Vec *points, int count, uint16_t *memory)
 {
     SweepLine line = {points, count, memory, memory + count, 0};
     for (int i = 0; i < count; i++)
         memory[i] = (uint16_t)i;
-    for (int i = count / 2 - 1; i >= 0; i--)
-        sift_down(&line, i, count);
-    for (int end = count - 1; end > 0; end--) {
-        swap_stops(&line, 0, end);
-        sift_down(&line, 0, end);
-    }
+    sort_items(memory, (size_t)count, sizeof *memory, stops_earlier, &line);
     return line;
 }
 

@@ -35,23 +35,15 @@ static bool plan_among(MoverScratch *scratch, Body *body, Vec delta, const Filte
 
 /* Judges by `near` alone. A box that needs no skin may also touch other boxes, as it does
  * when it leaves a wall or runs along a floor. */
-static inline bool meets_nothing(const BodyList *near, const Body *body, const Shape *shape,
+static inline bool meets_nothing(const MoverScratch *scratch, const Body *body, const Shape *shape,
                                  Vec end, double margin)
 {
-
-    for (size_t i = 0; i < near->count; i++) {
-        const Body *other = near->items[i];
-        if (other == body)
-            continue;
-        if (shape->kind != SHAPE_RECT || other->kind != SHAPE_RECT ||
-            min_of(shape->w, shape->h) < 2 * margin)
-            return false;
-        Shape last = shape_at(shape, end);
-        if (box_overlaps(box_union(rect_bounds(shape), rect_bounds(&last)),
-                         rect_bounds(SHAPE_OF(other))))
-            return false;
-    }
-    return true;
+    const BodyList *near = &scratch->near;
+    if (near->count == 0 || (near->count == 1 && near->items[0] == body))
+        return true;
+    Shape last = shape_at(shape, end);
+    return shape->kind == SHAPE_RECT && min_of(shape->w, shape->h) >= 2 * margin &&
+           world_found_clear_rects(scratch->world, near, body, box_union(rect_bounds(shape), rect_bounds(&last)));
 }
 
 /* Most moves are short and come near nothing. They cost one search. */
@@ -73,8 +65,10 @@ bool world_plan_move(World *world, Body *body, Vec delta, const FilterResults *f
     if (!world_query_box(world, way, among(body->mask), &scratch->near))
         return false;
     *end = vec_add(shape_position(&shape), delta);
+    if (scratch->near.count > 0)
+        body_prefetch(scratch->near.items[0]);
     return (is_short && position_allowed(*end) &&
-            meets_nothing(&scratch->near, body, &shape, *end, margin)) ||
+            meets_nothing(scratch, body, &shape, *end, margin)) ||
            plan_among(scratch, body, delta, filter, way, end);
 }
 

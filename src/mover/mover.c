@@ -27,12 +27,14 @@ void mover_take_near(Mover *mover, Box covered)
 {
     BodyList *near = &mover->scratch->near;
     const Body *body = body_owner(mover->body);
-    size_t kept = 0;
+    uint32_t layer = mover->body->layer;
+    bool unfiltered = mover->unfiltered;
+    size_t count = mover->failed ? 0 : near->count, kept = 0;
     mover->covered = covered;
-    for (size_t i = 0; i < near->count && !mover->failed; i++) {
+    for (size_t i = 0; i < count; i++) {
         Body *other = near->items[i];
         if (body_owner(other) != body &&
-            (mover->unfiltered || mask_has(other->mask, mover->body->layer)))
+            (unfiltered || mask_has(other->mask, layer)))
             near->items[kept++] = other;
     }
     near->count = kept;
@@ -65,8 +67,8 @@ void mover_begin(Mover *mover, MoverScratch *scratch, Body *body, double reach)
     mover->world = scratch->world;
     mover->scratch = scratch;
     mover->body = body;
+    mover->position = body_position(body);
     mover->shape = body_shape(body);
-    mover->position = shape_position(&mover->shape);
     mover->tolerance = tolerance_of(&mover->shape);
     mover->response = (Response)body->response;
     mover->filter = NULL;

@@ -148,7 +148,7 @@ static inline Shape mover_shape(const Mover *mover, Vec position)
 }
 
 /* Round all the shapes that move. */
-static inline Box mover_bounds(const Mover *mover, Vec position)
+static inline __attribute__((always_inline)) Box mover_bounds(const Mover *mover, Vec position)
 {
     if (mover->compound)
         return box_grow(compound_bounds(mover->body, position),

@@ -62,6 +62,8 @@ static void test_shapes(const ToiSolver *solver, ImpactSearch *search, const Mov
 static void test_pair(ToiSolver *solver, ImpactSearch *search, uint32_t number)
 {
     Body *body = search->toi->body;
+    if (&solver->bodies[number] == search->toi)
+        return;
     for (Body *theirs = solver->bodies[number].body; theirs; theirs = theirs->next_shape) {
         for (Body *mine = body; mine && !theirs->sensor; mine = mine->next_shape) {
             if (mine->sensor || !bodies_meet(mine, theirs))
@@ -99,7 +101,9 @@ static void search_usual(ToiSolver *solver, ImpactSearch *search)
     double margin = solver->usual_reach + MOVER_FEEL * toi->tolerance.depth;
     Vec delta = travel_between(solver, toi->velocity, search->now, search->event.time);
     Box bounds = box_grow(search->bounds, margin);
-    Among which = {mover_mask(search->mover), 1 << SET_SOLID};
+    /* The layers of the level hold nothing that moves. */
+    const Mask *mask = mover_mask(search->mover), moving = {.bits = mask_bits(mask) & world->moving_layers};
+    Among which = {mask_beyond_bits(&moving) ? mask : &moving, 1 << SET_SOLID};
     BodyList *found = &solver->scratch->found;
     bool searched = is_short_move(bounds, vec_magnitude(delta))
                         ? world_query_box(world, box_on_way(bounds, delta), which, found)

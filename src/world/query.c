@@ -25,10 +25,9 @@ static bool lists_id(const QueryOptions *options, uint64_t id)
     return low < options->ignored_count && options->ignored[low] == id;
 }
 
-bool query_ignores(const QueryOptions *options, const Body *shape)
+bool query_lists(const QueryOptions *options, const Body *shape)
 {
-    return (options->self && body_owner(shape) == body_owner(options->self)) ||
-           lists_id(options, shape->id) || (shape->attached && lists_id(options, shape->owner->id));
+    return lists_id(options, shape->id) || (shape->attached && lists_id(options, shape->owner->id));
 }
 
 /* A rect has no radius, so it becomes a polygon. */
@@ -68,8 +67,7 @@ bool shape_is_above(const Shape *shape, const Shape *platform, double tolerance)
 static bool sort_bodies(World *world, QueryScratch *scratch)
 {
     size_t count = scratch->bodies.count;
-    if (count < 2)
-        return true;
+    
     if (!ARRAY_RESERVE(&world->memory, &scratch->keys, 2 * count))
         return false;
     uint64_t *slots = scratch->keys.items;
@@ -83,11 +81,12 @@ static bool sort_bodies(World *world, QueryScratch *scratch)
 
 typedef bool (*ShapeTest)(const Shape *query, const Shape *other);
 
-static inline bool find_all(World *world, const Shape *shape, double tolerance, ShapeTest test,
+static inline __attribute__((always_inline)) bool find_all(World *world, const Shape *shape, double tolerance, ShapeTest test,
                             const QueryOptions *options, QueryScratch *scratch)
 {
     GrownShape storage;
-    const Shape *grown = shape_grown(shape, options->margin + tolerance, &storage);
+    double margin = options->margin + tolerance;
+    const Shape *grown = margin > 0 ? shape_grown(shape, margin, &storage) : shape;
     BodyList *found = &scratch->bodies;
     if (!world_query_near(world, grown, query_among(options), found))
         return false;
@@ -95,12 +94,12 @@ static inline bool find_all(World *world, const Shape *shape, double tolerance, 
     for (size_t i = 0; i < found->count; i++) {
         Body *body = found->items[i];
         Shape other = body_shape(body);
-        if (test(grown, &other) && !query_ignores(options, body) &&
+        if (!query_ignores(options, body) && test(grown, &other) &&
             (!options->solid || !body->one_way || shape_is_above(shape, &other, tolerance)))
             found->items[kept++] = body;
     }
     found->count = kept;
-    return sort_bodies(world, scratch);
+    return kept < 2 || sort_bodies(world, scratch);
 }
 
 bool world_overlapping(World *world, const Shape *shape, const QueryOptions *options,

@@ -29,8 +29,15 @@ static inline Among query_among(const QueryOptions *options)
     return (Among){options->mask, options->solid ? SOLID_SETS : ALL_SETS};
 }
 
+/* Whether the shape or its body is among `ignored`. */
+bool query_lists(const QueryOptions *options, const Body *shape);
+
 /* For a shape that a search of query_among has found. */
-bool query_ignores(const QueryOptions *options, const Body *shape);
+static inline bool query_ignores(const QueryOptions *options, const Body *shape)
+{
+    return (options->self && body_owner(shape) == body_owner(options->self)) ||
+           (options->ignored_count > 0 && query_lists(options, shape));
+}
 
 /* Room for a shape with a margin. */
 typedef struct {

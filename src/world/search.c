@@ -192,7 +192,7 @@ static bool is_among(const World *world, uint32_t slot, Among which)
 
 bool world_scan(World *world, Box area, const Vec *line, Among which, BodyList *found)
 {
-    found->count = 0;
+    found->count = world->broadphase.grid.candidates.count = 0;
     for (size_t first = 0; first < world->bodies.count; first += SCAN_BATCH) {
         size_t left = world->bodies.count - first;
         uint32_t slots[SCAN_BATCH + 1];
@@ -259,7 +259,7 @@ bool world_query_swept(World *world, Box box, Vec delta, Among which, BodyList *
     return take_candidates(world, which.mask, found);
 }
 
-bool world_query_near(World *world, const Shape *shape, Among which, BodyList *found)
+bool world_query_outline(World *world, const Shape *shape, Among which, BodyList *found)
 {
     Box bounds = shape_bounds(shape);
     if (!is_slanted(shape, bounds))

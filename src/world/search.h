@@ -21,11 +21,31 @@ static inline Among among(const Mask *mask)
 /* Sets `found` to the bodies that may touch `area`. The bounds of each do. */
 bool world_query_box(World *world, Box area, Among which, BodyList *found);
 
-/* The same for a box that moves by `delta`, and perhaps some that it misses by a rounding error. */
+/* Straight after that: true only if all that it found, but for `self`, are rects that do not overlap
+ * `box`. It asks the grid, which has just been read, and not the bodies, which lie far apart. */
+static inline bool world_found_clear_rects(const World *world, const BodyList *found, const Body *self, Box box)
+{
+    const Grid *grid = &world->broadphase.grid;
+    uint32_t own = self->world == world ? self->slot : NO_SLOT;
+    bool clear = grid->candidates.count == found->count;
+    for (size_t i = 0; clear && i < found->count; i++) {
+        const GridEntry *entry = &grid->entries.items[grid->candidates.items[i]];
+        clear = grid->candidates.items[i] == own || (entry->is_box && !box_overlaps(box, entry->bounds));
+    }
+    return clear;
+}
+
+/* The same as world_query_box for a box that moves by `delta`, and perhaps some that it misses by a rounding error. */
 bool world_query_swept(World *world, Box box, Vec delta, Among which, BodyList *found);
 
 /* The bodies that may touch a shape: fewer than those in its bounds, if it is long and slanted. */
-bool world_query_near(World *world, const Shape *shape, Among which, BodyList *found);
+bool world_query_outline(World *world, const Shape *shape, Among which, BodyList *found);
+
+static inline bool world_query_near(World *world, const Shape *shape, Among which, BodyList *found)
+{
+    return shape_has_outline(shape) ? world_query_outline(world, shape, which, found)
+                                    : world_query_box(world, shape_bounds(shape), which, found);
+}
 
 /* Returns the part of the way, in 0..1, beyond which nothing more is wanted. It must not change or
  * search the world. */

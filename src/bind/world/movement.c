@@ -100,7 +100,8 @@ static void push_hits(lua_State *L, const HitList *hits)
     }
     push_shape_table(L, 1);
     int shapes = lua_gettop(L);
-    Held held = begin_holding(L, (size_t)count * HIT_FIELD_COUNT);
+    int fields = HIT_FIELD_COUNT - !hits->items[0].body->compound;
+    Held held = begin_holding(L, (size_t)count * (size_t)fields);
     for (int i = 0; i < count; i++) {
         const Hit *hit = &hits->items[i];
         push_slot(L, shapes, hit->other->slot);
@@ -110,6 +111,8 @@ static void push_hits(lua_State *L, const HitList *hits)
             hold_number(L, &held, numbers[k]);
         lua_pushvalue(L, lua_upvalueindex(FIRST_RESPONSE + hit->response));
         hold(L, &held);
+        if (fields < HIT_FIELD_COUNT)
+            continue;
         if (hit->shape != hit->body && hit->shape->world == hit->other->world)
             push_slot(L, shapes, hit->shape->slot);
         else
@@ -119,9 +122,9 @@ static void push_hits(lua_State *L, const HitList *hits)
     lua_createtable(L, count, 0);
     for (int i = 0; i < count; i++) {
         lua_createtable(L, 0, HIT_FIELD_COUNT);
-        for (int field = 0; field < HIT_FIELD_COUNT; field++) {
+        for (int field = 0; field < fields; field++) {
             lua_pushvalue(L, lua_upvalueindex(FIRST_FIELD + field));
-            push_held(L, &held, (lua_Integer)i * HIT_FIELD_COUNT + field);
+            push_held(L, &held, (lua_Integer)i * fields + field);
             lua_rawset(L, -3);
         }
         lua_rawseti(L, -2, i + 1);

@@ -17,21 +17,6 @@ typedef struct {
     size_t count, capacity;
 } FilterCalls;
 
-Body *check_mover(lua_State *L, const World *world)
-{
-    Body *body = check_member(L, 2, world);
-    luaL_argcheck(L, !body->attached, 2, "the shape is attached to a body; move shape.body");
-    return body;
-}
-
-Vec check_delta(lua_State *L, int index, const Body *body)
-{
-    Vec delta = check_vec(L, index, "dx", "dy"), end = vec_add(body_position(body), delta);
-    luaL_argcheck(L, within_limit(end.x), index, "dx would take x beyond the limit of 1e15");
-    luaL_argcheck(L, within_limit(end.y), index + 1, "dy would take y beyond the limit of 1e15");
-    return delta;
-}
-
 static void remember(FilterCalls *calls, FilterResult result)
 {
     if (calls->count == calls->capacity) {

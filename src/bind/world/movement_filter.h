@@ -6,10 +6,21 @@
 #include "mover/movement.h"
 
 /* The shape at 2, which must be in the world, and a body of its own. */
-Body *check_mover(lua_State *L, const World *world);
+static inline Body *check_mover(lua_State *L, const World *world)
+{
+    Body *body = check_member(L, 2, world);
+    luaL_argcheck(L, !body->attached, 2, "the shape is attached to a body; move shape.body");
+    return body;
+}
 
 /* The arguments dx and dy, which must leave the body within the limit. */
-Vec check_delta(lua_State *L, int index, const Body *body);
+static inline Vec check_delta(lua_State *L, int index, const Body *body)
+{
+    Vec delta = check_vec(L, index, "dx", "dy"), end = vec_add(body_position(body), delta);
+    luaL_argcheck(L, within_limit(end.x), index, "dx would take x beyond the limit of 1e15");
+    luaL_argcheck(L, within_limit(end.y), index + 1, "dy would take y beyond the limit of 1e15");
+    return delta;
+}
 
 /* Lists as hits the bodies that the filter has yet to judge, if any. False if memory ran out. */
 typedef bool (*Planner)(World *world, Body *body, Vec delta, const FilterResults *filter,

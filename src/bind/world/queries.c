@@ -46,9 +46,10 @@ static int fill_result_table(lua_State *L, World *world, const QueryArguments *q
         push_slot(L, result + 1, found->items[i]->slot);
         lua_rawseti(L, result, i + 1);
     }
-    lua_settop(L, result);
-    if (query->filter_index)
+    if (query->filter_index) {
+        lua_settop(L, result);
         count = filter_list(L, query, count);
+    }
     while (lua_rawgeti(L, result, ++count) != LUA_TNIL) {
         lua_pushnil(L);
         lua_rawseti(L, result, count);
@@ -59,21 +60,21 @@ static int fill_result_table(lua_State *L, World *world, const QueryArguments *q
 }
 
 /* For a method whose options are at `index`, with the table to fill after them. */
-static World *begin_listing(lua_State *L, int index, QueryArguments *query)
+static inline void begin_listing(lua_State *L, World *world, int index, QueryArguments *query)
 {
     lua_settop(L, index + 1);
-    check_query_options(L, index, check_world(L, 1), query);
+    check_query_options(L, index, world, query);
     push_result_table(L, index + 1);
-    return check_world(L, 1);
+    check_not_collected(L, world);
 }
 
 /* world:query(shape[, options[, into]]) -> array */
 static int l_query(lua_State *L)
 {
-    check_world(L, 1);
+    World *world = check_world(L, 1);
     const Body *body = check_body(L, 2);
     QueryArguments query;
-    World *world = begin_listing(L, 3, &query);
+    begin_listing(L, world, 3, &query);
     query.options.self = body;
     if (!world_overlapping(world, SHAPE_OF(body), &query.options, scratch_of(world)))
         return raise_no_memory(L);
@@ -83,10 +84,10 @@ static int l_query(lua_State *L)
 /* world:touching(shape[, options[, into]]) -> array */
 static int l_touching(lua_State *L)
 {
-    check_world(L, 1);
+    World *world = check_world(L, 1);
     const Body *body = check_body(L, 2);
     QueryArguments query;
-    World *world = begin_listing(L, 3, &query);
+    begin_listing(L, world, 3, &query);
     Shape shape = body_shape(body);
     query.options.self = body;
     if (!world_touching(world, &shape, resting_distance(&shape), &query.options, scratch_of(world)))
@@ -97,8 +98,9 @@ static int l_touching(lua_State *L)
 /* world:at(x, y[, options[, into]]) -> array */
 static int l_at(lua_State *L)
 {
+    World *world = check_world(L, 1);
     QueryArguments query;
-    World *world = begin_listing(L, 4, &query);
+    begin_listing(L, world, 4, &query);
     if (!world_containing(world, check_vec(L, 2, "x", "y"), &query.options, scratch_of(world)))
         return raise_no_memory(L);
     return fill_result_table(L, world, &query);
@@ -118,7 +120,7 @@ static int l_shapes(lua_State *L)
         const Body *body = world->bodies.items[slot];
         if (body && mask_has(options->mask, world->layers[slot]) &&
             !(options->solid && body->sensor) &&
-            !(options->ignored_count > 0 && query_ignores(options, body))) {
+            !query_ignores(options, body)) {
             push_slot(L, -1, slot);
             lua_rawseti(L, -3, ++count);
         }
@@ -248,7 +250,8 @@ static int l_raycast_all(lua_State *L)
     QueryArguments query;
     check_query_options(L, 6, world, &query);
     lua_newtable(L);
-    if (!world_raycast_all(check_world(L, 1), from, to, &query.options, scratch_of(world)))
+    check_not_collected(L, world);
+    if (!world_raycast_all(world, from, to, &query.options, scratch_of(world)))
         return raise_no_memory(L);
     show_ray(world, from, to, &(Impact){.t = 1});
     lua_Integer count = hold_hits(L, world);

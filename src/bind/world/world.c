@@ -3,49 +3,26 @@
 #include "bind/spelling.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define WORLD_METATABLE "graze.World"
 
-static const char world_tag = 'w';
+const char world_tag = 'w';
 
-static WorldObject *test_world_object(lua_State *L, int index)
-{
-    WorldObject *object = lua_touserdata(L, index);
-    bool is_world = object && lua_rawlen(L, index) == sizeof *object && object->tag == &world_tag;
-    return is_world ? object : NULL;
-}
 
-World *test_world(lua_State *L, int index)
-{
-    WorldObject *object = test_world_object(L, index);
-    return object && !object->collected ? &object->world : NULL;
-}
 
-static int raise_not_world(lua_State *L, int index)
+void raise_not_world(lua_State *L, int index)
 {
     if (test_world_object(L, index))
-        return luaL_argerror(L, index, "the world has been collected");
+        luaL_argerror(L, index, "the world has been collected");
     const char *got = test_body(L, index) ? "a shape" : luaL_typename(L, index);
     const char *hint = index == 1 ? "; call a world's methods with a colon" : "";
-    return luaL_argerror(L, index, lua_pushfstring(L, "World expected, got %s%s", got, hint));
+    luaL_argerror(L, index, lua_pushfstring(L, "World expected, got %s%s", got, hint));
+    abort();
 }
 
-World *check_world(lua_State *L, int index)
-{
-    World *world = test_world(L, index);
-    if (!world)
-        raise_not_world(L, index);
-    return world;
-}
 
-Body *check_member(lua_State *L, int index, const World *world)
-{
-    Body *body = check_body(L, index);
-    if (body->world != world)
-        luaL_argerror(L, index, "the shape is not in this world; add it first");
-    return body;
-}
 
 void push_body(lua_State *L, int world_index, const Body *body)
 {

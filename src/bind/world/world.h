@@ -35,12 +35,47 @@ static inline WorldObject *object_of_world(World *world)
 
 World *push_new_world(lua_State *L);
 
+extern const char world_tag;
+
+static inline WorldObject *test_world_object(lua_State *L, int index)
+{
+    WorldObject *object = lua_touserdata(L, index);
+    bool is_world = object && lua_rawlen(L, index) == sizeof *object && object->tag == &world_tag;
+    return is_world ? object : NULL;
+}
+
 /* NULL if the value is no world. */
-World *test_world(lua_State *L, int index);
-World *check_world(lua_State *L, int index);
+static inline World *test_world(lua_State *L, int index)
+{
+    WorldObject *object = test_world_object(L, index);
+    return object && !object->collected ? &object->world : NULL;
+}
+
+_Noreturn void raise_not_world(lua_State *L, int index);
+
+static inline World *check_world(lua_State *L, int index)
+{
+    World *world = test_world(L, index);
+    if (!world)
+        raise_not_world(L, index);
+    return world;
+}
+
+/* For the world at 1, after finalizers may have run. */
+static inline void check_not_collected(lua_State *L, World *world)
+{
+    if (object_of_world(world)->collected)
+        raise_not_world(L, 1);
+}
 
 /* The body of the shape at `index`; raises unless it is in `world`. */
-Body *check_member(lua_State *L, int index, const World *world);
+static inline Body *check_member(lua_State *L, int index, const World *world)
+{
+    Body *body = check_body(L, index);
+    if (body->world != world)
+        luaL_argerror(L, index, "the shape is not in this world; add it first");
+    return body;
+}
 
 /* Pushes the shape of a body that is in the world at `world_index`. Allocates nothing. */
 void push_body(lua_State *L, int world_index, const Body *body);

@@ -75,7 +75,7 @@ static void add_shape(lua_State *L, World *world, int fields_index)
     apply_body_draft(L, 2, body, &draft);
     take_back_shapes(L, world);
     check_free(L, world, body);
-    check_world(L, 1);
+    check_not_collected(L, world);
     close_gaps(L, world);
     if (world->bodies.count >= WORLD_BODY_LIMIT)
         luaL_error(L, "a world's limit is %d shapes", WORLD_BODY_LIMIT);
