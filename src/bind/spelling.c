@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 24 };
+enum { LONGEST_NAME = 64 };
 
 static int smaller(int a, int b)
 {
@@ -15,9 +15,15 @@ static bool same_letter(char a, char b)
     return (a | 0x20) == (b | 0x20);
 }
 
-/* Letters added, dropped, changed or swapped, in either case. */
-static int edit_distance(const char *a, int a_length, const char *b, int b_length)
+static int length_of(const char *name)
 {
+    size_t length = strlen(name);
+    return length < LONGEST_NAME ? (int)length : LONGEST_NAME;
+}
+
+int edit_distance(const char *a, const char *b)
+{
+    int a_length = length_of(a), b_length = length_of(b);
     int cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
     for (int i = 0; i <= a_length; i++) {
         for (int j = 0; j <= b_length; j++) {
@@ -42,8 +48,8 @@ const char *closest_name(const char *typed, const char *const *names)
     const char *best = NULL;
     int best_cost = LONGEST_NAME;
     for (; *names; names++) {
-        int other = smaller((int)strlen(*names), LONGEST_NAME);
-        int cost = edit_distance(typed, (int)length, *names, other);
+
+        int cost = edit_distance(typed, *names);
         if (cost < best_cost && cost <= (int)length / 3) {
             best = *names;
             best_cost = cost;

@@ -41,7 +41,8 @@ typedef struct {
 } RayQuery;
 
 /* A tie goes to the lesser id. */
-void grid_raycast(Grid *grid, Memory *memory, Scope scope, Vec from, Vec to, const RayQuery *query, RayHit *out);
+void grid_raycast(Grid *grid, Memory *memory, Scope scope, Vec from, Vec to, const RayQuery *query,
+                  RayHit *out);
 
 /* Sets `out` to the ids from `first` up to `end` that may touch `area`, by their proxies and these
  * positions, and returns how many. If `line` is not NULL, it leaves out those that lie clear of the

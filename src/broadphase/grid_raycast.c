@@ -163,7 +163,8 @@ static bool is_near(const Ray *ray, Box box)
                      f64x2_min(f64x2_max(ray->from, ray->to), f64x2_of(box.max)));
 }
 
-void grid_raycast(Grid *grid, Memory *memory, Scope scope, Vec from, Vec to, const RayQuery *query, RayHit *out)
+void grid_raycast(Grid *grid, Memory *memory, Scope scope, Vec from, Vec to, const RayQuery *query,
+                  RayHit *out)
 {
     *out = (RayHit){NO_ID, {.t = 1}};
     f64x2 start = f64x2_of(from), end = f64x2_of(to);
@@ -175,4 +176,4 @@ void grid_raycast(Grid *grid, Memory *memory, Scope scope, Vec from, Vec to, con
         if (level->buckets.count == 1 || !level_holds_tiles(level) || !walk_tiles(&ray, level))
             traverse_ray(ray, level, grid_tree_for(grid, memory, scope, level));
     }
-    }
+}

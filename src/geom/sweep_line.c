@@ -8,7 +8,9 @@ static bool stops_earlier(const void *a, const void *b, void *context)
 {
     const SweepLine *line = context;
     uint16_t i = *(const uint16_t *)a, j = *(const uint16_t *)b;
-    return vec_equal(line->points[i], line->points[j]) ? i < j : vec_before(line->points[i], line->points[j]);
+    return vec_equal(line->points[i], line->points[j])
+               ? i < j
+               : vec_before(line->points[i], line->points[j]);
 }
 
 SweepLine sweep_line_begin(const Vec *points, int count, uint16_t *memory)

@@ -43,7 +43,8 @@ static inline bool meets_nothing(const MoverScratch *scratch, const Body *body, 
         return true;
     Shape last = shape_at(shape, end);
     return shape->kind == SHAPE_RECT && min_of(shape->w, shape->h) >= 2 * margin &&
-           world_found_clear_rects(scratch->world, near, body, box_union(rect_bounds(shape), rect_bounds(&last)));
+           world_found_clear_rects(scratch->world, near, body,
+                                   box_union(rect_bounds(shape), rect_bounds(&last)));
 }
 
 /* Most moves are short and come near nothing. They cost one search. */

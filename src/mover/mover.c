@@ -33,8 +33,7 @@ void mover_take_near(Mover *mover, Box covered)
     mover->covered = covered;
     for (size_t i = 0; i < count; i++) {
         Body *other = near->items[i];
-        if (body_owner(other) != body &&
-            (unfiltered || mask_has(other->mask, layer)))
+        if (body_owner(other) != body && (unfiltered || mask_has(other->mask, layer)))
             near->items[kept++] = other;
     }
     near->count = kept;

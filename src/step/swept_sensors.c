@@ -139,7 +139,8 @@ static double top_speed_in(NonSolidPass *pass, const Mask *mask)
 /* A shape that moves less than half its own thickness cannot jump over anything. */
 static bool minds_all_shapes(const NonSolidPass *pass, const Body *shape, Vec velocity)
 {
-    return shape->sensor || (pass->watched && 2 * vec_magnitude(velocity) * pass->dt > body_thickness(shape));
+    return shape->sensor ||
+           (pass->watched && 2 * vec_magnitude(velocity) * pass->dt > body_thickness(shape));
 }
 
 /* Of two shapes, the faster looks for the slower: so none looks further aside than it goes. */
@@ -164,8 +165,8 @@ static bool cross_slower(const NonSolidPass *pass, const Path *path, const Shape
     SweptSensors *swept = pass->swept;
     double speed = vec_magnitude(path->delta);
     for (size_t i = 0; i < swept->near.count; i++) {
- CastHit hit = {.body = swept->near.items[i]};
- Path other = whole_path(pass->world, hit.body, pass->dt);
+        CastHit hit = {.body = swept->near.items[i]};
+        Path other = whole_path(pass->world, hit.body, pass->dt);
         double other_speed = vec_magnitude(other.delta);
         if (other_speed > speed || (other_speed == speed && hit.body->id <= path->shape->id) ||
             !bodies_meet(path->shape, hit.body) || motion_of(pass->world, hit.body) == SLOT_MOVING)
@@ -239,7 +240,7 @@ static bool may_cross(const NonSolidPass *pass, uint32_t slot)
 bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
 {
     swept->passing.count = swept->solid.count = swept->hits.count = 0;
-    
+
     bool any_fast = world->attached_count > 0 || !(2 * world->top_pace * dt <= 1 - 0x1p-40);
     bool watched = any_fast && world_events_matter(world);
     if (!watched && world->sensor_count == 0)

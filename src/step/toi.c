@@ -102,7 +102,8 @@ static void search_usual(ToiSolver *solver, ImpactSearch *search)
     Vec delta = travel_between(solver, toi->velocity, search->now, search->event.time);
     Box bounds = box_grow(search->bounds, margin);
     /* The layers of the level hold nothing that moves. */
-    const Mask *mask = mover_mask(search->mover), moving = {.bits = mask_bits(mask) & world->moving_layers};
+    const Mask *mask = mover_mask(search->mover),
+               moving = {.bits = mask_bits(mask) & world->moving_layers};
     Among which = {mask_beyond_bits(&moving) ? mask : &moving, 1 << SET_SOLID};
     BodyList *found = &solver->scratch->found;
     bool searched = is_short_move(bounds, vec_magnitude(delta))

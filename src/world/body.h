@@ -133,7 +133,11 @@ static inline double body_angle(const Body *body)
 static inline Shape body_shape_at(const Body *body, Vec position)
 {
     /* Copying `h` copies an outline's address too. */
-    return (Shape){.x = position.x, .y = position.y, .w = body->w, .h = body->h, .kind = (ShapeKind)body->kind};
+    return (Shape){.x = position.x,
+                   .y = position.y,
+                   .w = body->w,
+                   .h = body->h,
+                   .kind = (ShapeKind)body->kind};
 }
 
 /* Of this one shape: its `mass`, or else its area. */

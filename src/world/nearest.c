@@ -42,7 +42,8 @@ static bool disc_search(const Disc *disc, double radius)
 /* False if the body does not count, or is surely further than `limit`. */
 static inline bool measure(const Disc *disc, const Body *body, double limit, DistanceResult *out)
 {
-    if (box_distance(body_bounds(body), disc->point) > with_slack(limit, disc->point) || query_ignores(disc->options, body))
+    if (box_distance(body_bounds(body), disc->point) > with_slack(limit, disc->point) ||
+        query_ignores(disc->options, body))
         return false;
     Shape dot = shape_circle(disc->point.x, disc->point.y, 0), shape = body_shape(body);
     if (disc->options->solid && body->one_way && !shape_is_above(&dot, &shape, 0))

@@ -67,7 +67,7 @@ bool shape_is_above(const Shape *shape, const Shape *platform, double tolerance)
 static bool sort_bodies(World *world, QueryScratch *scratch)
 {
     size_t count = scratch->bodies.count;
-    
+
     if (!ARRAY_RESERVE(&world->memory, &scratch->keys, 2 * count))
         return false;
     uint64_t *slots = scratch->keys.items;
@@ -81,8 +81,10 @@ static bool sort_bodies(World *world, QueryScratch *scratch)
 
 typedef bool (*ShapeTest)(const Shape *query, const Shape *other);
 
-static inline __attribute__((always_inline)) bool find_all(World *world, const Shape *shape, double tolerance, ShapeTest test,
-                            const QueryOptions *options, QueryScratch *scratch)
+static inline __attribute__((always_inline)) bool find_all(World *world, const Shape *shape,
+                                                           double tolerance, ShapeTest test,
+                                                           const QueryOptions *options,
+                                                           QueryScratch *scratch)
 {
     GrownShape storage;
     double margin = options->margin + tolerance;

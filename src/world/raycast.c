@@ -72,8 +72,7 @@ static __attribute__((noinline)) bool cast_thick_ray(World *world, const Ray *ra
 {
     Shape dot = shape_circle(ray->from.x, ray->from.y, 0);
     CastHit hit;
-    bool done =
-        world_shape_cast(world, &dot, vec_sub(ray->to, ray->from), ray->options, &hit);
+    bool done = world_shape_cast(world, &dot, vec_sub(ray->to, ray->from), ray->options, &hit);
     *first = ray_hit_of(&hit);
     return done;
 }

@@ -21,21 +21,25 @@ static inline Among among(const Mask *mask)
 /* Sets `found` to the bodies that may touch `area`. The bounds of each do. */
 bool world_query_box(World *world, Box area, Among which, BodyList *found);
 
-/* Straight after that: true only if all that it found, but for `self`, are rects that do not overlap
- * `box`. It asks the grid, which has just been read, and not the bodies, which lie far apart. */
-static inline bool world_found_clear_rects(const World *world, const BodyList *found, const Body *self, Box box)
+/* Straight after that: true only if all that it found, but for `self`, are rects that do not
+ * overlap `box`. It asks the grid, which has just been read, and not the bodies, which lie far
+ * apart. */
+static inline bool world_found_clear_rects(const World *world, const BodyList *found,
+                                           const Body *self, Box box)
 {
     const Grid *grid = &world->broadphase.grid;
     uint32_t own = self->world == world ? self->slot : NO_SLOT;
     bool clear = grid->candidates.count == found->count;
     for (size_t i = 0; clear && i < found->count; i++) {
         const GridEntry *entry = &grid->entries.items[grid->candidates.items[i]];
-        clear = grid->candidates.items[i] == own || (entry->is_box && !box_overlaps(box, entry->bounds));
+        clear = grid->candidates.items[i] == own ||
+                (entry->is_box && !box_overlaps(box, entry->bounds));
     }
     return clear;
 }
 
-/* The same as world_query_box for a box that moves by `delta`, and perhaps some that it misses by a rounding error. */
+/* The same as world_query_box for a box that moves by `delta`, and perhaps some that it misses by a
+ * rounding error. */
 bool world_query_swept(World *world, Box box, Vec delta, Among which, BodyList *found);
 
 /* The bodies that may touch a shape: fewer than those in its bounds, if it is long and slanted. */

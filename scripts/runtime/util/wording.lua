@@ -1,24 +1,7 @@
 -- Pieces of messages.
-local wording = {}
+local edit_distance = require("host.spelling").edit_distance
 
----@param a string
----@param b string
----@return integer
-local function edit_distance(a, b)
-  local above = {}
-  for j = 0, #b do
-    above[j] = j
-  end
-  for i = 1, #a do
-    local row = { [0] = i }
-    for j = 1, #b do
-      local change = a:byte(i) == b:byte(j) and 0 or 1
-      row[j] = math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + change)
-    end
-    above = row
-  end
-  return above[#b]
-end
+local wording = {}
 
 ---" (did you mean 'x'?)" if a key of `known` is close to the word, else "".
 ---@param word string
@@ -28,7 +11,7 @@ function wording.suggestion(word, known)
   local best, least = nil, math.min(3, #word // 2 + 1)
   for name in pairs(known) do
     if type(name) == "string" and math.abs(#name - #word) < least then
-      local distance = edit_distance(word:lower(), name:lower())
+      local distance = edit_distance(word, name)
       if distance < least then
         best, least = name, distance
       end

@@ -119,8 +119,7 @@ static int l_shapes(lua_State *L)
     for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
         const Body *body = world->bodies.items[slot];
         if (body && mask_has(options->mask, world->layers[slot]) &&
-            !(options->solid && body->sensor) &&
-            !query_ignores(options, body)) {
+            !(options->solid && body->sensor) && !query_ignores(options, body)) {
             push_slot(L, -1, slot);
             lua_rawseti(L, -3, ++count);
         }

@@ -10,8 +10,6 @@
 
 const char world_tag = 'w';
 
-
-
 void raise_not_world(lua_State *L, int index)
 {
     if (test_world_object(L, index))
@@ -21,8 +19,6 @@ void raise_not_world(lua_State *L, int index)
     luaL_argerror(L, index, lua_pushfstring(L, "World expected, got %s%s", got, hint));
     abort();
 }
-
-
 
 void push_body(lua_State *L, int world_index, const Body *body)
 {
