@@ -7,6 +7,7 @@
 ---@field height? integer In pixels, up to 8192; 480 by default.
 ---@field id? string Names the folder of the game's saves; the scene's name by default.
 ---@field settings? table<string, any> Tunables, which mods, `--set` and the overlay may override.
+---@field moddable? string[] Its modules that mods may read and patch.
 ---@field load? fun(state: table, data: any) Builds the state: once, and again on a restart. `data` comes from `graze.switch`.
 ---@field update? fun(state: table, dt: number) Runs 60 times a second; `dt` is always 1/60.
 ---@field draw? fun(state: table) Runs after each update.
@@ -17,19 +18,27 @@
 ---@class graze.ModTable
 ---@field name? string The file's name by default.
 ---@field version? string Such as "1.2.0".
+---@field description? string For players, on the mods screen.
+---@field author? string Shown beside the description.
+---@field options? table<string, number|boolean|string> Its own settings. Read them here, inside functions.
+---@field conflicts? string[] It is left out while one of these mods is on.
+---@field title? string In place of the scene's.
+---@field width? integer In place of the scene's.
+---@field height? integer In place of the scene's.
+---@field patch? table<string, fun(module: table)> Changes the scene's moddable module of each name, before its `load`.
 ---@field requires? string[] Mods that must be on, and that load first: "other" or "other >= 1.2".
 ---@field after? string[] Mods that load first if they are on.
 ---@field scenes? string[] If given, the mod is idle in every other scene.
 ---@field settings? table<string, any> New values for the scene's settings.
 ---@field wrap? table<string, fun(original: function, ...): any> Stands in for the scene's function of each name.
 ---@field exports? table What `require` gives to a mod that requires this one; by default, this whole table.
----@field load? fun(state: table) Runs after the scene's, or when the mod is switched on.
+---@field load? fun(state: table) Runs after each `load` of the scene, and when the mod is switched on.
 ---@field update? fun(state: table, dt: number) Runs after the scene's.
 ---@field draw? fun(state: table) Runs after the scene's.
 ---@field reload? fun(state: table) Runs after the scene's.
 ---@field unload? fun(state: table) Runs when the mod is switched off.
 
----A player's progress, kept between runs. Mods cannot reach it.
+---A player's progress, kept between runs. Each mod has saves of its own.
 ---@class graze.storage
 local storage = {}
 
@@ -52,6 +61,7 @@ function storage.write(name, value) end
 ---@field draw graze.draw Drawing. In the host only.
 ---@field audio graze.audio Sound and music. In the host only.
 ---@field map graze.map Levels. In the host only.
+---@field scene table<string, any> In a mod: the scene's functions, through every wrap, and its `settings`.
 ---@field storage graze.storage Saved progress. In the host only.
 local graze = {}
 

@@ -15,6 +15,25 @@ local mod_roots = {}
 ---@type integer[]
 local mod_ids = {}
 
+---How many reasons there are to doubt that a path which the scene opens is its own choice.
+local doubts = 0
+
+local LESS_DOUBT = setmetatable({}, {
+  __close = function()
+    doubts = doubts - 1
+  end,
+})
+
+---Whether mods can write paths into the scene's data.
+assets.is_moddable = false
+
+---Keeps the scene's paths in its folder, until the result is closed.
+---@return table
+function assets.confine()
+  doubts = doubts + 1
+  return LESS_DOUBT
+end
+
 ---@param new_scene graze.SceneSource
 ---@param new_mod_roots string[] In load order; the last wins.
 ---@param new_mod_ids? integer[] The mod of each root.
@@ -44,7 +63,9 @@ local function find(file, use, confined)
   if type(file) ~= "string" then
     error("a path must be a string, got " .. type(file), 0)
   end
-  return script.ask("find_asset", file, use, scene, mod_roots, confined or script.owner() ~= 0)
+  confined = confined or script.owner() ~= 0
+  confined = confined or (doubts > 0 or assets.is_moddable) and path.leaves(path.tidy(file))
+  return script.ask("find_asset", file, use, scene, mod_roots, confined)
 end
 
 ---A key that differs for each version of each file.

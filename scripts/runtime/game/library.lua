@@ -11,7 +11,7 @@ library.version = require("host.bundle").version
 library.draw = require "runtime.api.draw"
 library.input = require "runtime.api.input"
 library.audio = require "runtime.api.audio"
-library.storage = require "runtime.game.storage"
+library.storage = require("runtime.game.storage").of_scene
 
 -- The map reader is the largest part of the runtime, and most scenes never need it.
 library.map = {}

@@ -15,6 +15,7 @@
 ---@field program graze.Program
 ---@field scene table
 ---@field defaults table The scene's own settings.
+---@field values table Its settings as they were resolved, with the mods' options.
 ---@field state table
 ---@field id string? Names the game's saves.
 ---@field stored table<string, string|false> What graze.storage has written in this run.

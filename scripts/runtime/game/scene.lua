@@ -8,6 +8,7 @@ local FIELD_TYPES = {
   title = "string",
   id = "string",
   settings = "table",
+  moddable = "table",
   load = "function",
   update = "function",
   draw = "function",
@@ -23,6 +24,11 @@ local function objection(scene)
   for field, expected in pairs(FIELD_TYPES) do
     if scene[field] ~= nil and type(scene[field]) ~= expected then
       return ("scene.%s must be a %s, got %s"):format(field, expected, wording.value(scene[field]))
+    end
+  end
+  for key, name in pairs(scene.moddable or {}) do
+    if math.type(key) ~= "integer" or type(name) ~= "string" then
+      return "scene.moddable must be a list of the names of modules"
     end
   end
   for _, field in ipairs { "width", "height" } do

@@ -1,4 +1,4 @@
--- Resolves settings: the scene's own, then each mod's, then --set, then the overlay.
+-- Resolves settings: the scene's own, each mod's, the player's options, --set, and the overlay.
 local script = require "host.script"
 local wording = require "runtime.util.wording"
 local run = require "runtime.game.run"
@@ -76,6 +76,34 @@ local function key_here(defaults, override)
   return scene == run.source.name and key or nil, true
 end
 
+---The scene's settings, with each mod's options as "MOD.option".
+---@param defaults table The scene's.
+---@param statuses graze.ModStatus[]
+---@return table
+function settings.with_options(defaults, statuses)
+  local all = shallow_copy(defaults)
+  for _, status in ipairs(statuses) do
+    for key, value in pairs(status.defaults) do
+      if all[status.name .. "." .. key] == nil then
+        all[status.name .. "." .. key] = value
+      end
+    end
+  end
+  return all
+end
+
+---@param key any
+---@param config graze.Config
+---@return boolean
+local function is_for_a_mod_that_is_off(key, config)
+  for _, source in ipairs(config.mods) do
+    if source.off and key:match "^(.+)%." == (source.known_name or source.name) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param defaults table
 ---@param mods graze.Mod[]
 ---@param config graze.Config
@@ -83,6 +111,12 @@ end
 ---@return string? objection To one of the --set options, which is then left out.
 function settings.resolve(defaults, mods, config)
   local values, objection = with_mods(defaults, mods), nil
+  for key, text in pairs(config.options or {}) do
+    local value = read_like(defaults[key], text)
+    if not settings.objection(defaults, key, value) then
+      values[key] = value
+    end
+  end
   for _, override in ipairs(config.overrides) do
     local key, is_named = key_here(defaults, override)
     local value = read_like(defaults[key], override.text)
@@ -92,7 +126,7 @@ function settings.resolve(defaults, mods, config)
     end
     if key and not problem then
       values[key] = value
-    elseif problem and (is_named or not run.entry.data) then
+    elseif problem and (is_named or not run.entry.data) and not is_for_a_mod_that_is_off(key, config) then
       objection = objection or ("--set %s=%s: %s"):format(override.key, override.text, problem)
     end
   end

@@ -16,6 +16,7 @@ local run = require "runtime.game.run"
 local settings = require "runtime.game.settings"
 local standard = require "runtime.game.standard"
 local mods = require "runtime.mods.active"
+local patches = require "runtime.mods.patches"
 local shallow_copy = require "runtime.util.shallow_copy"
 
 local stage = {}
@@ -36,13 +37,14 @@ end
 
 ---@class graze.Description
 ---@field name string
+---@field source graze.SceneSource
 ---@field is_first_scene boolean
 ---@field title string
 ---@field width integer
 ---@field height integer
 ---@field tools any The scene's wish for the developer's tools.
 ---@field settings table
----@field defaults table The scene's own settings.
+---@field defaults table The scene's own settings, and the mods' own options.
 ---@field mods graze.ModStatus[]
 ---@field objection string? What is wrong with a --set.
 
@@ -50,15 +52,22 @@ end
 ---@return graze.Description
 local function describe(objection)
   local width, height = size()
+  local values = shallow_copy(run.scene.settings or {})
+  for _, mod in ipairs(mods.list) do
+    for key in pairs(mod.defaults) do
+      values[mod.name .. "." .. key] = run.values[mod.name .. "." .. key]
+    end
+  end
   return {
     name = run.source.name,
+    source = run.source,
     is_first_scene = run.entry.data == nil,
     title = run.scene.title or run.source.name,
     width = math.tointeger(width),
     height = math.tointeger(height),
     tools = run.scene.tools,
-    settings = run.scene.settings or {},
-    defaults = run.defaults,
+    settings = values,
+    defaults = settings.with_options(run.defaults, mods.statuses()),
     mods = mods.statuses(),
     objection = objection,
   }
@@ -71,18 +80,23 @@ function stage.adopt(scene)
   run.defaults = shallow_copy(scene.settings or {})
 end
 
----Gives the scene the settings and assets that the active mods and the config ask for.
+---Gives the scene the settings, assets and patches that the active mods and the config ask for.
 ---@return graze.Description
 function stage.dress()
-  local values, objection = settings.resolve(run.defaults, mods.list, run.config)
-  for key, value in pairs(values) do
-    run.scene.settings[key] = value
+  local defaults = settings.with_options(run.defaults, mods.statuses())
+  local values, objection = settings.resolve(defaults, mods.list, run.config)
+  run.values = values
+  for key in pairs(run.defaults) do
+    run.scene.settings[key] = values[key]
   end
   if run.program.image then
     run.program.image:accept(run.scene.settings)
   end
+  mods.set_options(values)
   assets.use(run.source, mods.roots())
+  assets.is_moddable = run.scene.moddable ~= nil and #mods.list > 0
   camera_state.set_size(size())
+  patches.apply(mods.list)
   return describe(objection)
 end
 

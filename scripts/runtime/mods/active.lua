@@ -4,7 +4,11 @@ local sound_state = require "runtime.game.sound_state"
 local run = require "runtime.game.run"
 local settings = require "runtime.game.settings"
 local classes = require "runtime.mods.classes"
+local manifest = require "runtime.mods.manifest"
+local patches = require "runtime.mods.patches"
+local remove_bodies = require "runtime.mods.bodies"
 local sandbox = require "runtime.mods.sandbox"
+local scene_access = require "runtime.mods.scene_access"
 local wording = require "runtime.util.wording"
 
 local active = {}
@@ -13,18 +17,11 @@ local active = {}
 ---@type graze.Mod[]
 active.list = {}
 
----@class graze.ModStatus
----@field id integer
----@field name string
----@field version string
----@field rank integer? Its place in the load order, if it is on.
----@field problem string? Why it cannot run.
-
 ---@type graze.ModStatus[]
 local statuses = {}
 
----The scene's own function under each wrap, and the wrap that stands in its place.
----@type table<string, { scene: table, original: function, outermost: function }>
+---The scene's own value of each field that mods have wrapped or set, and what stands in its place.
+---@type table<string, { scene: table, original: any, outermost: any }>
 local wrapped = {}
 
 ---@type table<function, string>
@@ -44,6 +41,30 @@ local function misfit(mod)
     if type(run.scene[name]) ~= "function" then
       local text = "it wraps '%s', but the scene has no such function%s"
       return text:format(name, wording.suggestion(name, run.scene)) .. advice
+    end
+  end
+  for name in pairs(mod.patch) do
+    if not patches.moddable()[name] then
+      local text = "it patches '%s', which is not in scene.moddable%s"
+      return text:format(name, wording.suggestion(name, patches.moddable())) .. advice
+    end
+  end
+end
+
+---A library's whole table is for the mods that require it.
+---@param mods graze.Mod[]
+local function warn_of_unread_fields(mods)
+  local required = {}
+  for _, mod in ipairs(mods) do
+    for name in pairs(mod.requires) do
+      required[name] = true
+    end
+  end
+  for _, mod in ipairs(mods) do
+    for _, field in ipairs(mod.unread) do
+      if mod.has_exports or not required[mod.name] or field:find "%?%)$" then
+        script.ask("warn", ("mod '%s': graze does not read %s"):format(mod.name, field))
+      end
     end
   end
 end
@@ -68,6 +89,8 @@ function active.choose(kept)
       sources[#sources + 1] = source
     end
   end
+  -- Their files see the modules as the scene made them.
+  patches.undo()
   local mods = require("runtime.mods.loader").load(sources, kept, active.list)
   for _, mod in ipairs(mods) do
     local is_idle = mod.scenes and not mod.scenes[run.source.name]
@@ -85,9 +108,10 @@ function active.choose(kept)
     ranks[mod] = rank
   end
   for i, mod in ipairs(mods) do
-    statuses[i] = { id = mod.id, name = mod.name, version = mod.version, rank = ranks[mod] }
-    statuses[i].problem = problems[mod.id]
+    statuses[i] = manifest.status(mod)
+    statuses[i].rank, statuses[i].problem = ranks[mod], problems[mod.id]
   end
+  warn_of_unread_fields(mods)
   -- Sent now, so that a mod which fails in its `load` is known by its name.
   script.ask("name_mods", statuses)
   return ordered
@@ -106,6 +130,48 @@ local function wrap_around(mod, wrap, inner)
   end
 end
 
+---Whether the scene's or the mods' `load` is running.
+local is_loading = false
+
+---Runs the mods' `load` after the scene's, when the game calls that itself to play again.
+---@param inner function
+---@return function
+local function load_with_mods(inner)
+  local function finish(...)
+    active.load_each(active.list, true)
+    return ...
+  end
+  return function(state, ...)
+    if is_loading or run.is_loading or state ~= run.state then
+      return inner(state, ...)
+    end
+    is_loading = true
+    local _ <close> = setmetatable({}, {
+      __close = function()
+        is_loading = false
+      end,
+    })
+    -- The scene may keep its world.
+    for _, mod in ipairs(active.list) do
+      if mod.hooks.load then
+        remove_bodies(mod.id)
+      end
+    end
+    return finish(inner(state, ...))
+  end
+end
+
+---@param name string
+---@param value any
+local function replace(name, value)
+  local scene = run.scene
+  wrapped[name] = wrapped[name] or { scene = scene, original = scene[name] }
+  scene[name], wrapped[name].outermost = value, value
+  if type(value) == "function" then
+    wrap_names[value], scene_access.originals[value] = name, wrapped[name].original
+  end
+end
+
 ---Makes these the mods that are on, in place of those before.
 ---@param mods graze.Mod[]
 function active.activate(mods)
@@ -114,18 +180,36 @@ function active.activate(mods)
       wrap.scene[name] = wrap.original
     end
   end
+  patches.undo()
   active.list, wrapped = mods, {}
   if #mods > 0 then
     classes.remember()
   end
-  local scene = run.scene
+  local scene, has_load = run.scene, false
   for _, mod in ipairs(mods) do
     for name, wrap in pairs(mod.wrap) do
       if type(scene[name]) == "function" then
-        wrapped[name] = wrapped[name] or { scene = scene, original = scene[name] }
-        scene[name] = wrap_around(mod, wrap, scene[name])
-        wrapped[name].outermost, wrap_names[scene[name]] = scene[name], name
+        replace(name, wrap_around(mod, wrap, scene[name]))
       end
+    end
+    for name, value in pairs(mod.fields) do
+      replace(name, value)
+    end
+    has_load = has_load or mod.hooks.load ~= nil
+  end
+  if has_load and scene.load then
+    replace("load", load_with_mods(scene.load))
+  end
+end
+
+---@param values table Each option's, as "MOD.option".
+function active.set_options(values)
+  for _, mod in ipairs(active.list) do
+    for key in pairs(mod.defaults) do
+      rawset(mod.options, key, values[mod.name .. "." .. key])
+    end
+    if mod.program.image then
+      mod.program.image:accept(mod.options)
     end
   end
 end
@@ -179,28 +263,28 @@ function active.call_each(hook, ...)
   end
 end
 
----@param mod graze.Mod
----@param hook "load"|"unload"
-local function call_slow(mod, hook)
-  if mod.hooks[hook] then
-    local limit = script.allow(run.config.frame_limit)
-    call_hook(mod, hook, run.state)
-    script.allow(limit)
-  end
-end
-
 ---@param mods graze.Mod[]
-function active.load_each(mods)
+---@param is_in_frame? boolean If so they share its time, or a mod could renew that for ever.
+function active.load_each(mods, is_in_frame)
+  local was_loading = is_loading
+  is_loading = true
   for _, mod in ipairs(mods) do
-    call_slow(mod, "load")
+    if mod.hooks.load then
+      local call = is_in_frame and sandbox.call_as or sandbox.call_slowly
+      call(mod.id, call_hook, mod, "load", run.state)
+    end
   end
+  is_loading = was_loading
 end
 
 ---@param mods graze.Mod[]
 function active.unload_each(mods)
   for _, mod in ipairs(mods) do
-    if not run.config.skip_unload[mod.id] then
-      call_slow(mod, "unload")
+    if mod.hooks.unload and not run.config.skip_unload[mod.id] then
+      sandbox.call_slowly(mod.id, call_hook, mod, "unload", run.state)
+    end
+    if remove_bodies(mod.id) then
+      script.ask("note_leftover")
     end
     classes.restore(mod)
     sound_state.forget(mod.id)

@@ -3,8 +3,11 @@ local script = require "host.script"
 local assets = require "runtime.game.assets"
 local Program = require "runtime.game.program"
 local run = require "runtime.game.run"
+local storage = require "runtime.game.storage"
 local manifest = require "runtime.mods.manifest"
+local patches = require "runtime.mods.patches"
 local sandbox = require "runtime.mods.sandbox"
+local scene_access = require "runtime.mods.scene_access"
 local wording = require "runtime.util.wording"
 
 ---@class graze.ModLoader
@@ -28,11 +31,36 @@ function Loader:find(name)
   end
 end
 
+---Whether the running mod has a `pcall` open, and so is ready for a module to be missing.
+---@return boolean
+local function is_protected()
+  for level = 2, 200 do
+    local info = debug.getinfo(level, "f")
+    if not info or info.func == Loader.run then
+      return info == nil
+    elseif info.func == pcall or info.func == xpcall then
+      return true
+    end
+  end
+  return true
+end
+
+---Stands for a missing module until the mod's file has said which scenes it is for.
+---@param message string
+---@return table
+local function placeholder(message)
+  local function fail()
+    error(message, 0)
+  end
+  return setmetatable({}, { __index = fail, __newindex = fail, __call = fail, __len = fail, __pairs = fail })
+end
+
 ---@param program graze.Program
 ---@param graze table
 ---@param borrow fun(name: string): table?
+---@param miss fun(message: string): table
 ---@return fun(name: string): any
-local function require_for(program, graze, borrow)
+local function require_for(program, graze, borrow, miss)
   local loaded, running = { graze = graze }, {}
   return function(name)
     if type(name) ~= "string" then
@@ -54,9 +82,8 @@ local function require_for(program, graze, borrow)
       end
     end
     if loaded[name] == nil then
-      script.ask("mod_awaits", program.owner)
-      local text = "module '%s' is not in the mod, and no mod of that name is on"
-      error(text:format(name) .. (program.root and "" or "; only a folder or zip has modules"), 0)
+      local text = "module '%s' is not in the mod or in scene.moddable, and no mod of that name is on"
+      return miss(text:format(name) .. (program.root and "" or "; only a folder or zip has modules"))
     end
     return loaded[name]
   end
@@ -71,12 +98,18 @@ local function check_required(mod, name)
 end
 
 ---@param source graze.ModSource
+---@param is_peek? boolean Whether it runs only to say what it is.
 ---@return graze.Mod
-function Loader:run(source)
+function Loader:run(source, is_peek)
   local globals, graze = sandbox.new(source)
   local program = Program.new(source.root, globals, source.id, run.config.live)
-  local borrowed, mod = {}, nil
-  globals.require = require_for(program, graze, function(name)
+  local borrowed, guards, missing, mod = {}, {}, nil, nil
+  local function borrow(name)
+    local module = patches.module(name)
+    if module then
+      guards[name] = not mod and patches.guard(module) or nil
+      return module
+    end
     local other = Loader.current:find(name)
     if other and mod then
       check_required(mod, name)
@@ -85,11 +118,31 @@ function Loader:run(source)
       borrowed[name] = true
     end
     return other and sandbox.call_as(source.id, manifest.deep_copy, other.exports)
+  end
+  globals.require = require_for(program, graze, borrow, function(message)
+    script.ask("mod_awaits", source.id)
+    if mod or is_protected() then
+      error(message, 0)
+    end
+    local caller = debug.getinfo(2, "Sl")
+    missing = missing or caller.source:sub(1, 1) == "@" and ("%s:%d: %s"):format(caller.source:sub(2), caller.currentline, message) or message
+    return placeholder(message)
   end)
+  program.sources["@" .. source.label .. sandbox.LOADED] = ""
   program:receive(globals, "_G")
   program:receive(graze, "graze")
+  graze.scene = scene_access.new()
   local _ <close> = assets.show_only(source)
   mod = manifest.read(program:run_main(source.file), source, program)
+  storage.mod_names[source.id] = mod.name
+  if missing and not (is_peek or mod.scenes and not mod.scenes[run.source.name]) then
+    error(missing, 0)
+  end
+  for name, undo_changes in pairs(guards) do
+    if undo_changes() then
+      error(("its file changes the module '%s'; do that in mod.patch.%s"):format(name, name), 0)
+    end
+  end
   for name in pairs(borrowed) do
     check_required(mod, name)
   end
@@ -104,9 +157,7 @@ end
 function Loader:get(source)
   if self.mods[source.id] == nil then
     self.mods[source.id] = false
-    local limit = script.allow(run.config.frame_limit)
-    self.mods[source.id] = sandbox.call_as(source.id, self.run, self, source)
-    script.allow(limit)
+    self.mods[source.id] = sandbox.call_slowly(source.id, self.run, self, source)
   end
   return self.mods[source.id]
 end
@@ -135,6 +186,15 @@ function Loader.load(sources, kept, older)
     loader.mods[mod.id] = mod
   end
   return mods
+end
+
+---Runs the file of a mod that is off. The shell then rolls the game back.
+---@param source graze.ModSource
+---@return graze.ModStatus
+function Loader.peek(source)
+  local loader = setmetatable({ sources = {}, mods = {}, older = {} }, Loader)
+  Loader.current = loader
+  return manifest.status(sandbox.call_as(source.id, loader.run, loader, source, true))
 end
 
 return Loader

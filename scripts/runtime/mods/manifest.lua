@@ -1,5 +1,5 @@
 -- Reads the table that a mod returns into one that the mod cannot change.
-local script = require "host.script"
+local order = require "host.key_order"
 local wording = require "runtime.util.wording"
 
 local manifest = {}
@@ -10,15 +10,31 @@ local manifest = {}
 ---@field program graze.Program
 ---@field name string
 ---@field version string
+---@field description string?
+---@field author string?
 ---@field requires table<string, string> The least version of each mod that it needs.
 ---@field after table<string, string>
+---@field conflicts table<string, string>
 ---@field scenes table<string, string>? If given, it is idle in other scenes.
 ---@field settings table
+---@field fields table What it sets in the scene's table: the title and the size.
+---@field defaults table<string, number|boolean|string> Of its options.
+---@field options table The mod's own table, in which it reads their values.
+---@field unread string[] The fields of its table that mean nothing to graze.
+---@field has_exports boolean
+---@field patch table<string, function>
 ---@field wrap table<string, function>
 ---@field exports table
 ---@field hooks table<string, function>
 
-local TABLE_FIELDS = { requires = 1, after = 1, scenes = 1, settings = 1, wrap = 1, exports = 1 }
+local MAX_SIDE, MAX_TEXT_BYTES, MAX_OPTIONS = require("host.draw_list").max_side, 1000, 256
+local OPTION_TYPES = { number = true, boolean = true, string = true }
+
+local FIELDS = {}
+for name in ([[name version description author requires after conflicts scenes settings options
+  title width height wrap patch exports load update draw unload reload]]):gmatch "%S+" do
+  FIELDS[name] = true
+end
 local HOOKS = { "load", "update", "draw", "unload", "reload" }
 
 ---A copy that shares no table with the original, not even a metatable.
@@ -82,15 +98,67 @@ local function field(returned, name, expected)
 end
 
 ---@param returned table
----@param mod graze.Mod
-local function warn_of_misspellings(returned, mod)
-  for key, value in next, returned do
-    local is_suspect = type(key) == "string" and type(value) == "table" and not TABLE_FIELDS[key]
-    local hint = is_suspect and wording.suggestion(key, TABLE_FIELDS) or ""
-    if hint ~= "" then
-      script.ask("warn", ("mod '%s': graze does not read '%s'%s"):format(mod.name, key, hint))
+---@return string[] # Each quoted, with the field that may have been meant.
+local function unread_fields(returned)
+  local unread = {}
+  for key in order.next, returned do
+    if not FIELDS[key] and #unread < 16 then
+      local hint = type(key) == "string" and wording.suggestion(key, FIELDS) or ""
+      unread[#unread + 1] = wording.value(key) .. hint
     end
   end
+  return unread
+end
+
+---@param returned table
+---@param name "wrap"|"patch"
+---@return table<string, function>
+local function functions_by_name(returned, name)
+  local functions = field(returned, name, "table") or {}
+  for key, value in pairs(functions) do
+    if type(key) ~= "string" or type(value) ~= "function" then
+      local problem = "mod.%s must hold functions by name, got %s at %s"
+      error(problem:format(name, wording.value(value), wording.value(key)), 0)
+    end
+  end
+  return functions
+end
+
+---@param returned table
+---@param name string
+---@return string?
+local function text_field(returned, name)
+  local text = field(returned, name, "string")
+  return text and text:sub(1, MAX_TEXT_BYTES)
+end
+
+---@param returned table
+---@return table
+local function scene_fields(returned)
+  local fields = { title = text_field(returned, "title") }
+  for _, name in ipairs { "width", "height" } do
+    local side = field(returned, name, "number")
+    fields[name] = side and math.tointeger(side)
+    if side and not (fields[name] and side >= 1 and side <= MAX_SIDE) then
+      error(("mod.%s must be a whole number from 1 to %d, got %s"):format(name, MAX_SIDE, side), 0)
+    end
+  end
+  return fields
+end
+
+---@param returned table
+---@return table<string, number|boolean|string>
+local function option_defaults(returned)
+  local defaults, count = {}, 0
+  for key, value in pairs(field(returned, "options", "table") or {}) do
+    if type(key) == "string" and OPTION_TYPES[type(value)] then
+      defaults[key], count = value, count + 1
+    end
+  end
+  if count > MAX_OPTIONS then
+    error(("mod.options may hold at most %d values"):format(MAX_OPTIONS), 0)
+  end
+  return defaults
 end
 
 ---Reads `{ "a", "b >= 1.2", c = "2.0" }`.
@@ -134,21 +202,39 @@ function manifest.read(returned, source, program)
   end
   mod.requires = names_with_versions(returned, "requires")
   mod.after = names_with_versions(returned, "after")
-  mod.scenes = rawget(returned, "scenes") and names_with_versions(returned, "scenes")
+  mod.scenes = rawget(returned, "scenes") and names_with_versions(returned, "scenes") or source.scenes
   mod.settings = field(returned, "settings", "table") or {}
-  mod.wrap = field(returned, "wrap", "table") or {}
+  mod.conflicts = names_with_versions(returned, "conflicts")
+  mod.description, mod.author = text_field(returned, "description"), text_field(returned, "author")
+  mod.fields, mod.unread = scene_fields(returned), unread_fields(returned)
+  mod.defaults, mod.options = option_defaults(returned), rawget(returned, "options") or {}
+  mod.wrap, mod.patch = functions_by_name(returned, "wrap"), functions_by_name(returned, "patch")
+  mod.has_exports = rawget(returned, "exports") ~= nil
   mod.exports = field(returned, "exports", "table") or manifest.deep_copy(returned)
   for _, hook in ipairs(HOOKS) do
     mod.hooks[hook] = field(returned, hook, "function")
   end
-  for name, wrap in pairs(mod.wrap) do
-    if type(name) ~= "string" or type(wrap) ~= "function" then
-      local problem = "mod.wrap must hold functions by name, got %s at %s"
-      error(problem:format(wording.value(wrap), wording.value(name)), 0)
-    end
-  end
-  warn_of_misspellings(returned, mod)
   return mod
+end
+
+---What the shell knows of a mod.
+---@class graze.ModStatus
+---@field id integer
+---@field name string
+---@field version string
+---@field description string?
+---@field author string?
+---@field scenes table<string, string>?
+---@field defaults table<string, number|boolean|string> Of its options.
+---@field rank integer? Its place in the load order, if it is on.
+---@field problem string? Why it cannot run.
+
+---@param mod graze.Mod
+---@return graze.ModStatus
+function manifest.status(mod)
+  local status = { id = mod.id, name = mod.name, version = mod.version, scenes = mod.scenes }
+  status.description, status.author, status.defaults = mod.description, mod.author, mod.defaults
+  return status
 end
 
 return manifest

@@ -14,6 +14,17 @@ local makers = setmetatable({}, WEAK_KEYS)
 ---@type table<integer, table<table, true>>
 local used = {}
 
+---The host's metatables on a mod's tables, which the mod may replace.
+---@type table<table, true>
+local lent = setmetatable({}, WEAK_KEYS)
+
+---@param object table
+---@param metatable table
+function metatables.lend(object, metatable)
+  lent[metatable] = true
+  setmetatable(object, metatable)
+end
+
 ---@param object table
 ---@param owner integer
 ---@return boolean
@@ -49,7 +60,8 @@ function metatables.install(globals, owner)
 
   function globals.setmetatable(object, metatable)
     if type(object) == "table" and not has_own_metatable(object) then
-      if debug.getmetatable(object) or not is_made_by(object, owner) then
+      local present = debug.getmetatable(object)
+      if present and not lent[present] or not is_made_by(object, owner) then
         error("a mod can set a metatable only on a table that it made", 0)
       end
     end

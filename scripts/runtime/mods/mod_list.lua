@@ -2,6 +2,7 @@
 local asset_slots = require "host.asset_slots"
 local files = require "host.files"
 local terminal = require "runtime.session.terminal"
+local lookup = require "runtime.files.lookup"
 local path = require "runtime.util.path"
 local places = require "runtime.files.places"
 local project = require "runtime.files.project"
@@ -22,7 +23,8 @@ local MAX_MODS = 1000
 ---@field root string? For a folder or a zip.
 ---@field off boolean?
 ---@field known_name string? The name that it gave itself.
----@field version string?
+---@field status graze.ModStatus? What its file said of it.
+---@field scenes table<string, string>? Stands for `mod.scenes`, if its file gives none.
 ---@field rank integer? Its place in the load order, while it is on.
 ---@field unwanted boolean? Switched off by the user.
 ---@field failure string? Why graze switched it off.
@@ -101,6 +103,8 @@ local function add(place, argument, found)
     count = count + 1
     local name = places.kind(place) == "folder" and path.name(identity) or path.stem(place)
     known[identity] = { id = count, name = name, label = places.label(place), argument = argument }
+    -- What the mod compiles with `load` is its code too.
+    lookup.scripts[known[identity].label .. " (load)"] = { source = "", owner = count }
   end
   for _, mod in ipairs(found) do
     if mod == known[identity] then
@@ -207,7 +211,7 @@ end
 function mod_list.learn_names(statuses)
   for _, status in ipairs(statuses) do
     local mod = assert(mod_list.by_id(status.id))
-    mod.known_name, mod.version = status.name, status.version
+    mod.known_name, mod.status = status.name, status
   end
 end
 

@@ -18,6 +18,21 @@ local function unmet_need(mod, by_name, absent)
   end
 end
 
+---@param ordered graze.Mod[]
+---@param by_name table<string, graze.Mod>
+---@return graze.Mod? # The last that conflicts with another.
+---@return string? problem
+local function find_conflict(ordered, by_name)
+  for i = #ordered, 1, -1 do
+    for name, least in pairs(ordered[i].conflicts) do
+      local other = by_name[name]
+      if other and other ~= ordered[i] and manifest.is_at_least(other.version, least) then
+        return ordered[i], ("it conflicts with the mod '%s'"):format(name)
+      end
+    end
+  end
+end
+
 ---The first, by name, of the waiting mods that this one must follow.
 ---@param mod graze.Mod
 ---@param waiting table<string, graze.Mod>
@@ -101,7 +116,11 @@ return function(mods, absent, problems)
       end
     end
     if is_settled then
-      return ordered
+      local mod, problem = find_conflict(ordered, by_name)
+      if not mod then
+        return ordered
+      end
+      leave_out(mod, problem)
     end
   end
 end

@@ -4,10 +4,15 @@ local script = require "host.script"
 local library = require "runtime.game.library"
 local run = require "runtime.game.run"
 local standard = require "runtime.game.standard"
+local storage = require "runtime.game.storage"
 local metatables = require "runtime.mods.metatables"
+local withheld = require "runtime.mods.withheld"
 local shallow_copy = require "runtime.util.shallow_copy"
 
 local sandbox = {}
+
+---Follows a mod's label in the name of what it compiles with `load`.
+sandbox.LOADED = " (load)"
 
 -- stylua: ignore
 local PLAIN_GLOBALS = {
@@ -24,7 +29,12 @@ for name, value in pairs(library) do
 end
 local COROUTINE = shallow_copy(_G.coroutine)
 
-local SCENE_ONLY = { quit = true, switch = true, storage = true }
+local SCENE_ONLY = { quit = true, switch = true, show_mods = true }
+-- stylua: ignore
+local SCENES_GLOBALS = {
+  io = true, debug = true, package = true, dofile = true, loadfile = true, collectgarbage = true,
+  warn = true, arg = true,
+}
 
 ---For each owner, a value that makes it the running one again when it is closed.
 local returns_to = setmetatable({}, {
@@ -49,6 +59,18 @@ function sandbox.call_as(owner, callee, ...)
   return callee(...)
 end
 
+---As `call_as`, with a frame's time limit of its own, for what runs while the game loads.
+---@param owner integer
+---@param callee function
+---@param ... any
+---@return any
+function sandbox.call_slowly(owner, callee, ...)
+  local limit = script.allow(run.config.frame_limit)
+  local result = sandbox.call_as(owner, callee, ...)
+  script.allow(limit)
+  return result
+end
+
 ---@param name string
 ---@param ok boolean
 ---@param ... any
@@ -65,24 +87,52 @@ local function pass_on(name, ok, ...)
   )
 end
 
+---The scene may be the one that called the mod, so this says whose call it is.
 ---@param owner integer
+---@param name string
+---@param callee function
+---@return function
+local function owned(owner, name, callee)
+  return function(...)
+    return pass_on(name, sandbox.call_as(owner, pcall, callee, ...))
+  end
+end
+
+---@param source graze.ModSource
 ---@return table
-local function graze_for(owner)
+local function graze_for(source)
   local graze = {}
   for name, value in pairs(PRISTINE_GRAZE) do
     if type(value) == "table" then
-      -- These open files. The scene may be the one that called the mod, so say whose call it is.
+      -- These open files.
       local functions = {}
-      for key, callee in pairs(value) do
-        functions[key] = function(...)
-          return pass_on(key, sandbox.call_as(owner, pcall, callee, ...))
-        end
+      for key, callee in pairs(name == "storage" and storage.of_mod(source) or value) do
+        functions[key] = owned(source.id, key, callee)
       end
       value = functions
+    elseif name:find "^%u" then
+      -- A mod's bodies go when it does.
+      value = owned(source.id, name, value)
     end
     graze[name] = not SCENE_ONLY[name] and value or nil
   end
+  withheld.watch(graze, SCENE_ONLY, "graze.")
   return graze
+end
+
+---`load`, for text only. The chunk's name says whose code it is, so the mod cannot choose it.
+---@param source graze.ModSource
+---@param globals table
+---@return function
+local function load_for(source, globals)
+  return function(chunk, _, _, ...)
+    local environment = globals
+    if select("#", ...) > 0 then
+      environment = ...
+    end
+    local name = "@" .. source.label .. sandbox.LOADED
+    return pass_on("load", sandbox.call_as(source.id, pcall, load, chunk, name, "t", environment))
+  end
 end
 
 ---Every string leads to the scene's string library, and so to string.dump.
@@ -90,7 +140,10 @@ local function hide_dump()
   local metatable, methods = debug.getmetatable "", _G.string
   if metatable.__index == methods then
     function metatable.__index(_, key)
-      return key ~= "dump" and methods[key] or nil
+      if key ~= "dump" then
+        return methods[key]
+      end
+      withheld.report "string.dump"
     end
   end
 end
@@ -110,7 +163,12 @@ function sandbox.new(source)
   globals.math = script.new_math()
   globals.math.randomseed(run.config.seed, script.hash(source.name))
   metatables.install(globals, source.id)
-  return globals, graze_for(source.id)
+  globals.load = load_for(source, globals)
+  withheld.watch(globals, SCENES_GLOBALS, "")
+  withheld.watch(globals.os, os, "os.")
+  withheld.watch(globals.string, string, "string.")
+  withheld.watch(globals.coroutine, coroutine, "coroutine.")
+  return globals, graze_for(source)
 end
 
 return sandbox

@@ -9,6 +9,7 @@ local random = require "runtime.game.random"
 local run = require "runtime.game.run"
 local stage = require "runtime.game.stage"
 local mods = require "runtime.mods.active"
+local patches = require "runtime.mods.patches"
 local claims = require "runtime.reload.claims"
 local Image = require "runtime.reload.image"
 local load_watch = require "runtime.reload.load_watch"
@@ -139,6 +140,7 @@ end
 function edit.apply(config, rerun, is_media_changed)
   local successions, before, older = {}, mods.list, run.program
   local width, height, luck = run.scene.width, run.scene.height, run.random_mark
+  local had_patches = patches.exist()
   run.config, undo = config, nil
   random.use_side_stream(run.entry.seed)
   local claimed, globals = claims.values(older), shallow_copy(_G)
@@ -169,6 +171,9 @@ function edit.apply(config, rerun, is_media_changed)
     media = is_media_changed,
   }
   local effect = run.config.live and load_watch.judge(successions, changed) or nil
+  if run.config.live and (had_patches or patches.exist()) and (effect or "unknown") == "unknown" then
+    effect = "data"
+  end
 
   random.use_game_stream()
   load_watch.observe_mods(added)
@@ -194,6 +199,8 @@ function edit.abandon()
     undo()
   end
   undo = nil
+  patches.undo()
+  patches.apply(mods.list)
   random.use_game_stream()
 end
 

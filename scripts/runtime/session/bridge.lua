@@ -32,6 +32,7 @@ end
 ---@field seed integer
 ---@field live boolean Whether the run can reload.
 ---@field overrides { key: string, text: string }[] From --set.
+---@field options table<string, string>? The player's choices, by "MOD.option".
 ---@field tweaks graze.Tweak[]
 ---@field arg table? For the global of that name.
 ---@field settings table? A test's.

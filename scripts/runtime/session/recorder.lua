@@ -92,8 +92,8 @@ local function write_header()
       put("#: mod ", input_file.escape(files.real_path(mod.argument) or mod.argument))
     end
   end
-  for part, entries in pairs(saves.log) do
-    for key in pairs(entries) do
+  for _, part in ipairs { "at_start", "unreadable", "unwritten" } do
+    for key in pairs(saves.log[part]) do
       write_save(part, key)
     end
   end

@@ -5,6 +5,7 @@ local blame = require "runtime.session.blame"
 local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
 local history = require "runtime.session.history"
+local check_mod_files = require "runtime.mods.file_checks"
 local mod_list = require "runtime.mods.mod_list"
 local report = require "runtime.session.report"
 local timeline = require "runtime.session.timeline"
@@ -73,6 +74,7 @@ function session.describe(description)
     end
   end
   mod_list.accept(description.mods)
+  check_mod_files(mod_list.running(), description.source)
   session.on_description(description)
 end
 

@@ -211,7 +211,7 @@ function driver.load(scene, options)
   local description = stage.open(config)
   or_raise(description, config.scene.label .. " is a plain script: it returns no scene")
   for key, value in pairs(config.settings) do
-    local objection = settings.objection(run.defaults, key, value)
+    local objection = settings.objection(description.defaults, key, value)
     or_raise(not objection, objection)
   end
   for _, status in ipairs(assert(description).mods) do

@@ -1,0 +1,137 @@
+-- The scene's moddable modules, and the changes that mods make to them.
+local modules = require "runtime.game.modules"
+local run = require "runtime.game.run"
+local sandbox = require "runtime.mods.sandbox"
+local Image = require "runtime.reload.image"
+local shallow_copy = require "runtime.util.shallow_copy"
+
+local patches = {}
+
+---What the patches that are in force have changed, in order.
+---@type { holder: table, key: any, before: any, after: any }[]
+local journal = {}
+
+---@return table<string, true>
+function patches.moddable()
+  local names = {}
+  for _, name in ipairs(run.scene.moddable or {}) do
+    names[name] = true
+  end
+  return names
+end
+
+---@param name string
+---@return table? # Nil unless the scene has opened this module to mods.
+function patches.module(name)
+  if not patches.moddable()[name] then
+    return nil
+  end
+  sandbox.call_as(0, modules.require, name)
+  -- One of Lua's own libraries is not among these.
+  local module = run.program.modules[name]
+  if type(module) ~= "table" then
+    error(("scene.moddable lists '%s', which is not a file of its own that returns a table"):format(name), 0)
+  end
+  return module
+end
+
+---Copies each table that a module holds.
+---@param module table
+---@return table<table, table>
+local function copy_all(module)
+  local queue, copies = { module }, { [module] = shallow_copy(module) }
+  for _, holder in ipairs(queue) do
+    for _, value in next, holder do
+      if type(value) == "table" and not copies[value] and value ~= _G and value ~= run.state then
+        queue[#queue + 1], copies[value] = value, shallow_copy(value)
+      end
+    end
+  end
+  return copies
+end
+
+---Adds to a list what has changed since the copies were made.
+---@param copies table<table, table>
+---@param changes table[]
+local function compare(copies, changes)
+  local function note(holder, key, before, after)
+    if not Image.same(before, after) then
+      changes[#changes + 1] = { holder = holder, key = key, before = before, after = after }
+    end
+  end
+  for holder, copy in next, copies do
+    for key, value in next, copy do
+      note(holder, key, value, rawget(holder, key))
+    end
+    for key, value in next, holder do
+      if copy[key] == nil then
+        note(holder, key, nil, value)
+      end
+    end
+  end
+end
+
+---@param changes table[]
+local function undo(changes)
+  for i = #changes, 1, -1 do
+    local change = changes[i]
+    if Image.same(rawget(change.holder, change.key), change.after) then
+      rawset(change.holder, change.key, change.before)
+    end
+  end
+end
+
+---For a module that a mod's file only reads: no order among mods is known yet.
+---@param module table
+---@return fun(): boolean # Undoes what has changed since, and says whether anything had.
+function patches.guard(module)
+  local copies = copy_all(module)
+  return function()
+    local changes = {}
+    compare(copies, changes)
+    undo(changes)
+    return #changes > 0
+  end
+end
+
+---Gives the modules back as their files made them.
+function patches.undo()
+  undo(journal)
+  journal = {}
+end
+
+---@param mod graze.Mod
+---@param name string
+local function apply(mod, name)
+  local module = assert(patches.module(name))
+  local copies = copy_all(module)
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      compare(copies, journal)
+    end,
+  })
+  local result = mod.patch[name](module)
+  if type(result) == "table" and not rawequal(result, module) then
+    error(("mod.patch.%s must change the table that it is given, not return another"):format(name), 0)
+  end
+end
+
+---@param mods graze.Mod[]
+function patches.apply(mods)
+  local moddable = patches.moddable()
+  for _, mod in ipairs(mods) do
+    for name in pairs(mod.patch) do
+      if moddable[name] then
+        patches.module(name)
+        sandbox.call_slowly(mod.id, apply, mod, name)
+      end
+    end
+  end
+end
+
+---@return boolean
+function patches.exist()
+  return #journal > 0
+end
+
+return patches
