@@ -3,6 +3,7 @@ local graze = require "graze"
 
 ---@type graze.ModTable
 local mod = { name = "double-jump", version = "1.0.0", scenes = { "platformer" }, wrap = {} }
+mod.description = "One more jump in the air."
 
 function mod.wrap.can_jump(original, state)
   return original(state) or state.spare_jump

@@ -3,6 +3,7 @@ local graze = require "graze"
 
 ---@type graze.ModTable
 local mod = { name = "gravity", version = "1.0.0" }
+mod.description = "The circles fall and bounce, and their up keys make them fly."
 
 local PULL, THRUST, BOUNCE, MAX_SPEED, FLOOR = 600, 1400, 0.6, 500, 480
 

@@ -1,6 +1,7 @@
 -- For circles: they push each other, and so never turn red.
 ---@type graze.ModTable
 local mod = { name = "solid", version = "1.0.0", after = { "gravity" }, wrap = {} }
+mod.description = "The circles push each other."
 
 -- Rounding could leave them overlapping by the last bit, so push a hair further.
 local CLEARANCE = 1e-6

@@ -128,7 +128,7 @@ function Loader:run(source, is_peek)
     missing = missing or caller.source:sub(1, 1) == "@" and ("%s:%d: %s"):format(caller.source:sub(2), caller.currentline, message) or message
     return placeholder(message)
   end)
-  program.sources["@" .. source.label .. sandbox.LOADED] = ""
+  program.sources["@" .. source.load_label] = ""
   program:receive(globals, "_G")
   program:receive(graze, "graze")
   graze.scene = scene_access.new()

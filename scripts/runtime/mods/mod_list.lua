@@ -18,6 +18,7 @@ local MAX_MODS = 1000
 ---@field id integer
 ---@field name string Its file's.
 ---@field label string
+---@field load_label string Names what it compiles with `load`, which is its code too.
 ---@field argument string What names it on a command line.
 ---@field file string?
 ---@field root string? For a folder or a zip.
@@ -103,8 +104,8 @@ local function add(place, argument, found)
     count = count + 1
     local name = places.kind(place) == "folder" and path.name(identity) or path.stem(place)
     known[identity] = { id = count, name = name, label = places.label(place), argument = argument }
-    -- What the mod compiles with `load` is its code too.
-    lookup.scripts[known[identity].label .. " (load)"] = { source = "", owner = count }
+    known[identity].load_label = places.label(place) .. " (load)"
+    lookup.scripts[known[identity].load_label] = { source = "", owner = count }
   end
   for _, mod in ipairs(found) do
     if mod == known[identity] then

@@ -11,9 +11,6 @@ local shallow_copy = require "runtime.util.shallow_copy"
 
 local sandbox = {}
 
----Follows a mod's label in the name of what it compiles with `load`.
-sandbox.LOADED = " (load)"
-
 -- stylua: ignore
 local PLAIN_GLOBALS = {
   assert = assert, error = error, ipairs = ipairs, pcall = pcall, rawequal = rawequal,
@@ -130,7 +127,7 @@ local function load_for(source, globals)
     if select("#", ...) > 0 then
       environment = ...
     end
-    local name = "@" .. source.label .. sandbox.LOADED
+    local name = "@" .. source.load_label
     return pass_on("load", sandbox.call_as(source.id, pcall, load, chunk, name, "t", environment))
   end
 end

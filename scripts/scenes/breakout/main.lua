@@ -1,11 +1,13 @@
 -- Clear three walls of bricks.
 -- Arrows, A and D or a gamepad steer; Space or A serves.
 local graze = require "graze"
+local gifts = require "gifts"
 local levels = require "levels"
 local view = require "view"
 local audio, input = graze.audio, graze.input
 
-local scene = { title = "Breakout", width = 800, height = 480, draw = view.draw }
+local scene = { title = "Breakout", width = 800, height = 480 }
+scene.moddable = { "gifts", "levels" }
 scene.settings = {
   lives = 3,
   paddle_width = 96,
@@ -14,12 +16,18 @@ scene.settings = {
   speed_up = 2, -- for each brick, until a ball is lost
   gift_chance = 0.14,
 }
+scene.touch_layout = {
+  { stick = "left", x = 110, y = 370 },
+  { key = "space", label = "Serve", x = 700, y = 370 },
+}
 
+-- Sets up a new game.
 function scene.load(state)
   state.lives, state.score, state.outcome, state.sparks = scene.settings.lives, 0, nil, {}
   scene.start_level(state, 1)
 end
 
+-- Builds the wall of this number, in a new world.
 function scene.start_level(state, level)
   local world = graze.World()
   state.level, state.world, state.balls = level, world, 0
@@ -35,24 +43,27 @@ function scene.start_level(state, level)
   scene.resize_paddle(state, scene.settings.paddle_width, 400)
 end
 
+-- Keeps it inside the field.
 function scene.resize_paddle(state, width, middle)
   local paddle = state.paddle
   middle = middle or paddle:center()
   paddle.w, paddle.x = width, math.max(25, math.min(middle - width / 2, 775 - width))
 end
 
+-- Steers by the player's input.
 function scene.move_paddle(state, dt)
   local middle = state.paddle:center() + input.direction() * scene.settings.paddle_speed * dt
   scene.resize_paddle(state, state.paddle.w, middle)
 end
 
--- Never so flat that it would take for ever to come down.
+-- Sends a ball this way, but never so flat that it would take for ever to come down.
 function scene.aim(state, ball, dx, dy)
   dy = (dy < 0 and -1 or 1) * math.max(math.abs(dy), 0.35 * math.abs(dx), 1e-9)
   local scale = state.speed / math.sqrt(dx * dx + dy * dy)
   ball.vx, ball.vy = dx * scale, dy * scale
 end
 
+-- It flies up, `dx` across for each pixel of height.
 function scene.add_ball(state, x, y, dx)
   local ball = state.world:add(graze.Circle(x, y, 6), { layer = "ball", response = "bounce" })
   ball.mask = { "wall", "brick", "paddle", "pit" }
@@ -60,6 +71,7 @@ function scene.add_ball(state, x, y, dx)
   state.balls = state.balls + 1
 end
 
+-- Scores, and cracks or breaks it. A broken brick may drop a gift.
 function scene.hit_brick(state, brick)
   local cell, tiles = brick.data, state.map.layers.tiles
   local tile = tiles:get(cell.column, cell.row)
@@ -71,22 +83,28 @@ function scene.hit_brick(state, brick)
     state.world:remove(brick)
     if math.random() < scene.settings.gift_chance then
       local gift = graze.Rect(brick.x + 9, brick.y, 32, 20)
-      gift.data, gift.mask = math.random(2) == 1 and "wide" or "split", { "paddle", "pit" }
+      gift.data, gift.mask = gifts[math.random(#gifts)].name, { "paddle", "pit" }
       state.world:add(gift, { layer = "gift", response = "cross", sensor = true, vy = 130 })
     end
   end
 end
 
-function scene.take_gift(state, kind)
+-- `name` is that of an entry in gifts.lua.
+function scene.take_gift(state, name)
+  local gift = gifts.named(name)
   audio.play("gift.wav")
-  if kind == "wide" then
-    scene.resize_paddle(state, math.min(state.paddle.w + 32, 224))
-  else
-    scene.add_ball(state, state.paddle:center(), 430, -0.5)
-    scene.add_ball(state, state.paddle:center(), 430, 0.5)
+  if gift.widen then
+    scene.resize_paddle(state, math.min(state.paddle.w + gift.widen, 224))
+  end
+  for _, slant in ipairs(gift.balls or {}) do
+    scene.add_ball(state, state.paddle:center(), 430, slant)
+  end
+  if gift.take then
+    gift.take(state)
   end
 end
 
+-- The last one costs a life.
 function scene.lose_ball(state, ball)
   state.world:remove(ball)
   state.balls = state.balls - 1
@@ -98,6 +116,7 @@ function scene.lose_ball(state, ball)
   end
 end
 
+-- `thing` is a ball or a gift.
 function scene.meet(state, thing, other)
   if thing.layer == "gift" then
     state.world:remove(thing)
@@ -148,6 +167,14 @@ function scene.update(state, dt)
       state.outcome = "won"
     end
   end
+end
+
+scene.draw_background, scene.draw_world, scene.draw_hud = view.background, view.world, view.hud
+
+function scene.draw(state)
+  scene.draw_background(state)
+  scene.draw_world(state)
+  scene.draw_hud(state)
 end
 
 return scene

@@ -1,5 +1,6 @@
 -- How the game looks. Nothing here changes who wins.
 local graze = require "graze"
+local gifts = require "gifts"
 local draw = graze.draw
 
 local view = {}
@@ -47,18 +48,32 @@ local function draw_frame(state)
   end
 end
 
-function view.draw(state)
+local function draw_gift(shape, gift)
+  if gift.image then
+    local options = { frame = gift.frame, frame_width = gift.frame and 64, width = 32, height = 20 }
+    draw.image(gift.image, shape.x, shape.y, options)
+  else
+    draw.rounded_rect(shape.x, shape.y, shape.w, shape.h, 9, gift.color or "gray")
+    draw.text(gift.label or "?", shape.x + 16, shape.y + 1, "white", { align = "center", size = 15 })
+  end
+end
+
+-- The sky.
+function view.background()
   draw.gradient(0, 0, 800, 480, "#141738", "#34205a")
   for star = 1, 70 do
     draw.circle(star * star * 37 % 800, star * 131 % 480, 0.6 + star % 3 * 0.3, "#ffffff48")
   end
+end
+
+-- Bricks, gifts, the paddle and the balls.
+function view.world(state)
   state.map:draw()
   for _, spark in ipairs(state.sparks) do
     draw.circle(spark.x, spark.y, spark.life * 5, spark.color)
   end
   for _, gift in ipairs(state.world:query(FIELD, "gift")) do
-    local frame = gift.data == "wide" and 1 or 2
-    draw.image("gifts.png", gift.x, gift.y, { frame = frame, frame_width = 64, scale = 0.5 })
+    draw_gift(gift, gifts.named(gift.data))
   end
   local paddle = state.paddle
   draw.rounded_rect(paddle.x, paddle.y, paddle.w, paddle.h, 7, "#4cc3ff")
@@ -66,13 +81,17 @@ function view.draw(state)
   for _, ball in ipairs(state.world:query(FIELD, "ball")) do
     draw_ball(ball.x, ball.y, ball.vx, ball.vy)
   end
+end
+
+-- The frame, the score and messages.
+function view.hud(state)
   draw_frame(state)
   if state.outcome then
     draw.rounded_rect(190, 180, 420, 120, 14, "#0c0e22e6")
     draw.text(HEADLINES[state.outcome], 400, 200, "#ffd84d", { align = "center", size = 32 })
     draw.text("Space or A to play again", 400, 254, "#aab6e8", CENTERED)
   elseif state.balls == 0 then
-    draw_ball(paddle:center(), 432, 0, 0)
+    draw_ball(state.paddle:center(), 432, 0, 0)
     draw.text("Arrows to move, Space to serve", 400, 340, "#aab6e8", CENTERED)
   end
 end

@@ -3,11 +3,13 @@
 local graze = require "graze"
 local level = require "level"
 local view = require "view"
+local waves = require "waves"
 local audio, input = graze.audio, graze.input
 
 local HARMFUL = { "bullet", "dart" }
 
-local scene = { title = "Bullets", width = 800, height = 480, draw = view.draw }
+local scene = { title = "Bullets", width = 800, height = 480 }
+scene.moddable = { "level", "waves" }
 scene.settings = {
   bullets = 20000,
   bullet_speed = 42,
@@ -20,7 +22,13 @@ scene.settings = {
   sight = 300,
   aim_seconds = 1.1,
 }
+scene.touch_layout = {
+  { stick = "left", x = 110, y = 370 },
+  { key = "space", label = "Dash", x = 710, y = 380, radius = 54 },
+  { key = "return", label = "Again", x = 750, y = 50, radius = 32 },
+}
 
+-- Sets up a new game.
 function scene.load(state)
   local world, map = graze.World(), graze.map.parse(level.art, level.legend, { tile_width = 32 })
   map.filter = "linear"
@@ -62,29 +70,33 @@ function scene.shoot(state, from, angle, speed, layer, age)
   end
 end
 
+-- Keeps it for a later shot.
 function scene.stop_bullet(state, bullet)
   bullet.layer, bullet.vx, bullet.vy = "spent", 0, 0
   table.insert(state.spent, bullet)
 end
 
--- A ring of arcs, with gaps to slip through.
+-- A ring of arcs from waves.lua, with gaps to slip through.
 function scene.fire_wave(state, wave, count, age)
   local from = state.turrets[wave % #state.turrets + 1].body
-  local arcs, turn = math.random(4, 7), math.random() * 2 * math.pi
+  local ring = waves[wave % #waves + 1]
+  local arcs, turn = math.random(ring.arcs[1], ring.arcs[2]), math.random() * 2 * math.pi
   for index = 1, count do
     local along, spread = index / count - 0.5, math.random() - math.random()
-    local speed = scene.settings.bullet_speed * (1 - along * along * 0.5 + spread * 0.035)
-    local angle = turn + (index % arcs + along * 0.55) * 2 * math.pi / arcs
-    scene.shoot(state, from, angle, speed, "bullet", age)
+    local pace = ring.speed * (1 - along * along * ring.lag + spread * 0.035)
+    local angle = turn + (index % arcs + along * ring.cover) * 2 * math.pi / arcs
+    scene.shoot(state, from, angle, scene.settings.bullet_speed * pace, "bullet", age)
   end
 end
 
+-- Whether the player is near, with no wall between.
 function scene.sees(state, turret)
   local eye, player = turret.body, state.player
   return eye:center_distance(player) < scene.settings.sight
     and not state.world:raycast(eye.x, eye.y, player.x, player.y, "wall")
 end
 
+-- A turret that sees the player for long enough shoots darts.
 function scene.watch(state, turret, dt)
   local eye, player = turret.body, state.player
   if not scene.sees(state, turret) then
@@ -103,6 +115,7 @@ function scene.watch(state, turret, dt)
   end
 end
 
+-- Flies and dashes by the player's input.
 function scene.move_player(state, dt)
   local settings, dx, dy = scene.settings, input.direction()
   local push = math.sqrt(dx * dx + dy * dy)
@@ -117,12 +130,14 @@ function scene.move_player(state, dt)
   state.world:move(state.player, state.dx * speed * dt, state.dy * speed * dt)
 end
 
+-- Costs a shield.
 function scene.hurt(state)
   state.shields, state.safe = state.shields - 1, 1.5
   state.outcome = state.shields <= 0 and "lost" or nil
   audio.play(state.outcome and "lose.wav" or "hurt.wav")
 end
 
+-- Gives a shield back. The last one wins.
 function scene.take_gem(state, gem)
   state.world:remove(gem)
   state.gems, state.shields = state.gems - 1, math.min(state.shields + 1, scene.settings.shields)
@@ -157,6 +172,16 @@ function scene.update(state, dt)
   if gem and not state.outcome then
     scene.take_gem(state, gem)
   end
+end
+
+scene.draw_background, scene.draw_world, scene.draw_hud = view.background, view.world, view.hud
+
+function scene.draw(state)
+  view.follow(state)
+  scene.draw_background(state)
+  scene.draw_world(state)
+  graze.draw.camera()
+  scene.draw_hud(state)
 end
 
 return scene

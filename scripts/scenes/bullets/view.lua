@@ -15,7 +15,8 @@ local function sprite(frame, x, y, angle, scale, opacity)
   draw.image("things.png", x, y, options)
 end
 
-local function draw_floor()
+-- The floor, in the world's coordinates.
+function view.background()
   local left, top, width, height = draw.view()
   draw.clear("#0e132b")
   for x = left - left % 64, left + width, 64 do
@@ -42,8 +43,8 @@ local function draw_player(state)
   end
 end
 
-local function draw_panel(state)
-  draw.camera()
+-- Shields, gems and messages, in scene pixels.
+function view.hud(state)
   if state.safe > 1.2 and not state.outcome then
     draw.rect(0, 0, 800, 480, { 1, 0.2, 0.35, state.safe - 1.2 })
   end
@@ -69,10 +70,13 @@ local function draw_panel(state)
   end
 end
 
-function view.draw(state)
+function view.follow(state)
+  draw.follow(state.player, { bounds = { state.map:bounds() }, lag = 0.12, zoom = 0.85 })
+end
+
+-- Bullets, walls, turrets, gems and the player, in the world's coordinates.
+function view.world(state)
   local player, area = state.player, graze.Rect(state.map:bounds())
-  draw.follow(player, { bounds = area, lag = 0.12, zoom = 0.85 })
-  draw_floor()
   draw.world(state.world, BULLETS)
   state.map:draw()
   for _, turret in ipairs(state.turrets) do
@@ -92,7 +96,6 @@ function view.draw(state)
     sprite(GEM, gem.x, gem.y + 2 * graze.sin(state.frame / 12))
   end
   draw_player(state)
-  draw_panel(state)
 end
 
 return view

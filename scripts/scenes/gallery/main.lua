@@ -15,6 +15,7 @@ local CARDS = {
   { "boxes", "Two boxes and their overlap" },
 }
 local COLUMNS, WIDTH, PICTURE_HEIGHT, HEIGHT, GAP = 4, 210, 126, 196, 20
+local MODS_BUTTON = graze.Rect(810, 56, 120, 40)
 local INK, FAINT, ACCENT = "#eef1f8", "#939db4", "#ff6b6b"
 
 function scene.load(state)
@@ -26,8 +27,13 @@ function scene.load(state)
   end
 end
 
+-- Only a card's scene: a mod may call this, and must not choose a file to run.
 function scene.open(_, name)
-  graze.switch(name)
+  for _, card in ipairs(CARDS) do
+    if card[1] == name then
+      graze.switch(name)
+    end
+  end
 end
 
 local function step(less, more)
@@ -47,7 +53,9 @@ function scene.update(state)
       state.chosen, is_opening = i, is_opening or input.pressed("mouse1")
     end
   end
-  if is_opening then
+  if input.pressed("m", "pad_y") or input.pressed("mouse1") and MODS_BUTTON:contains(x, y) then
+    graze.show_mods()
+  elseif is_opening then
     scene.open(state, CARDS[state.chosen][1])
   elseif input.pressed("escape") then
     graze.quit()
@@ -75,6 +83,9 @@ function scene.draw(state)
   draw.circle(90, 61, 15, ACCENT) -- 39 apart: they just touch
   draw.text("graze", 124, 36, INK, { size = 48 })
   draw.text("Exact 2D collision, scripted in Lua, edited live", 126, 98, FAINT)
+  local button = MODS_BUTTON
+  draw.rounded_rect(button.x, button.y, button.w, button.h, 8, "#2b3350")
+  draw.text("Mods (M)", button.x + button.w / 2, button.y + 10, INK, { align = "center" })
   for i, card in ipairs(state.cards) do
     scene.draw_card(state, card, CARDS[i][1], CARDS[i][2], i == state.chosen)
   end

@@ -1,10 +1,11 @@
 -- How the platformer looks.
 local graze = require "graze"
+local enemies = require "enemies"
 local draw = graze.draw
 local view = {}
 
 local INK = "#2b1f3a"
-local COIN, LANTERN, BEETLE = 9, 13, 17 -- frames of tiles.png
+local COIN, LANTERN = 9, 13 -- frames of tiles.png
 local STAND, STRIDE, LEAP = 1, 2, 4 -- frames of hero.png
 
 -- Stands a 16 x 16 frame on the bottom of a shape.
@@ -31,9 +32,10 @@ local function draw_creatures(state)
   for _, lantern in ipairs(state.map:objects_of("lantern")) do
     sprite("tiles.png", LANTERN + (lantern.shape == state.lantern and 1 or 0), lantern.shape)
   end
-  for _, beetle in ipairs(state.beetles) do
-    if state.world:has(beetle.shape) then
-      sprite("tiles.png", BEETLE + beat, beetle.shape, beetle.facing)
+  for _, enemy in ipairs(state.beetles) do
+    local kind = enemies[enemy.class or "beetle"]
+    if kind and state.world:has(enemy.shape) then
+      sprite(kind.image, kind.frame + beat, enemy.shape, enemy.facing)
     end
   end
   local running = state.hero.vx ~= 0 and not state.outcome
@@ -41,7 +43,8 @@ local function draw_creatures(state)
   sprite("hero.png", pose, state.hero, state.facing)
 end
 
-local function draw_panel(state)
+-- Lives, coins and messages, in scene pixels.
+function view.hud(state)
   for life = 1, state.lives do
     draw.image("heart.png", 32 * life - 16, 16, { scale = 4, filter = "nearest" })
   end
@@ -65,9 +68,17 @@ local function draw_panel(state)
   end
 end
 
-function view.draw(state)
+-- The sky, in scene pixels.
+function view.background()
   draw.gradient(0, 0, 800, 480, "#5fb4f0", "#d6f2fa")
+end
+
+function view.follow(state)
   draw.follow(state.hero, { zoom = 3, bounds = { state.map:bounds() }, lag = 0.15, slack_y = 16 })
+end
+
+-- The map and all that lives in it, in the world's coordinates.
+function view.world(state)
   for _, layer in ipairs(state.map.layers) do
     if layer.visible then
       layer:draw()
@@ -76,8 +87,6 @@ function view.draw(state)
       draw_creatures(state)
     end
   end
-  draw.camera()
-  draw_panel(state)
 end
 
 return view

@@ -18,7 +18,6 @@ describe("a mod has no", function()
     "io",
     "package",
     "debug",
-    "load",
     "loadfile",
     "dofile",
     "collectgarbage",
@@ -31,7 +30,7 @@ describe("a mod has no", function()
     "string.dump",
     "('').dump",
     "coroutine.close",
-    "graze.storage",
+    "graze.show_mods",
     "graze.quit",
     "graze.switch",
     "getmetatable('')",
@@ -41,7 +40,12 @@ describe("a mod has no", function()
     "getmetatable(state)",
   } do
     it(name, function()
-      assert.equal("nil", in_mod("print(" .. name .. ")"))
+      local source = "local graze = require 'graze'; return { load = function(state)\nprint(%s) end }"
+      local result = modded.run({ ["a.lua"] = source:format(name) }, 0)
+      local is_withheld = not (name:find "SECRET" or name:find "getmetatable")
+      local warning = "graze: mods/a.lua:2: a mod cannot use '" .. name:gsub("%(''%)", "string") .. "'"
+      assert.equal("nil", result.lines)
+      assert.equal(is_withheld and warning or "", result.stderr:match "^[^;\n]*")
     end)
   end
 
