@@ -24,6 +24,13 @@ local function made_at(kind, x, y)
   return shape:translate(x - center_x, y - center_y)
 end
 
+scene.touch_layout = {
+  { key = "q", label = "Left", x = 50, y = 300, radius = 34 },
+  { key = "e", label = "Right", x = 50, y = 385, radius = 34 },
+  { key = "1", label = "First", x = 750, y = 300, radius = 34 },
+  { key = "2", label = "Second", x = 750, y = 385, radius = 34 },
+}
+
 function scene.load(state)
   state.a, state.b = made_at(4, 190, 290), made_at(6, 520, 220)
   state.goal = graze.Circle(700, 330, 9)

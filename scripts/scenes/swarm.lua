@@ -33,6 +33,11 @@ local function populate(state)
   end
 end
 
+scene.touch_layout = {
+  { key = "up", label = "More", x = 910, y = 420, radius = 34 },
+  { key = "down", label = "Fewer", x = 910, y = 505, radius = 34 },
+}
+
 function scene.load(state)
   state.factor, state.overlaps = 1, 0
   populate(state)

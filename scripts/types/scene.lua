@@ -7,12 +7,22 @@
 ---@field height? integer In pixels, up to 8192; 480 by default.
 ---@field id? string Names the folder of the game's saves; the scene's name by default.
 ---@field settings? table<string, any> Tunables, which mods, `--set` and the overlay may override.
+---@field touch_layout? graze.TouchControl[] Sticks and buttons, shown once the screen is touched.
 ---@field moddable? string[] Its modules that mods may read and patch.
 ---@field load? fun(state: table, data: any) Builds the state: once, and again on a restart. `data` comes from `graze.switch`.
 ---@field update? fun(state: table, dt: number) Runs 60 times a second; `dt` is always 1/60.
 ---@field draw? fun(state: table) Runs after each update.
 ---@field reload? fun(state: table) Runs after a save has been taken in.
 ---@field [string] any
+
+---A stick or a button of a touch layout.
+---@class graze.TouchControl
+---@field x number Its middle, in scene pixels.
+---@field y number Its middle, in scene pixels.
+---@field radius? number 64 for a stick and 44 for a button by default.
+---@field stick? "left"|"right"|"wasd"|"arrows" The gamepad's stick, or the four keys, that it works.
+---@field key? string The key that it holds down.
+---@field label? string A button's text; its key by default.
 
 ---What a mod's file returns. Every field is optional.
 ---@class graze.ModTable
@@ -77,6 +87,9 @@ function graze.frame_time() end
 ---@param name string
 ---@return any
 function graze.setting(name) end
+
+---Pauses the game after this frame, and shows the mods screen. Without a window it does nothing.
+function graze.show_mods() end
 
 ---Ends the run: after this frame, or at once outside a frame.
 ---@param status? integer The exit status; 0 by default.

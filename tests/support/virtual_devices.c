@@ -58,6 +58,26 @@ static int l_finger(lua_State *L)
     return 0;
 }
 
+/* drop(path) */
+static int l_drop(lua_State *L)
+{
+    SDL_Event event = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(luaL_checkstring(L, 1))}};
+    SDL_PushEvent(&event);
+    return 0;
+}
+
+/* key(SDL's name): presses it and lets it go */
+static int l_key(lua_State *L)
+{
+    SDL_Event event = {.key = {.type = SDL_KEYDOWN, .state = SDL_PRESSED}};
+    event.key.keysym.scancode = SDL_GetScancodeFromName(luaL_checkstring(L, 1));
+    SDL_PushEvent(&event);
+    event.key.type = SDL_KEYUP;
+    event.key.state = SDL_RELEASED;
+    SDL_PushEvent(&event);
+    return 0;
+}
+
 static SDL_Window *the_window(void)
 {
     SDL_Window *window = NULL;
@@ -101,7 +121,7 @@ int luaopen_virtual_devices(lua_State *L)
     static const luaL_Reg functions[] = {
         {"plug", l_plug},           {"unplug", l_unplug},
         {"button", l_button},       {"axis", l_axis},
-        {"finger", l_finger},       {"is_fullscreen", l_is_fullscreen},
+        {"finger", l_finger}, {"drop", l_drop}, {"key", l_key},       {"is_fullscreen", l_is_fullscreen},
         {"has_vsync", l_has_vsync}, {"is_typing", l_is_typing},
         {"hint", l_hint},           {NULL, NULL},
     };

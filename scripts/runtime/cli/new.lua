@@ -4,24 +4,27 @@ local files = require "host.files"
 local path = require "runtime.util.path"
 local disk = require "runtime.files.disk"
 local places = require "runtime.files.places"
+local project = require "runtime.files.project"
 local read_words = require "runtime.cli.words"
 local refuse = require "runtime.util.refuse"
 
 local FORM = {
-  flags = { ["--mod"] = false, ["--editor"] = false },
+  flags = { ["--mod"] = false, ["--editor"] = false, ["--from"] = "a scene" },
   help = [[
-Usage: graze new [--mod | --editor] DIR
+Usage: graze new [--mod | --editor | --from SCENE] DIR
 
 Writes a small game in DIR, with a test and the set-up for an editor that uses
 lua-language-server. It never overwrites a file.
 
-  --mod     a mod in place of a game
-  --editor  only the editor's set-up, for a project that exists already]],
+  --mod         a mod in place of a game
+  --editor      only the editor's set-up, for a project that exists already
+  --from SCENE  a copy of a bundled scene, or of any other, to read and to change]],
 }
 
 local NEXT_STEPS = {
   game = "Made a game in %s.\n  Play it:  graze %s\n  Test it:  graze test %s",
   mod = "Made a mod in %s.\n  Try it:   graze circles --mod %s\n  Test it:  graze test %s",
+  copy = "Made a copy in %s.\n  Play it:  graze %s",
   editor = "Set %s up for lua-language-server.",
 }
 
@@ -35,6 +38,30 @@ local function built_in(source, target)
     if file:sub(1, #source) == source then
       found[target .. file:sub(#source + 1)] = bundle.read(file)
     end
+  end
+  return found
+end
+
+---A scene's files, by the paths that their copies get. A scene of one file becomes main.lua.
+---@param argument string
+---@return table<string, string>
+local function files_of(argument)
+  local scene, problem = project.scene(argument)
+  if not scene then
+    return refuse.usage(problem) --[[@as table]]
+  end
+  local sources, found = { ["main.lua"] = scene.file }, {}
+  if path.name(scene.file):lower() == "main.lua" then
+    sources = {}
+    for _, file in ipairs(project.files_under(scene.root)) do
+      -- A bundled scene's tests load it by name, and so would not test the copy.
+      local is_test = scene.is_bundled and file:find "_test%.lua$"
+      sources[file] = not is_test and path.join(scene.root, file) or nil
+    end
+  end
+  for file, place in pairs(sources) do
+    local bytes, message = places.read(place)
+    found[file] = bytes or refuse.data(tostring(message))
   end
   return found
 end
@@ -66,16 +93,18 @@ return function(arguments)
   local paths, flags = read_words(arguments, FORM)
   if not paths then
     return 0
-  elseif #paths ~= 1 or flags["--mod"] and flags["--editor"] then
-    refuse.usage "new takes one folder: graze new [--mod | --editor] DIR"
+  elseif #paths ~= 1 or next(flags, (next(flags))) then
+    refuse.usage "new takes one folder: graze new [--mod | --editor | --from SCENE] DIR"
   end
   local folder = paths[1]
   if (files.stat(folder) or "folder") ~= "folder" then
     refuse.data(("%s exists, and is not a folder; nothing was written"):format(folder))
   end
 
-  local kind = flags["--mod"] and "mod" or flags["--editor"] and "editor" or "game"
-  local code = kind ~= "editor" and built_in("scripts/templates/" .. kind .. "/", "") or {}
+  local kind = flags["--mod"] and "mod" or flags["--editor"] and "editor" or flags["--from"] and "copy" or "game"
+  local code = kind == "copy" and files_of(flags["--from"])
+    or kind ~= "editor" and built_in("scripts/templates/" .. kind .. "/", "")
+    or {}
   for name in pairs(code) do
     local existing = places.find(folder, name)
     if existing then

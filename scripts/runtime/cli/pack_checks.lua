@@ -3,6 +3,7 @@ local files = require "host.files"
 local terminal = require "runtime.session.terminal"
 local path = require "runtime.util.path"
 local places = require "runtime.files.places"
+local project = require "runtime.files.project"
 local refuse = require "runtime.util.refuse"
 local text = require "runtime.files.text"
 
@@ -17,7 +18,6 @@ local function set_of(words)
 end
 
 local MAPS = set_of "tmx tsx tx tmj tsj tj json world"
-local ASSETS = set_of "lua png jpg jpeg gif bmp tga webp wav ogg mp3 flac ttf otf"
 local MAP_LINKS = set_of "source template image fileName"
 
 ---Calls `visit` with each short string of a script, and its position. Comments are passed over.
@@ -74,8 +74,8 @@ return function(folder, entries)
       return
     end
     each_string(source, function(literal, at)
-      local file, ending = path.tidy(literal), path.ending(literal)
-      local problem = (ASSETS[ending] or MAPS[ending]) and objection(file)
+      local file = path.tidy(literal)
+      local problem = (project.is_asset(file) or path.ending(file) == "lua") and objection(file)
       local above = literal:match "%f[^%z;]%.%.[/\\][^?%%;]*" or literal:match "^%.%.[/\\][^?%%;]*"
       local call = source:sub(math.max(1, at - 12), at - 1):match "(io%.%a+)[%s(]*$"
       if problem then

@@ -5,6 +5,7 @@ local window = require "host.window"
 local path = require "runtime.util.path"
 local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
+local choices = require "runtime.mods.choices"
 local history = require "runtime.session.history"
 local input_file = require "runtime.files.input_file"
 local loop = require "runtime.session.loop"
@@ -121,6 +122,7 @@ local function set_up(options, input)
       or math.floor(clock.now() * 1e6) ~ os.time(),
     live = options.watch or options.console or not options.headless or input.last_tick > 0,
     overrides = overrides_of(options, input),
+    options = input.options,
     tweaks = {},
     arg = { [-1] = project.executable, [0] = scene.label, table.unpack(options.words) },
   }
@@ -138,7 +140,12 @@ local function set_up(options, input)
     drop_code(input)
   end
   mod_list.start(mods_of(options, input, scene), scene, input.off)
-  history.enabled = bridge.limits.history > 0 and (bridge.setup.live or #mod_list.all > 0)
+  function bridge.on_id(id)
+    if not input.is_recording then
+      choices.start(id)
+    end
+    history.enabled = bridge.limits.history > 0 and (bridge.setup.live or #mod_list.all > 0)
+  end
   timeline.reset(input.events, input.frames or input.last_frame)
   recorder.start(options.record, input)
 end

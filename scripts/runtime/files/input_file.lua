@@ -27,6 +27,7 @@ input_file.HOST_KEYS =
 ---@field edited integer? The frame at which the game was first edited.
 ---@field sets string[]
 ---@field mods string[]
+---@field options table<string, string> The player's, by "MOD.option".
 ---@field off string[] The mods that were there, but switched off.
 ---@field saves graze.SaveLog
 ---@field checksums table<integer, string>
@@ -100,6 +101,11 @@ local DIRECTIVES = {
   mod = function(input, argument)
     table.insert(input.mods, unescape(argument))
     return true
+  end,
+  option = function(input, assignment)
+    local key, value = unescape(assignment):match "^([^=]+)=(.*)$"
+    input.options[key or ""] = value
+    return key
   end,
   off = function(input, name)
     table.insert(input.off, unescape(name))
@@ -193,7 +199,7 @@ end
 function input_file.read(file)
   local input = { events = {}, host_events = {}, last_frame = 0, last_tick = 0, played = 0 }
   input.sets, input.mods, input.off, input.checksums = {}, {}, {}, {}
-  input.saves = saves.new_log()
+  input.saves, input.options = saves.new_log(), {}
   ---@type string?, string?
   local bytes, message = "", nil
   if file then

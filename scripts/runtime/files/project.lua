@@ -71,6 +71,44 @@ function project.bundled(kind)
   return found
 end
 
+---The comment on the first line of a bundled scene or mod.
+---@param place string
+---@return string
+function project.summary(place)
+  local file = places.find(place, "main.lua") or places.find(place, "mod.lua") or place
+  return (places.read(file) or ""):match "^%-%-%s*([^\r\n]*)" or ""
+end
+
+local ASSETS = " png jpg jpeg gif bmp tga webp wav ogg mp3 flac ttf otf tmx tsx tx tmj tsj tj json world "
+
+---@param file string
+---@return boolean # Whether it is named as an image, a sound, a font or a map is.
+function project.is_asset(file)
+  return ASSETS:find(" " .. (path.ending(file) or "?") .. " ", 1, true) ~= nil
+end
+
+-- Links may lead round in a circle.
+local MAX_FOLDERS = 1000
+
+---The files in a folder or a zip, but for hidden ones and what lies behind a link out of it.
+---@param root string
+---@return string[] # Paths from the root.
+function project.files_under(root)
+  local found, folders = {}, { "." }
+  for _, folder in ipairs(folders) do
+    for _, name in ipairs(places.list(folder == "." and root or path.join(root, folder))) do
+      local file = path.join(folder, name)
+      local kind = not project.is_litter(name) and places.kind(path.join(root, file))
+      if kind == "file" then
+        found[#found + 1] = file
+      elseif kind == "folder" and #folders < MAX_FOLDERS then
+        folders[#folders + 1] = places.is_inside(path.join(root, file), root) and file or nil
+      end
+    end
+  end
+  return found
+end
+
 ---Finds the main file of a folder or a zip. People zip a folder, so it may lie one level down.
 ---@param place string
 ---@param main string

@@ -40,6 +40,10 @@ function library.setting(name)
   return type(value) == "table" and library.restore(library.snapshot(value)) or value
 end
 
+function library.show_mods()
+  script.ask "show_mods"
+end
+
 function library.quit(status)
   local code = status == nil and 0 or type(status) == "number" and math.tointeger(status)
   if not code or code < 0 or code > 255 then

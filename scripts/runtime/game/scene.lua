@@ -1,5 +1,6 @@
 -- Checks the table that a scene's file returns.
 local script = require "host.script"
+local read_touch_layout = require "runtime.game.touch_layout"
 local wording = require "runtime.util.wording"
 
 local MAX_SIDE = require("host.draw_list").max_side
@@ -9,6 +10,7 @@ local FIELD_TYPES = {
   id = "string",
   settings = "table",
   moddable = "table",
+  touch_layout = "table",
   load = "function",
   update = "function",
   draw = "function",
@@ -38,6 +40,7 @@ local function objection(scene)
       return text:format(field, MAX_SIDE, wording.value(scene[field]))
     end
   end
+  return (select(2, read_touch_layout(scene.touch_layout)))
 end
 
 ---@param scene any

@@ -12,6 +12,7 @@ local library = require "runtime.game.library"
 local loose_files = require "runtime.game.loose_files"
 local modules = require "runtime.game.modules"
 local random = require "runtime.game.random"
+local read_touch_layout = require "runtime.game.touch_layout"
 local run = require "runtime.game.run"
 local settings = require "runtime.game.settings"
 local standard = require "runtime.game.standard"
@@ -42,6 +43,7 @@ end
 ---@field title string
 ---@field width integer
 ---@field height integer
+---@field touch_layout graze.TouchControl[]?
 ---@field tools any The scene's wish for the developer's tools.
 ---@field settings table
 ---@field defaults table The scene's own settings, and the mods' own options.
@@ -65,6 +67,7 @@ local function describe(objection)
     title = run.scene.title or run.source.name,
     width = math.tointeger(width),
     height = math.tointeger(height),
+    touch_layout = read_touch_layout(run.scene.touch_layout),
     tools = run.scene.tools,
     settings = values,
     defaults = settings.with_options(run.defaults, mods.statuses()),
@@ -127,6 +130,7 @@ function stage.open(config)
   end
   stage.adopt(scene)
   run.id = scene.id or run.source.name
+  config.mods, config.options = script.ask("learn_id", run.id)
   mods.activate(mods.choose {})
   return stage.dress()
 end

@@ -5,33 +5,8 @@ local path = require "runtime.util.path"
 local places = require "runtime.files.places"
 local project = require "runtime.files.project"
 
--- Links may lead round in a circle.
-local MAX_FOLDERS = 1000
-
-local ASSETS = {}
-for ending in ("png jpg jpeg gif bmp tga webp wav ogg mp3 flac ttf otf tmx tsx tx tmj tsj tj"):gmatch "%S+" do
-  ASSETS[ending] = true
-end
-
 ---Each scene with each set of mods that has been checked.
 local checked = {}
-
----@param root string
----@param visit fun(file: string)
-local function each_file(root, visit)
-  local folders = { "." }
-  for _, folder in ipairs(folders) do
-    for _, name in ipairs(places.list(folder == "." and root or path.join(root, folder))) do
-      local file = path.join(folder, name)
-      local place = path.join(root, file)
-      if not project.is_litter(name) and places.kind(place) ~= "folder" then
-        visit(file)
-      elseif not project.is_litter(name) and #folders < MAX_FOLDERS then
-        folders[#folders + 1] = places.is_inside(place, root) and file or nil
-      end
-    end
-  end
-end
 
 ---@param mod graze.ModSource
 ---@param file string
@@ -60,15 +35,15 @@ return function(mods, scene)
     local function check(file)
       local ending, holder = path.ending(file), holders[file:lower()]
       holders[file:lower()] = name
-      if ASSETS[ending] and holder then
+      if project.is_asset(file) and holder then
         terminal.warn(("the mods '%s' and '%s' both have %s; '%s' wins"):format(holder, name, file, name))
       elseif ending == "lua" and places.find(scene.root, file) and not is_used(mod, file) then
         local text = "mod '%s': its %s replaces nothing; mod.patch changes a scene's moddable module"
         terminal.warn(text:format(name, file))
       end
     end
-    if mod.root and mod.root ~= scene.root then
-      each_file(mod.root, check)
+    for _, file in ipairs(mod.root and mod.root ~= scene.root and project.files_under(mod.root) or {}) do
+      check(file)
     end
   end
   checked[key] = true

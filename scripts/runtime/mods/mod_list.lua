@@ -27,6 +27,7 @@ local MAX_MODS = 1000
 ---@field status graze.ModStatus? What its file said of it.
 ---@field scenes table<string, string>? Stands for `mod.scenes`, if its file gives none.
 ---@field rank integer? Its place in the load order, while it is on.
+---@field is_asked_for boolean? Named by --mod or by a recording.
 ---@field unwanted boolean? Switched off by the user.
 ---@field failure string? Why graze switched it off.
 ---@field problem string? Why it does not fit the scene or the other mods.
@@ -48,6 +49,9 @@ local count = 0
 
 ---@type { place: string, argument: string, is_folder_of_mods: boolean? }[]
 local origins = {}
+
+---@type graze.SceneSource
+local first_scene
 
 ---@param mod graze.ModSource
 ---@return string
@@ -92,6 +96,18 @@ local function open(mod, place)
   end
 end
 
+---The scene that a bundled mod's first line says it is for.
+---@param place string
+---@return string?
+local function scene_of_bundled(place)
+  return project.summary(place):match "^For (%S+):"
+end
+
+---@return boolean
+local function is_gallery()
+  return first_scene.is_bundled and first_scene.name == "gallery" or false
+end
+
 ---@param place string
 ---@param argument string
 ---@param found graze.ModSource[]
@@ -106,6 +122,8 @@ local function add(place, argument, found)
     known[identity] = { id = count, name = name, label = places.label(place), argument = argument }
     known[identity].load_label = places.label(place) .. " (load)"
     lookup.scripts[known[identity].load_label] = { source = "", owner = count }
+    local scene = is_gallery() and project.bundled("mods")[name] == place and scene_of_bundled(place)
+    known[identity].scenes = scene and { [scene] = "0" } or nil
   end
   for _, mod in ipairs(found) do
     if mod == known[identity] then
@@ -162,6 +180,7 @@ function mod_list.start(arguments, scene, off)
     asset_slots.release(id)
   end
   origins, known, count, mod_list.all = {}, {}, 0, {}
+  first_scene = scene
   local asked = {}
   for _, argument in ipairs(arguments) do
     asked[argument] = true
@@ -181,9 +200,43 @@ function mod_list.start(arguments, scene, off)
     origins[#origins + 1] = { place = folder, argument = folder, is_folder_of_mods = true }
   end
   mod_list.scan()
+  local is_off = {}
   for _, name in ipairs(off or {}) do
-    for _, mod in ipairs(mod_list.all) do
-      mod.unwanted = mod.unwanted or mod.name == name and not asked[mod.argument]
+    is_off[name] = true
+  end
+  for _, mod in ipairs(mod_list.all) do
+    mod.is_asked_for = asked[mod.argument]
+    mod.unwanted = is_off[mod.name] and not mod.is_asked_for
+  end
+end
+
+---@param folder string It need not exist yet.
+function mod_list.add_folder(folder)
+  origins[#origins + 1] = { place = folder, argument = folder, is_folder_of_mods = true }
+  mod_list.scan()
+end
+
+---The bundled mods that a player of this game may choose.
+---@return table<string, string> # The place of each, by name.
+function mod_list.offered()
+  local offered = {}
+  for name, place in pairs(first_scene.is_bundled and project.bundled "mods" or {}) do
+    local scene = scene_of_bundled(place)
+    offered[name] = (is_gallery() or not scene or scene == first_scene.name) and place or nil
+  end
+  return offered
+end
+
+---Lists a bundled mod, switched off, unless it is listed already.
+---@param name string
+function mod_list.offer(name)
+  local place = project.bundled("mods")[name]
+  local identity = files.real_path(place) or place
+  if not known[identity] then
+    origins[#origins + 1] = { place = place, argument = name }
+    mod_list.scan()
+    if known[identity] then
+      known[identity].unwanted = true
     end
   end
 end

@@ -3,6 +3,7 @@ local game = require "host.game"
 local camera_state = require "runtime.game.camera_state"
 local draw_list = require "runtime.game.draw_list"
 local draw = require "runtime.api.draw"
+local menu = require "runtime.mods.menu"
 local panel = require "runtime.overlay.panel"
 local style = require "runtime.overlay.style"
 local bridge = require "runtime.session.bridge"
@@ -11,6 +12,7 @@ local controls = require "runtime.session.controls"
 local report = require "runtime.session.report"
 local session = require "runtime.session.session"
 local timeline = require "runtime.session.timeline"
+local touch = require "runtime.session.touch"
 
 local screen = {}
 
@@ -71,7 +73,7 @@ end
 local function status()
   if session.replay_to and not session.failure then
     return ("Replaying: frame %d of %d"):format(session.frame, session.replay_to)
-  elseif controls.paused and not session.failure then
+  elseif controls.paused and not (session.failure or menu.is_open) then
     local text = "Paused at frame %d of %d   F2 play   F3 back   F4 forward"
     return text:format(session.frame, math.max(session.frame, timeline.length()))
   end
@@ -136,10 +138,17 @@ function screen.draw()
   panel.scale = scale
   camera_state.set_size(scene.width, scene.height)
   draw_list.begin("overlay", scene.width, scene.height)
-  local inspection = controls.shows_overlay and inspect(scene.width, scene.height)
+  local inspection = controls.shows_overlay and not menu.is_open and inspect(scene.width, scene.height)
+  if touch.is_shown() then
+    draw.camera()
+    touch.draw()
+  end
   draw.camera(width / 2, height / 2, scale)
   -- With the overlay on, the last good frame matters more than the whole report.
-  if session.failure and not inspection then
+  if menu.is_open then
+    require "runtime.mods.menu_view"(width, height, scale)
+    height = height - 36
+  elseif session.failure and not inspection then
     draw_failure(session.failure, width, height)
     height = height - 40
   elseif session.failure then

@@ -62,6 +62,13 @@ bridge.is_loading = false
 ---@type table<string, true>
 bridge.sets_met = {}
 
+---@type fun(id: string)
+bridge.on_id = function() end
+
+---The mods that the last config was without.
+---@type table<graze.ModSource, true>?
+local left_out
+
 ---@type string?
 local blamed_file
 
@@ -100,6 +107,12 @@ bridge.services = {
   quit = function(status)
     bridge.quit_status = status
   end,
+  -- The game's id is known: the player may have chosen mods for it.
+  learn_id = function(id)
+    bridge.on_id(id)
+    return mod_list.sources(left_out), bridge.setup.options
+  end,
+  show_mods = function() end,
   -- Called a few times a second during a long call; true ends the run.
   pulse = function() end,
 }
@@ -107,6 +120,7 @@ bridge.services = {
 ---@param without? table<graze.ModSource, true>
 ---@return graze.Config
 function bridge.config(without)
+  left_out = without
   local config = { mods = mod_list.sources(without), skip_unload = mod_list.skip_unload }
   for key, value in pairs(bridge.setup) do
     config[key] = value

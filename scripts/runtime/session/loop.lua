@@ -7,11 +7,13 @@ local terminal = require "runtime.session.terminal"
 local controls = require "runtime.session.controls"
 local HOST_KEYS = require("runtime.files.input_file").HOST_KEYS
 local live = require "runtime.session.live"
+local menu = require "runtime.mods.menu"
 local rendering = require "runtime.session.rendering"
 local session = require "runtime.session.session"
 local step = require "runtime.session.step"
 local timeline = require "runtime.session.timeline"
 local tools = require "runtime.overlay.tools"
+local touch = require "runtime.session.touch"
 local watcher = require "runtime.files.watcher"
 
 local loop = {}
@@ -31,6 +33,8 @@ local pictured_frame, pictured_version
 ---Events that came while a script was keeping the loop waiting.
 local backlog = {}
 
+local is_menu_wanted = false
+
 ---Keeps the window alive during a long call.
 ---@return boolean quit
 function loop.keep_answering()
@@ -49,11 +53,18 @@ local function is_standing_still()
 end
 
 ---@param event table
+local function add_to_timeline(event)
+  timeline.add(event, not is_standing_still() and session.frame or nil)
+end
+
+---@param event table
 local function handle(event)
   if event[1] == "pointer" then
     controls.pointer.x, controls.pointer.y = event[2], event[3]
   end
-  if HOST_KEYS[event[2]] then
+  if menu.handle(event) then
+    return
+  elseif HOST_KEYS[event[2]] then
     controls.handle(event)
   elseif tools.handle(event) then
     return
@@ -62,11 +73,15 @@ local function handle(event)
   then
     session.quit = 0
   else
-    timeline.add(event, not is_standing_still() and session.frame or nil)
+    touch.route(event, add_to_timeline)
   end
 end
 
 local function take_events()
+  if is_menu_wanted then
+    is_menu_wanted = false
+    menu.open()
+  end
   session.quit = loop.keep_answering() and 0 or session.quit
   while #backlog > 0 do
     handle(table.remove(backlog, 1))
@@ -133,7 +148,7 @@ local has_overlay, sound_moment = false, nil
 
 local function refresh_overlay()
   local is_wanted = tools.is_open() or is_standing_still() or session.rejected
-  is_wanted = is_wanted or #terminal.notices() > 0
+  is_wanted = is_wanted or #terminal.notices() > 0 or touch.is_shown()
   if is_wanted or has_overlay then
     require("runtime.overlay.screen").draw()
   end
@@ -154,7 +169,7 @@ local function play_in_real_time(input)
   local due = clock.now()
   while not is_over() do
     take_events()
-    window.text_input(tools.is_open())
+    window.text_input(menu.is_typing() or tools.is_open())
     local changes = watcher.poll()
     if changes then
       live.take_in(changes)
@@ -197,6 +212,11 @@ end
 function loop.play(run_options, input)
   options, controls.input = run_options, input
   tools.start(options)
+  function bridge.services.show_mods()
+    -- Input that plays again must not open it again.
+    local is_fresh = terminal.mode ~= "muted" and session.frame + 1 >= timeline.length()
+    is_menu_wanted = is_fresh and not options.headless
+  end
   if options.headless and not options.watch then
     play_flat_out(input)
   else

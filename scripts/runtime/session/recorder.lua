@@ -77,6 +77,9 @@ end
 
 local function write_header()
   put(("#: graze recording %d\n#: seed %d"):format(input_file.VERSION, bridge.setup.seed))
+  for key, text in pairs(bridge.setup.options or {}) do
+    put("#: option ", input_file.escape(key .. "=" .. text))
+  end
   for _, override in ipairs(bridge.setup.overrides) do
     put("#: set ", input_file.escape(override.key .. "=" .. override.text))
   end

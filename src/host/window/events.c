@@ -146,6 +146,10 @@ void add_input_event(lua_State *L, const SDL_Event *event, Fit fit, Vec window_s
     case SDL_FINGERUP:
         add_finger(L, &event->tfinger, fit, window_size);
         break;
+    case SDL_DROPFILE:
+        add_event(L, "drop", event->drop.file, NULL, 0);
+        SDL_free(event->drop.file);
+        break;
     default:
         add_gamepad_event(L, event);
     }
