@@ -9,4 +9,5 @@ $(BUILD)/tests/support/virtual_devices.so: tests/support/virtual_devices.c
 	@mkdir -p $(@D)
 	$(call show,CC) $(CC) $(ALL_CFLAGS) $(HOST_FLAGS) -shared -o $@ $< $(HOST_LIBS)
 
-test-programs run/tests/host/devices/window_spec.lua: $(BUILD)/tests/support/virtual_devices.so
+test-programs run/tests/host/devices/window_spec.lua run/tests/host/mods/menu_spec.lua: \
+	$(BUILD)/tests/support/virtual_devices.so

@@ -4,7 +4,8 @@ local graze = require "graze"
 local draw, input = graze.draw, graze.input
 
 local scene = { title = "Two circles", width = 800, height = 480, settings = { speed = 1 } }
-scene.touch_layout = { { stick = "wasd", x = 100, y = 380 }, { stick = "arrows", x = 700, y = 380 } }
+scene.touch_layout =
+  { { stick = "wasd", x = 100, y = 380 }, { stick = "arrows", x = 700, y = 380 } }
 
 function scene.load(state)
   state.a = graze.Circle(100, 100, 32)

@@ -48,7 +48,8 @@ test("high-scores keeps the best five games in order", function()
 end)
 
 test("more-walls gives six walls, and a brick that takes three hits", function()
-  local game = test.load("breakout", { mods = { "more-walls", "laser" }, settings = { gift_chance = 0 } })
+  local game =
+    test.load("breakout", { mods = { "more-walls", "laser" }, settings = { gift_chance = 0 } })
   local state, hits = game.state, {}
   state.speed = 300
   while not state.outcome do
@@ -84,7 +85,8 @@ test("a bee costs a life even from above, and is back in a new game", function()
 end)
 
 test("the flag leads to the islands, which have bees too", function()
-  local game = test.load("platformer", { mods = { "islands", "bees", "double-jump", "high-scores" } })
+  local game =
+    test.load("platformer", { mods = { "islands", "bees", "double-jump", "high-scores" } })
   game.state.hero.x, game.state.hero.y = 1430, 90
   game:step(5)
   test.equal({ game.state.map.width, game.state.outcome }, { 64 })

@@ -119,11 +119,18 @@ static int l_hint(lua_State *L)
 int luaopen_virtual_devices(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"plug", l_plug},           {"unplug", l_unplug},
-        {"button", l_button},       {"axis", l_axis},
-        {"finger", l_finger}, {"drop", l_drop}, {"key", l_key},       {"is_fullscreen", l_is_fullscreen},
-        {"has_vsync", l_has_vsync}, {"is_typing", l_is_typing},
-        {"hint", l_hint},           {NULL, NULL},
+        {"plug", l_plug},
+        {"unplug", l_unplug},
+        {"button", l_button},
+        {"axis", l_axis},
+        {"finger", l_finger},
+        {"drop", l_drop},
+        {"key", l_key},
+        {"is_fullscreen", l_is_fullscreen},
+        {"has_vsync", l_has_vsync},
+        {"is_typing", l_is_typing},
+        {"hint", l_hint},
+        {NULL, NULL},
     };
     luaL_newlib(L, functions);
     return 1;

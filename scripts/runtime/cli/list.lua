@@ -3,7 +3,6 @@ local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
 local lookup = require "runtime.files.lookup"
 local path = require "runtime.util.path"
-local places = require "runtime.files.places"
 local project = require "runtime.files.project"
 local read_words = require "runtime.cli.words"
 local refuse = require "runtime.util.refuse"
@@ -77,7 +76,8 @@ local function print_code(offer, scene)
   end
   print "\nSettings (mod.settings, --set):"
   for key, value in pairs(offer.settings) do
-    local comment = source_of(scene.label):match("\n%s*" .. key:gsub("%p", "%%%0") .. "%s*=[^\n]-%s(%-%- [^\n]*)")
+    local comment =
+      source_of(scene.label):match("\n%s*" .. key:gsub("%p", "%%%0") .. "%s*=[^\n]-%s(%-%- [^\n]*)")
     print(("  %s = %s%s"):format(key, value, comment and "  " .. comment or ""))
   end
   print "\nModules (mod.patch.NAME, require):"
@@ -115,7 +115,8 @@ local function list_scene(argument)
   bridge.setup = { scene = scene, seed = 0, live = false, overrides = {}, tweaks = {} }
   bridge.start()
   local seconds = bridge.limits.load
-  local ok, result = terminal.muted(bridge.call, seconds, "runtime.game.stage", "open", bridge.config())
+  local ok, result =
+    terminal.muted(bridge.call, seconds, "runtime.game.stage", "open", bridge.config())
   if ok and result then
     ok, result = bridge.call(seconds, "runtime.mods.offer", "read")
   end

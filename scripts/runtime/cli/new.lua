@@ -101,7 +101,10 @@ return function(arguments)
     refuse.data(("%s exists, and is not a folder; nothing was written"):format(folder))
   end
 
-  local kind = flags["--mod"] and "mod" or flags["--editor"] and "editor" or flags["--from"] and "copy" or "game"
+  local kind = flags["--mod"] and "mod"
+    or flags["--editor"] and "editor"
+    or flags["--from"] and "copy"
+    or "game"
   local code = kind == "copy" and files_of(flags["--from"])
     or kind ~= "editor" and built_in("scripts/templates/" .. kind .. "/", "")
     or {}

@@ -79,7 +79,8 @@ function project.summary(place)
   return (places.read(file) or ""):match "^%-%-%s*([^\r\n]*)" or ""
 end
 
-local ASSETS = " png jpg jpeg gif bmp tga webp wav ogg mp3 flac ttf otf tmx tsx tx tmj tsj tj json world "
+local ASSETS =
+  " png jpg jpeg gif bmp tga webp wav ogg mp3 flac ttf otf tmx tsx tx tmj tsj tj json world "
 
 ---@param file string
 ---@return boolean # Whether it is named as an image, a sound, a font or a map is.

@@ -53,9 +53,11 @@ end
 ---@param unsafe string A pattern.
 ---@return string
 local function escape(text, unsafe)
-  return (text:gsub(unsafe, function(character)
-    return ("%%%02X"):format(character:byte())
-  end))
+  return (
+    text:gsub(unsafe, function(character)
+      return ("%%%02X"):format(character:byte())
+    end)
+  )
 end
 
 ---@param id string

@@ -126,7 +126,11 @@ function settings.resolve(defaults, mods, config)
     end
     if key and not problem then
       values[key] = value
-    elseif problem and (is_named or not run.entry.data) and not is_for_a_mod_that_is_off(key, config) then
+    elseif
+      problem
+      and (is_named or not run.entry.data)
+      and not is_for_a_mod_that_is_off(key, config)
+    then
       objection = objection or ("--set %s=%s: %s"):format(override.key, override.text, problem)
     end
   end

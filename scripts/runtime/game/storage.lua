@@ -24,7 +24,8 @@ local function check(caller, name, mod)
   elseif not run.id or mod and not mod.name then
     error("graze.storage is not ready until the scene's load", 0)
   end
-  return run.id, table.concat({ run.id, name, mod and mod.file, mod and mod.name }, "\0", 1, mod and 4 or 2)
+  return run.id,
+    table.concat({ run.id, name, mod and mod.file, mod and mod.name }, "\0", 1, mod and 4 or 2)
 end
 
 ---@param name string

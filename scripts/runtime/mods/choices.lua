@@ -1,4 +1,4 @@
--- What a player has chosen for a game: the mods that are installed, those that are on, their options.
+-- What a player has chosen for a game: which mods are installed and on, and their options.
 local files = require "host.files"
 local graze = require "graze"
 local bridge = require "runtime.session.bridge"
@@ -41,7 +41,11 @@ local function read()
   if files.stat(file) then
     local _, value = pcall(graze.restore, (places.read(file)))
     value = type(value) == "table" and value or {}
-    if value.version == VERSION and is_table_of(value.on, "boolean") and is_table_of(value.options, "string") then
+    if
+      value.version == VERSION
+      and is_table_of(value.on, "boolean")
+      and is_table_of(value.options, "string")
+    then
       chosen = value
     else
       is_foreign = value.version ~= nil and value.version ~= VERSION

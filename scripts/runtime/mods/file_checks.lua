@@ -15,7 +15,10 @@ local function is_used(mod, file)
   local name = file:sub(1, -5):gsub("%p", ".")
   for label, script in next, lookup.scripts do
     local is_named = script.source:find("require[%s(]*[\"']" .. name .. "[\"']")
-    if script.owner == mod.id and (is_named or label == places.label(path.join(assert(mod.root), file))) then
+    if
+      script.owner == mod.id
+      and (is_named or label == places.label(path.join(assert(mod.root), file)))
+    then
       return true
     end
   end
@@ -36,13 +39,18 @@ return function(mods, scene)
       local ending, holder = path.ending(file), holders[file:lower()]
       holders[file:lower()] = name
       if project.is_asset(file) and holder then
-        terminal.warn(("the mods '%s' and '%s' both have %s; '%s' wins"):format(holder, name, file, name))
+        terminal.warn(
+          ("the mods '%s' and '%s' both have %s; '%s' wins"):format(holder, name, file, name)
+        )
       elseif ending == "lua" and places.find(scene.root, file) and not is_used(mod, file) then
-        local text = "mod '%s': its %s replaces nothing; mod.patch changes a scene's moddable module"
+        local text =
+          "mod '%s': its %s replaces nothing; mod.patch changes a scene's moddable module"
         terminal.warn(text:format(name, file))
       end
     end
-    for _, file in ipairs(mod.root and mod.root ~= scene.root and project.files_under(mod.root) or {}) do
+    for _, file in
+      ipairs(mod.root and mod.root ~= scene.root and project.files_under(mod.root) or {})
+    do
       check(file)
     end
   end

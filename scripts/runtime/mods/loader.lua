@@ -52,7 +52,10 @@ local function placeholder(message)
   local function fail()
     error(message, 0)
   end
-  return setmetatable({}, { __index = fail, __newindex = fail, __call = fail, __len = fail, __pairs = fail })
+  return setmetatable(
+    {},
+    { __index = fail, __newindex = fail, __call = fail, __len = fail, __pairs = fail }
+  )
 end
 
 ---@param program graze.Program
@@ -82,8 +85,11 @@ local function require_for(program, graze, borrow, miss)
       end
     end
     if loaded[name] == nil then
-      local text = "module '%s' is not in the mod or in scene.moddable, and no mod of that name is on"
-      return miss(text:format(name) .. (program.root and "" or "; only a folder or zip has modules"))
+      local text =
+        "module '%s' is not in the mod or in scene.moddable, and no mod of that name is on"
+      return miss(
+        text:format(name) .. (program.root and "" or "; only a folder or zip has modules")
+      )
     end
     return loaded[name]
   end
@@ -125,7 +131,13 @@ function Loader:run(source, is_peek)
       error(message, 0)
     end
     local caller = debug.getinfo(2, "Sl")
-    missing = missing or caller.source:sub(1, 1) == "@" and ("%s:%d: %s"):format(caller.source:sub(2), caller.currentline, message) or message
+    missing = missing
+      or caller.source:sub(1, 1) == "@" and ("%s:%d: %s"):format(
+        caller.source:sub(2),
+        caller.currentline,
+        message
+      )
+      or message
     return placeholder(message)
   end)
   program.sources["@" .. source.load_label] = ""

@@ -31,8 +31,10 @@ local MAX_SIDE, MAX_TEXT_BYTES, MAX_OPTIONS = require("host.draw_list").max_side
 local OPTION_TYPES = { number = true, boolean = true, string = true }
 
 local FIELDS = {}
-for name in ([[name version description author requires after conflicts scenes settings options
-  title width height wrap patch exports load update draw unload reload]]):gmatch "%S+" do
+for name in
+  ([[name version description author requires after conflicts scenes settings options
+  title width height wrap patch exports load update draw unload reload]]):gmatch "%S+"
+do
   FIELDS[name] = true
 end
 local HOOKS = { "load", "update", "draw", "unload", "reload" }
@@ -135,6 +137,7 @@ end
 ---@param returned table
 ---@return table
 local function scene_fields(returned)
+  ---@type table<string, any>
   local fields = { title = text_field(returned, "title") }
   for _, name in ipairs { "width", "height" } do
     local side = field(returned, name, "number")
@@ -202,7 +205,8 @@ function manifest.read(returned, source, program)
   end
   mod.requires = names_with_versions(returned, "requires")
   mod.after = names_with_versions(returned, "after")
-  mod.scenes = rawget(returned, "scenes") and names_with_versions(returned, "scenes") or source.scenes
+  mod.scenes = rawget(returned, "scenes") and names_with_versions(returned, "scenes")
+    or source.scenes
   mod.settings = field(returned, "settings", "table") or {}
   mod.conflicts = names_with_versions(returned, "conflicts")
   mod.description, mod.author = text_field(returned, "description"), text_field(returned, "author")

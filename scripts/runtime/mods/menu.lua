@@ -103,7 +103,10 @@ function menu.rows()
       local value = value_of(mod.status.name .. "." .. option, default)
       rows[#rows + 1] = { mod = mod, option = option, value = value }
     end
-    rows[#rows + 1] = choices.is_installed(mod) and not menu.is_on(mod) and { mod = mod, is_removal = true } or nil
+    rows[#rows + 1] = choices.is_installed(mod)
+        and not menu.is_on(mod)
+        and { mod = mod, is_removal = true }
+      or nil
   end
   menu.chosen = math.max(1, math.min(menu.chosen, #rows))
   return rows
@@ -133,13 +136,17 @@ function menu.act(row, direction)
   if kind == "boolean" then
     set_option(row, not row.value)
   elseif kind == "number" and direction ~= 0 then
-    set_option(row, row.value + direction * step_for(mod.status.defaults[row.option] --[[@as number]]))
+    set_option(
+      row,
+      row.value + direction * step_for(mod.status.defaults[row.option] --[[@as number]])
+    )
   elseif row.is_removal and direction == 0 then
     local function remove()
       local problem = choices.remove(mod)
       return problem and terminal.say("cannot remove " .. problem) or live.reconfigure()
     end
-    menu.question = { text = ("Remove %s?"):format(path.name(mod.argument)), verb = "Remove", yes = remove }
+    menu.question =
+      { text = ("Remove %s?"):format(path.name(mod.argument)), verb = "Remove", yes = remove }
   elseif not (row.option or row.is_removal) and direction == 0 then
     choices.switch(mod, mod.unwanted or false)
     live.reconfigure()
@@ -214,7 +221,9 @@ end
 
 ---@return boolean
 function menu.is_typing()
-  return menu.is_open and not menu.question and type((menu.rows()[menu.chosen] or {}).value) == "string"
+  return menu.is_open
+    and not menu.question
+    and type((menu.rows()[menu.chosen] or {}).value) == "string"
 end
 
 ---A game that names the key keeps it.

@@ -15,7 +15,10 @@ local first_row, scale = 1, 1
 ---@param h number
 ---@param press function
 local function area(x, y, w, h, press)
-  table.insert(menu.areas, { x = x * scale, y = y * scale, w = w * scale, h = h * scale, press = press })
+  table.insert(
+    menu.areas,
+    { x = x * scale, y = y * scale, w = w * scale, h = h * scale, press = press }
+  )
 end
 
 ---@param label string
@@ -53,13 +56,22 @@ end
 local function draw_mod(mod, y, width)
   local status, why = mod.status or {}, mod.failure or mod.problem
   local left, name = MARGIN + 68, style.clip(mod_list.name(mod), 40)
-  switch(MARGIN + 14, y + MOD_HEIGHT / 2, not mod.unwanted and (why and style.bad or style.good) or nil)
+  switch(
+    MARGIN + 14,
+    y + MOD_HEIGHT / 2,
+    not mod.unwanted and (why and style.bad or style.good) or nil
+  )
   draw.text(name, left, y + 4, style.text, { size = 18 })
-  local facts = ("%s  %s  %s"):format(status.version or "", status.author and "by " .. status.author or "", scope_of(mod))
+  local facts = ("%s  %s  %s"):format(
+    status.version or "",
+    status.author and "by " .. status.author or "",
+    scope_of(mod)
+  )
   local x = left + 12 + draw.text_size(name, { size = 18 })
   draw.text(style.clip(facts:gsub("%s%s+", "   "), 70), x, y + 9, style.faint, { size = 13 })
   local wrap = width - left - MARGIN - 8
-  local text = style.clip(why and "Off: " .. why or status.description or "", math.floor(wrap / 3.6))
+  local text =
+    style.clip(why and "Off: " .. why or status.description or "", math.floor(wrap / 3.6))
   draw.text(text, left, y + 27, why and style.bad or style.faint, { size = 12, wrap = wrap })
 end
 
@@ -70,7 +82,13 @@ end
 local function draw_option(row, y, width, act)
   local right, middle = width - MARGIN - 8, y + OPTION_HEIGHT / 2
   local label = row.is_removal and "Remove this mod" or style.clip(row.option:gsub("_", " "), 40)
-  draw.text(label, MARGIN + 68, middle, row.is_removal and style.bad or style.text, { size = 14, valign = "middle" })
+  draw.text(
+    label,
+    MARGIN + 68,
+    middle,
+    row.is_removal and style.bad or style.text,
+    { size = 14, valign = "middle" }
+  )
   if type(row.value) == "number" then
     button("-", right - 170, y, 40, act(-1))
     draw.text(style.show(row.value), right - 85, middle, style.text, CENTER)
@@ -78,7 +96,13 @@ local function draw_option(row, y, width, act)
   elseif type(row.value) == "boolean" then
     switch(right - 40, middle, row.value and style.good or nil)
   elseif row.value then
-    draw.text(style.clip(row.value, -40) .. "_", right, middle, style.warning, { align = "right", valign = "middle", size = 14 })
+    draw.text(
+      style.clip(row.value, -40) .. "_",
+      right,
+      middle,
+      style.warning,
+      { align = "right", valign = "middle", size = 14 }
+    )
   end
 end
 
@@ -119,7 +143,14 @@ local function draw_rows(width, height)
         menu.act(row, direction)
       end
     end
-    draw.rounded_rect(MARGIN, y, width - 2 * MARGIN, h, 8, i == menu.chosen and style.button or style.field)
+    draw.rounded_rect(
+      MARGIN,
+      y,
+      width - 2 * MARGIN,
+      h,
+      8,
+      i == menu.chosen and style.button or style.field
+    )
     area(MARGIN, y, width - 2 * MARGIN, h, act(0))
     if h == MOD_HEIGHT then
       draw_mod(row.mod, y, width)
@@ -149,7 +180,13 @@ local function draw_question(width, height)
   menu.areas = {}
   draw.rect(0, 0, width, height, "#000000a0")
   draw.rounded_rect(x - 270, y - 80, 540, 160, 12, style.button)
-  draw.text(question.text, x, y - 30, style.text, { align = "center", valign = "middle", size = 16, wrap = 500 })
+  draw.text(
+    question.text,
+    x,
+    y - 30,
+    style.text,
+    { align = "center", valign = "middle", size = 16, wrap = 500 }
+  )
   button(question.verb .. " (Enter)", x - 160, y + 28, 150, function()
     menu.answer(true)
   end)

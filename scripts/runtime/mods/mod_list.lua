@@ -119,10 +119,14 @@ local function add(place, argument, found)
     end
     count = count + 1
     local name = places.kind(place) == "folder" and path.name(identity) or path.stem(place)
-    known[identity] = { id = count, name = name, label = places.label(place), argument = argument }
-    known[identity].load_label = places.label(place) .. " (load)"
-    lookup.scripts[known[identity].load_label] = { source = "", owner = count }
-    local scene = is_gallery() and project.bundled("mods")[name] == place and scene_of_bundled(place)
+    local label = places.label(place)
+    local load_label = label .. " (load)"
+    known[identity] =
+      { id = count, name = name, label = label, load_label = load_label, argument = argument }
+    lookup.scripts[load_label] = { source = "", owner = count }
+    local scene = is_gallery()
+      and project.bundled("mods")[name] == place
+      and scene_of_bundled(place)
     known[identity].scenes = scene and { [scene] = "0" } or nil
   end
   for _, mod in ipairs(found) do

@@ -20,7 +20,11 @@ function offer.read()
         parameters[i] = debug.getlocal(value, i)
       end
       parameters[#parameters + 1] = info.isvararg and "..." or nil
-      rules[name] = { parameters = table.concat(parameters, ", "), file = info.source:sub(2), line = info.linedefined }
+      rules[name] = {
+        parameters = table.concat(parameters, ", "),
+        file = info.source:sub(2),
+        line = info.linedefined,
+      }
     end
   end
   for key, value in pairs(run.defaults) do

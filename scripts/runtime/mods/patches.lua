@@ -30,7 +30,12 @@ function patches.module(name)
   -- One of Lua's own libraries is not among these.
   local module = run.program.modules[name]
   if type(module) ~= "table" then
-    error(("scene.moddable lists '%s', which is not a file of its own that returns a table"):format(name), 0)
+    error(
+      ("scene.moddable lists '%s', which is not a file of its own that returns a table"):format(
+        name
+      ),
+      0
+    )
   end
   return module
 end
@@ -112,7 +117,10 @@ local function apply(mod, name)
   })
   local result = mod.patch[name](module)
   if type(result) == "table" and not rawequal(result, module) then
-    error(("mod.patch.%s must change the table that it is given, not return another"):format(name), 0)
+    error(
+      ("mod.patch.%s must change the table that it is given, not return another"):format(name),
+      0
+    )
   end
 end
 

@@ -1,4 +1,4 @@
--- What the sandbox leaves out reads as nil, and is reported by name: a library may swallow the error.
+-- What the sandbox leaves out reads as nil, and is reported: a library may swallow the error.
 local script = require "host.script"
 local metatables = require "runtime.mods.metatables"
 

@@ -138,7 +138,9 @@ function screen.draw()
   panel.scale = scale
   camera_state.set_size(scene.width, scene.height)
   draw_list.begin("overlay", scene.width, scene.height)
-  local inspection = controls.shows_overlay and not menu.is_open and inspect(scene.width, scene.height)
+  local inspection = controls.shows_overlay
+    and not menu.is_open
+    and inspect(scene.width, scene.height)
   if touch.is_shown() then
     draw.camera()
     touch.draw()

@@ -141,6 +141,7 @@ function edit.apply(config, rerun, is_media_changed)
   local successions, before, older = {}, mods.list, run.program
   local width, height, luck = run.scene.width, run.scene.height, run.random_mark
   local had_patches = patches.exist()
+  patches.undo()
   run.config, undo = config, nil
   random.use_side_stream(run.entry.seed)
   local claimed, globals = claims.values(older), shallow_copy(_G)
@@ -155,6 +156,8 @@ function edit.apply(config, rerun, is_media_changed)
   mods.unload_each(gone)
   mods.activate(after)
   local description = stage.dress()
+  -- The new modules take over from the old as their files made them.
+  patches.undo()
   if rerun then
     successions[1] = Succession.new(older, run.program, claimed, load_watch.uses_userdata())
     for was, is in pairs(kept) do
@@ -165,13 +168,18 @@ function edit.apply(config, rerun, is_media_changed)
   if rerun or #added + #gone > 0 then
     move_state(successions, gone)
   end
+  patches.apply(after)
   local changed = {
     size = run.scene.width ~= width or run.scene.height ~= height,
     luck = run.random_mark ~= luck,
     media = is_media_changed,
   }
   local effect = run.config.live and load_watch.judge(successions, changed) or nil
-  if run.config.live and (had_patches or patches.exist()) and (effect or "unknown") == "unknown" then
+  if
+    run.config.live
+    and (had_patches or patches.exist())
+    and (effect or "unknown") == "unknown"
+  then
     effect = "data"
   end
 

@@ -42,7 +42,7 @@ end
 ---@field frame_limit number
 
 ---What the run is made of, but for its mods.
----@type { scene: graze.SceneSource, seed: integer, live: boolean, overrides: table, tweaks: table }
+---@type graze.Config
 bridge.setup = nil
 
 ---The status that a script asked for outside a frame.

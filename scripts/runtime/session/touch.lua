@@ -49,7 +49,8 @@ local function holdings()
         now[keys[i]] = push > KEY_PUSH or now[keys[i]]
       end
     elseif finger and control and control.stick then
-      now["pad1_" .. control.stick .. "x"], now["pad1_" .. control.stick .. "y"] = finger.dx, finger.dy
+      now["pad1_" .. control.stick .. "x"], now["pad1_" .. control.stick .. "y"] =
+        finger.dx, finger.dy
     elseif control then
       now[control.key] = true
     end
@@ -87,7 +88,8 @@ local function move(number, x, y)
   if finger and control and control.stick then
     local dx, dy = (x - control.x) / control.radius, (y - control.y) / control.radius
     local length = math.max(1, math.sqrt(dx * dx + dy * dy))
-    finger.dx, finger.dy = math.floor(dx / length * 100 + 0.5) / 100, math.floor(dy / length * 100 + 0.5) / 100
+    finger.dx, finger.dy =
+      math.floor(dx / length * 100 + 0.5) / 100, math.floor(dy / length * 100 + 0.5) / 100
   elseif finger then
     -- A thumb may slide from one button to the next.
     control = control_at(x, y)

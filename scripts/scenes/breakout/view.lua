@@ -54,7 +54,13 @@ local function draw_gift(shape, gift)
     draw.image(gift.image, shape.x, shape.y, options)
   else
     draw.rounded_rect(shape.x, shape.y, shape.w, shape.h, 9, gift.color or "gray")
-    draw.text(gift.label or "?", shape.x + 16, shape.y + 1, "white", { align = "center", size = 15 })
+    draw.text(
+      gift.label or "?",
+      shape.x + 16,
+      shape.y + 1,
+      "white",
+      { align = "center", size = 15 }
+    )
   end
 end
 

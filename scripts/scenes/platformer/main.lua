@@ -49,7 +49,7 @@ function scene.start_level(state, level)
   scene.respawn(state)
 end
 
--- `enemy` has a `shape`, and a `class` from enemies.lua. It joins `state.beetles`, whatever its kind.
+-- `enemy` has a `shape`, and a `class` from enemies.lua. Every kind joins `state.beetles`.
 function scene.add_enemy(state, enemy)
   table.insert(state.beetles, enemy)
   state.world:add(enemy.shape, { sensor = true, data = enemy })

@@ -67,13 +67,18 @@ describe("graze new --from", function()
       for _, scene in ipairs { name, "mine" } do
         host.run({ scene, "--headless", "--frames", 3, "--screenshot", scene .. ".png" }, options)
       end
-      assert.is_true(assert(host.read(folder .. "/mine.png")) == host.read(folder .. "/" .. name .. ".png"))
+      assert.is_true(
+        assert(host.read(folder .. "/mine.png")) == host.read(folder .. "/" .. name .. ".png")
+      )
     end)
   end
 
   it("overwrites nothing", function()
     local folder = host.folder { ["levels.lua"] = "mine" }
     assert.equal(1, host.run({ "new", "--from", "breakout", folder }).status)
-    assert.same({ "mine", false }, { host.read(folder .. "/levels.lua"), host.exists(folder .. "/main.lua") })
+    assert.same(
+      { "mine", false },
+      { host.read(folder .. "/levels.lua"), host.exists(folder .. "/main.lua") }
+    )
   end)
 end)

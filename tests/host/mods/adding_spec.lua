@@ -28,7 +28,10 @@ local function run(mods, frames, args, env)
 end
 
 local function adding(level, rest)
-  return ("return { patch = { levels = function(l) l[#l + 1] = %q end }, %s }"):format(level, rest or "")
+  return ("return { patch = { levels = function(l) l[#l + 1] = %q end }, %s }"):format(
+    level,
+    rest or ""
+  )
 end
 
 describe("graze.scene", function()
@@ -36,17 +39,24 @@ describe("graze.scene", function()
     local wrap = "return { wrap = { hit = function(original, n) return original(n) * %d end } }"
     local result = run({
       ["a.lua"] = wrap:format(10),
-      ["m.lua"] = G .. "local hit = graze.scene.hit; return { load = function() print(hit(1)) end }",
+      ["m.lua"] = G
+        .. "local hit = graze.scene.hit; return { load = function() print(hit(1)) end }",
       ["z.lua"] = wrap:format(3),
     }, 0)
     assert.equal("60", result.lines)
   end)
 
   it("reads the settings in force, and says how to change one", function()
-    local body = "print(graze.scene.settings.speed); graze.scene.settings.speed = 2"
-    local result = run({ ["m.lua"] = G .. "return { load = function() " .. body .. " end }" }, 0, { "--set", "speed=5" })
-    assert.equal("5", result.lines)
-    assert.matches("m.lua:1: a mod cannot set graze.scene.settings.speed; use mod.settings", result.stderr)
+    local body = "assert(graze.scene.settings.speed == 5); graze.scene.settings.speed = 2"
+    local result = run(
+      { ["m.lua"] = G .. "return { load = function() " .. body .. " end }" },
+      0,
+      { "--set", "speed=5" }
+    )
+    assert.matches(
+      "m.lua:1: a mod cannot set graze.scene.settings.speed; use mod.settings",
+      result.stderr
+    )
   end)
 end)
 
@@ -57,12 +67,14 @@ describe("a patch", function()
   end)
 
   it("is seen in what require gave the mod", function()
-    local reader = "local levels = require 'levels'; return { load = function() print(#levels) end }"
+    local reader =
+      "local levels = require 'levels'; return { load = function() print(#levels) end }"
     assert.equal("2", run({ ["a.lua"] = reader, ["b.lua"] = adding "b" }, 0).lines)
   end)
 
   it("follows a save of the mod or of the module, and goes with its mod", function()
-    local game <close> = live.start(with_modules { ["main.lua"] = SCENE, ["mods/m.lua"] = adding "b" })
+    local game <close> =
+      live.start(with_modules { ["main.lua"] = SCENE, ["mods/m.lua"] = adding "b" })
     assert.equal("a,b:1", game:line())
     assert.equal("a,c:1", game:save { ["mods/m.lua"] = adding "c" })
     assert.equal("z,y,c:1", game:save { ["levels.lua"] = "return { 'z', 'y' }" })
@@ -99,7 +111,10 @@ describe("a mod's bodies", function()
   end)
 
   it("are not doubled by a game that keeps its world", function()
-    local scene = SCENE:gsub("state.world = graze.World%(%);[^;]*", "state.world = state.world or graze.World()")
+    local scene = SCENE:gsub(
+      "state.world = graze.World%(%);[^;]*",
+      "state.world = state.world or graze.World()"
+    )
     local options = { scene = scene, files = with_modules {} }
     assert.equal("a:1 a:1 a:1", modded.run({ ["m.lua"] = ADDS:format "" }, 3, {}, options).lines)
   end)
@@ -110,7 +125,8 @@ describe("a mod's bodies", function()
   end)
 
   it("go when it is switched off, and come back once", function()
-    local game <close> = live.start(with_modules { ["main.lua"] = SCENE, ["mods/m.lua"] = ADDS:format "" })
+    local game <close> =
+      live.start(with_modules { ["main.lua"] = SCENE, ["mods/m.lua"] = ADDS:format "" })
     assert.equal("a:2", game:line())
     os.remove(game.folder .. "/mods/m.lua")
     assert.equal("a:1", game:save {})
@@ -126,17 +142,29 @@ describe("an option", function()
   it("has its default, or what --set gives, which a recording keeps", function()
     assert.equal("a,0.3,w:1", run({ ["m.lua"] = MOD }).lines)
     local recording = host.file("run.txt", "")
-    assert.equal("a,1,w:1", run({ ["m.lua"] = MOD }, 1, { "--set", "m.chance=1", "--record", recording }).lines)
+    assert.equal(
+      "a,1,w:1",
+      run({ ["m.lua"] = MOD }, 1, { "--set", "m.chance=1", "--record", recording }).lines
+    )
     assert.equal("a,1,w:1", run({ ["m.lua"] = MOD }, 1, { "--input", recording }).lines)
   end)
 
   it("is checked as a setting is", function()
-    assert.matches("did you mean 'm.chance'", run({ ["m.lua"] = MOD }, 1, { "--set", "m.chanse=1" }).stderr)
-    assert.matches("must be a number", run({ ["m.lua"] = MOD }, 1, { "--set", "m.chance=x" }).stderr)
+    assert.matches(
+      "did you mean 'm.chance'",
+      run({ ["m.lua"] = MOD }, 1, { "--set", "m.chanse=1" }).stderr
+    )
+    assert.matches(
+      "must be a number",
+      run({ ["m.lua"] = MOD }, 1, { "--set", "m.chance=x" }).stderr
+    )
   end)
 
   it("takes a new default from a save", function()
-    local game <close> = live.start(with_modules { ["main.lua"] = SCENE, ["mods/m.lua"] = MOD }, { "--set", "m.word=v" })
+    local game <close> = live.start(
+      with_modules { ["main.lua"] = SCENE, ["mods/m.lua"] = MOD },
+      { "--set", "m.word=v" }
+    )
     game:line()
     assert.equal("a,0.5,v:1", game:save { ["mods/m.lua"] = MOD:gsub("0.3", "0.5") })
   end)
@@ -144,14 +172,18 @@ end)
 
 describe("a mod", function()
   it("keeps saves from run to run", function()
-    local source = G .. [[return { load = function()
+    local source = G
+      .. [[return { load = function()
       local runs = (graze.storage.read "runs" or 0) + 1
       graze.storage.write("runs", runs); print(runs) end }]]
     local env = { XDG_DATA_HOME = host.folder() }
     run({ ["m.lua"] = source }, 0, { "--set", "speed=1" }, env)
     local first = host.folder(with_modules { ["main.lua"] = SCENE, ["mods/m.lua"] = source })
     for runs = 1, 2 do
-      assert.equal(runs .. "\n", host.run({ first, "--headless", "--frames", 0 }, { env = env }).stdout)
+      assert.equal(
+        runs .. "\n",
+        host.run({ first, "--headless", "--frames", 0 }, { env = env }).stdout
+      )
     end
   end)
 
@@ -162,13 +194,18 @@ describe("a mod", function()
   end)
 
   it("sets the size of the picture", function()
-    local result = run({ ["m.lua"] = "return { width = 30, height = 20 }" }, 1, { "--screenshot", "s.png" })
+    local result = run(
+      { ["m.lua"] = "return { width = 30, height = 20 }" },
+      1,
+      { "--screenshot", "s.png" }
+    )
     local picture = host.read_png(result.folder .. "/s.png")
     assert.same({ 30, 20 }, { picture.width, picture.height })
   end)
 
   it("compiles text in its own environment, or in one that it gives", function()
-    local source = "X = 1; print(load 'return X, SECRET' (), load('return X', 'n', 't', { X = 2 })()); return {}"
+    local source =
+      "X = 1; print(load 'return X, SECRET' (), load('return X', 'n', 't', { X = 2 })()); return {}"
     assert.equal("1 2", run({ ["m.lua"] = source }, 0).lines)
   end)
 
@@ -178,16 +215,23 @@ describe("a mod", function()
   end)
 
   for warning, mods in pairs {
-    ["mod 'm': graze does not read 'updat' (did you mean 'update'?)"] = { ["m.lua"] = "return { updat = print }" },
+    ["mod 'm': graze does not read 'updat' (did you mean 'update'?)"] = {
+      ["m.lua"] = "return { updat = print }",
+    },
     ["mod 'm': graze does not read 'on_frame'"] = { ["m.lua"] = "return { on_frame = print }" },
-    ["mod 'm': its levels.lua replaces nothing"] = { ["m/mod.lua"] = "return {}", ["m/levels.lua"] = "return {}" },
+    ["mod 'm': its levels.lua replaces nothing"] = {
+      ["m/mod.lua"] = "return {}",
+      ["m/levels.lua"] = "return {}",
+    },
     ["the mods 'a' and 'b' both have art/x.png; 'b' wins"] = {
       ["a/mod.lua"] = "return {}",
       ["a/art/x.png"] = "",
       ["b/mod.lua"] = "return {}",
       ["b/art/x.png"] = "",
     },
-    ["m.lua:1: a mod cannot use 'io'"] = { ["m.lua"] = "pcall(function() io.write 'x' end); return {}" },
+    ["m.lua:1: a mod cannot use 'io'"] = {
+      ["m.lua"] = "pcall(function() io.write 'x' end); return {}",
+    },
   } do
     it("is told that " .. warning, function()
       local result = run(mods)

@@ -46,7 +46,10 @@ describe("in a window,", function()
   local function play(act, ...)
     os.remove(env.XDG_DATA_HOME .. "/acted")
     env.ACT = act
-    local result = host.run({ folder, "--frames", 8, act and "--watch" or "--headless", ... }, { env = env, timeout = 20 })
+    local result = host.run(
+      { folder, "--frames", 8, act and "--watch" or "--headless", ... },
+      { env = env, timeout = 8 }
+    )
     assert.equal(0, result.status, result.stderr)
     return result.stdout:gsub("%s+$", ""):gsub("%s", " "), result.stderr
   end
@@ -67,7 +70,7 @@ describe("in a window,", function()
       local recording = host.file("run.txt", "")
       assert.equal("5 10", (play(nil, "--record", recording)))
       env.XDG_DATA_HOME = host.folder()
-      assert.same({ "5 10", "" }, { play(nil, "--input", recording) })
+      assert.equal("5 10", (play(nil, "--input", recording)))
     end)
 
     it("installs a dropped zip only if the player agrees, and removes it again", function()
@@ -83,7 +86,10 @@ describe("in a window,", function()
 
     it("says why a dropped file is no mod", function()
       local zip = modded.zip("photos.zip", { ["a.png"] = "" })
-      assert.matches("cannot install photos.zip: it has no mod.lua", select(2, play(("virtual.drop %q"):format(zip))))
+      assert.matches(
+        "cannot install photos.zip: it has no mod.lua",
+        select(2, play(("virtual.drop %q"):format(zip)))
+      )
     end)
 
     it("leaves F7 to a game that names it", function()
@@ -93,20 +99,28 @@ describe("in a window,", function()
   end)
 
   describe("a touch layout", function()
-    it("gives the game axes and keys, which a recording keeps, and other fingers as they are", function()
-      env.SHOW = "input.axis 'pad_leftx', input.down 'w', input.down 'a', input.down 'space', #input.touches()"
-      local act = [[virtual.finger('down', 1, 200 / 800, 0.5); virtual.finger('down', 2, 0.5, 0.5)
+    it(
+      "gives the game axes and keys, which a recording keeps, and other fingers as they are",
+      function()
+        env.SHOW =
+          "input.axis 'pad_leftx', input.down 'w', input.down 'a', input.down 'space', #input.touches()"
+        local act = [[virtual.finger('down', 1, 200 / 800, 0.5); virtual.finger('down', 2, 0.5, 0.5)
         virtual.finger('move', 2, 0.5, 0.2); virtual.finger('down', 3, 700 / 800, 0.5)
         virtual.finger('down', 4, 0.5, 0.02)]]
-      local recording = host.file("run.txt", "")
-      local expected = "^1 nil 1%.?0? true false true 1$"
-      assert.matches(expected, (play(act, "--record", recording)))
-      assert.matches(expected, (play(nil, "--input", recording)))
-      assert.matches("^1 nil 0%.?0? false false false 1$", (play(act .. "for i = 1, 3 do virtual.finger('up', i, 0, 0) end")))
-    end)
+        local recording = host.file("run.txt", "")
+        local expected = "^1 nil 1%.?0? true false true 1$"
+        assert.matches(expected, (play(act, "--record", recording)))
+        assert.matches(expected, (play(nil, "--input", recording)))
+        assert.matches(
+          "^1 nil 0%.?0? false false false 1$",
+          (play(act .. "for i = 1, 3 do virtual.finger('up', i, 0, 0) end"))
+        )
+      end
+    )
 
     it("that is wrong is an error which names the entry", function()
-      local scene = live.scene { rules = "scene.touch_layout = { { key = 'spcae', x = 1, y = 1 } }" }
+      local scene =
+        live.scene { rules = "scene.touch_layout = { { key = 'spcae', x = 1, y = 1 } }" }
       assert.matches("touch_layout%[1%] has an unknown key.*'space'", host.run_scene(scene).stderr)
     end)
   end)

@@ -40,10 +40,13 @@ describe("a mod has no", function()
     "getmetatable(state)",
   } do
     it(name, function()
-      local source = "local graze = require 'graze'; return { load = function(state)\nprint(%s) end }"
+      local source =
+        "local graze = require 'graze'; return { load = function(state)\nprint(%s) end }"
       local result = modded.run({ ["a.lua"] = source:format(name) }, 0)
       local is_withheld = not (name:find "SECRET" or name:find "getmetatable")
-      local warning = "graze: mods/a.lua:2: a mod cannot use '" .. name:gsub("%(''%)", "string") .. "'"
+      local warning = "graze: mods/a.lua:2: a mod cannot use '"
+        .. name:gsub("%(''%)", "string")
+        .. "'"
       assert.equal("nil", result.lines)
       assert.equal(is_withheld and warning or "", result.stderr:match "^[^;\n]*")
     end)

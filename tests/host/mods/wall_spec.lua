@@ -40,8 +40,12 @@ describe("graze.scene", function()
 
   it("does not lend the scene's right to open any path", function()
     local plain = SCENE:gsub("scene.moddable, scene.id = %b{},", "scene.id =")
-    local body = "print((pcall(graze.scene.size, %q)), (pcall(graze.scene.call, function() return graze.draw.image_size(%q) end)))"
-    assert.equal("false false", run({ ["m.lua"] = in_load(body:format(PICTURE, PICTURE)) }, 0, nil, plain).lines)
+    local body =
+      "print((pcall(graze.scene.size, %q)), (pcall(graze.scene.call, function() return graze.draw.image_size(%q) end)))"
+    assert.equal(
+      "false false",
+      run({ ["m.lua"] = in_load(body:format(PICTURE, PICTURE)) }, 0, nil, plain).lines
+    )
     assert.equal("2 1", run({}, 0, nil, (plain:gsub("data.image", ("%q"):format(PICTURE)))).lines)
   end)
 
@@ -55,7 +59,10 @@ end)
 
 describe("a patch", function()
   it("cannot have the scene open a path outside its folder", function()
-    local result = run({ ["m.lua"] = ("return { patch = { data = function(d) d.image = %q end } }"):format(PICTURE) }, 1)
+    local result = run(
+      { ["m.lua"] = ("return { patch = { data = function(d) d.image = %q end } }"):format(PICTURE) },
+      1
+    )
     assert.equal("1", result.lines)
     assert.matches("mod 'm' is switched off: .*reaches only its own files", result.stderr)
   end)
@@ -76,7 +83,8 @@ describe("load", function()
   end)
 
   it("cannot pass its code off as the scene's", function()
-    local source = "return { patch = { data = function(d) d.act = load('error [[mine]]', '@main.lua') end } }"
+    local source =
+      "return { patch = { data = function(d) d.act = load('error [[mine]]', '@main.lua') end } }"
     local result = run({ ["m.lua"] = source }, 3)
     assert.equal("1 2 3", result.lines)
     assert.matches("mod 'm' is switched off: mods/m.lua %(load%):1: mine", result.stderr)
@@ -91,11 +99,15 @@ describe("a mod's saves", function()
   end)
 
   local function files()
-    return host.execute({ "sh", "-c", "find . -type f | LC_ALL=C sort" }, { cwd = env.XDG_DATA_HOME }).stdout
+    return host.execute(
+      { "sh", "-c", "find . -type f | LC_ALL=C sort" },
+      { cwd = env.XDG_DATA_HOME }
+    ).stdout
   end
 
   it("take no name that is a path", function()
-    local body = [[for _, name in ipairs { "../secret", "/tmp/x", "a/b", "..", "", "a\0b", "a\\b", {} } do
+    local body =
+      [[for _, name in ipairs { "../secret", "/tmp/x", "a/b", "..", "", "a\0b", "a\\b", {} } do
       print((pcall(graze.storage.write, name, 1)) or (pcall(graze.storage.read, name))) end]]
     assert.equal(("false "):rep(7) .. "false", run({ ["m.lua"] = in_load(body) }, 0, env).lines)
     assert.equal("", files())
@@ -104,24 +116,36 @@ describe("a mod's saves", function()
   it("are apart from the scene's and from another mod's, whatever it calls itself", function()
     run({ ["good.lua"] = in_load "graze.storage.write('secret', 'kept')" }, 0, env)
     for _, name in ipairs { "good", "../good", ".." } do
-      local body = "print((graze.storage.read 'secret')); graze.storage.write('secret', 'lost', { file = 'good', name = 'good' })"
-      assert.equal("nil", run({ ["evil.lua"] = in_load(body, ("name = %q"):format(name)) }, 0, env).lines)
+      local body =
+        "print((graze.storage.read 'secret')); graze.storage.write('secret', 'lost', { file = 'good', name = 'good' })"
+      assert.equal(
+        "nil",
+        run({ ["evil.lua"] = in_load(body, ("name = %q"):format(name)) }, 0, env).lines
+      )
     end
-    assert.equal("kept", run({ ["good.lua"] = in_load "print((graze.storage.read 'secret'))" }, 0, env).lines)
+    assert.equal(
+      "kept",
+      run({ ["good.lua"] = in_load "print((graze.storage.read 'secret'))" }, 0, env).lines
+    )
     local expected = "evil+%2E%2E%2Fgood evil+%2E%2E evil+good good "
     assert.equal(expected, (files():gsub("%./graze/g/mod%-saves/([^/]*)/secret%.save\n", "%1 ")))
   end)
 
   it("stop at the quota, which counts earlier runs", function()
     local body = "print((graze.storage.write(%q, ('x'):rep(600000))))"
-    assert.equal("true true", run({ ["m.lua"] = in_load(body:format "a" .. body:format "a") }, 0, env).lines)
-    local result = run({ ["m.lua"] = in_load(body:format "b" .. "print((graze.storage.read 'b'))") }, 0, env)
+    assert.equal(
+      "true true",
+      run({ ["m.lua"] = in_load(body:format "a" .. body:format "a") }, 0, env).lines
+    )
+    local result =
+      run({ ["m.lua"] = in_load(body:format "b" .. "print((graze.storage.read 'b'))") }, 0, env)
     assert.equal("nil nil", result.lines)
     assert.matches("'m' would pass its quota of 64 saves and 1024 KiB", result.stderr)
   end)
 
   it("stop at 64 files", function()
-    local source = G .. "return { update = function() for i = 1, 35 do graze.storage.write(graze.frame() .. '-' .. i, 1) end end }"
+    local source = G
+      .. "return { update = function() for i = 1, 35 do graze.storage.write(graze.frame() .. '-' .. i, 1) end end }"
     modded.run({ ["m.lua"] = source }, 2, {}, { env = env })
     assert.equal(64, select(2, files():gsub("\n", "")))
   end)
@@ -131,14 +155,22 @@ describe("a mod is dropped by name, and the game goes on, if it hangs in", funct
   local HANG = "while true do end"
   for place, source in pairs {
     ["a patch"] = "return { patch = { data = function() " .. HANG .. " end } }",
-    ["a function that it patched in"] = "return { patch = { data = function(d) function d.act() " .. HANG .. " end end } }",
-    ["a metatable that it patched in"] = "return { patch = { data = function(d) d.act = setmetatable({}, { __call = function() " .. HANG .. " end }) end } }",
-    ["calls of the scene"] = G .. "return { update = function() while true do graze.scene.call(os.clock) end end }",
-    ["playing again and again"] = G .. "return { load = type, update = function(s) while true do graze.scene.load(s) end end }",
+    ["a function that it patched in"] = "return { patch = { data = function(d) function d.act() "
+      .. HANG
+      .. " end end } }",
+    ["a metatable that it patched in"] = "return { patch = { data = function(d) d.act = setmetatable({}, { __call = function() "
+      .. HANG
+      .. " end }) end } }",
+    ["calls of the scene"] = G
+      .. "return { update = function() while true do graze.scene.call(os.clock) end end }",
+    ["playing again and again"] = G
+      .. "return { load = type, update = function(s) while true do graze.scene.load(s) end end }",
     ["what load made"] = "return { update = load '" .. HANG .. "' }",
     ["load's reader"] = "load(function() return ' ' end)",
-    ["reading saves"] = G .. "return { update = function() for i = 1, math.huge do graze.storage.read('s' .. i) end end }",
-    ["writing saves"] = G .. "return { update = function() while true do pcall(graze.storage.write, 's', 1) end end }",
+    ["reading saves"] = G
+      .. "return { update = function() for i = 1, math.huge do graze.storage.read('s' .. i) end end }",
+    ["writing saves"] = G
+      .. "return { update = function() while true do pcall(graze.storage.write, 's', 1) end end }",
   } do
     it(place, function()
       local result = run({ ["bad.lua"] = source }, 3)
