@@ -71,7 +71,7 @@ function storage.write(name, value) end
 ---@field draw graze.draw Drawing. In the host only.
 ---@field audio graze.audio Sound and music. In the host only.
 ---@field map graze.map Levels. In the host only.
----@field scene table<string, any> In a mod: the scene's functions, through every wrap, and its `settings`.
+---@field scene? any In a mod: the scene's functions, through every wrap, and its `settings`.
 ---@field storage graze.storage Saved progress. In the host only.
 local graze = {}
 

@@ -7,7 +7,7 @@ local options = {}
 
 options.HELP = [[
 Usage: graze [SCENE] [options] [-- WORD...]
-       graze list | new [--mod] DIR | test [PATH] | pack DIR -o GAME
+       graze list [SCENE] | new DIR | test [PATH] | pack DIR -o GAME
 
 SCENE is a .lua file, a folder with main.lua, a .zip, or a bundled name.
 With none, graze opens the gallery of bundled scenes.
@@ -34,7 +34,7 @@ Options:
   --help, --version, --licenses
 
 Keys: F1 overlay, F2 pause, F3 step back, F4 step forward, F5 restart,
-      F6 replay, F11 fullscreen, F12 screenshot, ` console
+      F6 replay, F7 mods, F11 fullscreen, F12 screenshot, ` console
 
 Exit status: 0 done, 1 a script or its data failed, 2 wrong usage]]
 
