@@ -38,7 +38,7 @@ function scene.load(state)
     return world:add(graze.Circle(x, y, radius), fields)
   end
   state.world, state.map, state.outcome, state.frame = world, map, nil, 0
-  state.player = place(map:objects_of("start")[1], 4, { layer = "player" })
+  state.player = place(map:objects_of("start")[1], 4, { type = "character", layer = "player" })
   state.player.mask = { "wall", "turret" }
   state.shields, state.gems, state.turrets, state.spent = scene.settings.shields, 0, {}, {}
   state.dash, state.rest, state.safe, state.dx, state.dy = 0, 0, 0, 0, -1

@@ -39,10 +39,12 @@ function scene.start_level(state, level)
   map:add_to(world, { merge = true })
   state.map, state.world, state.beetles, state.coins = map, world, {}, 0
   state.next_level = levels[level + 1] and level + 1
-  state.hero = world:add(map:object("start").shape, { layer = "hero" })
+  state.hero = world:add(map:object("start").shape, { type = "character", layer = "hero" })
   for _, object in ipairs(map.objects) do
     if enemies[object.class] then
       scene.add_enemy(state, object)
+    elseif object.class == "lift" then
+      object.shape.type = "kinematic"
     end
   end
   state.home = state.hero:copy()
