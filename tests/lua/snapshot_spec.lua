@@ -230,18 +230,34 @@ describe("the format", function()
 
   it("opens version 2, with types, materials, attachments and unread hits", function()
     local bytes = host.read((FIXTURE:gsub("1.bin$", "2.bin")))
-    for _, game in ipairs { graze.restore(bytes), graze.restore(graze.snapshot(graze.restore(bytes))) } do
+    for _, game in ipairs {
+      graze.restore(bytes),
+      graze.restore(graze.snapshot(graze.restore(bytes))),
+    } do
       local world, wheel, spoke = game.world, game.wheel, game.spoke
       assert.same({ 0, 900, false }, { world.gravity_x, world.gravity_y, world.sleep })
       assert.same(
         { "kinematic", 2, 0.5, 7 + 8, 0.1, 0.2, 0.3, 0.4, true, false },
-        { wheel.type, wheel.spin, wheel.angle, wheel.mass, wheel.friction, wheel.restitution,
-          wheel.damping, wheel.gravity_scale, wheel.upright, wheel.events }
+        {
+          wheel.type,
+          wheel.spin,
+          wheel.angle,
+          wheel.mass,
+          wheel.friction,
+          wheel.restitution,
+          wheel.damping,
+          wheel.gravity_scale,
+          wheel.upright,
+          wheel.events,
+        }
       )
       wheel.angle, wheel.x = 0, 50
       assert.is_true(spoke.body == wheel and spoke.x == 60 and spoke.y == -1)
       local kind, _, wall, nx, ny, px, py, speed = world:events("ball", "wall")()
-      assert.same({ "hit", "wall", -1, 0, 100, 300, 40 }, { kind, wall.layer, nx, ny, px, py, speed })
+      assert.same(
+        { "hit", "wall", -1, 0, 100, 300, 40 },
+        { kind, wall.layer, nx, ny, px, py, speed }
+      )
     end
   end)
 

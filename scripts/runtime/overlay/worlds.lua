@@ -16,7 +16,8 @@ local LAYER_COLORS = { "#4cc9f0", "#b5e48c", "#f78fe3", "#ffb35c", "#b8a1ff", "#
 local CONTACT_COLOR, RAY_COLOR, DIMMING = "#ff5d5d", "#ffd166c0", "#00000070"
 
 local GEOMETRY_FIELDS = { "x", "y", "w", "h", "radius", "x1", "y1", "x2", "y2", "angle" }
-local BODY_FIELDS = { "id", "type", "layer", "mask", "sensor", "one_way", "fixed", "vx", "vy", "response" }
+local BODY_FIELDS =
+  { "id", "type", "layer", "mask", "sensor", "one_way", "fixed", "vx", "vy", "response" }
 
 local inspection = debug.getregistry()["graze.inspection"]
 

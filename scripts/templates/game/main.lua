@@ -18,12 +18,16 @@ local COLORS = { wall = "slategray", coin = "gold", player = "deepskyblue" }
 function scene.load(state)
   state.world = graze.World()
   for _, wall in ipairs(WALLS) do
-    state.world:add(graze.Rect(wall[1], wall[2], wall[3], wall[4]), { type = "static", layer = "wall" })
+    state.world:add(
+      graze.Rect(wall[1], wall[2], wall[3], wall[4]),
+      { type = "static", layer = "wall" }
+    )
   end
   for _, coin in ipairs(COINS) do
     state.world:add(graze.Circle(coin[1], coin[2], 10), { layer = "coin", sensor = true })
   end
-  state.player = state.world:add(graze.Circle(100, 240, 16), { type = "character", layer = "player" })
+  state.player =
+    state.world:add(graze.Circle(100, 240, 16), { type = "character", layer = "player" })
   state.score = 0
 end
 
