@@ -236,21 +236,18 @@ describe("the format", function()
     } do
       local world, wheel, spoke = game.world, game.wheel, game.spoke
       assert.same({ 0, 900, false }, { world.gravity_x, world.gravity_y, world.sleep })
-      assert.same(
-        { "kinematic", 2, 0.5, 7 + 8, 0.1, 0.2, 0.3, 0.4, true, false },
-        {
-          wheel.type,
-          wheel.spin,
-          wheel.angle,
-          wheel.mass,
-          wheel.friction,
-          wheel.restitution,
-          wheel.damping,
-          wheel.gravity_scale,
-          wheel.upright,
-          wheel.events,
-        }
-      )
+      assert.same({ "kinematic", 2, 0.5, 7 + 8, 0.1, 0.2, 0.3, 0.4, true, false }, {
+        wheel.type,
+        wheel.spin,
+        wheel.angle,
+        wheel.mass,
+        wheel.friction,
+        wheel.restitution,
+        wheel.damping,
+        wheel.gravity_scale,
+        wheel.upright,
+        wheel.events,
+      })
       wheel.angle, wheel.x = 0, 50
       assert.is_true(spoke.body == wheel and spoke.x == 60 and spoke.y == -1)
       local kind, _, wall, nx, ny, px, py, speed = world:events("ball", "wall")()

@@ -86,7 +86,8 @@ describe("a body's material", function()
     assert.same({ 20, 0.6, 0, 0, 1 }, all(box))
     box.mass, box.friction, box.restitution, box.damping, box.gravity_scale = 3, 0.1, 1.5, 2, -1
     local copy = box:copy()
-    box.mass, box.friction, box.restitution, box.damping, box.gravity_scale = nil
+    box.mass, box.friction, box.restitution, box.damping, box.gravity_scale =
+      nil, nil, nil, nil, nil
     collectgarbage()
     assert.same({ 3, 0.1, 1.5, 2, -1 }, all(copy))
     assert.same({ 20, 0.6, 0, 0, 1 }, all(box))
