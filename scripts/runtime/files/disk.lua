@@ -47,10 +47,11 @@ local swept = {}
 
 ---Removes the drafts that killed writes have left in a folder, once in a run.
 ---@param folder string
-local function sweep(folder)
+---@param has_saves boolean
+local function sweep(folder, has_saves)
   for _, name in ipairs(not swept[folder] and files.list(folder) or {}) do
     -- Release 1.0 named its drafts in the second way.
-    if name:find "^%.graze%-%d+%.draft$" or name:find "%.save%.new~*$" then
+    if name:find "^%.graze%-%d+%.draft$" or has_saves and name:find "%.save%.new~*$" then
       os.remove(path.join(folder, name))
     end
   end
@@ -84,7 +85,7 @@ end
 function disk.replace(file, bytes)
   local folder = path.folder(file)
   disk.make_folders(folder)
-  sweep(folder)
+  sweep(folder, path.ending(file) == "save")
   local draft = path.join(folder, (".graze-%d.draft"):format(files.process_id()))
   while true do
     local written, problem = write_whole(draft, bytes)

@@ -3,7 +3,7 @@ local live = require "tests.support.live"
 local modded = require "tests.support.modded"
 
 local run = modded.run
-local QUICK = { "--time-limit", 0.3 }
+local QUICK = { "--time-limit", 0.1 }
 local SMALL = { "--time-limit", 30, "--memory-limit", 64 }
 
 -- The mod makes x grow by 10, until its mistake on line 2 of frame 3.

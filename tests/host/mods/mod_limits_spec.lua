@@ -55,7 +55,9 @@ describe("a mod's assets", function()
     assert.equal("", modded.run(user, 1, SMALL, options(LARGE)).stderr)
   end)
 
-  it("leave the scene room for its own, however many they are", function()
+  -- It writes 16,000 files.
+  local long = os.getenv "GRAZE_LONG" and it or function() end
+  long("leave the scene room for its own, however many they are", function()
     local greedy = [[return { load = function()
       local count = 0
       while pcall(require("graze").draw.image_size, "NAME/" .. count + 1 .. ".png") do count = count + 1 end
@@ -134,7 +136,12 @@ describe("marks that are quick to record and slow to paint", function()
   it("switch their mod off, and the screenshot is taken without it", function()
     local mods =
       { ["bad.lua"] = mod(rings(50000)), ["z.lua"] = mod "draw.rect(0, 0, 9, 9, 'blue')" }
-    local result = modded.run(mods, 1, { "--screenshot", "s.png" }, { scene = SCENE })
+    local result = modded.run(
+      mods,
+      1,
+      { "--screenshot", "s.png", "--time-limit", 0.3 },
+      { scene = SCENE }
+    )
     assert_off(result, "1", COMPLAINT)
     local picture = host.read_png(result.folder .. "/s.png")
     assert.same({ "#00ff00", "#0000ff" }, { picture:color(400, 0), picture:color(4, 4) })
@@ -143,7 +150,7 @@ describe("marks that are quick to record and slow to paint", function()
   it("switch their mod off in a window", function()
     local display <close> = host.display()
     local files = { ["main.lua"] = SCENE, ["mods/bad.lua"] = mod(rings(50000)) }
-    local game <close> = live.start(files, {}, { env = display.env })
+    local game <close> = live.start(files, { "--time-limit", 0.3 }, { env = display.env })
     game:says("mod 'bad' is switched off: " .. COMPLAINT)
     game:prints("^20$")
   end)
