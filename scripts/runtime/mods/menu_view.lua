@@ -3,6 +3,7 @@ local draw = require "runtime.api.draw"
 local style = require "runtime.overlay.style"
 local menu = require "runtime.mods.menu"
 local mod_list = require "runtime.mods.mod_list"
+local path = require "runtime.util.path"
 
 local MARGIN, HEADER, FOOTER, MOD_HEIGHT, OPTION_HEIGHT, GAP = 24, 60, 40, 60, 32, 4
 local CENTER = { align = "center", valign = "middle", size = 15 }
@@ -70,8 +71,11 @@ local function draw_mod(mod, y, width)
   local x = left + 12 + draw.text_size(name, { size = 18 })
   draw.text(style.clip(facts:gsub("%s%s+", "   "), 70), x, y + 9, style.faint, { size = 13 })
   local wrap = width - left - MARGIN - 8
-  local text =
-    style.clip(why and "Off: " .. why or status.description or "", math.floor(wrap / 3.6))
+  -- The folder would leave no room for the cause.
+  local folder = (path.folder(mod.label) .. "/"):gsub("%p", "%%%0")
+  local whole = why and "Off: " .. why:gsub("^" .. folder, "") or status.description or ""
+  local text = style.clip(whole, math.floor(wrap / 3.6))
+  text = #text < #whole and text .. "…" or text
   draw.text(text, left, y + 27, why and style.bad or style.faint, { size = 12, wrap = wrap })
 end
 
