@@ -23,7 +23,7 @@ TEST_APT := lua5.4 lua-busted lua-filesystem lua-system libcmocka-dev libgmp-dev
 MAKEFLAGS += --no-print-directory
 
 # Each area adds its libraries and rules in a file of its own, before the rules that use them.
-RULES := $(addprefix mk/,compile.mk setup.mk test.mk measure.mk lint.mk install.mk ports.mk)
+RULES := $(addprefix mk/,compile.mk setup.mk test.mk measure.mk lint.mk install.mk ports.mk test-ports.mk)
 include mk/flags.mk $(if $(GRAZE_PORT),mk/ports/common.mk mk/ports/$(GRAZE_PORT).mk)
 include $(filter-out mk/flags.mk $(RULES),$(sort $(wildcard mk/*.mk))) $(RULES)
 

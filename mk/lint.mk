@@ -1,17 +1,19 @@
 # Formatters and linters. FILES="a b" limits them to some files or folders.
 
 CHECKS := lint-includes lint-cycles lint-c-format lint-lua-format lint-lua lint-shell lint-types \
-	lint-tidy
+	lint-tidy lint-web lint-web-types
 .PHONY: format lint $(CHECKS)
 
-FILES ?= $(wildcard src scripts tests tools .ci *.rockspec)
-C_FILES = $(call files_under,$(FILES),\( -name '*.[ch]' -o -name '*.cpp' \))
+FILES ?= $(wildcard src scripts tests tools web .ci *.rockspec)
+C_FILES = $(call files_under,$(FILES),\( -name '*.[ch]' -o -name '*.cpp' \) ! -path 'web/*')
 LUA_FILES = $(call files_under,$(FILES),-name '*.lua' ! -path 'tests/fixtures/*')
-SHELL_FILES = $(call files_under,$(FILES),\( -name '*.sh' -o -path '.ci/*' \))
+WEB_FILES = $(filter web web/%,$(FILES))
+SHELL_FILES = $(call files_under,$(FILES),\( -name '*.sh' -o -path '.ci/*' \) ! -path 'web/*')
 
-format: setup-lint ## format the C and Lua sources (FILES=...)
+format: setup-lint ## format the sources (FILES=...)
 	@$(if $(C_FILES),clang-format -i $(C_FILES))
 	@$(if $(LUA_FILES),stylua $(LUA_FILES))
+	@$(if $(WEB_FILES),cd web && npx biome check --write --linter-enabled=false)
 
 lint: setup-lint ## run the format checks, the linters and the type check (FILES=...)
 	@$(MAKE) -k $(PARALLEL) $(CHECKS)
@@ -33,6 +35,12 @@ lint-lua:
 
 lint-shell:
 	@$(if $(SHELL_FILES),shellcheck $(SHELL_FILES))
+
+lint-web:
+	@$(if $(WEB_FILES),cd web && npx biome ci --error-on-warnings --colors=off)
+
+lint-web-types:
+	@$(if $(WEB_FILES),cd web && npx tsc)
 
 # Types are checked for all of scripts/ at once, as each file draws on the others.
 lint-types:

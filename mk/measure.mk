@@ -29,6 +29,7 @@ $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(BUILD)/libgraze.a
 
 bench: setup-bench ## set up and run the benchmarks beside their peers (T=area ARGS=row)
 	$(if $(BENCHMARKS),,$(error no benchmark has "$(T)" in its path))
+	$(if $(findstring browser,$(BENCHMARKS)),@$(NEED) chromium && $(MAKE) site)
 	@$(MAKE) run-benchmarks
 
 run-benchmarks: $(if $(wildcard src/host/main.c),all,module) $(BENCH_PROGRAMS) $(TEST_TOOLS)

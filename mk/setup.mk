@@ -15,7 +15,7 @@ setup-test:
 setup-clang: setup-test
 	@$(NEED) clang libclang-rt-dev llvm
 
-setup-lint: setup-test
+setup-lint: setup-test setup-node
 	@$(NEED) clang-format clang-tidy lua-check shellcheck libchipmunk-dev
 	@tools/need-linters.sh '$(LINTERS)'
 

@@ -149,7 +149,8 @@ bool os_real_path(const char *path, OsPath *out);
 /* The running program's own file. */
 bool os_program_path(OsPath *out);
 
-/* Where this user's programs keep their data. It may not exist yet. */
+/* Where this user's programs keep their data: XDG_DATA_HOME, or the system's own place. It may not
+ * exist yet. */
 bool os_data_folder(OsPath *out);
 
 /* Makes an empty file with a new name. */

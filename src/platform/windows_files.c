@@ -175,7 +175,8 @@ bool os_program_path(OsPath *out)
 bool os_data_folder(OsPath *out)
 {
     WidePath folder;
-    return is_whole(GetEnvironmentVariableW(L"APPDATA", folder.text, PATH_LENGTH)) &&
+    return (is_whole(GetEnvironmentVariableW(L"XDG_DATA_HOME", folder.text, PATH_LENGTH)) ||
+            is_whole(GetEnvironmentVariableW(L"APPDATA", folder.text, PATH_LENGTH))) &&
            narrow(folder.text, out);
 }
 

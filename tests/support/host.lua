@@ -6,7 +6,7 @@ local host = {}
 
 host.root = lfs.currentdir()
 host.build = os.getenv("GRAZE_BUILD") or host.root .. "/build"
-host.binary = host.build .. "/graze"
+host.binary = os.getenv("GRAZE_BINARY") or host.build .. "/graze"
 host.sleep = system.sleep
 host.now = system.monotime
 

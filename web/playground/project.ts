@@ -3,6 +3,9 @@ import { download } from "../runtime/download";
 import type { Files } from "../runtime/files";
 import { type Contents, TEXT_FILE, type Template } from "./template";
 
+/** The page stands still while a scene loads, so an endless load must end soon. */
+const LOAD_SECONDS = 5;
+
 export interface Changes {
   /** The files that were edited or added. */
   texts: Record<string, string>;
@@ -57,7 +60,9 @@ export class Project {
   /** The command line that runs it. */
   args(): string[] {
     const { main } = this.template;
-    return /_test\.lua$/i.test(main) ? ["test", main, "--update"] : [main];
+    return /_test\.lua$/i.test(main)
+      ? ["test", main, "--update"]
+      : [main, "--load-limit", `${LOAD_SECONDS}`];
   }
 
   edit(path: string, text: string): void {

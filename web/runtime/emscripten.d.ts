@@ -2,7 +2,7 @@
 declare module "graze-wasm" {
   export interface FileSystem {
     chdir(path: string): void;
-    close(stream: { path: string; isWrite: boolean }): void;
+    close(stream: { path: string; flags: number }): void;
     isDir(mode: number): boolean;
     mkdirTree(path: string): void;
     readdir(path: string): string[];

@@ -6,6 +6,9 @@ export type Files = Map<string, Uint8Array | string>;
 /** A file's new bytes, or null if it is gone. */
 export type FileChange = [path: string, bytes: Uint8Array | null];
 
+/** O_WRONLY and O_RDWR. */
+const WRITE_FLAGS = 3;
+
 const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/"));
 
 export function writeFile(fs: FileSystem, path: string, data: Uint8Array | string): void {
@@ -50,7 +53,7 @@ export function watchFolder(
   const { close, rename, unlink } = fs;
   fs.close = (stream) => {
     close(stream);
-    if (stream.isWrite) touch(stream.path);
+    if (stream.flags & WRITE_FLAGS) touch(stream.path);
   };
   fs.rename = (from, to) => {
     rename(from, to);

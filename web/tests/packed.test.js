@@ -19,6 +19,7 @@ function scene.update(state)
   for _, key in ipairs { "d", "space", "pad_a" } do
     if input.pressed(key) then print("pressed " .. key) end
   end
+  if input.released("pad_a") then print("released pad_a") end
   if input.pressed("mouse1") then print(("click %.0f %.0f"):format(input.pointer())) end
   if #input.touches() == 2 and not state.two then state.two = true print("two fingers") end
   if input.axis("pad_leftx") < -0.99 and not state.left then state.left = true print("left") end
@@ -133,6 +134,10 @@ test("reads a gamepad", async (t) => {
   await showsColor(page, 700, 300, "ff8000");
   await page.evaluate(() => Object.assign(window.pad.buttons[0], { pressed: true, value: 1 }));
   await printed("pressed pad_a");
+  // SDL takes the first reading of a stick for its place at rest.
+  await page.evaluate(() => window.pad.axes.fill(-0.02, 0, 1));
+  await page.evaluate(() => Object.assign(window.pad.buttons[0], { pressed: false, value: 0 }));
+  await printed("released pad_a");
   await page.evaluate(() => window.pad.axes.fill(-1, 0, 1));
   await printed("left");
 });

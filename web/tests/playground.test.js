@@ -101,7 +101,7 @@ test("marks an error on its line until it is fixed", async (t) => {
     assert.equal(marked.join(""), wrong);
     await replace(scene("a"));
     await page.locator(".cm-lintRange-error").first().waitFor({ state: "detached" });
-    assert.equal(await page.locator("#problems").innerText(), "");
+    await until(async () => (await page.locator("#problems").innerText()) === "");
   }
 });
 

@@ -1,0 +1,35 @@
+# Tests on other systems: the browser, Windows under wine, arm64 under qemu, and macOS's compiler.
+
+.PHONY: test-ports setup-ports
+
+PORT_SPECS := $(wildcard tests/ports/*_spec.lua)
+WEB_TESTS := $(wildcard web/tests/*.test.js)
+
+# Wine keeps its pretended drive here, and offers no download of .NET or a browser.
+WINE_ENV = WINEPREFIX='$(BUILT)/wine' WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LC_ALL=C.UTF-8
+ZIG := $(abspath build/zig)
+
+setup-ports: setup-test
+	@$(NEED) chromium wine wine64 qemu-user binutils
+	@test -x $(ZIG)/bin/zig || micromamba create --quiet -y -p $(ZIG) -c conda-forge zig=0.15.2
+
+# With the server kept running, a program starts in a tenth of the time.
+define with_wine
+@env -u DISPLAY $(WINE_ENV) sh -c 'mkdir -p "$$WINEPREFIX"; wineserver -p60; wineboot --init' >/dev/null 2>&1
+endef
+
+test-ports: RESULTS = $(BUILD)/results-ports
+test-ports: setup-ports site windows portable arm64 ## test the browser, Windows and the other ports
+	$(with_wine)
+	$(call run_tests,$(call chosen,$(PORT_SPECS) $(WEB_TESTS) $(addprefix wine/,$(filter tests/host/%,$(SPECS)))))
+
+run/tests/ports/%_spec.lua: all FORCE
+	@$(WINE_ENV) ZIG=$(ZIG)/bin/zig $(RUN_TEST) $(BUSTED) $(@:run/%=%)
+
+# A test with the tag #posix is about signals, pipes or the like, or loads a Linux library.
+run/wine/%_spec.lua: all $(TEST_TOOLS) FORCE
+	@$(WINE_ENV) GRAZE_BINARY='$(CURDIR)/tests/support/wine.sh' $(RUN_TEST) $(BUSTED) \
+		--exclude-tags=posix $*_spec.lua
+
+run/web/%.test.js: all FORCE
+	@$(RUN_TEST) node --test-reporter=tap $(@:run/%=%)
