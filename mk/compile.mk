@@ -5,6 +5,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 CORE_OBJECTS := $(call objects_of,$(call files_under,$(addprefix src/,base geom broadphase world mover step nav),-name '*.c'))
 BIND_OBJECTS := $(call objects_of,$(call files_under,src/bind,-name '*.c'))
+MODULE_OBJECTS := $(BIND_OBJECTS) $(CORE_OBJECTS) $(BUILD)/obj/ffi_script.o
 HOST_SOURCES := $(call files_under,src/host,-name '*.c')
 PLATFORM_OBJECTS := $(call objects_of,$(wildcard $(PLATFORM_$(SYSTEM):%=src/platform/%.c)))
 GENERATED_OBJECTS := $(BUILD)/obj/embedded_files.o $(BUILD)/obj/host_modules.o
@@ -21,7 +22,7 @@ $(BUILD)/graze: $(HOST_OBJECTS) $(BIND_OBJECTS) $(CORE_OBJECTS)
 endif
 
 # Not linked with Lua: the interpreter that loads the module supplies it.
-$(BUILD)/graze.so: $(BIND_OBJECTS) $(CORE_OBJECTS) mk/module.map
+$(BUILD)/graze.so: $(MODULE_OBJECTS) mk/module.map
 	$(LINK) -shared -Wl,--version-script=mk/module.map $(filter %.o,$^) -lm
 
 $(BUILD)/obj/src/bind/%.o: LAYER_FLAGS = $(BIND_FLAGS)
@@ -48,6 +49,6 @@ $(BUILD)/obj/host_modules.c: FORCE
 	@$(call update,tools/list-host-modules.sh $(HOST_SOURCES))
 
 $(BUILD)/obj/flags: FORCE
-	@$(call update,echo '$(CC) $(ALL_CFLAGS) $(LDFLAGS)')
+	@$(call update,echo '$(CC) $(ALL_CFLAGS) $(LUA_CFLAGS) $(LDFLAGS)')
 
 -include $(call files_under,$(BUILD)/obj,-name '*.d')

@@ -7,6 +7,7 @@ BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 DATADIR ?= $(PREFIX)/share/graze
 MODULEDIR ?= $(PREFIX)/lib/lua/5.4
+SCRIPTDIR ?= $(PREFIX)/share/lua/5.4
 TYPES := $(wildcard scripts/types/*.lua)
 
 install: install-module $(BUILD)/graze ## install the program, the module, and what runtimes are built (PREFIX= DESTDIR=)
@@ -17,12 +18,15 @@ install: install-module $(BUILD)/graze ## install the program, the module, and w
 	$(if $(wildcard $(RUNTIMES)),cp -R $(RUNTIMES)/. '$(DESTDIR)$(DATADIR)/runtimes')
 
 install-module: module
-	install -d '$(DESTDIR)$(MODULEDIR)'
+	install -d '$(DESTDIR)$(MODULEDIR)' '$(DESTDIR)$(SCRIPTDIR)/graze'
+	install -m 644 $(MODULE_SCRIPTS) '$(DESTDIR)$(SCRIPTDIR)/graze'
 	install -m 755 $(BUILD)/graze.so '$(DESTDIR)$(MODULEDIR)'
 
 uninstall: ## remove what install put in place
 	rm -f '$(DESTDIR)$(BINDIR)/graze' '$(DESTDIR)$(MANDIR)/man1/graze.1' \
 		'$(DESTDIR)$(MODULEDIR)/graze.so' $(TYPES:scripts/%='$(DESTDIR)$(DATADIR)/%')
+	rm -f $(MODULE_SCRIPTS:scripts/module/%='$(DESTDIR)$(SCRIPTDIR)/%')
+	@rmdir '$(DESTDIR)$(SCRIPTDIR)/graze' 2>/dev/null || true
 	rm -rf $(foreach name,linux windows web,'$(DESTDIR)$(DATADIR)/runtimes/$(name)')
 	@rmdir '$(DESTDIR)$(DATADIR)/runtimes' 2>/dev/null || true
 	@rmdir '$(DESTDIR)$(DATADIR)/types' '$(DESTDIR)$(DATADIR)' 2>/dev/null || true

@@ -4,7 +4,7 @@ CHECKS := lint-includes lint-cycles lint-c-format lint-lua-format lint-lua lint-
 	lint-tidy lint-web lint-web-types
 .PHONY: format lint $(CHECKS)
 
-FILES ?= $(wildcard src scripts tests tools web .ci *.rockspec)
+FILES ?= $(wildcard src scripts tests tools web examples .ci *.rockspec)
 C_FILES = $(call files_under,$(FILES),\( -name '*.[ch]' -o -name '*.cpp' \) ! -path 'web/*')
 LUA_FILES = $(call files_under,$(FILES),-name '*.lua' ! -path 'tests/fixtures/*')
 WEB_FILES = $(filter web web/%,$(FILES))

@@ -22,5 +22,5 @@ setup-lint: setup-test setup-node
 setup-bench: setup-test
 	@$(NEED) $(TEST_APT) $(BENCH_APT)
 
-setup-install-test: setup-lint
+setup-install-test: setup-lint setup-luajit
 	@$(NEED) git luarocks groff-base

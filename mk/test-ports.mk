@@ -3,6 +3,8 @@
 .PHONY: test-ports setup-ports
 
 PORT_SPECS := $(wildcard tests/ports/*_spec.lua)
+PORTED_SPECS := $(addprefix wine/,$(filter tests/host/%,$(SPECS))) \
+	$(addprefix luajit/,$(filter tests/lua/%,$(SPECS)))
 WEB_TESTS := $(wildcard web/tests/*.test.js)
 
 # Wine keeps its pretended drive here, and offers no download of .NET or a browser.
@@ -10,7 +12,7 @@ WINE_ENV = WINEPREFIX='$(BUILT)/wine' WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,ms
 ZIG := $(abspath build/zig)
 
 setup-ports: setup-test
-	@$(NEED) chromium wine wine64 qemu-user binutils
+	@$(NEED) chromium wine wine64 qemu-user binutils love
 	@test -x $(ZIG)/bin/zig || micromamba create --quiet -y -p $(ZIG) -c conda-forge zig=0.15.2
 
 # With the server kept running, a program starts in a tenth of the time.
@@ -19,17 +21,23 @@ define with_wine
 endef
 
 test-ports: RESULTS = $(BUILD)/results-ports
-test-ports: setup-ports site windows portable arm64 ## test the browser, Windows and the other ports
+test-ports: setup-ports site windows portable arm64 love ## test the browser, Windows and the other ports
 	$(with_wine)
-	$(call run_tests,$(call chosen,$(PORT_SPECS) $(WEB_TESTS) $(addprefix wine/,$(filter tests/host/%,$(SPECS)))))
+	$(call run_tests,$(call chosen,$(PORT_SPECS) $(WEB_TESTS) $(PORTED_SPECS)))
 
 run/tests/ports/%_spec.lua: all FORCE
 	@$(WINE_ENV) ZIG=$(ZIG)/bin/zig $(RUN_TEST) $(BUSTED) $(@:run/%=%)
 
-# A test with the tag #posix is about signals, pipes or the like, or loads a Linux library.
+# A test with the tag #linux needs signals, X11, names that differ only in case, or a Linux library.
 run/wine/%_spec.lua: all $(TEST_TOOLS) FORCE
 	@$(WINE_ENV) GRAZE_BINARY='$(CURDIR)/tests/support/wine.sh' $(RUN_TEST) $(BUSTED) \
-		--exclude-tags=posix $*_spec.lua
+		--exclude-tags=linux $*_spec.lua
 
 run/web/%.test.js: all FORCE
 	@$(RUN_TEST) node --test-reporter=tap $(@:run/%=%)
+
+# A test with the tag #lua54 is about integers, which LuaJIT lacks.
+run/luajit/%_spec.lua: FORCE
+	@LUA_PATH='$(CURDIR)/?.lua;$(BUILT)/love/?.lua;;' LUA_CPATH='$(BUILT)/love/?.so;;' $(RUN_TEST) \
+		luajit -l tests.support.luajit tests/support/busted.lua -o plainTerminal \
+		--exclude-tags=lua54 $*_spec.lua

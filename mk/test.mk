@@ -17,7 +17,7 @@ SUPPORT_OBJECTS := $(call objects_of,$(wildcard tests/c/support/*.c))
 TEST_LUA = $(if $(SANITIZE),$(BUILD)/tests/support/lua,$(LUA))
 TEST_TOOLS := $(BUILD)/tests/support/png.so $(if $(SANITIZE),$(BUILD)/tests/support/lua)
 BUILT := $(abspath $(BUILD))
-TEST_ENV = GRAZE_BUILD='$(BUILT)' LUA_PATH_5_4='$(CURDIR)/?.lua;$(CURDIR)/?/init.lua;;' \
+TEST_ENV = GRAZE_BUILD='$(BUILT)' LUA_PATH_5_4='$(CURDIR)/?.lua;$(CURDIR)/?/init.lua;$(CURDIR)/scripts/module/?.lua;;' \
 	LUA_CPATH_5_4='$(BUILT)/?.so;;' UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
 	ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 \
 	LSAN_OPTIONS='suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0'

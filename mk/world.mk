@@ -3,7 +3,7 @@ BENCH_APT += libchipmunk-dev libbox2d-dev g++ luajit
 
 PEERS := $(BUILD)/tests/bench/world
 PEER_OBJECTS := $(BUILD)/obj/tests/bench/world
-BENCH_PROGRAMS += $(PEERS)/c_grid $(PEERS)/chipmunk $(PEERS)/box2d
+BENCH_PROGRAMS += luajit-module $(PEERS)/c_grid $(PEERS)/chipmunk $(PEERS)/box2d
 
 $(PEERS)/c_grid: $(PEER_OBJECTS)/c_grid.o $(PEER_OBJECTS)/peer.o
 	$(LINK) $^ -lm

@@ -3,6 +3,7 @@
 override SYSTEM := web
 override CC := emcc
 override AR := emar
+override CPPFLAGS += -msimd128
 PROGRAM = graze.js
 PIC :=
 RUNTIME = $(RUNTIMES)/web/graze.js

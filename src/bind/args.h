@@ -3,10 +3,8 @@
 #ifndef GRAZE_BIND_ARGS_H
 #define GRAZE_BIND_ARGS_H
 
+#include "bind/luajit.h"
 #include "geom/shape.h"
-
-#include <lauxlib.h>
-#include <lua.h>
 
 /* Pushes "radius must be 0 or more, got -5" or the like, for a value that failed a check. */
 const char *push_number_complaint(lua_State *L, int index, const char *name);

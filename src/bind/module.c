@@ -1,6 +1,7 @@
 #include "bind/module.h"
 
 #include "bind/elementary.h"
+#include "bind/luajit_ffi.h"
 #include "bind/shape/collide.h"
 #include "bind/shape/shape_metatable.h"
 #include "bind/shape/shape_methods.h"
@@ -24,5 +25,6 @@ int luaopen_graze(lua_State *L)
     luaL_setfuncs(L, elementary_functions, 0);
     luaL_setfuncs(L, other_functions, 0);
     register_world(L);
+    install_ffi(L);
     return 1;
 }

@@ -8,6 +8,8 @@ local SLOW = 0.15 -- a peer whose frame takes longer runs once
 
 -- A peer runs with each of its settings, and the fastest counts.
 local GRAZE = { command = "lua5.4 " .. FOLDER .. "graze.lua" }
+local GRAZE_JIT =
+  { command = ("LUA_CPATH='%s/luajit/?.so' luajit %sgraze.lua"):format(BUILD, FOLDER) }
 local C_GRID = { name = "bare C grid", command = "c_grid", settings = { 12, 14, 16, 20 } }
 local CHIPMUNK = { name = "Chipmunk", command = "chipmunk", settings = { 0, 24 } }
 local CHIPMUNK_RAYS = { name = "Chipmunk", command = "chipmunk", settings = { 0, 16, 32, 48 } }
@@ -33,7 +35,7 @@ local SAME_ANSWER_AS = { scripted = "swarm", events = "swarm", memory = "swarm" 
 
 local function measure(who, workload, count, setting)
   local base = SAME_ANSWER_AS[workload] or workload
-  local name = who == GRAZE and workload or base
+  local name = (who == GRAZE or who == GRAZE_JIT) and workload or base
   local command = ("%s %s %d %s"):format(who.command, name, count, setting or "")
   local pipe = assert(io.popen(command))
   local figure, answer = pipe:read("a"):match("^(%S+) ?(.-)\n")
@@ -80,12 +82,12 @@ local function title_of(workload, count)
 end
 
 -- Each rival is { peer[, workload, count], target = , name = }.
-local function compare(workload, count, rivals)
-  local title = title_of(workload, count)
+local function compare(workload, count, rivals, own)
+  local title = title_of(workload, count) .. (own and " in LuaJIT" or "")
   if not bench.wanted(title) then
     return
   end
-  local entrants = { { GRAZE, workload, count } }
+  local entrants = { { own or GRAZE, workload, count } }
   for i, rival in ipairs(rivals) do
     entrants[i + 1] = { rival[1], rival[2] or workload, rival[3] or count }
   end
@@ -114,6 +116,7 @@ for _, count in ipairs({ 10000, 100000 }) do
 end
 compare("swarm", 1000000, { { GRAZE, "swarm", 100000, target = 0.067 }, { C_GRID } })
 compare("scripted", 100000, { { LUA, target = 5 }, { LUAJIT } })
+compare("scripted", 100000, { { LUAJIT, target = 2 } }, GRAZE_JIT)
 for _, workload in ipairs({ "mixed", "clump" }) do
   local swarm = { GRAZE, "swarm", 100000, target = 0.34 }
   compare(workload, 100000, { swarm, { CHIPMUNK, target = 2 }, { BOX2D } })

@@ -25,7 +25,11 @@ end
 -- A repository of the working tree as it stands, committed or not.
 local function copy_checkout()
   local copy = host.folder()
-  shell(host.root, 'tar -c --exclude=./build --exclude=./.git . | tar -x -C "$1"', copy)
+  shell(
+    host.root,
+    'tar -c --exclude=./build --exclude=./.git --exclude=node_modules . | tar -x -C "$1"',
+    copy
+  )
   shell(copy, "git init -q && git add -A && git -c user.name=t -c user.email=t commit -qm copy")
   return copy
 end
@@ -172,4 +176,21 @@ describe("luarocks make", function()
       assert_module_works(tree .. "/lib/lua/5.4")
     end
   )
+
+  it("installs it for LuaJIT, with graze.bump", function()
+    local origin, tree = copy_checkout(), host.folder()
+    local script = 'luarocks --lua-version=5.1 --tree="$1" make LUA_INCDIR="$2"'
+    shell(
+      origin,
+      script,
+      tree,
+      shell(origin, "pkg-config --variable=includedir luajit"):match("%S+")
+    )
+    remove(origin)
+    local use = [[local world = require("graze.bump").newWorld()
+      world:add("box", 0, 0, 10, 10) world:add("floor", 0, 30, 10, 10)
+      print((select(2, world:move("box", 0, 99))))]]
+    local run = 'LUA_CPATH="lib/lua/5.1/?.so" LUA_PATH="share/lua/5.1/?.lua" luajit -e "$1"'
+    assert.equal("20\n", shell(tree, run, use))
+  end)
 end)

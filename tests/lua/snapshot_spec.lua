@@ -9,16 +9,25 @@ local function copied(value, names)
   return graze.restore(graze.snapshot(value, names), names)
 end
 
+-- In arithmetic that LuaJIT has too.
+local function xor(a, b)
+  local result, bit = 0, 1
+  while a > 0 or b > 0 do
+    result, a, b, bit = result + (a + b) % 2 * bit, math.floor(a / 2), math.floor(b / 2), bit * 2
+  end
+  return result
+end
+
 -- Puts the header and a right checksum round a payload.
 local function sealed(payload, version)
   local bytes, sum = "GRZS" .. string.char(version or 2) .. payload, 0xffffffff
   for i = 1, #bytes do
-    sum = sum ~ bytes:byte(i)
+    sum = xor(sum, bytes:byte(i))
     for _ = 1, 8 do
-      sum = (sum >> 1) ~ (sum & 1) * 0xedb88320
+      sum = xor(math.floor(sum / 2), sum % 2 * 0xedb88320)
     end
   end
-  return bytes .. string.pack("<I4", sum ~ 0xffffffff)
+  return bytes .. string.pack("<I4", 0xffffffff - sum)
 end
 
 local function events_of(world)
@@ -30,7 +39,7 @@ local function events_of(world)
 end
 
 describe("a snapshot", function()
-  it("keeps every plain value, and whether a number is an integer", function()
+  it("keeps every plain value, and whether a number is an integer #lua54", function()
     local values =
       { true, false, 0, -1, 1.0, 0.1, math.maxinteger, math.mininteger, math.huge, "", "a\0\255" }
     for _, value in ipairs(values) do
@@ -109,7 +118,10 @@ describe("a snapshot", function()
     for i = 1, 60 do
       local fields = { vx = i * 37 % 200 - 100, vy = i * 53 % 200 - 100, sensor = i % 5 == 0 }
       fields.response = ({ "cross", "bounce", "slide" })[i % 3 + 1]
-      world:add(shapes.one_of_each()[i % 5 + 1]:translate(i % 8 * 12, i // 8 * 12), fields)
+      world:add(
+        shapes.one_of_each()[i % 5 + 1]:translate(i % 8 * 12, math.floor(i / 8) * 12),
+        fields
+      )
     end
     local function play(one, frames)
       local log = {}
@@ -156,10 +168,10 @@ describe("a snapshot", function()
       io.write(graze.snapshot(value))
     ]]
     )
-    local first = host.execute({ arg[-1], script }, { cwd = host.root })
+    local first = host.execute({ host.lua, script }, { cwd = host.root })
     assert.equal(0, first.status)
     assert.is_true(#first.stdout > 2000)
-    assert.equal(first.stdout, host.execute({ arg[-1], script }, { cwd = host.root }).stdout)
+    assert.equal(first.stdout, host.execute({ host.lua, script }, { cwd = host.root }).stdout)
   end)
 
   it("stores functions and metatables by name", function()
@@ -271,7 +283,7 @@ describe("the format", function()
       raises(
         "damaged",
         graze.restore,
-        bytes:sub(1, at - 1) .. string.char(bytes:byte(at) ~ 4) .. bytes:sub(at + 1)
+        bytes:sub(1, at - 1) .. string.char(xor(bytes:byte(at), 4)) .. bytes:sub(at + 1)
       )
     end
   end)

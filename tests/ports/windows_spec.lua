@@ -97,7 +97,8 @@ describe("graze.exe", function()
       "..\\main.lua",
       "CON",
     } do
-      local source = "print(pcall(require, %q)) print(pcall(require('graze').map.load, %q)) return {}"
+      local source =
+        "print(pcall(require, %q)) print(pcall(require('graze').map.load, %q)) return {}"
       local folder = host.folder {
         ["main.lua"] = "return {}",
         ["mod/mod.lua"] = source:format(name:gsub("%.lua$", ""), name),

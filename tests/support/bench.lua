@@ -7,7 +7,7 @@ local UNITS = { { 1, "s" }, { 1e-3, "ms" }, { 1e-6, "us" }, { 1e-9, "ns" } }
 function bench.median(values)
   local sorted = table.move(values, 1, #values, 1, {})
   table.sort(sorted)
-  return (sorted[(#sorted + 1) // 2] + sorted[#sorted // 2 + 1]) / 2
+  return (sorted[math.ceil(#sorted / 2)] + sorted[math.floor(#sorted / 2) + 1]) / 2
 end
 
 -- The median CPU time of a call, in seconds.

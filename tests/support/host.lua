@@ -7,6 +7,7 @@ local host = {}
 host.root = lfs.currentdir()
 host.build = os.getenv("GRAZE_BUILD") or host.root .. "/build"
 host.binary = os.getenv("GRAZE_BINARY") or host.build .. "/graze"
+host.lua = rawget(_G, "jit") and "luajit" or arg[-1]
 host.sleep = system.sleep
 host.now = system.monotime
 
@@ -31,8 +32,9 @@ end
 
 -- The bytes of a file, or nil.
 function host.read(path)
-  local file <close> = io.open(path, "rb")
-  return file and file:read("a")
+  local file = io.open(path, "rb")
+  local bytes = file and file:read("*a")
+  return file and file:close() and bytes
 end
 
 function host.make_folder(path)
@@ -45,8 +47,9 @@ end
 -- Writes a file, and the folders that lead to it. Returns the path.
 function host.write(path, bytes)
   host.make_folder(path:match("^(.+)/") or ".")
-  local file <close> = assert(io.open(path, "wb"))
+  local file = assert(io.open(path, "wb"))
   assert(file:write(bytes))
+  assert(file:close())
   return path
 end
 
@@ -265,7 +268,7 @@ end
 function host.write_png(path, width, height, paint)
   local pixels = {}
   for i = 0, width * height - 1 do
-    local r, g, b, a = paint(i % width, i // width)
+    local r, g, b, a = paint(i % width, math.floor(i / width))
     pixels[i + 1] = string.char(r, g, b, a or 255)
   end
   require("tests.support.png").write(host.write(path, ""), width, height, table.concat(pixels))

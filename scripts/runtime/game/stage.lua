@@ -29,6 +29,12 @@ standard.install()
 loose_files.install()
 modules.install()
 package.loaded.graze = library
+for _, name in ipairs { "graze.bump", "graze.bump_rect" } do
+  package.preload[name] = function()
+    local source = require("host.bundle").read("scripts/module/" .. name:gsub("%.", "/") .. ".lua")
+    return assert(load(source --[[@as string]], "=[graze] " .. name, "t", _G))(name)
+  end
+end
 
 ---@return integer width
 ---@return integer height

@@ -18,6 +18,11 @@ local bridge = {}
 ---@field history integer MiB.
 bridge.limits = { frame = 1.5, load = 30, memory = 512, history = 256 }
 
+-- A page's memory never shrinks, and a phone has little.
+if require("host.files").system == "web" then
+  bridge.limits.history = 32
+end
+
 ---Takes the limits that a command line gives, and keeps the others.
 ---@param options graze.Options
 function bridge.set_limits(options)

@@ -1,5 +1,7 @@
 #include "bind/shape/layers.h"
 
+#include "bind/luajit.h"
+
 #include <string.h>
 
 /* Registry keys. The first table maps names to numbers and back; the second keeps each mask, under

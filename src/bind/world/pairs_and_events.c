@@ -136,6 +136,17 @@ static int l_next_pair(lua_State *L)
     return push_nil(L);
 }
 
+bool take_pair(void *pair_loop, uint32_t slots[2])
+{
+    PairLoop *loop = pair_loop;
+    if (loop->next == loop->count || loop->removals != loop->object->removals)
+        return false;
+    Pair pair = loop->pairs[loop->next++];
+    slots[0] = pair_first(pair);
+    slots[1] = pair_second(pair);
+    return true;
+}
+
 /* A copy may have the greater slot first. */
 static void copy_pairs(const World *world, LayerPair layers, Pair *out)
 {

@@ -90,7 +90,7 @@ function run.rays(count)
     distance = sum * length
     return hit_count
   end)
-  return seconds / count, hits // workloads.FRAMES, ("%.1f"):format(distance)
+  return seconds / count, math.floor(hits / workloads.FRAMES), ("%.1f"):format(distance)
 end
 
 -- Each bullet that enters a wall is removed, and a new one is fired.

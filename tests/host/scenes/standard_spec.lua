@@ -189,6 +189,13 @@ describe("in the host", function()
     assert.equal("0\n", output "print(#arg)")
   end)
 
+  it("graze.bump is there to be required", function()
+    local source = [[local world = require("graze.bump").newWorld()
+      world:add("box", 0, 0, 10, 10) world:add("floor", 0, 30, 10, 10)
+      print((select(2, world:move("box", 0, 99))))]]
+    assert.equal(20, tonumber(output(source)))
+  end)
+
   it("dofile also finds a file beside the scene", function()
     local folder =
       host.folder { ["game/main.lua"] = "print(dofile 'a.lua')", ["game/a.lua"] = "return 1" }

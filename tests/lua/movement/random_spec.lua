@@ -49,7 +49,7 @@ describe("on random ground", function()
       builders[random(3)](world, points)
       local hero = world:add(movement.kinds[random(#movement.kinds)].make(offset, 0))
       local speed = ({ 1, 2, 4, 0.5 + 8 * random(), 20 })[random(5)]
-      local frames = (points[#points - 1] - offset - 100) // speed
+      local frames = math.floor((points[#points - 1] - offset - 100) / speed)
       for frame = 1, 2 * frames do
         local dx, x = frame <= frames and speed or -speed, hero.x
         local footing = world:walk(hero, dx, seed % 2 * 0.3, { step_height = 5 })

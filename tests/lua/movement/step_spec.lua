@@ -27,7 +27,7 @@ describe("world:step with solid bodies", function()
     world:add(graze.Polygon { -9, 0, 0, 0, 0, 320, 320, 320, 320, 0, 329, 0, 329, 329, -9, 329 })
     local balls = {}
     for i = 0, 95 do
-      local ball = Circle(24 + i % 12 * 24, 26 + i // 12 * 24, 8)
+      local ball = Circle(24 + i % 12 * 24, 26 + math.floor(i / 12) * 24, 8)
       balls[i + 1] = world:add(ball, { vx = i * 173 % 600 - 300, vy = i * 277 % 600 - 300 })
     end
     for _ = 1, 300 do

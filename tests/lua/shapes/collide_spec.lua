@@ -59,7 +59,7 @@ describe("the five classic tests", function()
   end)
 
   it("are right where squares overflow an integer", function()
-    for _, far in ipairs { 1 << 16, 1 << 32, 1000000000000 } do
+    for _, far in ipairs { 65536, 4294967296, 1000000000000 } do
       assert.is_false(Circle(0, 0, 1):overlaps(Circle(far, 0, 1)))
       assert.is_true(Circle(0, 0, far):overlaps(Circle(far, 0, 1)))
     end
@@ -263,7 +263,8 @@ describe("every function", function()
     local circle = Circle(0, 0, 1)
     raises("shape expected, got table", graze.overlaps, circle, { x = 0, y = 0 })
     raises("shape expected, got no value", circle.overlaps, circle)
-    raises("shape expected, got FILE*", graze.contact, io.stdout, circle)
+    local file = rawget(_G, "jit") and "userdata" or "FILE*"
+    raises("shape expected, got " .. file, graze.contact, io.stdout, circle)
     raises("Rect expected, got Circle", graze.intersection, Rect(0, 0, 1, 1), circle)
     raises("y must be a finite number, got NaN", graze.contains, circle, 0, 0 / 0)
     raises("x2 must be a number, got nil", graze.raycast, circle, 0, 0, nil, 1)

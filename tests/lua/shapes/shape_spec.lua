@@ -82,7 +82,9 @@ describe("a shape", function()
   end)
 
   it("refuses a bad number by name, and stays as it was", function()
-    raises("bad argument #3 to 'graze.Circle' (radius must be 0 or more, got -5)", Circle, 0, 0, -5)
+    raises("bad argument #3 to 'Circle' (radius must be 0 or more, got -5)", function()
+      graze.Circle(0, 0, -5)
+    end)
     raises("w must be 0 or more, got -5", Rect, 0, 0, -5, 10)
     raises("h must be a number, got no value", Rect, 0, 0, 5)
     raises("y2 must be a finite number, got NaN", Segment, 0, 0, 1, 0 / 0)
@@ -165,7 +167,7 @@ describe("turning", function()
     assert.equal(-0x1.03425b78c4db8p-1, graze.sin(100))
   end)
 
-  it("keeps those bits from release to release, as recordings depend on them", function()
+  it("keeps those bits from release to release, as recordings depend on them #lua54", function()
     local digest = 0
     for i = -5000, 5000 do
       local angle = i * i * i / 977

@@ -71,7 +71,7 @@ describe("pairs", function()
 
   it("are counted in little memory, even when there are too many to list", function()
     local world = pile(("x"):rep(4200))
-    assert.equal(4200 * 4199 // 2, world:count_pairs())
+    assert.equal(4200 * 4199 / 2, world:count_pairs())
     assert.is_true(world:memory() < 1e6)
     assert.error_matches(function()
       world:pairs()

@@ -144,7 +144,7 @@ describe("results", function()
       for a, b in world:pairs() do io.write(a.id, "-", b.id, " ") end]]
     )
     local sanitized = host.build .. "/tests/support/lua"
-    local lua = host.exists(sanitized) and sanitized or arg[-1]
+    local lua = host.exists(sanitized) and sanitized or host.lua
     local expected = {}
     for a = 1, 30 do
       table.insert(expected, a, a .. " ")
