@@ -41,6 +41,35 @@ static Vec beside_contact(const Character *character, const SweepSegment *segmen
                  down_of(character, point)};
 }
 
+Vec plank_end(const Character *character, const Body *plank, double across)
+{
+    Shape shape = body_shape(plank);
+    double back = across > 0 ? -1 : 1;
+    double end = shape_support(&shape, (Vec){0, 0}, in_world(character, back, 0));
+    double top = -shape_support(&shape, (Vec){0, 0}, character->mover.up);
+    Vec afar = in_world(character, back * (end + 64 * box_span(shape_bounds(&shape))), top);
+    Shape point = shape_circle(afar.x, afar.y, 0);
+    return shape_distance(&point, &shape).on_b;
+}
+
+/* A plank's end may be round, or lean back. If a segment ends on such a one, and it is no taller
+ * than a step, returns how far down it turns into gentle ground. Otherwise infinity. */
+static double top_of_plank_end(const Character *character, const SweepSegment *segment)
+{
+    if (!segment->other->one_way || is_gentle(character, -down_of(character, segment->normal)))
+        return INFINITY;
+    double back = across_of(character, segment->normal) > 0 ? 1 : -1;
+    Shape shape = body_shape(segment->other);
+    Vec steepest = in_world(character, back * character->slope.y, -character->slope.x);
+    Vec afar =
+        vec_add(shape_center(&shape), vec_scale(steepest, 0x1p12 * box_span(shape_bounds(&shape))));
+    Shape point = shape_circle(afar.x, afar.y, 0);
+    double top = down_of(character, shape_distance(&point, &shape).on_b);
+    double height = down_of(character, plank_end(character, segment->other, -back)) - top;
+    bool is_sharp = down_of(character, point_of(character, segment)) - top <= speck_size(character);
+    return !is_sharp && height <= character->options->step_height ? top : INFINITY;
+}
+
 /* A round body touches a stair ahead of its lowest point, so there it is enough that steps lead
  * down from the point. */
 bool is_within_step(Character *character, const SweepSegment *segment, double feet)
@@ -49,6 +78,7 @@ bool is_within_step(Character *character, const SweepSegment *segment, double fe
     double step = character->options->step_height;
     double outward = across_of(character, segment->normal) > 0 ? 1 : -1;
     Vec point = beside_contact(character, segment, outward);
+    point.y = min_of(point.y, top_of_plank_end(character, segment));
     for (int i = 0; feet - point.y > step + 2 * character->mover.tolerance.depth; i++) {
         if (i > SOUNDINGS || !find_tread(character, &point, step))
             return false;
@@ -66,8 +96,11 @@ bool is_ground(Character *character, const SweepSegment *segment)
     if (is_gentle(character, -down_of(character, segment->normal)))
         return true;
     const Mover *mover = &character->mover;
-    if (character->options->step_height == 0 ||
-        (segment->shape->kind == SHAPE_RECT && is_axis(mover->up)))
+    if (character->options->step_height == 0)
+        return false;
+    if (top_of_plank_end(character, segment) < INFINITY)
+        return is_within_step(character, segment, feet_at(character, segment->end));
+    if (segment->shape->kind == SHAPE_RECT && is_axis(mover->up))
         return false;
     Vec point =
         beside_contact(character, segment, across_of(character, segment->normal) > 0 ? -1 : 1);

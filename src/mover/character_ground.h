@@ -4,6 +4,10 @@
 
 #include "mover/character.h"
 
+/* The outermost point of the end that a character comes to, on its way `across`; of an upright end,
+ * the top. */
+Vec plank_end(const Character *character, const Body *plank, double across);
+
 /* Whether the point on which a segment ends is no more than a step above `feet`. */
 bool is_within_step(Character *character, const SweepSegment *segment, double feet);
 

@@ -14,47 +14,32 @@ static bool can_step_to(Character *character, Vec from, const SweepSegment *down
                             is_within_step(character, down, feet_at(character, from)));
 }
 
-/* The top of the end that a character comes to first. Of a slanted plank that is not the highest.
- */
-static Vec near_edge(const Character *character, const Body *plank, Vec delta)
+static bool is_plank(const Mover *mover, const Body *other)
 {
-    const Shape *shape = SHAPE_OF(plank);
-    double back = across_of(character, delta) > 0 ? -1 : 1;
-    double end = shape_support(shape, (Vec){0, 0}, in_world(character, back, 0));
-    double top = -shape_support(shape, (Vec){0, 0}, character->mover.up);
-    Vec afar = in_world(character, back * (end + 64 * box_span(shape_bounds(shape))), top);
-    Shape point = shape_circle(afar.x, afar.y, 0);
-    return shape_distance(&point, shape).on_b;
+    return other->one_way && !mover->drops && response_blocks(mover_response(mover, other));
 }
 
-/* The part of `delta` that takes the body to the side of a one-way platform, or else 1. */
-static double time_to_plank(const Character *character, Vec from, Vec delta, const Body *other)
+/* The part of `delta` that takes the body to an obstacle that it is not yet in, or else 1. */
+static double time_to(const Mover *mover, Vec from, Vec delta, const Shape *obstacle)
 {
-    const Mover *mover = &character->mover;
-    if (!other->one_way || mover->drops || !response_blocks(mover_response(mover, other)))
-        return 1;
     Shape shape = mover_shape(mover, from);
     Contact contact;
     CastOutput cast;
-    if ((shape_contact(&shape, SHAPE_OF(other), &contact) &&
-         contact.depth > mover->tolerance.depth) ||
-        !shape_cast(&shape, delta, SHAPE_OF(other), &mover->tolerance, &cast))
+    if (!shape_cast(&shape, delta, obstacle, &mover->tolerance, &cast) ||
+        (shape_contact(&shape, obstacle, &contact) && contact.depth > mover->tolerance.depth))
         return 1;
     return shape_cast_time(&cast);
 }
 
-/* The same for where its middle would go under the top of that body. A solid step stops it there,
- * and from further in it would rise into the step after. */
-static double time_to_overhang(const Character *character, Vec from, Vec delta, const Body *other)
+/* The same for the riser that a solid step would have under the plank's edge. From further in, the
+ * body would rise into the plank and not on to it. */
+static double time_to_riser(const Character *character, Vec from, Vec delta, const Body *plank)
 {
-    if (!other->one_way)
-        return 1;
-    Shape shape = shape_at(&character->mover.shape, from);
-    double lift = down_of(character, shape_center(&shape)) -
-                  down_of(character, near_edge(character, other, delta));
-    if (lift <= 0 || lift > character->options->step_height)
-        return 1;
-    return time_to_plank(character, vec_sub(from, in_world(character, 0, lift)), delta, other);
+    SegmentStorage storage;
+    Vec edge = plank_end(character, plank, across_of(character, delta));
+    Shape riser = shape_segment(
+        &storage, edge, vec_add(edge, in_world(character, 0, character->options->step_height)));
+    return time_to(&character->mover, from, delta, &riser);
 }
 
 /* Sets `near` for both of those. */
@@ -75,8 +60,10 @@ static double stride_before_plank(Character *character, Vec from, double stride)
     double first = 1;
     for (size_t i = 0; i < near->count; i++) {
         const Body *other = near->items[i];
-        double time = min_of(time_to_plank(character, from, delta, other),
-                             time_to_overhang(character, from, delta, other));
+        if (!is_plank(mover, other))
+            continue;
+        double time = min_of(time_to(mover, from, delta, SHAPE_OF(other)),
+                             time_to_riser(character, from, delta, other));
         if (fabs(stride) * time > MOVER_FEEL * mover->tolerance.depth)
             first = min_of(first, time);
     }
@@ -161,9 +148,10 @@ bool climb_step(Character *character, double *across)
 static bool is_seam(const Character *character, Vec delta, const Body *plank)
 {
     const Mover *mover = &character->mover;
-    double time = time_to_plank(character, mover->position, delta, plank);
+    double time = time_to(mover, mover->position, delta, SHAPE_OF(plank));
     Shape there = mover_shape(mover, vec_add(mover->position, vec_scale(delta, time)));
-    return one_way_is_entered_at(mover, &there, plank, near_edge(character, plank, delta));
+    return one_way_is_entered_at(mover, &there, plank,
+                                 plank_end(character, plank, across_of(character, delta)));
 }
 
 /* Sets `planks` to the one-way bodies whose sides the character would enter. */
@@ -176,8 +164,10 @@ static void list_planks(Character *character, Vec delta)
     planks->count = 0;
     for (size_t i = 0; i < near->count; i++) {
         Body *other = near->items[i];
-        double times[] = {time_to_overhang(character, mover->position, delta, other),
-                          time_to_plank(character, mover->position, delta, other)};
+        if (!is_plank(mover, other))
+            continue;
+        double times[] = {time_to_riser(character, mover->position, delta, other),
+                          time_to(mover, mover->position, delta, SHAPE_OF(other))};
         if (min_of(times[0], times[1]) == 1 || is_seam(character, delta, other))
             continue;
         for (int k = 0; k < 2; k++) {

@@ -149,6 +149,26 @@ local function garbage_per_move(dx)
   return bytes
 end
 
+-- Each box falls, then runs to and fro on the tiles, so most calls have a floor in their way.
+local function seconds_per_run(walks)
+  local world, shapes = make_world()
+  local _, vxs = copy_starts()
+  local options = { step_height = 4 }
+  local function frame()
+    for i, shape in ipairs(shapes) do
+      local x = shape.x + vxs[i]
+      if walks then
+        world:walk(shape, vxs[i], 4, options)
+      else
+        world:move(shape, vxs[i], 4)
+      end
+      vxs[i] = math.abs(shape.x - x) < 1e-9 and vxs[i] or -vxs[i]
+    end
+  end
+  bench.time(frame, 30)
+  return bench.time(frame, FRAMES) / BOXES
+end
+
 local function seconds_per_rider(count)
   local world = graze.World()
   local lift = world:add(graze.Rect(0, 10, count * 12, 10))
@@ -183,6 +203,12 @@ bench.row {
   peer = bench.median(lua_times),
   peer_name = "Lua 5.4 tile mover",
   target = 1,
+}
+bench.row {
+  name = "movers, a walk",
+  graze = seconds_per_run(true),
+  peer = seconds_per_run(false),
+  peer_name = "graze, the same by move",
 }
 bench.row {
   name = "push, each of 10,000 riders",

@@ -184,7 +184,7 @@ describe("an attached shape", function()
       end
       local bodies, shapes = {}, {}
       for i = 0, seed % 2 == 0 and 5 or 19 do
-        local x, y = 50 + i % 5 * 70, 60 + i // 5 * 70
+        local x, y = 50 + i % 5 * 70, 60 + math.floor(i / 5) * 70
         local function make()
           return movement.kinds[math.random(5)].make(x + near(30), y + near(30))
         end

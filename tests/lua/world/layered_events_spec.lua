@@ -108,10 +108,12 @@ describe("events", function()
     end
     local jam = {}
     for i = 0, size - 1 do
-      jam[i + 1] =
-        world:add(Rect(i % 30 * 10, 1000 + i // 30 * 10, 10, 10), { response = "bounce" })
+      jam[i + 1] = world:add(
+        Rect(i % 30 * 10, 1000 + math.floor(i / 30) * 10, 10, 10),
+        { response = "bounce" }
+      )
     end
-    local frames, entered, most = size // 300, 0, 0
+    local frames, entered, most = size / 300, 0, 0
     for frame = 1, frames do
       world:move(ball, frame % 2 == 1 and 80 or -80, 0)
       for _, body in ipairs(jam) do

@@ -49,7 +49,7 @@ describe("a query with options", function()
       local angle = math.random() * 7
       local dx, dy = 100 * math.cos(angle), 100 * math.sin(angle)
       local shape = i % 7 == 0 and Circle(dx, dy, 0)
-        or movement.kinds[i // 5 % 5 + 1].make(dx, dy + 8)
+        or movement.kinds[math.floor(i / 5) % 5 + 1].make(dx, dy + 8)
       world:add(shape, { response = "stop" })
       if world:move(shape, -dx, -dy) and world:events()() then
         assert.same({ { other }, { shape } }, { world:touching(shape), world:touching(other) })
