@@ -5,10 +5,11 @@
 local map = {}
 
 ---Opens a map as Tiled saves it (.tmx, .tmj or .json), with its tilesets, templates and images.
+---A .world file gives a `graze.MapWorld`.
 ---A file that cannot be used raises an error that names it and the cause.
 ---@param path string Relative to the scene.
 ---@param options? graze.MapLoadOptions
----@return graze.Map
+---@return graze.Map|graze.MapWorld
 function map.load(path, options) end
 
 ---Makes a level from ASCII art, one character a cell, in layers named "tiles" and "objects".
@@ -38,15 +39,19 @@ function map.parse(text, legend, options) end
 ---@field [string] any
 
 ---Custom properties by name. A colour is "#rrggbbaa", a file is a path from the scene, an object
----reference is the object, and a class or a list is a table.
+---reference is the object, and a class or a list is a table. What is unset is nil, or false in a list.
 ---@alias graze.Properties table<string, any>
+
+---The layouts of cells that Tiled offers.
+---@alias graze.MapOrientation "orthogonal"|"isometric"|"staggered"|"hexagonal"|"oblique"
 
 ---A level.
 ---@class graze.Map
----@field width integer Columns; for an infinite map, of the part that is in use.
----@field height integer Rows; for an infinite map, of the part that is in use.
+---@field width integer Columns; for an infinite map, from the first filled one to the last.
+---@field height integer Rows; for an infinite map, from the first filled one to the last.
 ---@field tile_width integer The width of a cell in pixels.
 ---@field tile_height integer The height of a cell in pixels.
+---@field orientation graze.MapOrientation How its cells are laid out. Every position that a map gives or takes is in drawn pixels.
 ---@field class string The map's class, or "".
 ---@field background? string The background colour, to give to `graze.draw.clear`.
 ---@field properties graze.Properties The map's custom properties.
@@ -82,6 +87,13 @@ function Map:bounds() end
 ---@return integer row
 function Map:cell_at(x, y) end
 
+---The middle of a cell, in pixels.
+---@param column integer
+---@param row integer
+---@return number x
+---@return number y
+function Map:cell_center(column, row) end
+
 ---The first object with this name, or the one with this id.
 ---@param name string|integer
 ---@return graze.MapObject?
@@ -97,9 +109,48 @@ function Map:objects_of(class) end
 ---@return graze.MapTile?
 function Map:tile(gid) end
 
+---The maps of a .world file. Their cells, objects and solids lie where the file places them.
+---@class graze.MapWorld
+---@field maps table<integer|string, graze.Map> In the file's order, and by file name as it is written there.
+---@field objects graze.MapObject[] Those of all its maps.
+---@field properties graze.Properties Its custom properties.
+local MapWorld = {}
+
+---Draws every map, as far as the camera sees it.
+function MapWorld:draw() end
+
+---Adds the solids of every map to a world. A name in `layers` need only be in one of them.
+---@param world graze.World
+---@param options? graze.MapAddOptions
+---@return graze.Shape[] shapes What was added.
+function MapWorld:add_to(world, options) end
+
+---The box round all its maps, in pixels.
+---@return number x
+---@return number y
+---@return number w
+---@return number h
+function MapWorld:bounds() end
+
+---The map whose cells hold a point; of several, the one in front.
+---@param x number
+---@param y number
+---@return graze.Map?
+function MapWorld:map_at(x, y) end
+
+---The first object with this name or id, in any of its maps.
+---@param name string|integer
+---@return graze.MapObject?
+function MapWorld:object(name) end
+
+---A new array of the objects of a class, from all its maps.
+---@param class string
+---@return graze.MapObject[]
+function MapWorld:objects_of(class) end
+
 ---@class graze.MapAddOptions
 ---@field layers? string|string[] Takes these layers or groups only, and everything in them as solid.
----@field merge? boolean Joins neighbouring tiles that have the same class and properties into larger Rects.
+---@field merge? boolean Joins neighbouring tiles that have the same class and properties into larger shapes.
 ---@field fields? table Body fields for every shape, as in `world:add`. Properties in the map win over them.
 ---@field filter? fun(source: graze.MapTile|graze.MapObject, layer: graze.MapLayer): boolean|table|nil Overrules the map: false leaves a tile or object out, true or a table of body fields adds it, nil changes nothing.
 
@@ -132,6 +183,7 @@ function MapLayer:draw() end
 ---@return boolean? flip_x
 ---@return boolean? flip_y
 ---@return boolean? flip_diagonal
+---@return number? angle In a hexagonal map, its turn in radians.
 function MapLayer:get(column, row) end
 
 ---Puts a tile in a cell of a tile layer, or empties it. Shapes already in a world stay as they are.

@@ -53,6 +53,7 @@ local folder = maps.folder {
   ["base64.tmx"] = tmx('encoding="base64"', through("base64")),
   ["gzip.tmx"] = tmx('encoding="base64" compression="gzip"', through("gzip | base64")),
   ["elements.tmx"] = tmx("", joined('<tile gid="', '"/>\n<tile gid="', '"/>', "\n")),
+  ["isometric.tmx"] = tmx('encoding="base64"', through("base64"), 'orientation="isometric"'),
   ["infinite.tmx"] = tmx('encoding="csv"', chunks(), 'infinite="1"'),
 }
 maps.tiled(folder, { "tiled", "--export-map", "json", "csv.tmx", "array.tmj" })
@@ -68,11 +69,15 @@ return {
   end,
 }]]
 
+local function seconds(code)
+  local result = maps.run(folder, TIMED:format(code), "--frames", 1, "--screenshot", "last.png")
+  assert(result.status == 0, result.stderr)
+  return tonumber(result.stdout)
+end
+
 local function measure(name, code, limit)
   if bench.wanted(name) then
-    local result = maps.run(folder, TIMED:format(code), "--frames", 1, "--screenshot", "last.png")
-    assert(result.status == 0, result.stderr)
-    bench.row { name = name, graze = tonumber(result.stdout), limit = limit }
+    bench.row { name = name, graze = seconds(code), limit = limit }
   end
 end
 
@@ -90,3 +95,37 @@ end
 measure("add_to, merged", "state.map:add_to(graze.World(), { merge = true })")
 measure("add_to, a Rect a tile", "state.map:add_to(graze.World())")
 measure("draw a screen of it", "state.map:draw()")
+measure(
+  "draw a screen, isometric",
+  [[local map = graze.map.load "isometric.tmx" graze.draw.camera(map:cell_center(500, 500))
+  start = os.clock() map:draw()]]
+)
+
+local LOOKUP = [[local count, map = %d, graze.map.load "objects.tmx"
+  local names = {}
+  for i = 1, 100 do names[i] = "door" .. count * i // 100 end
+  map:object(1)
+  start = os.clock()
+  for i = 1, 100000 do assert(map:object(names[i %% 100 + 1])) end]]
+
+local function lookup_time(count)
+  local objects = {}
+  for i = 1, count do
+    objects[i] = ('<object id="%d" name="door%d"/>'):format(i, i)
+  end
+  host.write(
+    folder .. "/objects.tmx",
+    maps.tmx(1, 1, "<objectgroup>" .. table.concat(objects) .. "</objectgroup>")
+  )
+  return seconds(LOOKUP:format(count)) / 100000
+end
+
+if bench.wanted "map:object" then
+  bench.row {
+    name = "map:object among 100,000",
+    graze = lookup_time(100000),
+    peer = lookup_time(10000),
+    peer_name = "among 10,000",
+    target = 0.5,
+  }
+end

@@ -24,6 +24,7 @@ function maps.pictures()
       ["art/spaced.png"] = png(2 + 3 * 8 + 2, 2 + 2 * 8 + 1, 90),
       ["art/tall.png"] = png(24, 40, 180),
       ["art/small.png"] = png(6, 4, 130),
+      ["art/wide.png"] = png(12, 8, 70),
       ["art/keyed.png"] = png(16, 16, 40, function(x, y)
         return (x + y) % 5 < 2
       end),
@@ -38,11 +39,14 @@ function maps.tileset(content, attributes)
   return form:format(attributes or "", content or "")
 end
 
+-- The attributes may give an orientation, and a tilewidth and tileheight.
 function maps.tmx(width, height, content, attributes)
+  attributes = attributes or ""
   local form = '<?xml version="1.0" encoding="UTF-8"?>\n<map version="1.8" '
-    .. 'orientation="orthogonal" '
-    .. 'width="%d" height="%d" tilewidth="8" tileheight="8" %s>\n%s\n</map>\n'
-  return form:format(width, height, attributes or "", content)
+    .. (attributes:find "orientation" and "" or 'orientation="orthogonal" ')
+    .. (attributes:find "tilewidth" and "" or 'tilewidth="8" tileheight="8" ')
+    .. 'width="%d" height="%d" %s>\n%s\n</map>\n'
+  return form:format(width, height, attributes, content)
 end
 
 -- Rows are separated by "/".
@@ -134,6 +138,53 @@ function maps.screenshot(folder, width, height, code, file, frames)
   local result = maps.run(folder, source, "--frames", frames or 1, "--screenshot", "ours.png")
   assert.equal("", result.stderr)
   return host.read_png(folder .. "/ours.png")
+end
+
+-- With Tiled's picture laid over black: the pixels that differ by more than rounding, and those
+-- that are not black.
+local function compare(ours, theirs)
+  local different, lit = 0, 0
+  for at = 1, #theirs.bytes, 4 do
+    local r, g, b = ours.bytes:byte(at, at + 2)
+    local red, green, blue, alpha = theirs.bytes:byte(at, at + 3)
+    alpha = alpha / 255
+    local gap =
+      math.max(math.abs(r - red * alpha), math.abs(g - green * alpha), math.abs(b - blue * alpha))
+    different, lit = different + (gap > 3 and 1 or 0), lit + (r + g + b > 0 and 1 or 0)
+  end
+  return different, lit
+end
+
+function maps.rasterized(folder, file, frames)
+  local time = (frames or 1) * 1000 // 60
+  maps.tiled(
+    folder,
+    { "tmxrasterizer", "--no-smoothing", "--advance-animations", time, file, "theirs.png" }
+  )
+  return host.read_png(folder .. "/theirs.png")
+end
+
+-- Options: file; left and top, where Tiled's picture starts; frames; templates; json, to try an
+-- export too; allowed, the share of the pixels that may differ.
+function maps.assert_drawn_as_by_tiled(files, options)
+  options = options or {}
+  local folder, file = maps.folder(files), options.file or "level.tmx"
+  if options.templates then -- which tmxrasterizer does not read
+    maps.tiled(folder, { "tiled", "--detach-templates", "--export-map", "tmx", file, "plain.tmx" })
+  end
+  local theirs = maps.rasterized(folder, options.templates and "plain.tmx" or file, options.frames)
+  if options.json then
+    maps.tiled(folder, { "tiled", "--export-map", "json", file, "level.tmj" })
+  end
+  local w, h = theirs.width, theirs.height
+  local x, y = (options.left or 0) + w / 2, (options.top or 0) + h / 2
+  local code = ("graze.draw.camera(%f, %f) map:draw()"):format(x, y)
+  for _, name in ipairs { file, options.json and "level.tmj" or nil } do
+    local different, lit =
+      compare(maps.screenshot(folder, w, h, code, name, options.frames), theirs)
+    assert.is_true(different <= (options.allowed or 0) * lit, different .. " pixels differ")
+    assert.is_true(lit > 20)
+  end
 end
 
 return maps

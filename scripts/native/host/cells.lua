@@ -32,21 +32,45 @@ function cells.filled(packed, from, to) end
 ---@return integer count
 function cells.next_run(packed, from, skipped) end
 
----Appends `x + position * width, y, frames[gid], flip` to `list` for each filled cell of a range, in
----either direction. Stops at the first cell for which `sheets[gid]` is not `sheet`, and returns it.
----@param packed string
+---Appends x, y, frame and flip for the filled cells of a line: cell i is i steps from column, row,
+---and is drawn i times dx, dy from x, y. Stops at one that has another sheet, or any of the flags.
+---@param rows table<integer, runtime.map.Row>
 ---@param from integer
----@param to integer
+---@param count number
+---@param column number
+---@param row number
+---@param column_step number
+---@param row_step number
 ---@param x number
 ---@param y number
----@param width number
+---@param dx number
+---@param dy number
+---@param flags integer
 ---@param sheet any
 ---@param sheets table<integer, any>
 ---@param frames table<integer, integer>
 ---@param list number[]
----@return integer? position
----@return integer gid
-function cells.gather(packed, from, to, x, y, width, sheet, sheets, frames, list) end
+---@return integer? i
+---@return integer cell
+function cells.gather(
+  rows,
+  from,
+  count,
+  column,
+  row,
+  column_step,
+  row_step,
+  x,
+  y,
+  dx,
+  dy,
+  flags,
+  sheet,
+  sheets,
+  frames,
+  list
+)
+end
 
 ---Empties an array and keeps its memory.
 ---@param list table

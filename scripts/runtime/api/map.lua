@@ -1,17 +1,25 @@
 -- graze.map: levels from Tiled's files and from ASCII art.
 local check = require "runtime.api.check"
 local ascii = require "runtime.map.ascii"
+local document = require "runtime.map.document"
 local methods = require "runtime.map.methods"
 local tiled = require "runtime.map.tiled"
+local world_file = require "runtime.map.world_file"
+local world_methods = require "runtime.map.world_methods"
 
 local map = {}
 
 ---@param path string
 ---@param options? graze.MapLoadOptions
----@return graze.Map
+---@return graze.Map|graze.MapWorld
 function map.load(path, options)
   check.argument("load", 1, path, "string")
-  return methods.attach(tiled.load(path, check.options("load", options, { project = "string" })))
+  options = check.options("load", options, { project = "string" })
+  local root = document.open(path, "map")
+  if world_file.is_world(root) then
+    return world_methods.attach(world_file.read(root, options))
+  end
+  return methods.attach(tiled.read(root, options, 0, 0))
 end
 
 ---@param text string

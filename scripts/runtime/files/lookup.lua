@@ -174,4 +174,14 @@ function lookup.read_asset(key)
   return places.read(key:match "^(.*)\0")
 end
 
+---@param key string An asset's.
+---@return string[] # The files in its folder, sorted.
+function lookup.list_beside(key)
+  local folder, names = path.folder(key:match "^(.*)\0"), {}
+  for _, name in ipairs(places.list(folder)) do
+    names[#names + 1] = places.kind(path.join(folder, name)) == "file" and name or nil
+  end
+  return names
+end
+
 return lookup

@@ -96,6 +96,14 @@ function assets.read(file)
   return assets.bytes(key)
 end
 
+---The files beside one that the game is built from.
+---@param file string
+---@return string[] names Sorted.
+function assets.list_beside(file)
+  local key = find(file, "data", false)
+  return key and script.ask("list_beside", key) or {}
+end
+
 ---Resolves a path that is written inside another file.
 ---@param from_file string
 ---@param relative string

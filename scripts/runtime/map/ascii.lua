@@ -84,13 +84,13 @@ local function add_object(layer, entry, column, row)
   local x, y = column * level.tile_width, row * level.tile_height
   local public = { id = #layer.objects + 1, name = entry.name, class = entry.object, x = x, y = y }
   public.visible, public.opacity, public.properties = true, 1, {}
-  for key, value in next, entry.look.tile.properties do
+  for key, value in next, entry.def.tile.properties do
     public.properties[key] = value
   end
   local box = figure.box(x, y, level.tile_width, level.tile_height)
   objects.add(
     layer,
-    { public = public, box = box, outline = entry.outline, angle = 0, look = entry.look, cell = 0 }
+    { public = public, box = box, outline = entry.outline, angle = 0, def = entry.def, cell = 0 }
   )
 end
 
@@ -117,7 +117,7 @@ function ascii.parse(text, legend, options)
       elseif entry and entry.object then
         add_object(things, entry, column, row)
       end
-      gids[column + 1] = entry and not entry.object and entry.look.gid or 0
+      gids[column + 1] = entry and not entry.object and entry.def.gid or 0
     end
     local piece = gids[1] and grid.piece(assert(cells.from_array(gids)), 0, #gids, 0)
     if piece then

@@ -8,6 +8,8 @@ local to_utf8 = require "runtime.util.to_utf8"
 
 local document = {}
 
+local UNREADABLE = "its encoding cannot be read; save the file as UTF-8"
+
 ---@param path string
 ---@param message string?
 ---@param line? integer
@@ -23,6 +25,8 @@ local function parse(path, text)
   local parser = ({ ["<"] = tmx.parse, ["{"] = json.parse })[text:sub(start, start)]
   if not parser then
     fail(path, start > #text and "the file is empty" or "the file is neither XML nor JSON")
+  elseif not utf8.len(text) then
+    fail(path, UNREADABLE)
   end
   local raw, message, line = parser(text)
   if not raw then
@@ -47,12 +51,12 @@ function document.open(path, kind, user)
   ---@cast bytes string
   local declared = bytes:sub(1, 200):match "^%s*<%?xml[^>]*encoding=[\"']([%w_-]+)"
   local text = to_utf8(bytes, declared)
-  if not (text and utf8.len(text)) then
-    fail(path, "its encoding cannot be read; save the file as UTF-8")
+  if not text then
+    fail(path, UNREADABLE)
   end
   local root = Node.new(parse(path, text --[[@as string]]), path, "the " .. kind)
   local found = root:string("type", kind)
-  if found ~= kind then
+  if found ~= kind and not (found == "world" and kind == "map" and not user) then
     fail(path, ("expected a Tiled %s, found '%s'"):format(kind, found))
   end
   return root

@@ -60,6 +60,13 @@ local function scales(t)
   return math.sqrt(t[1] * t[1] + t[2] * t[2]), math.sqrt(t[3] * t[3] + t[4] * t[4])
 end
 
+---@param t runtime.map.Transform
+---@return boolean
+local function is_sheared(t)
+  local across, down = scales(t)
+  return math.abs(t[1] * t[3] + t[2] * t[4]) > 1e-9 * across * down
+end
+
 ---@type table<string, fun(outline: runtime.map.Figure, t: number[]): graze.Shape[]>
 local builders = {}
 
@@ -78,7 +85,7 @@ end
 function builders.ellipse(outline, t)
   local rx, ry = outline.width / 2, outline.height / 2
   local across, down = scales(t)
-  if math.abs(rx * across) == math.abs(ry * down) then
+  if math.abs(rx * across) == math.abs(ry * down) and not is_sheared(t) then
     local x, y = transform.apply(t, rx, ry)
     -- A turn alone must not change the radius by its rounding.
     return { graze.Circle(x, y, math.abs(rx) * (math.abs(across - 1) < 1e-12 and 1 or across)) }
@@ -98,11 +105,31 @@ function builders.stadium(outline, t)
   return { graze.Capsule(x1, y1, x2, y2, outline.radius * math.min(scales(t))) }
 end
 
+---A capsule that is seen at a slant has no round ends.
+---@param axis number[]
+---@param radius number
+---@return number[]
+local function stadium_points(axis, radius)
+  local points, start = {}, axis[2] == axis[4] and 90 or 180
+  for half = 0, 1 do
+    for side = 0, ELLIPSE_SIDES // 2 do
+      local cosine, sine = transform.direction(start + 180 * half + 360 * side / ELLIPSE_SIDES)
+      points[#points + 1] = axis[1 + 2 * half] + radius * cosine
+      points[#points + 1] = axis[2 + 2 * half] + radius * sine
+    end
+  end
+  return points
+end
+
 function builders.capsule(outline, t)
   local w, h = outline.width, outline.height
   local r = math.min(math.abs(w), math.abs(h)) / 2
   local dx, dy = math.abs(w) / 2 - r, math.abs(h) / 2 - r
   local axis = { w / 2 - dx, h / 2 - dy, w / 2 + dx, h / 2 + dy }
+  if is_sheared(t) and r > 0 then
+    return dx == dy and builders.ellipse(outline, t)
+      or polygon(figure.transformed(t, stadium_points(axis, r)))
+  end
   local stadium = figure.box(0, 0, w, h)
   stadium.points, stadium.radius = axis, r
   return builders.stadium(stadium, t)
@@ -169,15 +196,23 @@ end
 ---@param node runtime.map.Node
 ---@param dx number
 ---@param dy number
+---@param projected? runtime.map.Transform Tiles and text go where this puts them, but stay upright.
 ---@return runtime.map.Figure
-function figure.read(node, dx, dy)
-  local x, y = node:number("x", 0) + dx, node:number("y", 0) + dy
+function figure.read(node, dx, dy, projected)
+  local x, y = node:number("x", 0), node:number("y", 0)
+  if projected then
+    x, y = transform.apply(projected, x, y)
+  end
   local outline = {
     kind = kind_of(node),
     width = node:number("width", 0),
     height = node:number("height", 0),
-    place = transform.place(x, y, node:number("rotation", 0)),
+    place = transform.place(x + dx, y + dy, node:number("rotation", 0)),
   }
+  if projected and outline.kind ~= "text" and node:number("gid", 0) == 0 then
+    local a, b, c, d = table.unpack(projected)
+    outline.place = transform.compose(outline.place, { a, b, c, d, 0, 0 })
+  end
   if outline.kind == "polygon" or outline.kind == "polyline" then
     outline.points = { 0, 0 }
     for index, point in ipairs(node:children(outline.kind, "a point of " .. node.what)) do

@@ -8,19 +8,23 @@ local cells = require "host.cells"
 
 ---@class runtime.map.Grid
 ---@field rows table<integer, runtime.map.Row>
----@field top number
----@field bottom number
+---@field top integer The first row; no cell lies outside these four.
+---@field bottom integer
+---@field left integer
+---@field right integer
 
 local grid = {}
 
 grid.GID = 0x0fffffff
 grid.FLIP_X, grid.FLIP_Y, grid.FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
+grid.TURN_60, grid.TURN_120 = grid.FLIP_DIAGONAL, 1 << 28 -- in a hexagonal map
 
 local EMPTY = "\0\0\0\0"
+local FAR = 1 << 40
 
 ---@return runtime.map.Grid
 function grid.new()
-  return { rows = {}, top = math.maxinteger, bottom = math.mininteger }
+  return { rows = {}, top = FAR, bottom = -FAR, left = FAR, right = -FAR }
 end
 
 ---The filled part of some packed cells, as a piece of a row.
@@ -45,6 +49,8 @@ end
 ---@param pieces runtime.map.Row[]
 function grid.join(self, row, pieces)
   self.top, self.bottom = math.min(self.top, row), math.max(self.bottom, row)
+  self.left = math.min(self.left, pieces[1].first)
+  self.right = math.max(self.right, pieces[#pieces].last)
   if #pieces == 1 then
     self.rows[row] = pieces[1]
     return

@@ -3,7 +3,7 @@ local draw = require "runtime.api.draw"
 local figure = require "runtime.map.figure"
 local graze = require "graze"
 local levels = require "runtime.map.levels"
-local marks = require "runtime.map.marks"
+local solidity = require "runtime.map.solidity"
 local sheets = require "runtime.map.sheets"
 local transform = require "runtime.map.transform"
 local sorted_keys = require "runtime.util.sorted_keys"
@@ -23,7 +23,7 @@ local TYPES = {
 }
 
 ---@class runtime.map.Entry
----@field look runtime.map.Look
+---@field def runtime.map.TileDef
 ---@field object? string
 ---@field name string
 ---@field outline? runtime.map.Figure
@@ -33,7 +33,7 @@ local TYPES = {
 ---@return graze.Properties properties
 local function split(value)
   if type(value) == "string" then
-    value = marks.is_solid_name(value) and { class = value, solid = true } or { object = value }
+    value = solidity.is_solid_name(value) and { class = value, solid = true } or { object = value }
   elseif type(value) ~= "table" then
     error("it must be a string or a table, got " .. type(value), 0)
   end
@@ -57,7 +57,7 @@ end
 ---@param level runtime.map.Level
 ---@param fields graze.LegendEntry
 ---@return runtime.map.Sheet
-local function picture(level, fields)
+local function image_sheet(level, fields)
   local sheet = sheets.new(fields.image, draw.image_size(fields.image))
   if fields.frame then
     local count = sheets.cut(sheet, level.tile_width, level.tile_height, 0, 0)
@@ -85,23 +85,23 @@ local function read_entry(level, value, gid)
     local left, top, width, height = shape:bounds()
     level.reach = math.max(level.reach, -left, -top, left + width - w, top + height - h)
   end
-  local sheet = fields.image and picture(level, fields) or sheets.new(nil, w, h)
-  local color = fields.color or not fields.image and marks.read(tile, {}).solid and SOLID_COLOR
+  local sheet = fields.image and image_sheet(level, fields) or sheets.new(nil, w, h)
+  local color = fields.color or not fields.image and solidity.read(tile, {}).solid and SOLID_COLOR
   if color then
     sheet.color = { draw.rgba(color) }
-    sheet.paint = not fields.image
+    sheet.shapes = not fields.image
         and (outline and figure.shapes(outline) or { graze.Rect(0, 0, w, h) })
       or nil
   end
-  local look = { tile = tile, gid = gid, sheet = sheet, frame = fields.frame or 1, figures = {} }
+  local def = { tile = tile, gid = gid, sheet = sheet, frame = fields.frame or 1, figures = {} }
   if outline and not fields.object then
-    -- A tile's shapes are in pixels of its picture, and the legend's in pixels of the cell.
-    local to_picture = { sheet.natural_width / w, 0, 0, sheet.natural_height / h, 0, 0 }
-    outline.place = transform.compose(to_picture, outline.place)
-    look.figures[1] = outline
+    -- A tile's shapes are in pixels of its image, and the legend's in pixels of the cell.
+    local to_image = { sheet.natural_width / w, 0, 0, sheet.natural_height / h, 0, 0 }
+    outline.place = transform.compose(to_image, outline.place)
+    def.figures[1] = outline
   end
-  levels.add_look(level, look)
-  return { look = look, object = fields.object, name = fields.name or "", outline = outline }
+  levels.add_tile_def(level, def)
+  return { def = def, object = fields.object, name = fields.name or "", outline = outline }
 end
 
 ---@param level runtime.map.Level
@@ -122,7 +122,7 @@ function legends.read(level, legend)
         0
       )
     end
-    entries[character], level.legend[character] = entry, entry.look
+    entries[character], level.legend[character] = entry, entry.def
   end
   return entries
 end

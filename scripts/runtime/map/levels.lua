@@ -1,4 +1,6 @@
 -- What lies behind a map, out of the reach of scripts, and the steps that every loader shares.
+local lattice = require "runtime.map.lattice"
+
 local levels = {}
 
 ---@class runtime.map.Level
@@ -9,21 +11,22 @@ local levels = {}
 ---@field infinite boolean
 ---@field area? integer[] The first column and row, and those just past the last.
 ---@field cell_count integer
----@field right_to_left? boolean
----@field bottom_up? boolean
+---@field projection runtime.map.Projection
+---@field x number Where a world file puts it.
+---@field y number
 ---@field parallax_x number The point at which parallax shifts nothing.
 ---@field parallax_y number
 ---@field layers runtime.map.Layer[] Those outside any group.
 ---@field all_layers runtime.map.Layer[] All of them, each group before its content.
----@field find fun(gid: integer): runtime.map.Look?, string? Makes one, or says why not.
----@field looks table<integer, runtime.map.Look> The tiles met so far, by gid.
----@field legend table<string, runtime.map.Look> The tiles of ASCII art, by character.
----@field animated runtime.map.Look[]
+---@field find fun(gid: integer): runtime.map.TileDef?, string? Makes one, or says why not.
+---@field tile_defs table<integer, runtime.map.TileDef> The tiles met so far, by gid.
+---@field legend table<string, runtime.map.TileDef> The tiles of ASCII art, by character.
+---@field animated runtime.map.TileDef[]
 ---@field sheets table<integer, runtime.map.Sheet> By gid: what it shows now.
 ---@field frames table<integer, integer>
----@field reach number How far any tile's picture can lie outside its cell.
+---@field reach number How far any tile's image can lie outside its cell.
 
----A picture and how to cut it up.
+---An image and how to cut it up.
 ---@class runtime.map.Sheet
 ---@field source? number[]
 ---@field frame_width? integer
@@ -31,7 +34,7 @@ local levels = {}
 ---@field spacing? integer
 ---@field color_key? string
 ---@field path? string
----@field paint? graze.Shape[] Shapes to fill, in place of a picture.
+---@field shapes? graze.Shape[] Shapes to fill, in place of an image.
 ---@field color? number[]
 ---@field natural_width number The size of a frame.
 ---@field natural_height number
@@ -39,8 +42,9 @@ local levels = {}
 ---@field offset_y number
 ---@field fit? boolean Keeps its proportions when stretched.
 ---@field grid_sized? boolean Is stretched to the cell.
+---@field stretched_to? runtime.map.Sheet In an animation, that of a tile of another size.
 
----@class runtime.map.Look
+---@class runtime.map.TileDef
 ---@field tile graze.MapTile
 ---@field gid integer
 ---@field sheet runtime.map.Sheet
@@ -48,7 +52,7 @@ local levels = {}
 ---@field figures runtime.map.Figure[] Its collision shapes.
 ---@field anchor? number[] Where an object is held, as fractions of its size.
 ---@field node? runtime.map.Node
----@field animation? { look: runtime.map.Look, ends: number }[]
+---@field animation? { def: runtime.map.TileDef, ends: number }[]
 
 ---@class runtime.map.Layer
 ---@field public graze.MapLayer
@@ -57,7 +61,7 @@ local levels = {}
 ---@field children? runtime.map.Layer[]
 ---@field grid? runtime.map.Grid
 ---@field objects? runtime.map.Object[]
----@field pictures? runtime.map.Object[] The objects that can be drawn, in that order.
+---@field drawables? runtime.map.Object[] The objects that can be drawn, in that order.
 ---@field sheet? runtime.map.Sheet
 ---@field node? runtime.map.Node Of an image layer.
 ---@field repeat_x? boolean
@@ -83,6 +87,9 @@ function levels.new(path, width, height, tile_width, tile_height)
     infinite = false,
     area = { 0, 0, width, height },
     cell_count = 0,
+    projection = lattice.orthogonal(tile_width, tile_height),
+    x = 0,
+    y = 0,
     parallax_x = 0,
     parallax_y = 0,
     layers = {},
@@ -90,7 +97,7 @@ function levels.new(path, width, height, tile_width, tile_height)
     find = function()
       return nil, "which no tile has"
     end,
-    looks = {},
+    tile_defs = {},
     legend = {},
     animated = {},
     sheets = {},
@@ -118,30 +125,32 @@ end
 ---@param level runtime.map.Level
 ---@param sheet runtime.map.Sheet
 function levels.make_room(level, sheet)
+  local sized = sheet.stretched_to or sheet
   local size =
-    math.max(sheet.natural_width, sheet.natural_height, level.tile_width, level.tile_height)
+    math.max(sized.natural_width, sized.natural_height, level.tile_width, level.tile_height)
   local offset = math.max(math.abs(sheet.offset_x), math.abs(sheet.offset_y))
-  local stretch = sheet.grid_sized and size / math.min(sheet.natural_width, sheet.natural_height)
+  local stretch = (sheet.grid_sized or sheet.stretched_to)
+      and size / math.min(sheet.natural_width, sheet.natural_height)
     or 1
-  level.reach =
-    math.max(level.reach, size - math.min(level.tile_width, level.tile_height) + offset * stretch)
+  local turned = level.projection.orientation == "hexagonal" and size / 2 or 0
+  local excess = size - math.min(level.tile_width, level.tile_height)
+  level.reach = math.max(level.reach, excess + turned + offset * stretch)
 end
 
 ---@param level runtime.map.Level
----@param look runtime.map.Look
-function levels.add_look(level, look)
-  level.looks[look.gid], level.sheets[look.gid], level.frames[look.gid] =
-    look, look.sheet, look.frame
-  levels.make_room(level, look.sheet)
+---@param def runtime.map.TileDef
+function levels.add_tile_def(level, def)
+  level.tile_defs[def.gid], level.sheets[def.gid], level.frames[def.gid] = def, def.sheet, def.frame
+  levels.make_room(level, def.sheet)
 end
 
 ---@param level runtime.map.Level
 ---@param gid integer
----@return runtime.map.Look?
+---@return runtime.map.TileDef?
 ---@return string? why
-function levels.look(level, gid)
-  if level.looks[gid] then
-    return level.looks[gid]
+function levels.tile_def(level, gid)
+  if level.tile_defs[gid] then
+    return level.tile_defs[gid]
   end
   return level.find(gid)
 end
@@ -176,19 +185,20 @@ function levels.add_layer(level, parent, kind, name)
     table.insert(by_name, public)
   end
   if kind == "objects" then
-    layer.objects, layer.pictures, public.objects = {}, {}, {}
+    layer.objects, layer.drawables, public.objects = {}, {}, {}
   end
   return layer
 end
 
----Where a layer is now, with the offsets of its groups.
----@param layer runtime.map.Layer?
+---Where a layer is now, with the offsets of its groups and its map.
+---@param layer runtime.map.Layer
 ---@return number x
 ---@return number y
 function levels.offset(layer)
-  local x, y = 0, 0
-  while layer do
-    x, y, layer = x + layer.public.offset_x, y + layer.public.offset_y, layer.parent
+  local x, y = layer.level.x, layer.level.y
+  local at = layer ---@type runtime.map.Layer?
+  while at do
+    x, y, at = x + at.public.offset_x, y + at.public.offset_y, at.parent
   end
   return x, y
 end

@@ -7,4 +7,5 @@ return {
   pixels = 1e12, -- any position or size
   objects = 200000,
   solids = 500000,
+  maps = 10000, -- in a world file
 }

@@ -1,17 +1,15 @@
 -- The methods of maps and layers.
 local check = require "runtime.api.check"
-local graze = require "graze"
 local grid = require "runtime.map.grid"
 local levels = require "runtime.map.levels"
 local limits = require "runtime.map.limits"
+local object_index = require "runtime.map.object_index"
+local placement = require "runtime.map.placement"
 local render = require "runtime.map.render"
 local solids = require "runtime.map.solids"
 local wording = require "runtime.util.wording"
 
 local methods = {}
-
-local ADD_OPTIONS =
-  { layers = "string or table", merge = "boolean", fields = "table", filter = "function" }
 
 ---@type table<table, runtime.map.Level>, table<table, runtime.map.Layer>
 local level_behind, layer_behind =
@@ -55,17 +53,18 @@ end
 ---@return graze.Shape[]
 function Map:add_to(world, options)
   local level = level_of(self, "add_to")
-  if not pcall(graze.World().has, world, graze.Rect(0, 0, 0, 0)) then
-    wording.bad_argument(1, "add_to", "World", world)
-  end
-  return solids.add(level, world, check.options("add_to", options, ADD_OPTIONS))
+  return solids.add({ level }, level.path, world, options)
 end
 
 ---@return number, number, number, number
 function Map:bounds()
   local level = level_of(self, "bounds")
-  local area, w, h = level.area or { 0, 0, 0, 0 }, level.tile_width, level.tile_height
-  return area[1] * w, area[2] * h, (area[3] - area[1]) * w, (area[4] - area[2]) * h
+  local area = level.area
+  if not area then
+    return level.x, level.y, 0, 0
+  end
+  local x, y, w, h = level.projection:bounds(area[1], area[2], area[3] - area[1], area[4] - area[2])
+  return level.x + x, level.y + y, w, h
 end
 
 ---@param x number
@@ -75,56 +74,49 @@ function Map:cell_at(x, y)
   local level = level_of(self, "cell_at")
   check.argument("cell_at", 1, x, "number")
   check.argument("cell_at", 2, y, "number")
-  return check.integer("cell_at", 1, x // level.tile_width),
-    check.integer("cell_at", 2, y // level.tile_height)
+  local column, row = level.projection:cell_at(x - level.x, y - level.y)
+  return check.integer("cell_at", 1, column), check.integer("cell_at", 2, row)
+end
+
+---@param column integer
+---@param row integer
+---@return number, number
+function Map:cell_center(column, row)
+  local level = level_of(self, "cell_center")
+  column, row = check.integer("cell_center", 1, column), check.integer("cell_center", 2, row)
+  local x, y, w, h = level.projection:bounds(column, row, 1, 1)
+  return level.x + x + w / 2, level.y + y + h / 2
 end
 
 ---@param name string|integer
 ---@return graze.MapObject?
 function Map:object(name)
-  local level, key = level_of(self, "object"), "id"
-  if type(name) ~= "number" then
-    check.argument("object", 1, name, "string")
-    key = "name"
-  end
-  for _, object in ipairs(level.map.objects) do
-    if object[key] == name then
-      return object
-    end
-  end
-  return nil
+  return object_index.find(level_of(self, "object").map.objects, name)
 end
 
 ---@param class string
 ---@return graze.MapObject[]
 function Map:objects_of(class)
-  local level, found = level_of(self, "objects_of"), {}
-  check.argument("objects_of", 1, class, "string")
-  for _, object in ipairs(level.map.objects) do
-    if object.class == class then
-      found[#found + 1] = object
-    end
-  end
-  return found
+  return object_index.of_class(level_of(self, "objects_of").map.objects, class)
 end
 
 ---@param level runtime.map.Level
 ---@param name string
 ---@param position integer
 ---@param key any A gid, or a character of a legend.
----@return runtime.map.Look?
-local function look_of(level, name, position, key)
+---@return runtime.map.TileDef?
+local function tile_def_of(level, name, position, key)
   if type(key) == "string" then
     return level.legend[key]
   end
-  return (levels.look(level, check.integer(name, position, key)))
+  return (levels.tile_def(level, check.integer(name, position, key)))
 end
 
 ---@param gid integer|string
 ---@return graze.MapTile?
 function Map:tile(gid)
-  local look = look_of(level_of(self, "tile"), "tile", 1, gid)
-  return look and look.tile
+  local def = tile_def_of(level_of(self, "tile"), "tile", 1, gid)
+  return def and def.tile
 end
 
 function Layer:draw()
@@ -134,15 +126,20 @@ end
 
 ---@param column integer
 ---@param row integer
----@return graze.MapTile?, boolean?, boolean?, boolean?
+---@return graze.MapTile?, boolean?, boolean?, boolean?, number?
 function Layer:get(column, row)
   local cells, level = grid_of(self, "get")
   local cell = grid.get(cells, check.integer("get", 1, column), check.integer("get", 2, row))
-  local look = level.looks[cell & grid.GID]
-  if not look then
+  local def = level.tile_defs[cell & grid.GID]
+  if not def then
     return nil
   end
-  return look.tile, cell & grid.FLIP_X ~= 0, cell & grid.FLIP_Y ~= 0, cell & grid.FLIP_DIAGONAL ~= 0
+  local flip_x, flip_y = cell & grid.FLIP_X ~= 0, cell & grid.FLIP_Y ~= 0
+  local degrees, is_diagonal = placement.turn(level, cell)
+  if level.projection.orientation == "hexagonal" then
+    return def.tile, flip_x, flip_y, is_diagonal, math.rad(degrees)
+  end
+  return def.tile, flip_x, flip_y, is_diagonal
 end
 
 ---@param level runtime.map.Level
@@ -152,11 +149,11 @@ local function gid_of(level, tile)
   if not tile or tile == 0 then
     return 0
   end
-  local look = look_of(level, "set", 3, type(tile) == "table" and tile.gid or tile)
-  if not look or look.gid > grid.GID or type(tile) == "table" and look.tile ~= tile then
+  local def = tile_def_of(level, "set", 3, type(tile) == "table" and tile.gid or tile)
+  if not def or def.gid > grid.GID or type(tile) == "table" and def.tile ~= tile then
     wording.bad_argument(3, "set", "a tile of this map", tile)
   end
-  return assert(look).gid
+  return assert(def).gid
 end
 
 ---@param column integer
@@ -170,8 +167,9 @@ function Layer:set(column, row, tile)
   if column < area[1] or row < area[2] or column >= area[3] or row >= area[4] then
     error(("column %d, row %d is outside the map"):format(column, row), 0)
   end
-  grid.set(cells, column, row, gid_of(level, tile))
-  if tile then
+  local gid = gid_of(level, tile)
+  grid.set(cells, column, row, gid)
+  if gid ~= 0 then
     levels.cover(level, column, row, 1, 1)
   end
 end
@@ -190,11 +188,21 @@ function Layer:cells()
       column = first - 1
     end
     column, left = column + 1, left - 1
-    return column, row, level.looks[cell & grid.GID].tile
+    return column, row, level.tile_defs[cell & grid.GID].tile
   end
 end
 
-local MAP = { __index = Map, __name = "graze.Map", __metatable = "graze.Map" }
+---The orientation is inherited, since stored recordings hold checksums of a map's own fields.
+---@param orientation graze.MapOrientation
+---@return table
+local function map_metatable(orientation)
+  local members = { orientation = orientation }
+  for name, method in next, Map do
+    members[name] = method
+  end
+  return { __index = members, __name = "graze.Map", __metatable = "graze.Map" }
+end
+
 local LAYER = { __index = Layer, __name = "graze.MapLayer", __metatable = "graze.MapLayer" }
 
 ---Makes a finished level ready for scripts.
@@ -204,7 +212,7 @@ function methods.attach(level)
   for _, layer in ipairs(level.all_layers) do
     layer_behind[setmetatable(layer.public, LAYER)] = layer
   end
-  level_behind[setmetatable(level.map, MAP)] = level
+  level_behind[setmetatable(level.map, map_metatable(level.projection.orientation))] = level
   return level.map
 end
 

@@ -104,6 +104,22 @@ function Node:string(key, default)
   return tostring(value)
 end
 
+---One of some words, in any letter case. The first is the default.
+---@param key string
+---@param ... string
+---@return string
+function Node:choice(key, ...)
+  local word, words = self:string(key, ""):lower(), { ... }
+  for _, known in ipairs(words) do
+    if word == known or word == "" then
+      return known
+    end
+  end
+  local last = table.remove(words)
+  self:refuse(key, table.concat(words, ", ") .. " or " .. last)
+  return last
+end
+
 ---@param key string
 ---@param default boolean
 ---@return boolean

@@ -13,6 +13,7 @@ local objects = {}
 
 ---@class runtime.map.Object
 ---@field public graze.MapObject
+---@field level runtime.map.Level
 ---@field shape graze.Shape
 ---@field shape_x number Where that shape was at first.
 ---@field shape_y number
@@ -20,7 +21,7 @@ local objects = {}
 ---@field outline? runtime.map.Figure Its shape within that box, if not the whole of it.
 ---@field angle number
 ---@field reach number How far its tile can show from the corner of that box.
----@field look? runtime.map.Look
+---@field def? runtime.map.TileDef
 ---@field cell? integer
 ---@field text? runtime.map.Text
 ---@field figures table<graze.Shape, runtime.map.Figure> Which collision shape of its tile each is.
@@ -60,7 +61,7 @@ end
 ---@param loader runtime.map.Loader
 ---@param node runtime.map.Node
 ---@param template_tileset runtime.map.Node?
----@return runtime.map.Look?
+---@return runtime.map.TileDef?
 ---@return integer cell
 local function read_tile(loader, node, template_tileset)
   local cell = node:integer("gid", 0, -(1 << 31), 0xffffffff) & 0xffffffff
@@ -68,26 +69,27 @@ local function read_tile(loader, node, template_tileset)
   if gid == 0 then
     return nil, 0
   end
-  local look, why
+  local def, why
   if node.raw.gid == nil and template_tileset then
-    look, why = tilesets.template_look(loader, template_tileset, gid)
+    def, why = tilesets.template_tile(loader, template_tileset, gid)
   else
-    look, why = levels.look(loader.level, gid)
+    def, why = levels.tile_def(loader.level, gid)
   end
-  if not look then
+  if not def then
     node:fail("has gid %d, %s", gid, why)
   end
-  return look, cell
+  return def, cell
 end
 
 ---Moves a tile's box from its anchor. Old files give tile objects no size.
 ---@param box runtime.map.Figure
----@param look runtime.map.Look
-local function hang(box, look)
+---@param def runtime.map.TileDef
+---@param is_isometric boolean
+local function align(box, def, is_isometric)
   box.kind, box.points = "tile", nil
-  box.width = box.width ~= 0 and box.width or look.sheet.natural_width
-  box.height = box.height ~= 0 and box.height or look.sheet.natural_height
-  local anchor = look.anchor or { 0, 1 }
+  box.width = box.width ~= 0 and box.width or def.sheet.natural_width
+  box.height = box.height ~= 0 and box.height or def.sheet.natural_height
+  local anchor = def.anchor or { is_isometric and 0.5 or 0, 1 }
   box.place[5], box.place[6] =
     transform.apply(box.place, -anchor[1] * box.width, -anchor[2] * box.height)
 end
@@ -95,9 +97,10 @@ end
 ---@param object runtime.map.Object
 ---@return graze.Shape[]
 local function tile_shapes(object)
-  local look, box, shapes = assert(object.look), object.box, {}
-  local inner = placement.transform(look.sheet, object.cell, 0, box.height, box.width, box.height)
-  for _, outline in ipairs(look.figures) do
+  local def, box, shapes = assert(object.def), object.box, {}
+  local inner =
+    placement.transform(object.level, def.sheet, object.cell, 0, box.height, box.width, box.height)
+  for _, outline in ipairs(def.figures) do
     for _, shape in ipairs(figure.shapes(outline, transform.compose(box.place, inner))) do
       shapes[#shapes + 1], object.figures[shape] = shape, outline
     end
@@ -112,7 +115,7 @@ function objects.make_shapes(object)
   public.shapes = object.outline and figure.shapes(object.outline, box.place) or figure.shapes(box)
   object.figures = {}
   public.shape = public.shapes[1]
-  if object.look and object.look.figures[1] then
+  if object.def and object.def.figures[1] then
     public.shapes = tile_shapes(object)
   end
   public.shape.data = public
@@ -127,21 +130,22 @@ end
 ---@param object table With `public`, `box` and `angle`, and what it shows.
 function objects.add(layer, object)
   local public, box = object.public, object.box
+  object.level = layer.level
   objects.make_shapes(object)
   public.kind, public.width, public.height = box.kind, box.width, box.height
   public.angle, public.layer = object.angle, layer.public.name
   public.points = box.points and figure.transformed(box.place, box.points)
-  public.tile = object.look and object.look.tile
+  public.tile = object.def and object.def.tile
   table.insert(layer.objects, object)
   table.insert(layer.public.objects, public)
   table.insert(layer.level.map.objects, public)
-  if object.look then
-    local sheet, size = object.look.sheet, math.abs(box.width) + math.abs(box.height)
+  if object.def then
+    local sheet, size = object.def.sheet, math.abs(box.width) + math.abs(box.height)
     local stretch = size / math.min(sheet.natural_width, sheet.natural_height)
     object.reach = 2 * size + layer.level.reach * math.max(stretch, 1)
   end
-  if object.look or object.text then
-    table.insert(layer.pictures, object)
+  if object.def or object.text then
+    table.insert(layer.drawables, object)
   end
 end
 
@@ -151,22 +155,23 @@ end
 local function read_object(loader, layer, node)
   local id = node:integer("id", 0, 0, 1 << 31)
   node.what = ("object %d"):format(id)
-  local look, cell = read_tile(loader, node, templates.apply(loader, node))
-  local box = figure.read(node, layer.x, layer.y)
+  local def, cell = read_tile(loader, node, templates.apply(loader, node))
+  local projection = loader.level.projection
+  local box = figure.read(node, layer.x, layer.y, projection.objects)
   local public = { id = id, name = node:string("name", ""), x = box.place[5], y = box.place[6] }
   public.class = node:class()
   public.visible, public.opacity = node:boolean("visible", true), node:number("opacity", 1)
-  local object = { public = public, box = box, look = look, cell = cell }
+  local object = { public = public, box = box, def = def, cell = cell }
   object.angle = math.rad(node:number("rotation", 0))
-  if look then
-    hang(box, look)
-    public.class = public.class ~= "" and public.class or look.tile.class
+  if def then
+    align(box, def, projection.orientation == "isometric")
+    public.class = public.class ~= "" and public.class or def.tile.class
   elseif box.kind == "text" then
     local text = assert(node:child("text"))
     public.text, object.text = text:string("text", ""), read_text(text, box.width, object.angle)
   end
   public.properties =
-    properties.read(loader.properties, public.class, look and look.node, node.base, node)
+    properties.read(loader.properties, "object", public.class, def and def.node, node.base, node)
   local built, why = pcall(objects.add, layer, object)
   if not built then
     node:fail("has no valid shape: %s", why)
@@ -186,10 +191,10 @@ function objects.read(loader, layer, node)
   end
   if node:string("draworder", "topdown") == "topdown" then
     local order = {}
-    for index, object in ipairs(layer.pictures) do
+    for index, object in ipairs(layer.drawables) do
       order[object] = index
     end
-    table.sort(layer.pictures, function(a, b)
+    table.sort(layer.drawables, function(a, b)
       return a.public.y < b.public.y or a.public.y == b.public.y and order[a] < order[b]
     end)
   end

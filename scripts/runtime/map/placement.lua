@@ -1,5 +1,6 @@
--- Where a tile's picture lands, so that its collision shapes can land there too.
+-- Where a tile's image lands, so that its collision shapes can land there too.
 local grid = require "runtime.map.grid"
+local transform = require "runtime.map.transform"
 
 local placement = {}
 
@@ -31,10 +32,24 @@ function placement.cell_size(level, sheet)
   if sheet.grid_sized then
     return level.tile_width, level.tile_height
   end
+  sheet = sheet.stretched_to or sheet
   return sheet.natural_width, sheet.natural_height
 end
 
+---A hexagonal map has no diagonal flip: its tiles turn about their middle, after the other flips.
+---@param level runtime.map.Level
+---@param cell integer
+---@return integer degrees
+---@return boolean is_diagonal
+function placement.turn(level, cell)
+  if level.projection.orientation ~= "hexagonal" then
+    return 0, cell & grid.FLIP_DIAGONAL ~= 0
+  end
+  return (cell & grid.TURN_60 ~= 0 and 60 or 0) + (cell & grid.TURN_120 ~= 0 and 120 or 0), false
+end
+
 ---From a frame's pixels to a box of this size whose bottom left is at left, bottom.
+---@param level runtime.map.Level
 ---@param sheet runtime.map.Sheet
 ---@param cell integer Its flags say how it is flipped.
 ---@param left number
@@ -42,11 +57,12 @@ end
 ---@param width number
 ---@param height number
 ---@return runtime.map.Transform
-function placement.transform(sheet, cell, left, bottom, width, height)
+function placement.transform(level, sheet, cell, left, bottom, width, height)
   local x, y, w, h = placement.box(sheet, width, height)
   local t =
     { w / sheet.natural_width, 0, 0, h / sheet.natural_height, left + x, bottom - height + y }
-  if cell & grid.FLIP_DIAGONAL ~= 0 then
+  local degrees, is_diagonal = placement.turn(level, cell)
+  if is_diagonal then
     local shift = (height - h - width + w) / 2
     t = { 0, t[1], t[4], 0, t[5] + shift, t[6] + h - w + shift }
     w, h = h, w
@@ -56,6 +72,11 @@ function placement.transform(sheet, cell, left, bottom, width, height)
   end
   if cell & grid.FLIP_Y ~= 0 then
     t[2], t[4], t[6] = -t[2], -t[4], t[6] + h
+  end
+  if degrees ~= 0 then
+    local middle_x, middle_y = transform.apply(t, sheet.natural_width / 2, sheet.natural_height / 2)
+    t[5], t[6] = t[5] - middle_x, t[6] - middle_y
+    return transform.compose(transform.place(middle_x, middle_y, degrees), t)
   end
   return t
 end

@@ -10,18 +10,25 @@ local MAX_VALUES = 5000000 -- classes that hold classes multiply
 
 ---What reading needs to know beyond the record.
 ---@class runtime.map.PropertyReader
----@field classes table<string, runtime.map.Node[]> The members of each class of the project.
+---@field classes table<string, table<string, runtime.map.Node[]>> Their members, by use and name.
 ---@field references? { holder: table, key: any, id: integer }[] To link once all objects are read.
 ---@field count integer
+
+---@alias runtime.map.Use "property"|"map"|"layer"|"object"|"tile"|"tileset"|"world"
 
 ---@param project? string
 ---@return runtime.map.PropertyReader
 function properties.reader(project)
-  local classes = {}
-  if project then
-    local root = document.open(project, "project")
-    for _, class in ipairs(root:children("propertyTypes", "a class")) do
-      classes[class:string("name")] = class:children("members")
+  local classes =
+    { property = {}, map = {}, layer = {}, object = {}, tile = {}, tileset = {}, world = {} }
+  local types = project and document.open(project, "project"):children("propertyTypes", "a class")
+  for _, class in ipairs(types or {}) do
+    local name, uses = class:string("name"), class:child("useAs")
+    -- Before Tiled 1.9 there was no useAs, and a class served only as a property's value.
+    for _, use in ipairs(uses and uses.raw or { "property" }) do
+      if classes[use] and class:string("type", "class") == "class" then
+        classes[use][name] = classes[use][name] or class:children("members")
+      end
     end
   end
   return { classes = classes, references = {}, count = 0 }
@@ -136,14 +143,13 @@ local function assign(reader, holder, key, property, depth)
     holder[key] = {}
     for index, item in ipairs(property:children("value")) do
       assign(reader, holder[key], index, item, depth + 1)
+      holder[key][index] = holder[key][index] or false -- nil would end the list
     end
   elseif kind == "class" then
     local class = property:string("propertytype", property:string("propertyType", ""))
-    local defaults = reader.classes[class] or {}
-    if type(holder[key]) ~= "table" then
-      holder[key] = {}
-      assign_all(reader, holder[key], defaults, depth + 1)
-    end
+    local defaults = reader.classes.property[class] or {}
+    holder[key] = {} -- as in Tiled, it replaces an inherited value whole
+    assign_all(reader, holder[key], defaults, depth + 1)
     assign_all(reader, holder[key], members(property, defaults), depth + 1)
   elseif kind == "" and type(property.raw.value) ~= "string" and property.raw.value ~= nil then
     holder[key] = property.raw.value
@@ -167,13 +173,14 @@ end
 
 ---The properties of some records, later ones over earlier ones, and all over the class's defaults.
 ---@param reader runtime.map.PropertyReader
+---@param use runtime.map.Use
 ---@param class string
 ---@param ... runtime.map.Node?
 ---@return graze.Properties
-function properties.read(reader, class, ...)
+function properties.read(reader, use, class, ...)
   local values = {}
-  if reader.classes[class] then
-    assign_all(reader, values, reader.classes[class], 1)
+  if reader.classes[use][class] then
+    assign_all(reader, values, reader.classes[use][class], 1)
   end
   for index = 1, select("#", ...) do
     local node = select(index, ...)
@@ -184,7 +191,7 @@ function properties.read(reader, class, ...)
   return values
 end
 
----Replaces object ids by the objects. One that was deleted leaves nil.
+---Replaces object ids by the objects. One that was deleted leaves nil, or false in a list.
 ---@param reader runtime.map.PropertyReader
 ---@param objects graze.MapObject[]
 function properties.link(reader, objects)
@@ -193,8 +200,12 @@ function properties.link(reader, objects)
     by_id[object.id] = object
   end
   for _, reference in ipairs(reader.references) do
-    if reference.holder[reference.key] == reference.id then
-      reference.holder[reference.key] = by_id[reference.id]
+    local holder, key = reference.holder, reference.key
+    if holder[key] == reference.id then
+      holder[key] = by_id[reference.id]
+      if holder[key] == nil and type(key) == "number" then
+        holder[key] = false
+      end
     end
   end
   reader.references = nil

@@ -1,4 +1,4 @@
--- The pictures that maps name.
+-- The images that maps name.
 local draw = require "runtime.api.draw"
 
 local sheets = {}
@@ -12,7 +12,19 @@ function sheets.new(path, width, height)
   return { path = path, natural_width = width, natural_height = height, offset_x = 0, offset_y = 0 }
 end
 
----The whole of the picture that a record names, if it names one.
+---A copy that is drawn at the size of another's frames.
+---@param sheet runtime.map.Sheet
+---@param other runtime.map.Sheet
+---@return runtime.map.Sheet
+function sheets.stretched(sheet, other)
+  local copy = { stretched_to = other }
+  for key, value in next, sheet do
+    copy[key] = value
+  end
+  return copy
+end
+
+---The whole of the image that a record names, if it names one.
 ---@param node runtime.map.Node
 ---@return runtime.map.Sheet?
 function sheets.read(node)

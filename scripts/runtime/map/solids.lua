@@ -1,19 +1,24 @@
 -- Finds the solids of a level and adds them to a world.
+local check = require "runtime.api.check"
 local figure = require "runtime.map.figure"
 local graze = require "graze"
 local grid = require "runtime.map.grid"
 local levels = require "runtime.map.levels"
 local limits = require "runtime.map.limits"
-local marks = require "runtime.map.marks"
 local merge = require "runtime.map.merge"
 local objects = require "runtime.map.objects"
 local placement = require "runtime.map.placement"
+local solidity = require "runtime.map.solidity"
+local wording = require "runtime.util.wording"
 
 local solids = {}
 
+local OPTIONS =
+  { layers = "string or table", merge = "boolean", fields = "table", filter = "function" }
+
 ---One call of add_to.
 ---@class runtime.map.Job
----@field level runtime.map.Level
+---@field level runtime.map.Level The one that is being searched.
 ---@field options graze.MapAddOptions
 ---@field shapes graze.Shape[]
 ---@field fields table[] For each shape.
@@ -25,7 +30,8 @@ local solids = {}
 ---@field tile graze.MapTile
 ---@field class string
 ---@field properties graze.Properties
----@field key? string The same for Rects that may be joined.
+---@field key? string The same for shapes that may be joined.
+---@field is_cell? boolean Whether it is the outline of a cell that is no Rect.
 ---@field across? boolean Whether it spans its cell's width.
 ---@field down? boolean
 
@@ -56,18 +62,18 @@ end
 
 ---The body fields of one shape, or nil if it is not solid.
 ---@param job runtime.map.Job
----@param said runtime.map.Marks By its tile or object.
+---@param flags runtime.map.Solidity By its tile or object.
 ---@param outline runtime.map.Figure? The collision shape that it came from.
 ---@param wanted boolean?
 ---@param extra table?
 ---@param fixed boolean
 ---@return table?
-local function body_fields(job, said, outline, wanted, extra, fixed)
-  said = outline and marks.read(outline, said) or said
+local function body_fields(job, flags, outline, wanted, extra, fixed)
+  flags = outline and solidity.read(outline, flags) or flags
   if wanted == nil then
-    wanted = said.solid or said.solid == nil and outline ~= nil
+    wanted = flags.solid or flags.solid == nil and outline ~= nil
   end
-  local own = { one_way = said.one_way, sensor = said.sensor, layer = said.layer }
+  local own = { one_way = flags.one_way, sensor = flags.sensor, layer = flags.layer }
   return wanted and overlay({ fixed = fixed }, job.options.fields, own, extra) or nil
 end
 
@@ -90,46 +96,52 @@ end
 
 ---@param level runtime.map.Level
 ---@param part runtime.map.Part
-local function mark_joinable(level, part)
+local function set_merge_key(level, part)
   local shape = part.shape
-  if shape.kind == "rect" then
+  if part.is_cell and level.projection.can_merge then
+    part.across = not part.fields.one_way -- joining could bury a side that is stood on
+    part.down = part.across
+  elseif shape.kind == "rect" and level.projection.orientation == "orthogonal" then
     part.across = shape.x == 0 and shape.w == level.tile_width
     part.down = shape.y == 0 and shape.h == level.tile_height and not part.fields.one_way
   end
   if part.across or part.down then
-    local box = ("%a %a %a %a %q"):format(shape.x, shape.y, shape.w, shape.h, part.class)
+    local box = ("%q %a %a %a %a"):format(part.class, shape:bounds())
     part.key = box .. signature(part.fields) .. "|" .. signature(part.properties)
   end
 end
 
 ---@param job runtime.map.Job
 ---@param layer runtime.map.Layer
----@param inherited runtime.map.Marks
+---@param inherited runtime.map.Solidity
 ---@param cell integer
 ---@return runtime.map.Part[]
 local function parts_of(job, layer, inherited, cell)
   local level, parts = job.level, {}
-  local look = level.looks[cell & grid.GID]
-  local tile, said = look.tile, marks.read(look.tile, inherited)
+  local def = level.tile_defs[cell & grid.GID]
+  local tile, flags = def.tile, solidity.read(def.tile, inherited)
   local wanted, extra = ask_filter(job, tile, layer)
   local place = placement.transform(
-    look.sheet,
+    level,
+    def.sheet,
     cell,
     0,
-    level.tile_height,
-    placement.cell_size(level, look.sheet)
+    level.projection.height,
+    placement.cell_size(level, def.sheet)
   )
-  for index = 1, math.max(#look.figures, 1) do
-    local outline = look.figures[index]
-    local fields = body_fields(job, said, outline, wanted, extra, true)
+  for index = 1, math.max(#def.figures, 1) do
+    local outline = def.figures[index]
+    local fields = body_fields(job, flags, outline, wanted, extra, true)
+    local is_cell = not outline and level.projection.orientation ~= "orthogonal"
     local shapes = outline and figure.shapes(outline, place)
+      or is_cell and { graze.Polygon(level.projection:outline(1, 1)) }
       or { graze.Rect(0, 0, level.tile_width, level.tile_height) }
     for _, shape in ipairs(fields and shapes or {}) do
-      local part = { shape = shape, fields = fields, tile = tile }
+      local part = { shape = shape, fields = fields, tile = tile, is_cell = is_cell }
       part.class = outline and outline.class ~= "" and outline.class or tile.class
       part.properties = overlay(tile.properties, outline and outline.properties)
       if job.options.merge then
-        mark_joinable(level, part)
+        set_merge_key(level, part)
       end
       parts[#parts + 1] = part
     end
@@ -149,7 +161,7 @@ end
 
 ---@param job runtime.map.Job
 ---@param layer runtime.map.Layer
----@param inherited runtime.map.Marks
+---@param inherited runtime.map.Solidity
 ---@return runtime.map.Block[]
 local function solid_blocks(job, layer, inherited)
   local parts_by_cell, scenery, blocks = {}, {}, merge.new()
@@ -169,19 +181,22 @@ end
 
 ---@param job runtime.map.Job
 ---@param layer runtime.map.Layer
----@param inherited runtime.map.Marks
+---@param inherited runtime.map.Solidity
 local function find_tiles(job, layer, inherited)
   local x, y = levels.offset(layer)
-  local width, height = job.level.tile_width, job.level.tile_height
+  local projection = job.level.projection
   local blocks = solid_blocks(job, layer, inherited)
   for index, block in ipairs(blocks) do
     blocks[index] = nil -- a large map needs the memory
     local part, column, row = block.part, block.column, block.row
+    local left, top = projection:corner(column, row)
     local shape = part.shape:copy()
-    shape:translate(x + column * width, y + row * height)
-    if part.key then
+    if part.key and part.is_cell then
+      shape = graze.Polygon(projection:outline(block.columns, block.rows)) --[[@as any]]
+    elseif part.key then
       shape.w, shape.h = shape.w * block.columns, shape.h * block.rows
     end
+    shape:translate(x + left, y + top)
     shape.data = {
       tile = part.tile,
       layer = layer.public.name,
@@ -197,14 +212,14 @@ end
 
 ---@param job runtime.map.Job
 ---@param layer runtime.map.Layer
----@param inherited runtime.map.Marks
+---@param inherited runtime.map.Solidity
 local function find_objects(job, layer, inherited)
   for _, object in ipairs(layer.objects) do
     local public = object.public
-    local said, wanted, extra = marks.read(public, inherited), ask_filter(job, public, layer)
+    local flags, wanted, extra = solidity.read(public, inherited), ask_filter(job, public, layer)
     local fields, taken = {}, false
     for index, shape in ipairs(public.shapes) do
-      fields[index] = body_fields(job, said, object.figures[shape], wanted, extra, not public.tile)
+      fields[index] = body_fields(job, flags, object.figures[shape], wanted, extra, not public.tile)
       taken = taken or fields[index] ~= nil and shape.id ~= nil
     end
     if taken then -- a shape can be in one world only
@@ -219,52 +234,67 @@ local function find_objects(job, layer, inherited)
   end
 end
 
----@param level runtime.map.Level
+---@param all runtime.map.Level[]
+---@param path string
 ---@param names string|string[]
 ---@return table<runtime.map.Layer, boolean>
-local function chosen_layers(level, names)
+local function chosen_layers(all, path, names)
   local chosen = {}
   for _, name in ipairs(type(names) == "table" and names or { names }) do
-    local known, found = {}, false
-    for index, layer in ipairs(level.all_layers) do
-      known[index] = levels.path_of(layer)
-      if name == layer.public.name or name == known[index] then
-        chosen[layer], found = true, true
+    local known, is_known, found = {}, {}, false
+    for _, level in ipairs(all) do
+      for _, layer in ipairs(level.all_layers) do
+        local full_name = levels.path_of(layer)
+        known[#known + 1], is_known[full_name] = not is_known[full_name] and full_name or nil, true
+        if name == layer.public.name or name == full_name then
+          chosen[layer], found = true, true
+        end
       end
     end
     if not found then
-      error(
-        ("%s has no layer '%s' (it has: %s)"):format(level.path, name, table.concat(known, ", ")),
-        0
-      )
+      error(("%s has no layer '%s' (it has: %s)"):format(path, name, table.concat(known, ", ")), 0)
     end
   end
   return chosen
 end
 
----@param level runtime.map.Level
----@param world graze.World
----@param options graze.MapAddOptions
----@return graze.Shape[]
-function solids.add(level, world, options)
-  local job = { level = level, options = options, shapes = {}, fields = {} }
-  local chosen = options.layers and chosen_layers(level, options.layers)
-  local said_by = {}
-  for _, layer in ipairs(level.all_layers) do
-    local said = marks.read(layer.public, said_by[layer.parent] or {})
-    said_by[layer] = said
+---@param job runtime.map.Job
+---@param chosen table<runtime.map.Layer, boolean>?
+local function find_all(job, chosen)
+  local flags_of = {}
+  for _, layer in ipairs(job.level.all_layers) do
+    local flags = solidity.read(layer.public, flags_of[layer.parent] or {})
+    flags_of[layer] = flags
     if chosen and (chosen[layer] or chosen[layer.parent]) then
-      chosen[layer], said.solid = true, true
-    elseif said.solid == nil and marks.is_solid_name(layer.public.name) then
-      said.solid = true
+      chosen[layer], flags.solid = true, true
+    elseif flags.solid == nil and solidity.is_solid_name(layer.public.name) then
+      flags.solid = true
     end
     if not chosen or chosen[layer] then
       if layer.grid then
-        find_tiles(job, layer, said)
+        find_tiles(job, layer, flags)
       elseif layer.objects then
-        find_objects(job, layer, said)
+        find_objects(job, layer, flags)
       end
     end
+  end
+end
+
+---@param all runtime.map.Level[] A map, or those of a world file.
+---@param path string
+---@param world graze.World
+---@param options? graze.MapAddOptions
+---@return graze.Shape[]
+function solids.add(all, path, world, options)
+  if not pcall(graze.World().has, world, graze.Rect(0, 0, 0, 0)) then
+    wording.bad_argument(1, "add_to", "World", world)
+  end
+  options = check.options("add_to", options, OPTIONS)
+  local job = { options = options, shapes = {}, fields = {} }
+  local chosen = options.layers and chosen_layers(all, path, options.layers) or nil
+  for _, level in ipairs(all) do
+    job.level = level
+    find_all(job, chosen)
   end
   for index, shape in ipairs(job.shapes) do
     world:add(shape, job.fields[index])

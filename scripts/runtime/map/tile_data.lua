@@ -56,7 +56,7 @@ end
 ---@param level runtime.map.Level
 ---@param node runtime.map.Node
 ---@param count integer
-local function charge(level, node, count)
+local function count_cells(level, node, count)
   level.cell_count = level.cell_count + count
   if level.cell_count > limits.cells then
     node:fail("takes the map past the limit of %d cells in all layers", limits.cells)
@@ -75,22 +75,22 @@ local function read_block(level, layer, block, rows)
   if width * height == 0 then
     return
   end
-  charge(level, block, width * height)
+  count_cells(level, block, width * height)
   local packed = decode(layer, block, width, height)
-  local at, cell = cells.next_run(packed, 0, level.looks)
+  local at, cell = cells.next_run(packed, 0, level.tile_defs)
   while at do
     local gid = cell & grid.GID
-    local look, why = levels.look(level, gid)
-    if not look then
+    local def, why = levels.tile_def(level, gid)
+    if not def then
       local column, row = x + at % width, y + at // width
       block:fail("has gid %d in column %d, row %d, %s", gid, column, row, why)
     end
-    at, cell = cells.next_run(packed, at, level.looks)
+    at, cell = cells.next_run(packed, at, level.tile_defs)
   end
-  levels.cover(level, x, y, width, height)
   for row = y, y + height - 1 do
     local piece = grid.piece(packed, (row - y) * width, width, x)
     if piece then
+      levels.cover(level, piece.first, row, piece.last - piece.first + 1, 1)
       rows[row] = rows[row] or {}
       table.insert(rows[row], piece)
     end
@@ -126,7 +126,7 @@ function tile_data.read(level, layer)
       if gap < 0 then
         layer:fail("has chunks that overlap in row %d", row)
       end
-      charge(level, layer, gap)
+      count_cells(level, layer, gap)
     end
   end
   for row, pieces in next, rows do

@@ -1,8 +1,8 @@
 -- Builds a level from a Tiled map.
-local document = require "runtime.map.document"
 local levels = require "runtime.map.levels"
 local limits = require "runtime.map.limits"
 local objects = require "runtime.map.objects"
+local projection = require "runtime.map.projection"
 local properties = require "runtime.map.properties"
 local sheets = require "runtime.map.sheets"
 local tile_data = require "runtime.map.tile_data"
@@ -26,7 +26,7 @@ local function read_common(loader, layer, node)
   local public = layer.public
   local image = public.kind == "image" -- before Tiled 0.15 its offset was x and y
   public.class = node:string("class", "")
-  public.properties = properties.read(loader.properties, public.class, node)
+  public.properties = properties.read(loader.properties, "layer", public.class, node)
   public.visible, public.opacity = node:boolean("visible", true), node:number("opacity", 1)
   public.tint = node:color("tintcolor")
   public.offset_x = node:number("offsetx", image and node:number("x", 0) or 0)
@@ -53,7 +53,7 @@ local function read_layers(loader, parent, holder)
     elseif kind == "objects" then
       objects.read(loader, layer, node)
     elseif kind == "image" then
-      -- A hidden picture is often a sketch that stayed on its author's disk.
+      -- A hidden image is often a sketch that stayed on its author's disk.
       layer.node, layer.sheet = node, layer.public.visible and sheets.read(node) or nil
       layer.public.image = node:file("image")
       layer.repeat_x, layer.repeat_y =
@@ -67,11 +67,7 @@ end
 ---@param root runtime.map.Node
 ---@return runtime.map.Level
 local function read_header(root)
-  local orientation = root:string("orientation", "orthogonal"):lower()
-  if orientation ~= "orthogonal" then
-    local name = orientation == "staggered" and "staggered isometric" or orientation
-    root:fail("is %s; only orthogonal maps are supported", name)
-  elseif not root:get("tilewidth") and not root:get("layers") then
+  if not root:get("tilewidth") and not root:get("layers") then
     root:fail("has no tilewidth and no layers: is this a map that Tiled saved?")
   end
   local infinite = root:boolean("infinite", false)
@@ -85,23 +81,24 @@ local function read_header(root)
   if infinite then
     level.infinite, level.area = true, nil
   end
-  local order = root:string("renderorder", "")
-  level.right_to_left, level.bottom_up = order:find("^left") ~= nil, order:find("up$") ~= nil
+  level.projection = projection.read(root, level.tile_width, level.tile_height)
   level.parallax_x, level.parallax_y =
     root:number("parallaxoriginx", 0), root:number("parallaxoriginy", 0)
   level.map.class, level.map.background = root:string("class", ""), root:color("backgroundcolor")
   return level
 end
 
----@param path string
+---@param root runtime.map.Node
 ---@param options graze.MapLoadOptions
+---@param x number Where its origin goes.
+---@param y number
 ---@return runtime.map.Level
-function tiled.load(path, options)
-  local root = document.open(path, "map")
+function tiled.read(root, options, x, y)
   local level = read_header(root)
+  level.x, level.y = x, y
   local reader = properties.reader(options.project)
   local loader = { level = level, properties = reader, tilesets = {}, templates = {} }
-  level.map.properties = properties.read(reader, level.map.class, root)
+  level.map.properties = properties.read(reader, "map", level.map.class, root)
   tilesets.read(loader, root)
   read_layers(loader, nil, root)
   properties.link(reader, level.map.objects)

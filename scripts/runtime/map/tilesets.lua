@@ -3,6 +3,7 @@ local Node = require "runtime.map.node"
 local document = require "runtime.map.document"
 local figure = require "runtime.map.figure"
 local grid = require "runtime.map.grid"
+local lattice = require "runtime.map.lattice"
 local levels = require "runtime.map.levels"
 local limits = require "runtime.map.limits"
 local properties = require "runtime.map.properties"
@@ -12,7 +13,6 @@ local templates = require "runtime.map.templates"
 local tilesets = {}
 
 local ANCHORS = {
-  unspecified = { 0, 1 },
   topleft = { 0, 0 },
   top = { 0.5, 0 },
   topright = { 1, 0 },
@@ -113,19 +113,39 @@ local function own_sheet(tileset, node)
   return sheet
 end
 
+---Tiled draws the shapes of an isometric tileset on one cell of its grid, at the tile's foot.
+---@param tileset runtime.map.Tileset
+---@param sheet runtime.map.Sheet
+---@return runtime.map.Transform?
+local function shape_projection(tileset, sheet)
+  local cell, most = tileset.node:child("grid"), limits.tile_size
+  if not cell or cell:choice("orientation", "orthogonal", "isometric") == "orthogonal" then
+    return nil
+  end
+  local width, height = cell:integer("width", nil, 1, most), cell:integer("height", nil, 1, most)
+  local projected = assert(lattice.isometric(width, height, 1).objects)
+  projected[6] = sheet.natural_height - height
+  return projected
+end
+
 ---@param loader runtime.map.Loader
+---@param tileset runtime.map.Tileset
 ---@param tile runtime.map.Node?
+---@param sheet runtime.map.Sheet
 ---@return runtime.map.Figure[]
-local function collision_figures(loader, tile)
+local function collision_figures(loader, tileset, tile, sheet)
   local group, figures = tile and tile:child("objectgroup"), {}
   if not group then
     return figures
   end
+  local projected = shape_projection(tileset, sheet)
   for index, node in ipairs(group:children("objects", "a shape of " .. group.what)) do
     templates.apply(loader, node)
-    local outline = figure.read(node, group:number("offsetx", 0), group:number("offsety", 0))
+    local outline =
+      figure.read(node, group:number("offsetx", 0), group:number("offsety", 0), projected)
     outline.class = node:class()
-    outline.properties = properties.read(loader.properties, outline.class, node.base, node)
+    outline.properties =
+      properties.read(loader.properties, "object", outline.class, node.base, node)
     figures[index] = outline
   end
   return figures
@@ -134,8 +154,8 @@ end
 ---@param loader runtime.map.Loader
 ---@param tileset runtime.map.Tileset
 ---@param id integer
----@return runtime.map.Look?
-local function still_look(loader, tileset, id)
+---@return runtime.map.TileDef?
+local function still_tile(loader, tileset, id)
   local gid, node = tileset.first_gid + id, tileset.tiles[id]
   if not tileset.sheet then
     load_atlas(tileset)
@@ -150,13 +170,13 @@ local function still_look(loader, tileset, id)
   end
   local class = node and node:class() or ""
   local tile = { gid = gid, id = id, tileset = tileset.name, class = class }
-  tile.properties = properties.read(loader.properties, class, node)
+  tile.properties = properties.read(loader.properties, "tile", class, node)
   return {
     tile = tile,
     gid = gid,
     sheet = sheet,
     frame = sheet == tileset.sheet and id + 1 or 1,
-    figures = collision_figures(loader, node),
+    figures = collision_figures(loader, tileset, node, sheet),
     anchor = ANCHORS[tileset.node:string("objectalignment", "")],
     node = node,
   }
@@ -164,38 +184,44 @@ end
 
 ---@param loader runtime.map.Loader
 ---@param tileset runtime.map.Tileset
----@param look runtime.map.Look
-local function animate(loader, tileset, look)
+---@param def runtime.map.TileDef
+local function animate(loader, tileset, def)
   local frames, time = {}, 0
-  for index, frame in ipairs(look.node and look.node:children("animation") or {}) do
+  for index, frame in ipairs(def.node and def.node:children("animation") or {}) do
     local id = frame:integer("tileid", nil, 0, grid.GID)
-    local shown = still_look(loader, tileset, id)
+    local shown = still_tile(loader, tileset, id)
     if not shown then
       frame:fail("is animated with tile %d, which the tileset does not have", id)
     end
+    ---@cast shown -nil
+    local own, sheet = def.sheet, shown.sheet
+    if sheet.natural_width ~= own.natural_width or sheet.natural_height ~= own.natural_height then
+      sheet = sheets.stretched(sheet, own)
+      shown.sheet = sheet
+    end
     local duration = frame:integer("duration", 0, 0, 1 << 31)
     time = duration > 0 and time + duration or math.huge -- Tiled stops on a frame of no length
-    frames[index] = { look = shown, ends = time }
-    levels.make_room(loader.level, assert(shown).sheet)
+    frames[index] = { def = shown, ends = time }
+    levels.make_room(loader.level, sheet)
   end
   if frames[1] then
-    look.animation = frames
-    table.insert(loader.level.animated, look)
+    def.animation = frames
+    table.insert(loader.level.animated, def)
   end
 end
 
 ---@param loader runtime.map.Loader
 ---@param tileset runtime.map.Tileset
 ---@param id integer
----@return runtime.map.Look?
+---@return runtime.map.TileDef?
 ---@return string? why
-local function look_in(loader, tileset, id)
-  local known = loader.level.looks[tileset.first_gid + id]
+local function tile_in(loader, tileset, id)
+  local known = loader.level.tile_defs[tileset.first_gid + id]
   if known then
     return known
   end
-  local look = still_look(loader, tileset, id)
-  if not look then
+  local def = still_tile(loader, tileset, id)
+  if not def then
     local has = tileset.count and ("%d tiles"):format(tileset.count) or ("no tile %d"):format(id)
     return nil,
       ("which is out of range: %s starts at gid %d and has %s"):format(
@@ -204,9 +230,9 @@ local function look_in(loader, tileset, id)
         has
       )
   end
-  animate(loader, tileset, look)
-  levels.add_look(loader.level, look)
-  return look
+  animate(loader, tileset, def)
+  levels.add_tile_def(loader.level, def)
+  return def
 end
 
 ---Opens a map's tilesets, and lets the level find their tiles.
@@ -221,7 +247,7 @@ function tilesets.read(loader, root)
       name = tileset.name,
       class = class,
       first_gid = tileset.first_gid,
-      properties = properties.read(loader.properties, class, tileset.node),
+      properties = properties.read(loader.properties, "tileset", class, tileset.node),
     }
   end
   function loader.level.find(gid)
@@ -235,7 +261,7 @@ function tilesets.read(loader, root)
     if not owner then
       return nil, "which is out of range: no tileset holds it"
     end
-    return look_in(loader, owner, gid - owner.first_gid)
+    return tile_in(loader, owner, gid - owner.first_gid)
   end
 end
 
@@ -243,21 +269,21 @@ end
 ---@param loader runtime.map.Loader
 ---@param reference runtime.map.Node
 ---@param gid integer
----@return runtime.map.Look?
+---@return runtime.map.TileDef?
 ---@return string? why
-function tilesets.template_look(loader, reference, gid)
+function tilesets.template_tile(loader, reference, gid)
   local file, id = reference:file("source"), gid - reference:integer("firstgid", 1, 1, grid.GID)
   if not file or id < 0 then
     return nil, "which is out of range: no tileset holds it"
   end
   for _, tileset in ipairs(loader.tilesets) do
     if tileset.file == file then
-      return look_in(loader, tileset, id)
+      return tile_in(loader, tileset, id)
     end
   end
   local tileset = open(reference, (#loader.tilesets + 1) * (grid.GID + 1))
   table.insert(loader.tilesets, tileset)
-  return look_in(loader, tileset, id)
+  return tile_in(loader, tileset, id)
 end
 
 return tilesets

@@ -81,8 +81,10 @@ function readers.tile(parent, element)
   append(parent, "tiles", raw)
 end
 
-function readers.tileoffset(parent, element)
-  parent.tileoffset = record(element)
+for _, name in ipairs { "tileoffset", "grid" } do
+  readers[name] = function(parent, element)
+    parent[name] = record(element)
+  end
 end
 
 function readers.text(parent, element)

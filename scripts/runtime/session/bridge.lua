@@ -89,6 +89,7 @@ bridge.services = {
   note_written = watcher.note_written,
   note_process = watcher.note_process,
   find_asset = lookup.find_asset,
+  list_beside = lookup.list_beside,
   read_asset = lookup.read_asset,
   find_scene = project.next_scene,
   read_save = saves.read,

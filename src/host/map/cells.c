@@ -156,32 +156,71 @@ static lua_Integer sprite_flip(uint32_t cell)
     return (cell >> 31 & 1) | (cell >> 29 & 2) | (cell >> 27 & 4);
 }
 
-/* cells.gather(cells, from, to, x, y, width, sheet, sheets, frames, list) -> position, gid |
- * nothing */
+/* The filled span of one row of a grid. Its string lives as long as the grid's rows. */
+typedef struct {
+    lua_Integer row, first;
+    Cells cells;
+} Span;
+
+static Span span_of(lua_State *L, int rows, lua_Integer row)
+{
+    Span span = {.row = row};
+    if (lua_rawgeti(L, rows, row) == LUA_TTABLE) {
+        lua_getfield(L, -1, "first");
+        lua_getfield(L, -2, "cells");
+        luaL_checktype(L, -1, LUA_TSTRING);
+        span = (Span){row, lua_tointeger(L, -2), check_cells(L, -1)};
+        lua_pop(L, 2);
+    }
+    lua_pop(L, 1);
+    return span;
+}
+
+static lua_Integer check_small(lua_State *L, int index)
+{
+    lua_Integer value = luaL_checkinteger(L, index);
+    luaL_argcheck(L, value >= -GID_MASK && value <= GID_MASK, index, "out of range");
+    return value;
+}
+
+/*
+ * cells.gather(rows, from, count, column, row, column_step, row_step, x, y, dx, dy, flags, sheet,
+ *              sheets, frames, list) -> index, cell | nothing
+ */
 static int l_gather(lua_State *L)
 {
-    enum { CELLS = 1, FROM, TO, X, Y, WIDTH, SHEET, SHEETS, FRAMES, LIST };
-    Cells cells = check_cells(L, CELLS);
-    lua_Integer from = check_position(L, FROM, cells), to = check_position(L, TO, cells);
-    lua_Number x = luaL_checknumber(L, X), width = luaL_checknumber(L, WIDTH);
+    enum { ROWS = 1, FROM, COUNT, COLUMN, ROW, COLUMN_STEP, ROW_STEP, X, Y, DX, DY, FLAGS };
+    enum { SHEET = FLAGS + 1, SHEETS, FRAMES, LIST };
+    luaL_checktype(L, ROWS, LUA_TTABLE);
     for (int table = SHEETS; table <= LIST; table++)
         luaL_checktype(L, table, LUA_TTABLE);
+    lua_Integer count = check_small(L, COUNT), flags = luaL_checkinteger(L, FLAGS);
+    lua_Integer column = check_small(L, COLUMN), column_step = check_small(L, COLUMN_STEP);
+    lua_Integer row = check_small(L, ROW), row_step = check_small(L, ROW_STEP);
+    lua_Number x = luaL_checknumber(L, X), dx = luaL_checknumber(L, DX);
+    lua_Number y = luaL_checknumber(L, Y), dy = luaL_checknumber(L, DY);
 
-    lua_Integer length = (lua_Integer)lua_rawlen(L, LIST), step = from <= to ? 1 : -1;
-    for (lua_Integer i = from; i != to + step; i += step) {
-        uint32_t cell = cell_at(cells, i), gid = cell & GID_MASK;
+    lua_Integer length = (lua_Integer)lua_rawlen(L, LIST);
+    Span span = {.row = LUA_MININTEGER};
+    for (lua_Integer i = check_small(L, FROM); i < count; i++) {
+        if (span.row != row + i * row_step)
+            span = span_of(L, ROWS, row + i * row_step);
+        lua_Unsigned at = (lua_Unsigned)(column + i * column_step) - (lua_Unsigned)span.first;
+        if (at >= (lua_Unsigned)span.cells.count)
+            continue;
+        uint32_t cell = cell_at(span.cells, (lua_Integer)at), gid = cell & GID_MASK;
         if (gid == 0)
             continue;
         lua_rawgeti(L, SHEETS, gid);
-        if (!lua_rawequal(L, -1, SHEET)) {
+        if (!lua_rawequal(L, -1, SHEET) || (cell & flags)) {
             lua_pushinteger(L, i);
-            lua_pushinteger(L, gid);
+            lua_pushinteger(L, cell);
             return 2;
         }
         lua_pop(L, 1);
-        lua_pushnumber(L, x + (lua_Number)i * width);
+        lua_pushnumber(L, x + (lua_Number)i * dx);
         lua_rawseti(L, LIST, ++length);
-        lua_pushvalue(L, Y);
+        lua_pushnumber(L, y + (lua_Number)i * dy);
         lua_rawseti(L, LIST, ++length);
         lua_rawgeti(L, FRAMES, gid);
         lua_rawseti(L, LIST, ++length);

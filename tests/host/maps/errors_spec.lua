@@ -18,15 +18,12 @@ end
 
 describe("a map that cannot be used names the file and the cause", function()
   for name, case in pairs {
-    isometric = {
-      changed("orthogonal", "isometric"),
-      "level.tmx:2: the map is isometric; only orthogonal",
+    ["unknown orientation"] = {
+      changed("orthogonal", "round"),
+      "level.tmx:2: the map has orientation",
     },
-    hexagonal = { changed("orthogonal", "hexagonal"), "level.tmx:2: the map is hexagonal" },
-    staggered = {
-      changed("orthogonal", "staggered"),
-      "level.tmx:2: the map is staggered isometric",
-    },
+    ["unknown stagger axis"] = { changed('orthogonal"', 'hexagonal" staggeraxis="z"'), "y or x" },
+    ["flat cells"] = { changed('orthogonal"', 'oblique" skewx="8" skewy="8"'), "have no area" },
     ["missing map"] = { {}, "cannot open level.tmx: no such file" },
     ["missing tileset"] = {
       maps.tmx(1, 1, '<tileset firstgid="1" source="gone.tsx"/>'),
@@ -161,9 +158,9 @@ describe("a map that cannot be used names the file and the cause", function()
   it("and ends the run with status 1 and the line of the call", function()
     local source =
       'local graze = require "graze"\nreturn { load = function()\ngraze.map.load("level.tmx") end }'
-    local result = maps.run(maps.folder(changed("orthogonal", "isometric")), source, "--frames", 1)
+    local result = maps.run(maps.folder(changed("orthogonal", "round")), source, "--frames", 1)
     assert.equal(1, result.status)
-    assert.matches("main.lua:3: level.tmx:2: the map is isometric", result.stderr, 1, true)
+    assert.matches("main.lua:3: level.tmx:2: the map has orientation", result.stderr, 1, true)
   end)
 end)
 

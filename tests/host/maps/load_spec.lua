@@ -158,7 +158,7 @@ out</property>
         {"name": "Stats", "type": "class", "members": [{"name": "hp", "type": "int", "value": 10},
           {"name": "glow", "type": "color", "value": "#ff00ff00"}, {"name": "armour",
           "type": "int", "value": 1}]},
-        {"name": "Ogre", "type": "class", "members": [{"name": "angry", "type": "bool",
+        {"name": "Ogre", "type": "class", "useAs": ["object"], "members": [{"name": "angry", "type": "bool",
         "value": true},
           {"name": "stats", "type": "class", "propertyType": "Stats", "value": {"armour": 5}}]}]}]],
       ["level.tmx"] = with_objects([[<object class="Ogre"><properties>
@@ -179,7 +179,7 @@ out</property>
       assert.same(
         {
           { stats = { hp = 99 }, loot = loot },
-          { angry = true, stats = { hp = 99, armour = 5, glow = "#00ff00ff" }, loot = loot },
+          { angry = true, stats = { hp = 99, armour = 1, glow = "#00ff00ff" }, loot = loot },
         },
         maps.ask(
           files,
@@ -191,6 +191,99 @@ out</property>
         )
       )
     end
+  end)
+
+  it("inherits a class value whole, and only the classes that are for its kind of thing", function()
+    local function stats(member, value)
+      local form = [[<properties><property name="stats" type="class" propertytype="Stats">
+        <properties><property name="%s" type="int" value="%d"/></properties></property></properties>]]
+      return form:format(member, value)
+    end
+    local function class(name, use, member)
+      local form =
+        [[{"name": "%s", "type": "class", %s "members": [{"name": "%s", "type": "int", "value": 10}]}]]
+      return form:format(name, use and ('"useAs": ["%s"],'):format(use) or "", member)
+    end
+    local classes = { class("Stats", nil, "hp") }
+    for _, use in ipairs { "property", "map", "tileset", "tile", "layer", "object" } do
+      classes[#classes + 1] = class("Door", use, use)
+    end
+    local files = {
+      ["game.tiled-project"] = '{"propertyTypes": [' .. table.concat(classes, ",") .. "]}",
+      ["ogre.tx"] = "<template><object>" .. stats("hp", 50) .. "</object></template>",
+      ["level.tmx"] = maps.tmx(
+        1,
+        1,
+        maps.tileset('<tile id="0" type="Door"/>', 'class="Door"')
+          .. '<objectgroup class="Door"><object gid="1"/><object type="Stats"/>'
+          .. ('<object template="ogre.tx">%s</object></objectgroup>'):format(stats("speed", 2)),
+        'class="Door"'
+      ),
+    }
+    assert.same(
+      {
+        { map = 10 },
+        { tileset = 10 },
+        { tile = 10 },
+        { layer = 10 },
+        { object = 10 },
+        {},
+        { stats = { hp = 10, speed = 2 } },
+      },
+      maps.ask(
+        files,
+        [[local map, found = graze.map.load("level.tmx", { project = "game.tiled-project" }), {}
+        for i, each in ipairs { map, map.tilesets[1], map:tile(1), map.layers[1], table.unpack(map.objects) } do
+          found[i] = each.properties
+        end
+        return found]]
+      )
+    )
+  end)
+
+  it("keeps the place in a list of what is unset or deleted", function()
+    local level = with_objects [[<object id="1"><properties><property name="route" type="list">
+      <item type="object" value="0"/><item type="object" value="9"/><item type="color" value=""/>
+      <item type="file" value=""/><item type="object" value="1"/></property></properties></object>]]
+    local code =
+      "local route = level().objects[1].properties.route route[5] = route[5].id return route"
+    assert.same({ false, false, false, false, 1 }, maps.ask(level, code))
+  end)
+
+  it("finds objects by name and id, after a script has changed them too", function()
+    local level =
+      with_objects '<object id="1" name="a"/><object id="2" name="a"/><object id="3" name="1"/>'
+    local code = [[local map = level()
+      local found = { map:object("a").id, map:object("1").id, map:object(1.0).name }
+      table.remove(map.objects, 1)
+      found[4], found[5] = map:object("a").id, map:object(1) == nil
+      map:object("a").name = "b"
+      found[6], found[7] = map:object("b").id, map:object("a") == nil
+      return found]]
+    assert.same({ 1, 3, "a", 2, true, 2, true }, maps.ask(level, code))
+  end)
+
+  it("is as large as its filled cells if it is infinite, whatever its chunks", function()
+    local chunks = {}
+    for i = 0, 15 do
+      local left, top, cells = i % 4 * 16 - 16, i // 4 * 16 - 16, {}
+      for at = 0, 255 do
+        local x, y = left + at % 16, top + at // 16
+        cells[at + 1] = math.min(x, y) >= -8 and math.max(x, y) < 40 and 1 or 0
+      end
+      chunks[i + 1] = ('<chunk x="%d" y="%d" width="16" height="16">%s</chunk>'):format(
+        left,
+        top,
+        table.concat(cells, ",")
+      )
+    end
+    local layer = '<layer><data encoding="csv">' .. table.concat(chunks) .. "</data></layer>"
+    local code =
+      "local map = level() map.layers[1]:set(99, 99, 0) return { map.width, map.height, map:bounds() }"
+    assert.same(
+      { 48, 48, -64, -64, 384, 384 },
+      maps.ask(maps.tmx(9, 9, maps.tileset() .. layer, 'infinite="1"'), code)
+    )
   end)
 
   it("may be JSON from before Tiled 1.2", function()

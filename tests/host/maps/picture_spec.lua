@@ -11,54 +11,7 @@ local function all_flips(gid)
   return cells
 end
 
--- The pixels that differ by more than rounding, with Tiled's picture laid over black.
-local function count_differences(ours, theirs)
-  local count = 0
-  for y = 0, theirs.height - 1 do
-    for x = 0, theirs.width - 1 do
-      local a, b = { ours:pixel(x, y) }, { theirs:pixel(x, y) }
-      local gap = 0
-      for channel = 1, 3 do
-        gap = math.max(gap, math.abs(a[channel] - b[channel] * b[4] / 255))
-      end
-      count = count + (gap > 3 and 1 or 0)
-    end
-  end
-  return count
-end
-
--- Options: left and top, where Tiled's picture starts; frames; templates; json, to try an export.
-local function assert_drawn_as_by_tiled(files, options)
-  options = options or {}
-  local folder = maps.folder(files)
-  local frames = options.frames or 1
-  local time = frames * 1000 // 60
-  -- tmxrasterizer does not read templates.
-  local plain = options.templates and "plain.tmx" or "level.tmx"
-  if options.templates then
-    maps.tiled(folder, { "tiled", "--detach-templates", "--export-map", "tmx", "level.tmx", plain })
-  end
-  maps.tiled(
-    folder,
-    { "tmxrasterizer", "--no-smoothing", "--advance-animations", time, plain, "theirs.png" }
-  )
-  local theirs = host.read_png(folder .. "/theirs.png")
-  local w, h = theirs.width, theirs.height
-  local x, y = (options.left or 0) + w / 2, (options.top or 0) + h / 2
-  local code = ("graze.draw.camera(%f, %f) map:draw()"):format(x, y)
-  assert.equal(
-    0,
-    count_differences(maps.screenshot(folder, w, h, code, "level.tmx", frames), theirs)
-  )
-  assert.is_true(count_differences(maps.screenshot(folder, w, h, "", "level.tmx"), theirs) > 20)
-  if options.json then
-    maps.tiled(folder, { "tiled", "--export-map", "json", "level.tmx", "level.tmj" })
-    assert.equal(
-      0,
-      count_differences(maps.screenshot(folder, w, h, code, "level.tmj", frames), theirs)
-    )
-  end
-end
+local assert_drawn_as_by_tiled = maps.assert_drawn_as_by_tiled
 
 local TALL = [[<tileset firstgid="17" name="tall" tilewidth="12" tileheight="20">
   <tileoffset x="-3" y="2"/><image source="art/tall.png" width="24" height="40"/></tileset>]]
@@ -203,26 +156,27 @@ describe("a map's picture equals tmxrasterizer's", function()
     )
   end)
 
+  it("with frames of animation that are stretched to their tile", function()
+    local tileset = [[<tileset firstgid="1" name="mixed" tilewidth="32" tileheight="32" columns="0">
+      <tileoffset x="1" y="-2"/><tile id="0"><image source="art/wide.png"/>
+      <animation><frame tileid="1" duration="900"/></animation></tile>
+      <tile id="1"><image source="art/small.png"/></tile></tileset>]]
+    local rows = ("0,0,0,0,0,0,0/"):rep(2) .. ("1,0,0,%d,0,0,2/0,0,0,0,0,0,0"):format(1 | D | X)
+    local object = '<objectgroup><object gid="1" x="8" y="32"/></objectgroup>'
+    assert_drawn_as_by_tiled(maps.tmx(7, 4, tileset .. maps.layer("a", rows) .. object))
+  end)
+
   for _, frames in ipairs { 2, 10, 21, 26 } do
-    it("with animated tiles, at frame " .. frames, function()
-      local tileset = maps.tileset(
-        [[<tile id="0"><animation><frame tileid="5" duration="100"/>
-        <frame tileid="0" duration="200"/><frame tileid="15" duration="100"/></animation></tile>]]
-      )
+    it("with animations that loop, or stop on a frame of no length, at frame " .. frames, function()
+      local tileset = maps.tileset [[<tile id="0"><animation><frame tileid="5" duration="100"/>
+        <frame tileid="0" duration="200"/><frame tileid="15" duration="100"/></animation></tile>
+        <tile id="2"><animation><frame tileid="5" duration="100"/>
+        <frame tileid="9" duration="0"/><frame tileid="15" duration="100"/></animation></tile>
+        <tile id="3"><animation><frame tileid="7" duration="0"/>
+        <frame tileid="4" duration="0"/></animation></tile>]]
       local object = '<objectgroup><object gid="1" x="8" y="16"/></objectgroup>'
       assert_drawn_as_by_tiled(
-        maps.tmx(2, 2, tileset .. maps.layer("a", "1,6/2,0") .. object),
-        { frames = frames }
-      )
-    end)
-
-    it("with animations that stop on a frame of no length, at frame " .. frames, function()
-      local tileset = maps.tileset([[<tile id="0"><animation><frame tileid="5" duration="100"/>
-        <frame tileid="9" duration="0"/><frame tileid="15" duration="100"/></animation></tile>
-        <tile id="1"><animation><frame tileid="3" duration="0"/>
-        <frame tileid="4" duration="0"/></animation></tile>]])
-      assert_drawn_as_by_tiled(
-        maps.tmx(2, 1, tileset .. maps.layer("a", "1,2")),
+        maps.tmx(3, 2, tileset .. maps.layer("a", "1,6,3/2,0,4") .. object),
         { frames = frames }
       )
     end)

@@ -1,7 +1,7 @@
 -- How a map says that something is solid.
 local sorted_keys = require "runtime.util.sorted_keys"
 
-local marks = {}
+local solidity = {}
 
 local SOLID_NAMES =
   { "solid", "solids", "collision", "collisions", "collider", "colliders", "wall", "walls" }
@@ -14,7 +14,7 @@ local TRUTH =
 ---Whether a name or a class is one of the words above: "Solid", "Collision Layer", "walls_2".
 ---@param name any
 ---@return boolean
-function marks.is_solid_name(name)
+function solidity.is_solid_name(name)
   if type(name) ~= "string" then
     return false
   end
@@ -27,7 +27,7 @@ function marks.is_solid_name(name)
   return false
 end
 
----@class runtime.map.Marks
+---@class runtime.map.Solidity
 ---@field solid? boolean
 ---@field one_way? boolean
 ---@field sensor? boolean
@@ -40,9 +40,9 @@ end
 
 ---What a layer, tile, object or collision shape says, over what it inherits.
 ---@param source { class: string?, properties: graze.Properties? }
----@param inherited runtime.map.Marks
----@return runtime.map.Marks
-function marks.read(source, inherited)
+---@param inherited runtime.map.Solidity
+---@return runtime.map.Solidity
+function solidity.read(source, inherited)
   local found, values = {}, source.properties or {}
   for _, name in ipairs(sorted_keys(values)) do
     local key, value = name:lower():gsub("[ _-]", ""), values[name]
@@ -55,7 +55,7 @@ function marks.read(source, inherited)
   end
   if found.solid ~= true and (found.one_way or found.sensor) then
     found.solid = true
-  elseif found.solid == nil and marks.is_solid_name(source.class) then
+  elseif found.solid == nil and solidity.is_solid_name(source.class) then
     found.solid = true
   end
   for key, value in next, inherited do
@@ -66,4 +66,4 @@ function marks.read(source, inherited)
   return found
 end
 
-return marks
+return solidity
