@@ -41,6 +41,15 @@ function graze.Capsule(x1, y1, x2, y2, radius) end
 ---@return graze.Polygon
 function graze.Polygon(points) end
 
+---A box that can turn: the Polygon of this size about a centre.
+---@param cx number
+---@param cy number
+---@param w number
+---@param h number
+---@param angle? number
+---@return graze.Polygon
+function graze.Box(cx, cy, w, h, angle) end
+
 ---Whether two shapes penetrate each other, exactly. Touching is false.
 ---@param a graze.Shape
 ---@param b graze.Shape

@@ -6,6 +6,7 @@
 #include "bind/shape/shape_metatable.h"
 #include "bind/shape/shape_methods.h"
 #include "bind/snapshot/snapshot.h"
+#include "bind/solver/forces.h"
 #include "bind/world/world_methods.h"
 
 int luaopen_graze(lua_State *L)
@@ -16,6 +17,7 @@ int luaopen_graze(lua_State *L)
 
     lua_newtable(L);
     luaL_setfuncs(L, shape_methods, 0);
+    luaL_setfuncs(L, force_methods, 0);
     luaL_setfuncs(L, collide_functions, 0);
     register_shape_type(L);
 

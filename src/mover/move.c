@@ -63,7 +63,7 @@ bool world_plan_move(World *world, Body *body, Vec delta, const FilterResults *f
     double margin =
         4 * (box_span(bounds) > 0 ? tolerance_within(way) : USUAL_DEPTH + tolerance_within(way));
     way = box_grow(way, margin);
-    if (!world_query_box(world, way, among(body->mask), &scratch->near))
+    if (!world_query_box(world, way, mover_among(body, body->mask), &scratch->near))
         return false;
     *end = vec_add(shape_position(&shape), delta);
     if (scratch->near.count > 0)

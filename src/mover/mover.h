@@ -8,6 +8,7 @@
 #include "mover/shape_cast.h"
 #include "mover/slide_state.h"
 #include "world/cast_hit.h"
+#include "world/search.h"
 
 /* In tolerances: how far below its feet a body still feels the ground. */
 #define MOVER_FEEL 16
@@ -84,6 +85,12 @@ static inline void mover_rejoin(Mover *mover, const Mover *single)
 static inline Body *mover_next_shape(const Mover *mover, const Body *shape)
 {
     return mover->compound ? shape->next_shape : NULL;
+}
+
+/* Members of a crowd do not block each other. */
+static inline Among mover_among(const Body *body, const Mask *mask)
+{
+    return (Among){mask, body_type(body) == TYPE_CROWD ? ALL_SETS & ~(1U << SET_CROWD) : ALL_SETS};
 }
 
 static inline const Mask *mover_mask(const Mover *mover)

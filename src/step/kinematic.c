@@ -1,8 +1,94 @@
 #include "step/kinematic.h"
 
+#include "geom/hull.h"
 #include "mover/mover.h"
+#include "step/typed.h"
+#include "world/search.h"
 
-bool step_kinematic_bodies(World *world, double dt)
+/* A turn is made in strides, so that it shoves what is in its way and does not jump over it. */
+#define STRIDE 0.25 /* of the thinnest such body */
+enum { MOST_STRIDES = 32 };
+
+static bool is_shoved(const Body *shape)
+{
+    BodyType type = body_type(shape);
+    return !shape->attached && !shape->fixed && (type == TYPE_CHARACTER || type == TYPE_CROWD);
+}
+
+/* Sets `found` to the characters and crowd members within reach, and returns that. */
+static bool find_in_reach(World *world, const Body *body, BodyList *found, double *reach)
+{
+    Vec center = body_position(body);
+    Box bounds = box_shift(compound_bounds(body, center), vec_neg(center));
+    *reach = vec_length((Vec){max_of(-bounds.min.x, bounds.max.x), max_of(-bounds.min.y, bounds.max.y)});
+    Among which = {body->compound ? NULL : body->mask, 1 << SET_SOLID | 1 << SET_CROWD | SCOPE_BY_BOUNDS};
+    if (!world_query_box(world, box_grow((Box){center, center}, *reach), which, found))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        if (is_shoved(found->items[i]))
+            found->items[kept++] = found->items[i];
+    }
+    found->count = kept;
+    sort_by_id(found);
+    return true;
+}
+
+/* Where the body carries one that stands on it, or else zero. */
+static Vec ride_of(const Body *body, const Body *other, double turn)
+{
+    Shape rider = body_shape(other);
+    Vec probe = {0, 16 * resting_distance(&rider)};
+    for (const Body *shape = body; shape && other->type == TYPE_CHARACTER; shape = shape->next_shape) {
+        Impact impact;
+        if (shape->sensor || !bodies_meet(shape, other) ||
+            !shape_sweep(&rider, probe, SHAPE_OF(shape), &impact) || impact.normal.y > -0.5)
+            continue;
+        Vec arm = vec_sub(shape_distance(&rider, SHAPE_OF(shape)).on_b, body_position(body));
+        return vec_sub(vec_rotate(arm, unit_at_turn(turn)), arm);
+    }
+    return (Vec){0, 0};
+}
+
+static bool is_inside(const Body *body, const Body *other)
+{
+    for (const Body *shape = body; shape; shape = shape->next_shape) {
+        if (!shape->sensor && bodies_meet(shape, other) &&
+            shape_overlaps(SHAPE_OF(shape), SHAPE_OF(other)))
+            return true;
+    }
+    return false;
+}
+
+static bool turn_body(World *world, Body *body, double turn, KinematicScratch *scratch)
+{
+    BodyList *near = &scratch->near;
+    double reach, thinnest = INFINITY;
+    if (!find_in_reach(world, body, near, &reach) ||
+        !ARRAY_RESERVE(&world->memory, &scratch->rides, near->count))
+        return false;
+    for (size_t i = 0; i < near->count; i++) {
+        Vec size = box_size(body_bounds(near->items[i]));
+        thinnest = min_of(thinnest, min_of(size.x, size.y));
+    }
+    int strides = (int)clamp(ceil(fabs(turn) * reach / (STRIDE * thinnest)), 1, MOST_STRIDES);
+    double start = body_angle(body);
+    for (int stride = 1; stride <= strides; stride++) {
+        for (size_t i = 0; i < near->count; i++)
+            scratch->rides.items[i] = ride_of(body, near->items[i], turn / strides);
+        double angle = start + (stride == strides ? turn : turn * stride / strides);
+        body_set_angle(body, clamp(angle, -SHAPE_LIMIT, SHAPE_LIMIT));
+        for (size_t i = 0; i < near->count; i++) {
+            Vec ride = scratch->rides.items[i];
+            if ((!vec_is_zero(ride) || is_inside(body, near->items[i])) &&
+                !carry_character(world, near->items[i], ride))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool step_kinematic_bodies(World *world, double dt, KinematicScratch *scratch)
 {
     if (world->kinematic_count == 0)
         return true;
@@ -10,10 +96,13 @@ bool step_kinematic_bodies(World *world, double dt)
     for (slot_scan_begin(&scan, &world->traits, TRAIT_KINEMATIC); slot_scan_next(&scan);) {
         for (size_t i = 0; i < scan.count; i++) {
             uint32_t slot = scan.slots[i];
+            Body *body = world->bodies.items[slot];
             Vec delta = vec_scale(world->velocities[slot], dt);
             if (!vec_is_zero(delta) && position_allowed(vec_add(world->positions[slot], delta)) &&
-                !world_push(world, world->bodies.items[slot], delta,
-                            &(PushOptions){.leaves_dynamic = true}))
+                !world_push(world, body, delta, &(PushOptions){.leaves_dynamic = true}))
+                return false;
+            if (body->spin * dt != 0 && body->kind != SHAPE_RECT &&
+                !turn_body(world, body, body->spin * dt, scratch))
                 return false;
         }
     }

@@ -4,7 +4,12 @@
 
 #include "world/world.h"
 
-/* Pushes each kinematic body by its velocity, in the order of id. */
-bool step_kinematic_bodies(World *world, double dt);
+typedef struct {
+    BodyList near;
+    ARRAY(Vec) rides;
+} KinematicScratch;
+
+/* Pushes each kinematic body by its velocity and turns it by its spin, in the order of id. */
+bool step_kinematic_bodies(World *world, double dt, KinematicScratch *scratch);
 
 #endif

@@ -87,6 +87,22 @@ static int l_polygon(lua_State *L)
     return push_polygon(L, points, count) ? 1 : luaL_argerror(L, 1, lua_tostring(L, -1));
 }
 
+/* graze.Box(cx, cy, w, h[, angle]) */
+static int l_box(lua_State *L)
+{
+    Vec center = check_vec(L, 1, "cx", "cy");
+    double x = check_size(L, 3, "w") / 2, y = check_size(L, 4, "h") / 2;
+    double angle = lua_isnoneornil(L, 5) ? 0 : check_coordinate(L, 5, "angle");
+    luaL_argcheck(L, x > 0, 3, "w must be above 0");
+    luaL_argcheck(L, y > 0, 4, "h must be above 0");
+    Body *box = push_polygon(L, (Vec[]){{-x, -y}, {x, -y}, {x, y}, {-x, y}}, 4);
+    if (!box)
+        return lua_error(L);
+    body_set_position(box, center);
+    body_set_angle(box, angle);
+    return 1;
+}
+
 /* shape:copy() */
 static int l_copy(lua_State *L)
 {
@@ -209,7 +225,7 @@ int shape_tostring(lua_State *L)
 
 const luaL_Reg shape_constructors[] = {
     {"Circle", l_circle},   {"Rect", l_rect},       {"Segment", l_segment},
-    {"Capsule", l_capsule}, {"Polygon", l_polygon}, {NULL, NULL},
+    {"Capsule", l_capsule}, {"Polygon", l_polygon}, {"Box", l_box}, {NULL, NULL},
 };
 
 const luaL_Reg shape_methods[] = {

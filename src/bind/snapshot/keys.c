@@ -1,7 +1,9 @@
 /* One order for a table's keys, on every run. */
 #include "base/sort.h"
+#include "bind/snapshot/solver_state.h"
 #include "bind/snapshot/world_state.h"
 #include "bind/snapshot/writer.h"
+#include "bind/solver/joint.h"
 
 enum { RANK_BOOLEAN, RANK_INTEGER, RANK_FLOAT, RANK_STRING, RANK_NUMBERED, RANK_UNSEEN };
 
@@ -149,6 +151,10 @@ static uint64_t contents_fingerprint(lua_State *L, int table, int depth)
 {
     if (test_body(L, -1))
         return shape_fingerprint(L, table, depth, check_body(L, -1));
+    if (test_joint(L, -1)) {
+        joint_export(L, -1);
+        return fingerprint(L, table, depth);
+    }
     if (test_world(L, -1)) {
         world_export(L, -1);
         return fingerprint(L, table, depth);

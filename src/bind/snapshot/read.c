@@ -2,14 +2,16 @@
 #include "bind/shape/layers.h"
 #include "bind/snapshot/legacy.h"
 #include "bind/snapshot/snapshot.h"
+#include "bind/snapshot/solver_state.h"
 #include "bind/snapshot/world_state.h"
+#include "bind/solver/joint.h"
 #include "geom/polygon.h"
 
 enum {
     BYTES = 1,
     NAMES,
     OBJECTS,    /* from number to value: the queue of contents to read */
-    WORLDS,     /* a world, then its state, and so on */
+    WORLDS,     /* a world or a joint, then its state, and so on */
     METATABLES, /* from table to metatable */
     RESULT
 };
@@ -159,6 +161,8 @@ static void read_new(Reader *reader, unsigned tag)
         lua_newtable(L);
     } else if (tag == TAG_WORLD) {
         push_new_world(L);
+    } else if (tag == TAG_JOINT) {
+        push_new_joint(L);
     } else {
         expect(reader, tag >= TAG_SHAPE && tag < TAG_SHAPE + SHAPE_KIND_COUNT,
                "a value is of no known type");
@@ -278,11 +282,27 @@ static void read_late_entries(Reader *reader)
     }
 }
 
+static void fill_joints(const Reader *reader)
+{
+    lua_State *L = reader->L;
+    for (lua_Integer i = 1; i < reader->world_entries; i += 2) {
+        lua_rawgeti(L, WORLDS, i);
+        lua_rawgeti(L, WORLDS, i + 1);
+        if (test_joint(L, RESULT + 1))
+            joint_import(L, RESULT + 1, RESULT + 2);
+        lua_settop(L, RESULT);
+    }
+}
+
 static void fill_worlds(const Reader *reader)
 {
     lua_State *L = reader->L;
     for (lua_Integer i = 1; i < reader->world_entries; i += 2) {
         lua_rawgeti(L, WORLDS, i);
+        if (test_joint(L, RESULT + 1)) {
+            lua_settop(L, RESULT);
+            continue;
+        }
         lua_rawgeti(L, WORLDS, i + 1);
         if (reader->version == 1)
             upgrade_world_state(L);
@@ -345,6 +365,7 @@ int l_restore(lua_State *L)
     read_queued_contents(&reader);
     read_late_entries(&reader);
     expect(&reader, reader.at == reader.end, "it goes on after its end");
+    fill_joints(&reader);
     fill_worlds(&reader);
     set_metatables(L);
     return 1;

@@ -25,6 +25,7 @@ typedef enum {
     TAG_WORLD,
     TAG_AGAIN,
     TAG_NAMED,
+    TAG_JOINT,
     TAG_SHAPE = 16 /* plus the ShapeKind */
 } Tag;
 

@@ -2,7 +2,7 @@
 
 #include "bind/shape/body_fields.h"
 #include "bind/shape/layers.h"
-#include "bind/snapshot/section.h"
+#include "bind/snapshot/solver_state.h"
 #include "world/events.h"
 
 #include <float.h>
@@ -191,6 +191,10 @@ static const struct {
     {STATE_GHOST_LAYERS, &(const SectionType){NULL, write_ghost_layers, read_ghost_layers}},
     {STATE_SUBSCRIPTIONS, &(const SectionType){NULL, write_subscriptions, read_subscriptions}},
     {STATE_ATTACHMENTS, &(const SectionType){NULL, write_attachments, read_attachments}},
+    {0, &joints_section},
+    {0, &rigids_section},
+    {0, &contacts_section},
+    {0, &knocks_section},
 };
 
 enum { SECTION_COUNT = sizeof sections / sizeof sections[0] };

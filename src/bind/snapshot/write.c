@@ -1,8 +1,10 @@
 /* graze.snapshot. An object is numbered where it is first met and its contents wait in a queue, so
  * cycles and depth need no recursion. */
 #include "bind/shape/layers.h"
+#include "bind/snapshot/solver_state.h"
 #include "bind/snapshot/world_state.h"
 #include "bind/snapshot/writer.h"
+#include "bind/solver/joint.h"
 
 static unsigned char *extend(Writer *writer, size_t size)
 {
@@ -87,6 +89,8 @@ static void write_new(Writer *writer, int index)
         write_geometry(writer, SHAPE_OF(check_body(L, index)));
     else if (test_world(L, index))
         write_byte(writer, TAG_WORLD);
+    else if (test_joint(L, index))
+        write_byte(writer, TAG_JOINT);
     else
         raise_unfit(writer, index,
                     lua_pushfstring(
@@ -260,6 +264,9 @@ static void write_queued_contents(Writer *writer)
             write_table(writer, top, writer->written);
         } else if (test_body(L, top)) {
             write_body(writer, top);
+        } else if (test_joint(L, top)) {
+            joint_export(L, top);
+            write_value(writer);
         } else if (type == LUA_TUSERDATA) {
             world_export(L, top);
             write_value(writer);

@@ -74,13 +74,15 @@ static void enrol_world(lua_State *L)
 
 World *push_new_world(lua_State *L)
 {
-    WorldObject *object = lua_newuserdatauv(L, sizeof *object, WORLD_EMPTY_LIST_SLOT);
+    WorldObject *object = lua_newuserdatauv(L, sizeof *object, WORLD_JOINTS_SLOT);
     *object = (WorldObject){.tag = &world_tag};
     void *context;
     lua_Alloc reallocate = lua_getallocf(L, &context);
     world_init(&object->world, reallocate, context);
     lua_newtable(L);
     lua_setiuservalue(L, -2, WORLD_SHAPES_SLOT);
+    lua_newtable(L);
+    lua_setiuservalue(L, -2, WORLD_JOINTS_SLOT);
     luaL_setmetatable(L, WORLD_METATABLE);
     enrol_world(L);
     return &object->world;

@@ -12,6 +12,9 @@ enum { WORLD_SHAPES_SLOT = 1 };
 /* The user value that holds the list which a move returns when it hits nothing. */
 enum { WORLD_EMPTY_LIST_SLOT = 2 };
 
+/* The user value that holds the set of its joints, by address. */
+enum { WORLD_JOINTS_SLOT = 3 };
+
 typedef struct {
     Vec from, to;
     Impact impact; /* t is 1 and the normal zero for a miss */
@@ -23,6 +26,7 @@ typedef struct {
     bool collected;
     bool shapes_lent; /* a loop over pairs may be reading the table of shapes */
     uint64_t removals;
+    size_t joints_held; /* in the set, which may keep some that were removed */
     ARRAY(CastRay) rays; /* for the host's overlay: it has no room until that asks */
     QueryScratch scratch;
     World world;

@@ -2,6 +2,7 @@
 
 #include "bind/shape/body_fields.h"
 #include "bind/shape/layers.h"
+#include "bind/solver/joint.h"
 #include "bind/world/inspect.h"
 #include "bind/world/movement.h"
 #include "bind/world/pairs_and_events.h"
@@ -205,6 +206,7 @@ void register_world(lua_State *L)
     luaL_setfuncs(L, world_query_methods, 0);
     luaL_setfuncs(L, world_pair_methods, 0);
     register_movement(L);
+    register_joints(L);
     register_world_type(L);
     lua_pushcfunction(L, l_world);
     lua_setfield(L, -2, "World");

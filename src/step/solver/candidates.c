@@ -1,0 +1,223 @@
+/* The pairs of shapes that may make a contact. They are found with room to spare, and serve until
+ * some body has used that up. Inner pairs are of two awake bodies, and outer pairs the rest. */
+#include "base/sort.h"
+#include "broadphase/box_pairs.h"
+#include "step/solver/solver.h"
+#include "step/solver/state.h"
+#include "world/search.h"
+
+/* A contact's normal stays as it is for a whole part, so this is as far as a shape may turn. */
+#define TURN_PER_PART 0.1
+enum { MOST_PARTS = 16 };
+
+Box rigid_shape_area(const Rigid *rigid, const Body *shape)
+{
+    double margin = SPECULATION * rigid->thickness + min_of(rigid->motion, rigid->thickness / 2);
+    double skin = shape->kind == SHAPE_CIRCLE && shape->radius > 0 ? 0 : rigid->thickness / 2;
+    if (shape->kind != SHAPE_SEGMENT && shape_area(SHAPE_OF(shape)) > 0)
+        skin = 0;
+    return sweep_bounds(&rigid->sweep, box_grow(body_bounds(shape), margin + skin), rigid->reach);
+}
+
+Box outer_shape_area(const Body *shape, const Sweep *sweep)
+{
+    Box box = body_bounds(shape);
+    if (sweep->turn == 0)
+        return box_on_way(box, sweep->shift);
+    Box around = box_shift(box, vec_neg(sweep->center));
+    Vec corner = {max_of(-around.min.x, around.max.x), max_of(-around.min.y, around.max.y)};
+    return sweep_bounds(sweep, box, vec_length(corner));
+}
+
+bool shapes_collide(const World *world, const Solver *solver, const Body *a, const Body *b)
+{
+    return slot_is_solid(world, a->slot) && slot_is_solid(world, b->slot) && bodies_meet(a, b) &&
+           !(solver->joint_count > 0 && joints_keep_apart(solver, a, b));
+}
+
+static bool sort_list(World *world, Solver *solver, KeyList *list)
+{
+    if (!ARRAY_RESERVE(&world->memory, &solver->scratch, list->count * sizeof(uint64_t)))
+        return false;
+    if (list->count > 1)
+        sort_keys(list->items, (void *)solver->scratch.items, list->count);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (kept == 0 || list->items[kept - 1] != list->items[i])
+            list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+    return true;
+}
+
+static bool take_inner(void *context, const Pair *pairs, size_t count)
+{
+    World *world = context;
+    Solver *solver = solver_of(world);
+    if (!ARRAY_RESERVE(&world->memory, &solver->inner, solver->inner.count + count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t a = solver->slots.items[pair_first(pairs[i])];
+        uint32_t b = solver->slots.items[pair_second(pairs[i])];
+        if (!(rigid_at(solver, a)->choosy || rigid_at(solver, b)->choosy) ||
+            shapes_collide(world, solver, world->bodies.items[a], world->bodies.items[b]))
+            solver->inner.items[solver->inner.count++] = pair_of(a, b);
+    }
+    return true;
+}
+
+static Box padded_area(const Rigid *rigid, const Body *shape)
+{
+    return box_grow(rigid_shape_area(rigid, shape), SLACK * rigid->thickness);
+}
+
+static bool find_inner(World *world, Solver *solver)
+{
+    Memory *memory = &world->memory;
+    size_t most = solver->awake.count + world->attached_count, count = 0;
+    if (!ARRAY_RESERVE(memory, &solver->slots, most) ||
+        !ARRAY_RESERVE(memory, &solver->scratch, most * sizeof(Box)))
+        return false;
+    Box *boxes = (void *)solver->scratch.items;
+    for (size_t i = 0; i < solver->awake.count; i++) {
+        Rigid *rigid = awake_rigid(solver, i);
+        rigid->leeway = (float)(0.99 * SLACK) * rigid->thickness;
+        for (const Body *shape = rigid->body; shape; shape = shape->next_shape) {
+            if (!slot_is_solid(world, shape->slot))
+                continue;
+            solver->slots.items[count] = shape->slot;
+            boxes[count++] = padded_area(rigid, shape);
+        }
+    }
+    solver->inner.count = 0;
+    return box_pairs(memory, boxes, count, take_inner, world) &&
+           sort_list(world, solver, &solver->inner);
+}
+
+static bool add_outer(World *world, Solver *solver, const Body *awake, const Body *other)
+{
+    if (!shapes_collide(world, solver, awake, other))
+        return true;
+    rigid_at(solver, awake->slot)->walled = true;
+    uint64_t key = OUTER_KEY | (uint64_t)awake->slot << 32 | other->slot;
+    return ARRAY_PUSH(&world->memory, &solver->outer, key);
+}
+
+static bool find_around(World *world, Solver *solver, const Rigid *rigid, const Body *shape)
+{
+    Among which = {shape->mask, 1 << SET_SOLID | 1 << SET_CROWD | SCOPE_BY_BOUNDS};
+    which.sets |= solver->sleeper_count > 0 ? 1 << SET_DYNAMIC : 0;
+    /* It may have used some of its slack since the inner pairs were found, but never more. */
+    if (!world_query_box(world, padded_area(rigid, shape), which, &solver->found))
+        return false;
+    for (size_t i = 0; i < solver->found.count; i++) {
+        const Body *other = solver->found.items[i];
+        const Rigid *its = find_rigid(solver, other->slot);
+        if ((!its || its->sleeping) && !add_outer(world, solver, shape, other))
+            return false;
+    }
+    return true;
+}
+
+static bool is_under_way(const Sweep *sweep)
+{
+    return sweep->turn != 0 || !vec_is_zero(sweep->shift);
+}
+
+typedef bool (*MetVisitor)(World *world, const Body *dynamic, const Body *kinematic,
+                           const Sweep *sweep, void *context);
+
+/* Visits the dynamic shapes that lie in the way of a kinematic one that turns at least so far. */
+static bool meet_kinematic(World *world, double dt, double least_turn, MetVisitor visit,
+                           void *context)
+{
+    Solver *solver = solver_of(world);
+    SlotScan scan;
+    for (slot_scan_begin(&scan, &world->traits, TRAIT_KINEMATIC);
+         world->kinematic_count > 0 && slot_scan_next(&scan);) {
+        for (size_t i = 0; i < scan.count; i++) {
+            const Body *shape = world->bodies.items[scan.slots[i]];
+            Sweep sweep = outer_sweep(shape, dt);
+            bool wanted = is_under_way(&sweep) && fabs(sweep.turn) >= least_turn;
+            for (; wanted && shape; shape = shape->next_shape) {
+                Among which = {shape->mask, 1 << SET_DYNAMIC | SCOPE_BY_BOUNDS};
+                if (!world_query_box(world, outer_shape_area(shape, &sweep), which, &solver->found))
+                    return false;
+                for (size_t j = 0; j < solver->found.count; j++) {
+                    const Body *other = solver->found.items[j];
+                    if (shapes_collide(world, solver, other, shape) &&
+                        !visit(world, other, shape, &sweep, context))
+                        return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_struck(World *world, const Body *dynamic, const Body *kinematic, const Sweep *sweep,
+                       void *context)
+{
+    (void)sweep;
+    Solver *solver = context;
+    Rigid *rigid = rigid_at(solver, dynamic->slot);
+    if (!rigid->sleeping)
+        return add_outer(world, solver, dynamic, kinematic);
+    solver_rouse(solver, rigid);
+    return true;
+}
+
+static bool note_turn(World *world, const Body *dynamic, const Body *kinematic, const Sweep *sweep,
+                      void *context)
+{
+    (void)world, (void)dynamic;
+    double *most = context;
+    if (kinematic->kind != SHAPE_CIRCLE || kinematic->attached)
+        *most = max_of(*most, fabs(sweep->turn));
+    return true;
+}
+
+bool solver_count_parts(World *world, double dt, int *parts)
+{
+    double turn = 0;
+    bool both = world->dynamic_count > 0 && world->kinematic_count > 0;
+    if (both &&
+        (!solver_prepare(world) || !meet_kinematic(world, dt, TURN_PER_PART, note_turn, &turn)))
+        return false;
+    *parts = (int)clamp(ceil(turn / TURN_PER_PART), 1, MOST_PARTS);
+    return true;
+}
+
+static bool find_outer(World *world, Solver *solver)
+{
+    solver->outer.count = 0;
+    for (size_t i = 0; i < solver->awake.count; i++) {
+        Rigid *rigid = awake_rigid(solver, i);
+        rigid->walled = false;
+        for (const Body *shape = rigid->body; shape; shape = shape->next_shape) {
+            if (slot_is_solid(world, shape->slot) && !find_around(world, solver, rigid, shape))
+                return false;
+        }
+    }
+    return meet_kinematic(world, solver->dt, 0, add_struck, solver) &&
+           sort_list(world, solver, &solver->outer);
+}
+
+/* The solver is not told of what a step moves. */
+static bool others_move(const World *world)
+{
+    return world->kinematic_count > 0 || world->crowd_count > 0 ||
+           (world->moving_layers && slots_count(&world->states, SLOT_MOVING) > 0);
+}
+
+bool candidates_update(World *world, Solver *solver)
+{
+    if (solver->inner_stale && !find_inner(world, solver))
+        return false;
+    bool restless = others_move(world);
+    if ((solver->inner_stale || solver->outer_stale || restless) && !find_outer(world, solver))
+        return false;
+    solver->inner_stale = false;
+    solver->outer_stale = restless;
+    return true;
+}

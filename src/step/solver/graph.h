@@ -1,0 +1,48 @@
+/* Lays out the constraints of a step, level by level. Contacts are coloured, so that those of one
+ * colour share no body, and each colour is cut into batches. */
+#ifndef GRAZE_STEP_SOLVER_GRAPH_H
+#define GRAZE_STEP_SOLVER_GRAPH_H
+
+#include "step/solver/bounce.h"
+#include "step/solver/joint_solver.h"
+
+/* A contact that finds no colour free has a batch to itself. */
+enum { COLOURS = 32, RUNS_PER_LEVEL = 2 * (COLOURS + 1) };
+
+typedef struct {
+    Substep substep;
+    uint32_t first_row, end_row;
+    BatchRun runs[RUNS_PER_LEVEL];
+    size_t run_count;
+    JointRow *joints;
+    size_t joint_count;
+    Bouncer *bouncers;
+    size_t bouncer_count;
+} Level;
+
+/* All that it points to lies in the solver's scratch. */
+typedef struct {
+    Level levels[LEVELS];
+    Rows rows;
+    uint32_t *outer_rows; /* b's row, for each outer contact */
+    size_t first_outer;
+} Graph;
+
+/* Also gives a row to each rigid in an island, and loads it. */
+bool graph_build(World *world, Solver *solver, Graph *graph);
+
+/* guest.c: what is not dynamic has a row for each of its constraints, or else STILL_ROW. */
+
+typedef struct {
+    Quad velocity, acceleration, mass;
+} Guest;
+
+/* Whether the contact holds up a character. */
+bool contact_bears_character(const World *world, const Solver *solver, const SolverContact *contact);
+
+/* False if it stands still. */
+bool guest_of_contact(const World *world, const Solver *solver, const SolverContact *contact,
+                      Guest *out);
+bool guest_of_shape(const Body *shape, Guest *out);
+
+#endif

@@ -1,0 +1,60 @@
+/* How dynamic bodies feel the others. A kinematic body is unstoppable. A crowd member, and a
+ * character that is stood on top, push back with their own mass. The rest are walls. */
+#include "step/crowd/crowd.h"
+#include "step/solver/graph.h"
+
+bool guest_of_shape(const Body *shape, Guest *out)
+{
+    if (body_type(shape) != TYPE_KINEMATIC)
+        return false;
+    Sweep sweep = outer_sweep(shape, 1);
+    *out = (Guest){.velocity = {(float)sweep.shift.x, (float)sweep.shift.y, (float)sweep.turn, 0}};
+    return true;
+}
+
+bool contact_bears_character(const World *world, const Solver *solver, const SolverContact *contact)
+{
+    if (body_type(world->bodies.items[contact->b]) != TYPE_CHARACTER)
+        return false;
+    Vec normal = {contact->normal_x, contact->normal_y};
+    double gap = min_of(contact->points[0].gap, contact->points[contact->two_points].gap);
+    return vec_dot(normal, world->gravity) > 0.5 * vec_length(world->gravity) &&
+           gap <= SPECULATION * rigid_at(solver, contact->a)->thickness;
+}
+
+static Quad mass_of(const Body *body)
+{
+    return (Quad){(float)(1 / clamp(body_mass(body), 1e-18, 1e30)), 0, 0, 0};
+}
+
+/* It starts out at rest on its support. */
+static Guest passenger(const World *world, const Solver *solver, const SolverContact *contact)
+{
+    const Body *support = rigid_at(solver, contact->a)->body;
+    const Body *character = body_owner(world->bodies.items[contact->b]);
+    Vec normal = {contact->normal_x, contact->normal_y};
+    double arm = (contact->points[0].arm + contact->points[contact->two_points].arm) / 2;
+    Vec swing = vec_add(vec_scale(normal, arm),
+                        vec_scale(vec_clockwise(normal), contact->tangent_arm_a));
+    Vec velocity = vec_add(body_velocity(support), vec_scale(swing, support->spin));
+    Vec fall = vec_scale(world->gravity, character->material->gravity_scale);
+    return (Guest){{(float)velocity.x, (float)velocity.y, 0, 0},
+                   {(float)fall.x, (float)fall.y, 0, 0},
+                   mass_of(character)};
+}
+
+bool guest_of_contact(const World *world, const Solver *solver, const SolverContact *contact,
+                      Guest *out)
+{
+    const Body *body = body_owner(world->bodies.items[contact->b]);
+    if (body->type == TYPE_CROWD) {
+        Vec velocity = crowd_velocity(body);
+        *out = (Guest){.velocity = {(float)velocity.x, (float)velocity.y, 0, 0}};
+        out->mass = crowd_knock(body).pinned ? (Quad){0} : mass_of(body);
+        return true;
+    }
+    if (!contact_bears_character(world, solver, contact))
+        return guest_of_shape(body, out);
+    *out = passenger(world, solver, contact);
+    return true;
+}

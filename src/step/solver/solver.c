@@ -1,0 +1,92 @@
+/* The stages of a step, in order. */
+#include "step/solver/solver.h"
+
+#include "step/solver/state.h"
+#include "step/typed.h"
+
+#define SUBSTEPS_PER_SECOND 240
+enum { MOST_SUBSTEPS = 32 };
+
+/* Waking an island changes the candidates, and may show another that is about to be touched. */
+static bool find_contacts(World *world, Solver *solver)
+{
+    for (size_t i = 0; i < solver->awake.count; i++)
+        rigid_foresee(world, solver, awake_rigid(solver, i));
+    for (bool woken = true; woken;) {
+        if (!candidates_update(world, solver) || !sleepers_wake_touched(world, solver, &woken))
+            return false;
+        for (size_t i = 0; woken && i < solver->awake.count; i++) {
+            if (awake_rigid(solver, i)->woken)
+                rigid_foresee(world, solver, awake_rigid(solver, i));
+        }
+    }
+    return contacts_update(world, solver);
+}
+
+static bool arrive(World *world, Solver *solver)
+{
+    if (!ARRAY_RESERVE(&world->memory, &solver->slots, solver->awake.count))
+        return false;
+    for (size_t i = 0; i < solver->awake.count; i++) {
+        Rigid *rigid = awake_rigid(solver, i);
+        rigid_arrive(world, rigid);
+        solver->slots.items[i] = rigid->slot;
+    }
+    world_slots_moved(world, solver->slots.items, solver->awake.count);
+    for (size_t i = 0; world->sensor_count > 0 && i < solver->awake.count; i++) {
+        const Rigid *rigid = awake_rigid(solver, i);
+        if (!note_sensors_passed(world, rigid->body, rigid->sweep.shift, &solver->found))
+            return false;
+    }
+    return true;
+}
+
+/* One that stands on several bodies goes with the first. */
+bool solver_carry_passengers(World *world)
+{
+    Solver *solver = solver_of(world);
+    if (!solver)
+        return true;
+    const Passenger *passengers = solver->passengers.items;
+    size_t count = solver->passengers.count;
+    solver->passengers.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = 0;
+        while (passengers[first].character != passengers[i].character)
+            first++;
+        if (first == i && !carry_character(world, passengers[i].character, passengers[i].shift))
+            return false;
+    }
+    return true;
+}
+
+static bool take_step(World *world, Solver *solver)
+{
+    if (!rigids_update_roster(world, solver) || !sleepers_wake(world, solver) ||
+        !find_contacts(world, solver))
+        return false;
+    return solver->awake.count == 0 ||
+           (islands_find(world, solver) && constraints_solve(world, solver) &&
+            sweeps_confine(world, solver) && arrive(world, solver) &&
+            islands_sleep(world, solver));
+}
+
+bool solver_step(World *world, double dt, bool last)
+{
+    Solver *solver = solver_of(world);
+    if (solver)
+        solver->passengers.count = 0;
+    if (world->dynamic_count == 0 && solver)
+        solver->contacts.count = solver->dormant.count = 0;
+    if (world->dynamic_count == 0 || dt < 1e-12)
+        return true;
+    solver = solver_prepare(world);
+    if (!solver)
+        return false;
+    solver->dt = dt;
+    solver->substeps = (int)clamp(ceil(dt * SUBSTEPS_PER_SECOND - 1e-6), 1, MOST_SUBSTEPS);
+    bool done = take_step(world, solver);
+    if (last)
+        solver->wrenches.count = 0;
+    return done;
+}

@@ -1,0 +1,160 @@
+-- What holds at any speed and under any load.
+local graze = require "graze"
+local bodies = require "tests.support.bodies"
+
+local Box, Circle, Rect = graze.Box, graze.Circle, graze.Rect
+local dynamic, run, at_most = bodies.dynamic, bodies.run, bodies.at_most
+
+-- Each gives a shape about a point, and its thickness.
+local MAKERS = {
+  function(x, y) return Circle(x, y, 4), 8 end,
+  function(x, y) return Box(x, y, 12, 12, 0.3), 12 end,
+  function(x, y) return Box(x, y, 30, 2, 1), 2 end,
+  function(x, y) return Rect(x - 3, y - 5, 6, 10), 6 end,
+  function(x, y) return graze.Capsule(x - 8, y, x + 8, y, 3), 6 end,
+  function(x, y) return graze.Polygon { x - 8, y + 6, x + 8, y + 6, x, y - 6 }, 12 end,
+  function(x, y)
+    return graze.Polygon { x - 9, y - 9, x - 3, y - 9, x - 3, y + 3, x + 9, y + 3, x + 9, y + 9, x - 9, y + 9 }, 6
+  end,
+}
+
+local function expect_inside(shape, walls, allowance)
+  local x, y = shape:center()
+  local side = walls[1].x * 2
+  at_most(0, math.max(-x, -y, x - side, y - side), "how far outside " .. tostring(shape))
+  for _, wall in ipairs(walls) do
+    at_most(allowance, bodies.depth(shape, wall), "the depth of " .. tostring(shape))
+  end
+end
+
+describe("a room of segments", function()
+  it("holds bodies at any speed and spin, to 1% of their thickness", function()
+    local random = bodies.generator(11)
+    for trial = 1, bodies.LONG and 400 or 8 do
+      local world, thickness = bodies.world(trial % 2 * 900), {}
+      local speed = 10 ^ (3 + trial % 4)
+      local walls = bodies.room(world, 300)
+      for i, make in ipairs(MAKERS) do
+        local shape, least = make(37 * i, random(30, 270))
+        thickness[dynamic(world, shape, { restitution = random(0, 1) })] = least
+      end
+      for frame = 0, 59 do
+        for _, body in ipairs(frame % 10 == 0 and world:shapes() or {}) do
+          body.vx, body.vy, body.spin = random(-speed, speed), random(-speed, speed), random(-500, 500)
+        end
+        world:step(bodies.DT)
+        for body, least in pairs(thickness) do
+          expect_inside(body, walls, least / 100)
+        end
+      end
+    end
+  end)
+
+  it("holds a body under one of 1,000 times its mass", function()
+    for _, make in ipairs(MAKERS) do
+      local world = bodies.world(980)
+      local walls = bodies.room(world, 100)
+      local shape, thickness = make(50, 80)
+      dynamic(world, shape, { mass = 1 })
+      local weight = dynamic(world, Rect(1, 10, 98, 30), { mass = 1000, vy = 600 })
+      run(world, 90, function()
+        expect_inside(shape, walls, thickness / 100)
+        expect_inside(weight, walls, 0.3)
+      end)
+    end
+  end)
+
+  it("holds a body that a kinematic one squeezes", function()
+    for _, speed in ipairs { 60, 3000 } do
+      for _, make in ipairs(MAKERS) do
+        for _, kind in ipairs { "dynamic", "crowd" } do
+          local world = bodies.world(300)
+          local walls = bodies.room(world, 100)
+          local shape, thickness = make(70, 80)
+          world:add(shape, { type = kind })
+          world:add(Rect(-200, -10, 240, 120), { type = "kinematic", vx = speed })
+          run(world, 80, function()
+            expect_inside(shape, walls, kind == "crowd" and 0 or thickness / 100)
+          end)
+        end
+      end
+    end
+  end)
+end)
+
+describe("a thin dynamic body", function()
+  it("stops a fast small one", function()
+    for _, speed in ipairs { 700, 5000, 1e5, 1e6 } do
+      for _, bullet in ipairs { Circle(-300, 3000 / speed, 1), Box(-300, 3000 / speed, 2, 2) } do
+        local world = bodies.world()
+        local plank = dynamic(world, Box(0, 0, 1, 100))
+        dynamic(world, bullet, { vx = speed })
+        local shared = speed * bullet.mass / (bullet.mass + plank.mass)
+        run(world, math.ceil(300 / speed * 60) + 1, function()
+          local cos, sin = math.cos(plank.angle), math.sin(plank.angle)
+          at_most(0, cos * (bullet.x - plank.x) + sin * (bullet.y - plank.y))
+        end)
+        assert.near(shared, plank.vx, shared / 20)
+      end
+    end
+  end)
+
+  it("stops one that a blow has only just sent its way", function()
+    local world = bodies.world()
+    dynamic(world, Circle(-100, 0, 5), { vx = 20000, restitution = 1, mass = 3 })
+    local struck = dynamic(world, Circle(0, 0, 1), { mass = 3 })
+    local plank = dynamic(world, Box(40, 0, 1, 100), { mass = 1000 })
+    run(world, 3, function()
+      at_most(plank.x, struck.x)
+    end)
+    at_most(-50, -plank.vx)
+  end)
+end)
+
+describe("a floor of separate pieces", function()
+  local FLOORS = {
+    tiles = function(x) return Rect(x, 0, 16, 16) end,
+    segments = function(x) return graze.Segment(x, 0, x + 16, 0) end,
+    boxes = function(x) return Box(x + 8, 8, 16, 16) end,
+  }
+
+  for name, piece in pairs(FLOORS) do
+    it("of " .. name .. " catches nothing that slides or rolls", function()
+      for _, speed in ipairs { 7, 90, -400, 2500 } do
+        local world = bodies.world(980)
+        for x = -480, 2800, 16 do
+          world:add(piece(x))
+        end
+        local list = {
+          dynamic(world, Box(0.3, -10, 20, 20), { friction = 0 }),
+          dynamic(world, Box(40, -3, 6, 6), { friction = 0 }),
+          dynamic(world, Rect(70, -30, 16, 30), { friction = 0 }),
+          dynamic(world, Circle(126, -9, 9), { spin = speed / 9 }),
+          dynamic(world, graze.Capsule(160, -4, 190, -4, 4), { friction = 0 }),
+          dynamic(world, Box(230, -40, 20, 20), { friction = 0, vy = 300 }),
+        }
+        for _, body in ipairs(list) do
+          body.vx = speed
+        end
+        run(world, 60, function(frame)
+          for i, body in ipairs(list) do
+            at_most(math.abs(speed) / 1000, math.abs(body.vx - speed), "the loss of body " .. i)
+            at_most((i == 6 and frame < 15) and 500 or 1, math.abs(body.vy), "the hop of body " .. i)
+          end
+        end)
+      end
+    end)
+  end
+
+  it("still has its steps and its gaps", function()
+    local world = bodies.world(980)
+    world:add(Rect(-100, 0, 100, 16))
+    world:add(Rect(0, -1, 100, 16))
+    world:add(Rect(112, -1, 100, 16))
+    local box = dynamic(world, Rect(-60, -20, 20, 20), { friction = 0, vx = 100 })
+    local ball = dynamic(world, Circle(105, -12, 10))
+    run(world, 120)
+    assert.near(-20, box.x, 0.2)
+    assert.near(-1 - 8, ball.y, 0.2)
+  end)
+end)
