@@ -2,8 +2,19 @@
 local classes, aliases = require("tools.annotations").read("scripts/types")
 
 -- The order of the files in scripts/types. Any other comes last.
-local AREAS =
-  { "graze", "shapes", "world", "mover", "joints", "scene", "host", "input", "draw", "audio", "map" }
+local AREAS = {
+  "graze",
+  "shapes",
+  "world",
+  "mover",
+  "joints",
+  "scene",
+  "host",
+  "input",
+  "draw",
+  "audio",
+  "map",
+}
 
 local function say(format, ...)
   io.write(format:format(...), "\n")

@@ -47,8 +47,8 @@ void mover_search(Mover *mover, Box area)
 {
     /* With a margin, the nudges that follow need no search of their own. */
     area = box_grow(area, 8 * mover->tolerance.depth);
-    mover->failed |=
-        !world_query_box(mover->world, area, mover_among(mover->body, mover_mask(mover)), &mover->scratch->near);
+    mover->failed |= !world_query_box(
+        mover->world, area, mover_among(mover->body, mover_mask(mover)), &mover->scratch->near);
     mover_take_near(mover, area);
 }
 
@@ -56,8 +56,9 @@ void mover_look_along(Mover *mover, Box box, Vec delta)
 {
     if (box_within(box_on_way(box, delta), mover->covered))
         return;
-    mover->failed |= !world_query_swept(mover->world, box, delta, mover_among(mover->body, mover_mask(mover)),
-                                        &mover->scratch->near);
+    mover->failed |=
+        !world_query_swept(mover->world, box, delta, mover_among(mover->body, mover_mask(mover)),
+                           &mover->scratch->near);
     mover_take_near(mover, box_empty());
 }
 

@@ -97,7 +97,8 @@ static void search_way(Search *search, Mover *mover, Vec from, Vec delta, bool l
         search->needs_near = false;
         bounds = box_grow(bounds, mover->tolerance.depth);
         mover->failed |=
-            !world_cast_box(mover->world, bounds, delta, mover_among(mover->body, mover->body->mask), visit, search);
+            !world_cast_box(mover->world, bounds, delta,
+                            mover_among(mover->body, mover->body->mask), visit, search);
         if (!search->needs_near)
             return;
         mover_look_along(mover, bounds, delta);

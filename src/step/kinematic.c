@@ -20,8 +20,10 @@ static bool find_in_reach(World *world, const Body *body, BodyList *found, doubl
 {
     Vec center = body_position(body);
     Box bounds = box_shift(compound_bounds(body, center), vec_neg(center));
-    *reach = vec_length((Vec){max_of(-bounds.min.x, bounds.max.x), max_of(-bounds.min.y, bounds.max.y)});
-    Among which = {body->compound ? NULL : body->mask, 1 << SET_SOLID | 1 << SET_CROWD | SCOPE_BY_BOUNDS};
+    *reach =
+        vec_length((Vec){max_of(-bounds.min.x, bounds.max.x), max_of(-bounds.min.y, bounds.max.y)});
+    Among which = {body->compound ? NULL : body->mask,
+                   1 << SET_SOLID | 1 << SET_CROWD | SCOPE_BY_BOUNDS};
     if (!world_query_box(world, box_grow((Box){center, center}, *reach), which, found))
         return false;
     size_t kept = 0;
@@ -39,7 +41,8 @@ static Vec ride_of(const Body *body, const Body *other, double turn)
 {
     Shape rider = body_shape(other);
     Vec probe = {0, 16 * resting_distance(&rider)};
-    for (const Body *shape = body; shape && other->type == TYPE_CHARACTER; shape = shape->next_shape) {
+    for (const Body *shape = body; shape && other->type == TYPE_CHARACTER;
+         shape = shape->next_shape) {
         Impact impact;
         if (shape->sensor || !bodies_meet(shape, other) ||
             !shape_sweep(&rider, probe, SHAPE_OF(shape), &impact) || impact.normal.y > -0.5)

@@ -57,5 +57,6 @@ bool world_step(World *world, double dt)
     world->earlier_searches = world->searches;
     world_age_events(world);
     StepScratch *scratch = world_part(world, &step_part);
-    return scratch && step_typed_bodies(world, scratch, dt) && step_untyped_bodies(world, scratch, dt);
+    return scratch && step_typed_bodies(world, scratch, dt) &&
+           step_untyped_bodies(world, scratch, dt);
 }

@@ -224,8 +224,8 @@ int shape_tostring(lua_State *L)
 }
 
 const luaL_Reg shape_constructors[] = {
-    {"Circle", l_circle},   {"Rect", l_rect},       {"Segment", l_segment},
-    {"Capsule", l_capsule}, {"Polygon", l_polygon}, {"Box", l_box}, {NULL, NULL},
+    {"Circle", l_circle},   {"Rect", l_rect}, {"Segment", l_segment}, {"Capsule", l_capsule},
+    {"Polygon", l_polygon}, {"Box", l_box},   {NULL, NULL},
 };
 
 const luaL_Reg shape_methods[] = {

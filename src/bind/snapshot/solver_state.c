@@ -10,11 +10,20 @@ enum { JOINT_NUMBERS = 14 + LOAD_COUNT, FIRST_UNBOUNDED = 11, FIRST_LOAD = 14 };
 
 static double *joint_number(Joint *joint, int index)
 {
-    double *numbers[FIRST_LOAD] = {&joint->ends[0].anchor.x, &joint->ends[0].anchor.y,
-                         &joint->ends[1].anchor.x, &joint->ends[1].anchor.y,
-                         &joint->axis.x, &joint->axis.y, &joint->rest_angle, &joint->length,
-                         &joint->motor_speed, &joint->frequency, &joint->damping,
-                         &joint->lower, &joint->upper, &joint->max_force};
+    double *numbers[FIRST_LOAD] = {&joint->ends[0].anchor.x,
+                                   &joint->ends[0].anchor.y,
+                                   &joint->ends[1].anchor.x,
+                                   &joint->ends[1].anchor.y,
+                                   &joint->axis.x,
+                                   &joint->axis.y,
+                                   &joint->rest_angle,
+                                   &joint->length,
+                                   &joint->motor_speed,
+                                   &joint->frequency,
+                                   &joint->damping,
+                                   &joint->lower,
+                                   &joint->upper,
+                                   &joint->max_force};
     return index < FIRST_LOAD ? numbers[index] : &joint->loads[index - FIRST_LOAD];
 }
 

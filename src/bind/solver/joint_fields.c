@@ -18,8 +18,28 @@ enum {
 
 /* Options are taken in this order, so the points come before what depends on them. */
 typedef enum {
-    X, Y, X1, Y1, X2, Y2, AXIS_X, AXIS_Y, LENGTH, LOWER, UPPER, MOTOR_SPEED, MAX_FORCE, FREQUENCY,
-    DAMPING, COLLIDE, FIRST_READ_ONLY, KIND = FIRST_READ_ONLY, ANGLE, DISTANCE, FORCE, FIELD_COUNT
+    X,
+    Y,
+    X1,
+    Y1,
+    X2,
+    Y2,
+    AXIS_X,
+    AXIS_Y,
+    LENGTH,
+    LOWER,
+    UPPER,
+    MOTOR_SPEED,
+    MAX_FORCE,
+    FREQUENCY,
+    DAMPING,
+    COLLIDE,
+    FIRST_READ_ONLY,
+    KIND = FIRST_READ_ONLY,
+    ANGLE,
+    DISTANCE,
+    FORCE,
+    FIELD_COUNT
 } Field;
 
 static const struct {
@@ -92,8 +112,8 @@ void push_joint_field(lua_State *L, const Joint *joint)
 {
     Field field = check_key(L, 2, joint->kind);
     if (field <= AXIS_Y) {
-        Vec vector = field >= AXIS_X ? joint_axis(joint)
-                                     : joint_point(joint, field != X1 && field != Y1);
+        Vec vector =
+            field >= AXIS_X ? joint_axis(joint) : joint_point(joint, field != X1 && field != Y1);
         lua_pushnumber(L, *component(&vector, field));
     } else if (field < COLLIDE) {
         double value = *plain_number((Joint *)joint, field);
@@ -133,7 +153,8 @@ static void write_setting(lua_State *L, int index, Joint *joint, Field field)
     }
     double none = field == LOWER ? -INFINITY : field == MOTOR_SPEED ? 0 : INFINITY;
     bool optional = field >= LOWER && field <= MAX_FORCE;
-    bool unset = optional && (lua_isnil(L, index) || (isinf(none) && lua_tonumber(L, index) == none));
+    bool unset =
+        optional && (lua_isnil(L, index) || (isinf(none) && lua_tonumber(L, index) == none));
     double value = unset ? none : check_number(L, index, field);
     if ((field == LOWER && value > joint->upper) || (field == UPPER && value < joint->lower))
         luaL_error(L, "lower must not be above upper, got %f and %f",

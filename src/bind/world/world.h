@@ -26,7 +26,7 @@ typedef struct {
     bool collected;
     bool shapes_lent; /* a loop over pairs may be reading the table of shapes */
     uint64_t removals;
-    size_t joints_held; /* in the set, which may keep some that were removed */
+    size_t joints_held;  /* in the set, which may keep some that were removed */
     ARRAY(CastRay) rays; /* for the host's overlay: it has no room until that asks */
     QueryScratch scratch;
     World world;

@@ -193,9 +193,14 @@ static bool sort_discs(World *world, Crowd *crowd, Box bounds, double dt)
     spacing_allot(spacing);
     for (uint32_t i = 0; i < count; i++) {
         Vec wish = vec_scale(world->velocities[members[i].slot], dt);
-        *spacing_place(spacing, crowd->bins.items[i]) =
-            (Disc){center_of(world, &members[i]), within_limits(wish.x), within_limits(wish.y),
-                   members[i].radius, members[i].lightness, 0, 0, i};
+        *spacing_place(spacing, crowd->bins.items[i]) = (Disc){center_of(world, &members[i]),
+                                                               within_limits(wish.x),
+                                                               within_limits(wish.y),
+                                                               members[i].radius,
+                                                               members[i].lightness,
+                                                               0,
+                                                               0,
+                                                               i};
     }
     return true;
 }
@@ -291,7 +296,8 @@ static bool move_exactly(World *world, Body *member, Vec move)
     const HitList *hits = world_hits(world);
     for (size_t i = 0; i < hits->count; i++) {
         Body *other = body_owner(hits->items[i].other);
-        if (other->asleep && other->type == TYPE_DYNAMIC && hits->items[i].response != RESPONSE_CROSS)
+        if (other->asleep && other->type == TYPE_DYNAMIC &&
+            hits->items[i].response != RESPONSE_CROSS)
             body_set_spin(other, 0); /* which wakes it */
     }
     return world_commit_move(world, member, end);
@@ -368,7 +374,8 @@ bool crowd_step(World *world, double dt)
     double strides = all.top_speed * dt / (STRIDE * crowd->usual_radius);
     int parts = crowd->usual_radius > 0 ? (int)clamp(ceil(strides), 1, MOST_PARTS) : 1;
     for (int part = 0; part < parts; part++) {
-        if (!take_part(world, crowd, part == 0 ? all.bounds : survey(world, crowd).bounds, dt / parts))
+        if (!take_part(world, crowd, part == 0 ? all.bounds : survey(world, crowd).bounds,
+                       dt / parts))
             return false;
     }
     return true;

@@ -178,9 +178,9 @@ bool spacing_find_pairs(Spacing *spacing, Memory *memory)
 {
     size_t large = spacing->discs.count - spacing->usual_count;
     ARRAY(Box) boxes = {0};
-    bool found = pair_usual(spacing, memory) &&
-                 (large == 0 || (ARRAY_RESERVE(memory, &boxes, large) &&
-                                 pair_large(spacing, memory, boxes.items)));
+    bool found =
+        pair_usual(spacing, memory) && (large == 0 || (ARRAY_RESERVE(memory, &boxes, large) &&
+                                                       pair_large(spacing, memory, boxes.items)));
     ARRAY_FREE(memory, &boxes);
     return found;
 }

@@ -11,9 +11,9 @@ typedef struct {
     Vec center;
     float move_x, move_y; /* the move that it wishes for; afterwards, the one that it makes */
     float radius;
-    float lightness; /* the inverse of its mass */
+    float lightness;                /* the inverse of its mass */
     float pressure, later_pressure; /* on those ahead of it: now, and if it had its wish */
-    uint32_t number; /* the caller's */
+    uint32_t number;                /* the caller's */
 } Disc;
 
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     ARRAY(DiscPair) pairs;
     ARRAY(DiscContact) contacts;
     Vec origin;
-    double cell, scale; /* the side of a cell, and its inverse */
+    double cell, scale;  /* the side of a cell, and its inverse */
     double usual_radius; /* the greatest that is not large */
     uint32_t row, mask;  /* cells in a row; cells in all, less 1 */
     uint32_t usual_count;
@@ -56,7 +56,8 @@ static inline uint32_t spacing_cell(const Spacing *spacing, Vec point)
 /* Returns its bin. */
 static inline uint32_t spacing_count(Spacing *spacing, Vec center, double radius)
 {
-    uint32_t bin = radius > spacing->usual_radius ? spacing->mask + 1 : spacing_cell(spacing, center);
+    uint32_t bin =
+        radius > spacing->usual_radius ? spacing->mask + 1 : spacing_cell(spacing, center);
     spacing->starts.items[bin + 2]++;
     return bin;
 }

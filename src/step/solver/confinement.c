@@ -46,7 +46,8 @@ static void look_from_piece(Walk *walk, const Body *shape, const Hull *start)
     BodyList *found = &walk->solver->found;
     Hull now, piece;
     hull_swept(start, &walk->done, 1, &now);
-    Box box = sweep_bounds(&(Sweep){.turn = walk->left.turn}, hull_bounds(&now), walk->rigid->reach);
+    Box box =
+        sweep_bounds(&(Sweep){.turn = walk->left.turn}, hull_bounds(&now), walk->rigid->reach);
     Box area = box_on_way(box, walk->left.shift);
     Among which = {shape->mask, 1 << SET_SOLID | SCOPE_BY_BOUNDS};
     walk->failed |= !world_query_box(world, area, which, found);

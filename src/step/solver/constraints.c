@@ -184,7 +184,8 @@ static void take_row(World *world, Solver *solver, const Rows *rows, Rigid *rigi
         island->momentum = vec_add(island->momentum, vec_scale(lost, rigid->mass));
     }
     Sweep *sweep = &rigid->sweep;
-    double astray = sweep_motion(vec_sub(shift, sweep->shift), pose[TURN] - sweep->turn, rigid->reach);
+    double astray =
+        sweep_motion(vec_sub(shift, sweep->shift), pose[TURN] - sweep->turn, rigid->reach);
     rigid->strayed = astray > SLACK * rigid->thickness / 2;
     sweep->shift = shift;
     sweep->turn = pose[TURN];

@@ -197,7 +197,8 @@ LANES_FUNCTION void solve_two(Batch *batch, int lane, Lanes *impulses, const Lan
 {
     BatchPoint *first = &batch->points[0], *second = &batch->points[1];
     Lanes coupling = AT(block_of(batch)->coupling), alone = errors[1] * AT(second->mass);
-    Lanes guess = lanes_max(-impulses[0], (coupling * alone - errors[0]) * AT(block_of(batch)->first_mass));
+    Lanes guess =
+        lanes_max(-impulses[0], (coupling * alone - errors[0]) * AT(block_of(batch)->first_mass));
     Lanes change = lanes_max(-impulses[1], -alone - coupling * AT(second->mass) * guess);
     impulses[0] =
         lanes_max(impulses[0] - AT(first->mass) * (errors[0] + coupling * change), splat(0));
@@ -209,7 +210,8 @@ LANES_FUNCTION void solve(const Constants *k, Batch *batch, int lane, int points
     Quads a = gather_rows(k->rows.velocities, &batch->a[lane]);
     Quads b = gather_rows(k->rows.velocities, &batch->b[lane]);
     Lanes x = a.x - b.x, y = a.y - b.y, spin = a.turn - b.turn;
-    Lanes parting = x * AT(batch->normal_x) + y * AT(batch->normal_y) - b.turn * AT(batch->arm_offset);
+    Lanes parting =
+        x * AT(batch->normal_x) + y * AT(batch->normal_y) - b.turn * AT(batch->arm_offset);
     Lanes sliding = y * AT(batch->normal_x) - x * AT(batch->normal_y);
     BatchPoint *first = &batch->points[0], *last = &batch->points[points - 1];
     LaneMask fixed = AT(batch->mass_b) == 0;
@@ -286,7 +288,8 @@ LANES_FUNCTION void lanes_pass(Pass pass, const Substep *substep, const BatchRun
                                size_t count, SolverContact *contacts)
 {
     double h = substep->h;
-    Constants k = {.rows = substep->rows, .contacts = contacts, .h = splat(h), .inverse_h = splat(1 / h)};
+    Constants k = {
+        .rows = substep->rows, .contacts = contacts, .h = splat(h), .inverse_h = splat(1 / h)};
     switch (pass) {
     case PASS_LOAD:
         run_all(PASS_LOAD, &k, runs, count);

@@ -41,7 +41,8 @@ typedef struct {
 
 static inline size_t batch_size(int points)
 {
-    return sizeof(Batch) + (size_t)points * sizeof(BatchPoint) + (points == 2 ? sizeof(BatchBlock) : 0);
+    return sizeof(Batch) + (size_t)points * sizeof(BatchPoint) +
+           (points == 2 ? sizeof(BatchBlock) : 0);
 }
 
 static inline Batch *run_batch(const BatchRun *run, size_t index)
@@ -50,11 +51,11 @@ static inline Batch *run_batch(const BatchRun *run, size_t index)
 }
 
 typedef enum {
-    PASS_LOAD,       /* from the contacts */
+    PASS_LOAD, /* from the contacts */
     PASS_WARM_START,
-    PASS_MEASURE,    /* the gaps, from the poses */
+    PASS_MEASURE, /* the gaps, from the poses */
     PASS_SOLVE,
-    PASS_RELAX,      /* measures, and takes back the speed that undoing an overlap has left */
+    PASS_RELAX, /* measures, and takes back the speed that undoing an overlap has left */
     PASS_STORE
 } Pass;
 

@@ -87,10 +87,11 @@ static void check_pair(const World *world, const Solver *solver, double *times, 
     if (second)
         motion += sweep_motion((Vec){0, 0}, b.sweep.turn, second->reach) - FAST * second->thickness;
     BodyType type = body_type(b.shape);
-    if (motion <= FAST * thickness || a.shape->one_way || b.shape->one_way ||
-        type == TYPE_CROWD || shape_is_level(world, b.shape))
+    if (motion <= FAST * thickness || a.shape->one_way || b.shape->one_way || type == TYPE_CROWD ||
+        shape_is_level(world, b.shape))
         return;
-    double time = time_of_meeting(&a, &b, second ? min_of(thickness, second->thickness) : thickness);
+    double time =
+        time_of_meeting(&a, &b, second ? min_of(thickness, second->thickness) : thickness);
     stop_at(solver, times, &a, closing, time);
     stop_at(solver, times, &b, vec_neg(closing), time);
 }

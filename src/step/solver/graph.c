@@ -100,7 +100,8 @@ static void carve_level(Builder *builder, char *base, int number, uint32_t first
 {
     Level *level = &builder->graph->levels[number];
     double h = builder->solver->dt / (builder->solver->substeps << number);
-    level->substep = (Substep){builder->graph->rows, h, min_of(CONTACT_HERTZ << number, CONTACT_HERTZ / (240 * h))};
+    level->substep = (Substep){builder->graph->rows, h,
+                               min_of(CONTACT_HERTZ << number, CONTACT_HERTZ / (240 * h))};
     level->first_row = level->end_row = first_row;
     level->joints = carve(builder, base, builder->joints[number], sizeof(JointRow));
     level->bouncers = carve(builder, base, builder->bouncers[number], sizeof(Bouncer));
@@ -169,10 +170,10 @@ static void load_rigids(const Builder *builder)
             continue;
         Vec velocity = world->velocities[rigid->slot];
         Vec acceleration = rigid_acceleration(world, solver, rigid);
-        Guest values = {
-            {(float)velocity.x, (float)velocity.y, (float)rigid->body->spin, 0},
-            {(float)acceleration.x, (float)acceleration.y, (float)rigid_spin_rate(solver, rigid), 0},
-            {(float)(1 / rigid->mass), rigid->inverse_inertia, 0, 0}};
+        Guest values = {{(float)velocity.x, (float)velocity.y, (float)rigid->body->spin, 0},
+                        {(float)acceleration.x, (float)acceleration.y,
+                         (float)rigid_spin_rate(solver, rigid), 0},
+                        {(float)(1 / rigid->mass), rigid->inverse_inertia, 0, 0}};
         rigid->row = set_row(&graph->rows, graph->levels[rigid->level].end_row++, &values);
     }
 }

@@ -38,7 +38,8 @@ typedef struct {
 } Guest;
 
 /* Whether the contact holds up a character. */
-bool contact_bears_character(const World *world, const Solver *solver, const SolverContact *contact);
+bool contact_bears_character(const World *world, const Solver *solver,
+                             const SolverContact *contact);
 
 /* False if it stands still. */
 bool guest_of_contact(const World *world, const Solver *solver, const SolverContact *contact,

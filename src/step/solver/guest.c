@@ -34,8 +34,8 @@ static Guest passenger(const World *world, const Solver *solver, const SolverCon
     const Body *character = body_owner(world->bodies.items[contact->b]);
     Vec normal = {contact->normal_x, contact->normal_y};
     double arm = (contact->points[0].arm + contact->points[contact->two_points].arm) / 2;
-    Vec swing = vec_add(vec_scale(normal, arm),
-                        vec_scale(vec_clockwise(normal), contact->tangent_arm_a));
+    Vec swing =
+        vec_add(vec_scale(normal, arm), vec_scale(vec_clockwise(normal), contact->tangent_arm_a));
     Vec velocity = vec_add(body_velocity(support), vec_scale(swing, support->spin));
     Vec fall = vec_scale(world->gravity, character->material->gravity_scale);
     return (Guest){{(float)velocity.x, (float)velocity.y, 0, 0},

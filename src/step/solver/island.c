@@ -5,7 +5,8 @@
 /* An island is stepped more finely only while its constraints, times 2^level, stay within this. */
 enum { ISLAND_BUDGET = 4096, COST_OF_CONTACT = 4, COST_OF_JOINT = 1 };
 
-/* Level 0 bears this many of the lightest body, in a gravity of ten thicknesses a second squared. */
+/* Level 0 bears this many of the lightest body, in a gravity of ten thicknesses a second squared.
+ */
 #define EASY_LOAD 4
 #define EASY_GRAVITY 10
 

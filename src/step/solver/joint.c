@@ -109,7 +109,8 @@ void joint_edited(Joint *joint, const Joint *before)
                 vec_equal(joint->ends[1].anchor, before->ends[1].anchor) &&
                 vec_equal(joint->axis, before->axis) && joint->length == before->length &&
                 joint->lower == before->lower && joint->upper == before->upper &&
-                joint->motorised == before->motorised && joint->motor_speed == before->motor_speed &&
+                joint->motorised == before->motorised &&
+                joint->motor_speed == before->motor_speed &&
                 joint->max_force == before->max_force && joint->frequency == before->frequency &&
                 joint->damping == before->damping && joint->collide == before->collide;
     if (same)

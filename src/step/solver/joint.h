@@ -23,8 +23,8 @@ enum { LOAD_X, LOAD_Y, LOAD_AXIS, LOAD_ANGLE, LOAD_MOTOR, LOAD_LOWER, LOAD_UPPER
 typedef struct Joint Joint;
 
 typedef struct {
-    Body *shape; /* NULL for the world, and once the joint is removed */
-    Vec anchor;  /* from the shape's centre, at its angle 0 */
+    Body *shape;            /* NULL for the world, and once the joint is removed */
+    Vec anchor;             /* from the shape's centre, at its angle 0 */
     Joint *previous, *next; /* among the joints of that shape */
 } JointEnd;
 

@@ -247,8 +247,8 @@ void joints_warm_start(const Substep *substep, JointRow *rows, size_t count)
     for (JointRow *row = rows; row < rows + count; row++) {
         const double *impulses = row->impulses;
         Vec axis = row->joint->kind == JOINT_SLIDER ? vec_clockwise(row->axis) : row->axis;
-        Vec pull =
-            vec_add((Vec){impulses[LOAD_X], impulses[LOAD_Y]}, vec_scale(axis, impulses[LOAD_AXIS]));
+        Vec pull = vec_add((Vec){impulses[LOAD_X], impulses[LOAD_Y]},
+                           vec_scale(axis, impulses[LOAD_AXIS]));
         Freedom pulling = freedom_along(row, pull), driving = free_way(row);
         take_up(&couple, &substep->rows, row);
         apply(&couple, &pulling, 1);

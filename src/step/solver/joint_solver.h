@@ -17,7 +17,8 @@ typedef struct {
 } JointRow;
 
 /* `centers` are those of mass, about which the rows turn. */
-void joint_row_load(JointRow *row, Joint *joint, const uint32_t *rows, const Vec *centers, double h);
+void joint_row_load(JointRow *row, Joint *joint, const uint32_t *rows, const Vec *centers,
+                    double h);
 
 void joints_warm_start(const Substep *substep, JointRow *rows, size_t count);
 

@@ -233,11 +233,13 @@ static void meet_shapes(Narrow *narrow, uint32_t slot_a, uint32_t slot_b)
     }
     PieceWalk walk_a, walk_b;
     int piece_a, piece_b;
-    piece_walk_begin(&walk_a, &shape_a, CUT_INTO_TRIANGLES, area_before(area_b, shape_bounds(&shape_a), area_a));
+    piece_walk_begin(&walk_a, &shape_a, CUT_INTO_TRIANGLES,
+                     area_before(area_b, shape_bounds(&shape_a), area_a));
     while (piece_walk_next(&walk_a, &piece_a)) {
         rigid_piece(a.rigid, &shape_a, piece_a, &hull_a);
         Box near = box_grow(hull_bounds(&hull_a), margins_of(a.rigid, b.rigid).near);
-        Box area = area_before(sweep_bounds(&a.sweep, near, a.rigid->reach), shape_bounds(&shape_b), area_b);
+        Box area = area_before(sweep_bounds(&a.sweep, near, a.rigid->reach), shape_bounds(&shape_b),
+                               area_b);
         piece_walk_begin(&walk_b, &shape_b, b.rigid ? CUT_INTO_TRIANGLES : CUT_INTO_EDGES, area);
         while (piece_walk_next(&walk_b, &piece_b))
             meet_pieces(narrow, &a, &hull_a, piece_a, &b, piece_b);

@@ -17,7 +17,8 @@ static bool is_sleeper(const Solver *solver, uint32_t slot)
 
 /* Moves contacts from one sorted list into the other: those whose `a` sleeps, or those whose does
  * not. A list that has no room for them goes without, which costs only their warm start. */
-static void transfer(World *world, Solver *solver, ContactList *from, ContactList *to, bool sleeping)
+static void transfer(World *world, Solver *solver, ContactList *from, ContactList *to,
+                     bool sleeping)
 {
     size_t moving = 0, kept = 0;
     for (size_t i = 0; i < from->count; i++)
@@ -151,7 +152,8 @@ bool sleepers_wake_touched(World *world, Solver *solver, bool *any)
 
 static float time_at_rest(const World *world, const Solver *solver, const Rigid *rigid)
 {
-    const Island *island = rigid->island == NO_ISLAND ? NULL : &solver->islands.items[rigid->island];
+    const Island *island =
+        rigid->island == NO_ISLAND ? NULL : &solver->islands.items[rigid->island];
     double limit = (island && island->anchored ? REST_SPEED : DRIFT_SPEED) * rigid->thickness;
     double rim = max_of(rigid->reach, rigid->thickness / 2);
     Vec velocity = world->velocities[rigid->slot];

@@ -67,8 +67,7 @@ static bool take_step(World *world, Solver *solver)
         return false;
     return solver->awake.count == 0 ||
            (islands_find(world, solver) && constraints_solve(world, solver) &&
-            sweeps_confine(world, solver) && arrive(world, solver) &&
-            islands_sleep(world, solver));
+            sweeps_confine(world, solver) && arrive(world, solver) && islands_sleep(world, solver));
 }
 
 bool solver_step(World *world, double dt, bool last)

@@ -27,7 +27,7 @@ typedef struct {
     double mass;
     float inverse_inertia;
     float thickness;
-    float reach; /* how far a turn of one radian can move its outline */
+    float reach;                 /* how far a turn of one radian can move its outline */
     float friction, restitution; /* of its own shape */
     float motion;                /* no point of it is foreseen to go further */
     float travel;                /* since its manifolds were made */
@@ -68,9 +68,9 @@ typedef struct {
     bool outer : 1; /* b is not dynamic */
     uint16_t piece_a, piece_b;
     float friction;
-    float normal_x, normal_y;  /* out of b */
+    float normal_x, normal_y; /* out of b */
     float tangent_arm_a, tangent_arm_b;
-    float arm_offset;          /* b's arm of a point, less a's */
+    float arm_offset; /* b's arm of a point, less a's */
     float tangent_force;
     ContactPoint points[2];
 } SolverContact;
@@ -135,12 +135,12 @@ typedef struct {
     size_t joint_count;
     Vec gravity; /* in the last step */
 
-    bool roster_stale;              /* a dynamic body has come, gone or changed */
-    bool disturbed, roused;         /* some slot is; some rigid is */
-    bool inner_stale, outer_stale;  /* the candidates */
-    bool bouncy;                    /* some shape has had a restitution */
+    bool roster_stale;             /* a dynamic body has come, gone or changed */
+    bool disturbed, roused;        /* some slot is; some rigid is */
+    bool inner_stale, outer_stale; /* the candidates */
+    bool bouncy;                   /* some shape has had a restitution */
     bool any_displaced;
-    KeyList inner, outer;           /* contact keys, in order */
+    KeyList inner, outer; /* contact keys, in order */
 
     /* Of the step in hand. */
     double dt;

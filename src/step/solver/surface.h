@@ -11,7 +11,8 @@ bool surface_face(const Hull *hull, Vec normal, Face *out);
 /* Whether the piece lies wholly behind the plane of a face. */
 bool surface_hides(const Face *plane, const Hull *piece, double slop);
 
-/* How a body meets a piece that a plane hides: by the face that goes on in that plane, if at all. */
+/* How a body meets a piece that a plane hides: by the face that goes on in that plane, if at all.
+ */
 void surface_continue(const Face *plane, const Hull *body, const Hull *piece, double slop,
                       Manifold *out);
 

@@ -76,7 +76,8 @@ elseif workload == "pyramid" then
   for row = 0, count - 1 do
     for j = 0, count - row - 1 do
       n = n + 1
-      list[n] = world:add(graze.Box(5 * row + 10 * j + 5, -5 - 10 * row, 10, 10), { type = "dynamic" })
+      list[n] =
+        world:add(graze.Box(5 * row + 10 * j + 5, -5 - 10 * row, 10, 10), { type = "dynamic" })
     end
   end
 else

@@ -7,14 +7,40 @@ local dynamic, run, at_most = bodies.dynamic, bodies.run, bodies.at_most
 
 -- Each gives a shape about a point, and its thickness.
 local MAKERS = {
-  function(x, y) return Circle(x, y, 4), 8 end,
-  function(x, y) return Box(x, y, 12, 12, 0.3), 12 end,
-  function(x, y) return Box(x, y, 30, 2, 1), 2 end,
-  function(x, y) return Rect(x - 3, y - 5, 6, 10), 6 end,
-  function(x, y) return graze.Capsule(x - 8, y, x + 8, y, 3), 6 end,
-  function(x, y) return graze.Polygon { x - 8, y + 6, x + 8, y + 6, x, y - 6 }, 12 end,
   function(x, y)
-    return graze.Polygon { x - 9, y - 9, x - 3, y - 9, x - 3, y + 3, x + 9, y + 3, x + 9, y + 9, x - 9, y + 9 }, 6
+    return Circle(x, y, 4), 8
+  end,
+  function(x, y)
+    return Box(x, y, 12, 12, 0.3), 12
+  end,
+  function(x, y)
+    return Box(x, y, 30, 2, 1), 2
+  end,
+  function(x, y)
+    return Rect(x - 3, y - 5, 6, 10), 6
+  end,
+  function(x, y)
+    return graze.Capsule(x - 8, y, x + 8, y, 3), 6
+  end,
+  function(x, y)
+    return graze.Polygon { x - 8, y + 6, x + 8, y + 6, x, y - 6 }, 12
+  end,
+  function(x, y)
+    return graze.Polygon {
+      x - 9,
+      y - 9,
+      x - 3,
+      y - 9,
+      x - 3,
+      y + 3,
+      x + 9,
+      y + 3,
+      x + 9,
+      y + 9,
+      x - 9,
+      y + 9,
+    },
+      6
   end,
 }
 
@@ -40,7 +66,8 @@ describe("a room of segments", function()
       end
       for frame = 0, 59 do
         for _, body in ipairs(frame % 10 == 0 and world:shapes() or {}) do
-          body.vx, body.vy, body.spin = random(-speed, speed), random(-speed, speed), random(-500, 500)
+          body.vx, body.vy, body.spin =
+            random(-speed, speed), random(-speed, speed), random(-500, 500)
         end
         world:step(bodies.DT)
         for body, least in pairs(thickness) do
@@ -113,9 +140,15 @@ end)
 
 describe("a floor of separate pieces", function()
   local FLOORS = {
-    tiles = function(x) return Rect(x, 0, 16, 16) end,
-    segments = function(x) return graze.Segment(x, 0, x + 16, 0) end,
-    boxes = function(x) return Box(x + 8, 8, 16, 16) end,
+    tiles = function(x)
+      return Rect(x, 0, 16, 16)
+    end,
+    segments = function(x)
+      return graze.Segment(x, 0, x + 16, 0)
+    end,
+    boxes = function(x)
+      return Box(x + 8, 8, 16, 16)
+    end,
   }
 
   for name, piece in pairs(FLOORS) do
@@ -139,7 +172,11 @@ describe("a floor of separate pieces", function()
         run(world, 60, function(frame)
           for i, body in ipairs(list) do
             at_most(math.abs(speed) / 1000, math.abs(body.vx - speed), "the loss of body " .. i)
-            at_most((i == 6 and frame < 15) and 500 or 1, math.abs(body.vy), "the hop of body " .. i)
+            at_most(
+              (i == 6 and frame < 15) and 500 or 1,
+              math.abs(body.vy),
+              "the hop of body " .. i
+            )
           end
         end)
       end

@@ -24,7 +24,13 @@ describe("a pendulum", function()
       local bob = dynamic(world, Circle(200 * math.sin(0.1), 200 * math.cos(0.1), 5))
       local joint = world:join(kind, bob, nil, { x2 = 0, y2 = 0 })
       local expected = 2 * math.pi * math.sqrt(200 / 980)
-      assert.near(expected, period(world, function() return bob.x end), expected / 200)
+      assert.near(
+        expected,
+        period(world, function()
+          return bob.x
+        end),
+        expected / 200
+      )
       assert.near(200, joint.distance, 0.01)
       assert.near(bob.mass * 980, joint.force, bob.mass * 20)
     end)
@@ -36,7 +42,13 @@ describe("a pendulum", function()
     world:join("hinge", bar, nil, { x = 0, y = 0 })
     bar:impulse(bar.mass * 20, 0)
     local expected = 2 * math.pi * math.sqrt(((120 ^ 2 + 4 ^ 2) / 12 + 60 ^ 2) / (980 * 60))
-    assert.near(expected, period(world, function() return bar.x end), expected / 200)
+    assert.near(
+      expected,
+      period(world, function()
+        return bar.x
+      end),
+      expected / 200
+    )
   end)
 end)
 
@@ -131,7 +143,13 @@ describe("the other joints:", function()
     local ball = dynamic(world, Circle(0, 50, 5))
     local spring = world:join("spring", ball, nil, { x2 = 0, y2 = 0, frequency = 0.5, damping = 0 })
     local rest = 50 + 100 / math.pi ^ 2
-    assert.near(2, period(world, function() return ball.y - rest end), 0.01)
+    assert.near(
+      2,
+      period(world, function()
+        return ball.y - rest
+      end),
+      0.01
+    )
     spring.damping = 1
     run(world, 300)
     assert.near(rest, ball.y, 0.1)
@@ -236,7 +254,9 @@ describe("a joint", function()
     refuses("needs x2 and y2", "rope", a)
     refuses("needs axis_x and axis_y", "slider", a)
     assert.same({}, world:joints())
-    assert.has_error(function() world:join("rod", a, b).force = 1 end, "field 'force' of a joint is read-only")
+    assert.has_error(function()
+      world:join("rod", a, b).force = 1
+    end, "field 'force' of a joint is read-only")
     assert.equal(1, #elsewhere)
   end)
 end)

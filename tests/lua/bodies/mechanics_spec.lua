@@ -175,7 +175,10 @@ describe("friction", function()
   local function on_slope(angle, shape, friction)
     local world = bodies.world(500)
     local cos, sin = math.cos(angle), math.sin(angle)
-    world:add(graze.Segment(-100 * cos, -100 * sin, 5000 * cos, 5000 * sin), { friction = friction })
+    world:add(
+      graze.Segment(-100 * cos, -100 * sin, 5000 * cos, 5000 * sin),
+      { friction = friction }
+    )
     shape.x, shape.y, shape.angle = 10 * sin, -10 * cos, angle
     dynamic(world, shape, { friction = friction })
     run(world, 120)
@@ -194,7 +197,11 @@ describe("friction", function()
     for _, case in ipairs { { 0.2, 0.02 }, { 0.6, 0.05 }, { 0.6, 0.4 }, { 0, 0.3 } } do
       local friction, angle = case[1], math.atan(case[1]) + case[2]
       local expected = 2 * 500 * (math.sin(angle) - friction * math.cos(angle))
-      assert.near(expected, bodies.speed(on_slope(angle, Box(0, 0, 40, 20), friction)), expected / 100)
+      assert.near(
+        expected,
+        bodies.speed(on_slope(angle, Box(0, 0, 40, 20), friction)),
+        expected / 100
+      )
     end
   end)
 
@@ -242,7 +249,10 @@ describe("a stack", function()
 
   it("may be of concave polygons", function()
     local world = bodies.floored(500)
-    local cup = dynamic(world, graze.Polygon { -30, -45, -24, -45, -24, -11, 24, -11, 24, -45, 30, -45, 30, -5, -30, -5 })
+    local cup = dynamic(
+      world,
+      graze.Polygon { -30, -45, -24, -45, -24, -11, 24, -11, 24, -45, 30, -45, 30, -5, -30, -5 }
+    )
     local ball = dynamic(world, Circle(3, -80, 8))
     local box = dynamic(world, Box(-14, -120, 10, 10))
     run(world, 240)
