@@ -3,12 +3,13 @@
 #include "step/solver/union_find.h"
 
 /* An island is stepped more finely only while its constraints, times 2^level, stay within this. */
-enum { ISLAND_BUDGET = 4096, COST_OF_CONTACT = 4, COST_OF_JOINT = 1 };
+enum { ISLAND_BUDGET = 4096, COST_OF_CONTACT = 4, COST_OF_JOINT = 1, MOST_JOINTED_LEVEL = 4 };
 
 /* Level 0 bears this many of the lightest body, in a gravity of ten thicknesses a second squared.
  */
 #define EASY_LOAD 4
 #define EASY_GRAVITY 10
+#define EASY_RATIO 3
 
 static Rigid *end_rigid(const Solver *solver, const Joint *joint, int end)
 {
@@ -26,12 +27,13 @@ static uint8_t level_of(const Island *island, double gravity)
 {
     double load = (island->mass / island->least_mass - 1) *
                   max_of(gravity / (EASY_GRAVITY * island->least_thickness), 1);
+    /* A blow from a heavy body needs many rounds to get through a light one. */
+    double rounds = island->jointed ? 2 : island->most_mass / (EASY_RATIO * island->least_mass);
     uint8_t level = 0;
-    for (double borne = EASY_LOAD; level + 1 < LEVELS; borne *= 4, level++) {
-        bool wanted = load > borne || (island->jointed && level == 0);
-        if (!wanted || island->constraints > (uint32_t)ISLAND_BUDGET >> (level + 1))
-            break;
-    }
+    while (level < (island->jointed ? MOST_JOINTED_LEVEL : LEVELS - 1) &&
+           (load > EASY_LOAD << 2 * level || rounds > 1 << level) &&
+           island->constraints <= (uint32_t)ISLAND_BUDGET >> (level + 1))
+        level++;
     return level;
 }
 
@@ -109,6 +111,7 @@ bool islands_find(World *world, Solver *solver)
         Island *island = &solver->islands.items[rigid->island];
         island->mass += rigid->mass;
         island->least_mass = min_of(island->least_mass, rigid->mass);
+        island->most_mass = max_of(island->most_mass, rigid->mass);
         island->least_thickness = (float)min_of(island->least_thickness, rigid->thickness);
         island->constraints += costs[awake->items[i]];
     }

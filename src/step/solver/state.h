@@ -18,7 +18,7 @@
 #define NO_ISLAND UINT32_MAX
 
 /* An island of level n takes 2^n times the substeps, and is 4^n times as stiff. */
-enum { LEVELS = 5 };
+enum { LEVELS = 7 };
 
 /* A dynamic body. */
 typedef struct {
@@ -98,7 +98,7 @@ static inline bool contact_before(const SolverContact *a, const SolverContact *b
 }
 
 typedef struct {
-    double mass, least_mass;
+    double mass, least_mass, most_mass;
     Vec momentum; /* what rounding has cost it */
     float least_thickness, rest_time;
     uint32_t constraints;

@@ -107,11 +107,11 @@ local motion = 0
 for i, body in ipairs(list) do
   local dx, dy = body.vx, body.vy
   if last[i] then
-    dx, dy = body.x - last[i][1], body.y - last[i][2]
+    dx, dy, last[i] = body.x - last[i][1], body.y - last[i][2], nil
   end
   motion = motion + math.sqrt(dx * dx + dy * dy) / #list
 end
-last = nil
+last.rehash = true -- which frees its array
 local bytes = (lua_bytes() - before + world:memory()) / #list
 
 local deepest, sum, overlapping = 0, 0, 0

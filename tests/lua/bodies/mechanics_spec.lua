@@ -164,7 +164,7 @@ describe("a collision", function()
       end
     end)
     assert.equal(1, #hits)
-    assert.same({ "hit", ball, floor, 0, -1 }, { (table.unpack or unpack)(hits[1], 1, 5) })
+    assert.same({ "hit", ball, floor, 0, -1 }, { table.unpack(hits[1], 1, 5) })
     assert.near(7, hits[1][6], 0.01)
     assert.near(0, hits[1][7], 0.2)
     assert.near(130, hits[1][8], 0.01)
