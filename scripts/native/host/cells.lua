@@ -32,19 +32,23 @@ function cells.filled(packed, from, to) end
 ---@return integer count
 function cells.next_run(packed, from, skipped) end
 
----Appends x, y, frame and flip for the filled cells of a line: cell i is i steps from column, row,
----and is drawn i times dx, dy from x, y. Stops at one that has another sheet, or any of the flags.
+---Cell i is i steps from the first, and is drawn i times dx, dy from x, y.
+---@class host.cells.Line
+---@field count number
+---@field column number
+---@field row number
+---@field column_step number
+---@field row_step number
+---@field x number
+---@field y number
+---@field dx number
+---@field dy number
+
+---Appends x, y, frame and flip for the filled cells of a line. Stops at one that has another sheet,
+---or any of the flags.
 ---@param rows table<integer, runtime.map.Row>
+---@param line host.cells.Line
 ---@param from integer
----@param count number
----@param column number
----@param row number
----@param column_step number
----@param row_step number
----@param x number
----@param y number
----@param dx number
----@param dy number
 ---@param flags integer
 ---@param sheet any
 ---@param sheets table<integer, any>
@@ -52,25 +56,7 @@ function cells.next_run(packed, from, skipped) end
 ---@param list number[]
 ---@return integer? i
 ---@return integer cell
-function cells.gather(
-  rows,
-  from,
-  count,
-  column,
-  row,
-  column_step,
-  row_step,
-  x,
-  y,
-  dx,
-  dy,
-  flags,
-  sheet,
-  sheets,
-  frames,
-  list
-)
-end
+function cells.gather(rows, line, from, flags, sheet, sheets, frames, list) end
 
 ---Empties an array and keeps its memory.
 ---@param list table

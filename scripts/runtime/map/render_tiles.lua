@@ -8,6 +8,7 @@ local BATCH = 4096 -- numbers, so that a view of a whole map needs no more memor
 
 local pass, list = sprites.pass, sprites.list
 local view = { left = 0, top = 0, right = 0, bottom = 0 }
+local line = {} ---@type table
 local box = { width = 0, height = 0, place = { 1, 0, 0, 1, 0, 0 } }
 
 ---@type runtime.map.Layer?, runtime.map.Sheet?
@@ -51,10 +52,11 @@ local function draw_line(column, row, column_step, row_step, count)
   local dx, dy = level.projection:corner(column + column_step, row + row_step)
   local x, y = pass.x + left, pass.y + (top + level.projection.height)
   dx, dy = dx - left, dy - top
+  line.column, line.row, line.column_step, line.row_step = column, row, column_step, row_step
+  line.count, line.x, line.y, line.dx, line.dy = count, x, y, dx, dy
   while done < count do
-    -- stylua: ignore
-    local at, cell = cells.gather(rows, done, count, column, row, column_step, row_step,
-      x, y, dx, dy, lone_flags(level), sheet, level.sheets, level.frames, list)
+    local at, cell =
+      cells.gather(rows, line, done, lone_flags(level), sheet, level.sheets, level.frames, list)
     if at or #list >= BATCH then
       flush(level)
     end

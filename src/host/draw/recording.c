@@ -109,6 +109,9 @@ static int l_resume(lua_State *L)
     luaL_argcheck(L, list && list->width > 0, 1, "was never begun");
     start(list, list->width, list->height);
     BoxCommand clip = {.max = recording.scene.max};
+    Blend blend = BLEND_ALPHA;
+    record(L, COMMAND_UNMASK, "", 0, 1);
+    record(L, COMMAND_BLEND, &blend, sizeof blend, 1);
     record(L, COMMAND_CLIP, &clip, sizeof clip, 1);
     lua_pushinteger(L, list->width);
     lua_pushinteger(L, list->height);

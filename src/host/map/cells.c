@@ -176,33 +176,41 @@ static Span span_of(lua_State *L, int rows, lua_Integer row)
     return span;
 }
 
-static lua_Integer check_small(lua_State *L, int index)
+static lua_Number number_field(lua_State *L, int table, const char *name)
 {
-    lua_Integer value = luaL_checkinteger(L, index);
-    luaL_argcheck(L, value >= -GID_MASK && value <= GID_MASK, index, "out of range");
+    lua_getfield(L, table, name);
+    lua_Number value = lua_tonumber(L, -1);
+    lua_pop(L, 1);
     return value;
 }
 
-/*
- * cells.gather(rows, from, count, column, row, column_step, row_step, x, y, dx, dy, flags, sheet,
- *              sheets, frames, list) -> index, cell | nothing
- */
+/* Small enough for the product of two. */
+static lua_Integer small_field(lua_State *L, int table, const char *name)
+{
+    lua_Number value = number_field(L, table, name);
+    luaL_argcheck(L, value >= -(1 << 24) && value <= 1 << 24, table, "out of range");
+    return (lua_Integer)value;
+}
+
+/* cells.gather(rows, line, from, flags, sheet, sheets, frames, list) -> index, cell | nothing */
 static int l_gather(lua_State *L)
 {
-    enum { ROWS = 1, FROM, COUNT, COLUMN, ROW, COLUMN_STEP, ROW_STEP, X, Y, DX, DY, FLAGS };
-    enum { SHEET = FLAGS + 1, SHEETS, FRAMES, LIST };
+    enum { ROWS = 1, LINE, FROM, FLAGS, SHEET, SHEETS, FRAMES, LIST };
     luaL_checktype(L, ROWS, LUA_TTABLE);
     for (int table = SHEETS; table <= LIST; table++)
         luaL_checktype(L, table, LUA_TTABLE);
-    lua_Integer count = check_small(L, COUNT), flags = luaL_checkinteger(L, FLAGS);
-    lua_Integer column = check_small(L, COLUMN), column_step = check_small(L, COLUMN_STEP);
-    lua_Integer row = check_small(L, ROW), row_step = check_small(L, ROW_STEP);
-    lua_Number x = luaL_checknumber(L, X), dx = luaL_checknumber(L, DX);
-    lua_Number y = luaL_checknumber(L, Y), dy = luaL_checknumber(L, DY);
+    lua_Integer from = luaL_checkinteger(L, FROM), flags = luaL_checkinteger(L, FLAGS);
+    luaL_argcheck(L, from >= 0, FROM, "outside the line");
+    lua_Integer count = small_field(L, LINE, "count");
+    lua_Integer column = small_field(L, LINE, "column"), row = small_field(L, LINE, "row");
+    lua_Integer column_step = small_field(L, LINE, "column_step");
+    lua_Integer row_step = small_field(L, LINE, "row_step");
+    lua_Number x = number_field(L, LINE, "x"), dx = number_field(L, LINE, "dx");
+    lua_Number y = number_field(L, LINE, "y"), dy = number_field(L, LINE, "dy");
 
     lua_Integer length = (lua_Integer)lua_rawlen(L, LIST);
     Span span = {.row = LUA_MININTEGER};
-    for (lua_Integer i = check_small(L, FROM); i < count; i++) {
+    for (lua_Integer i = from; i < count; i++) {
         if (span.row != row + i * row_step)
             span = span_of(L, ROWS, row + i * row_step);
         lua_Unsigned at = (lua_Unsigned)(column + i * column_step) - (lua_Unsigned)span.first;

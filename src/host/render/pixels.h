@@ -1,4 +1,4 @@
-/* Pixel arithmetic, four at a time. All in integers, so every compiler gives the same picture. */
+/* Pixel arithmetic, four at a time. All in integers, so every compiler gives the same pixels. */
 #ifndef GRAZE_HOST_RENDER_PIXELS_H
 #define GRAZE_HOST_RENDER_PIXELS_H
 

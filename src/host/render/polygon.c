@@ -236,7 +236,7 @@ void render_polygon(Renderer *renderer, const PolygonCommand *polygon, Fit fit)
                0,
                area.left,
                area.right - area.left};
-    EdgeTable table = {malloc(2 * (size_t)count * sizeof(Side)), 0, malloc(rows * sizeof(int)),
+    EdgeTable table = {calloc(2 * (size_t)count, sizeof(Side)), 0, malloc(rows * sizeof(int)),
                        area};
     if (row.changes && row.changed && row.facings && table.sides && table.firsts) {
         memset(table.firsts, -1, rows * sizeof(int));

@@ -9,7 +9,10 @@ local ABSURD = [[
   local function maybe(value) return math.random(2) == 1 and value or nil end
   draw.clip(40, 40, 21, 20)
   for _ = 1, 1500 do
-    draw.camera(maybe(n()) or 0, maybe(n()) or 0, ({ 1, 1, 1e-9, 0.3, 1e6 })[math.random(5)])
+    draw.camera(maybe(n()) or 0, maybe(n()) or 0, ({ 1, 1, 1e-9, 0.3, 1e6 })[math.random(5)], maybe(n()))
+    draw.blend(maybe(maybe "multiply" or "add"))
+    draw.mask(maybe(graze.Circle(n(), n(), size())), maybe "outside")
+    draw.radial_gradient(n(), n(), size(), "red", maybe "blue")
     draw.circle(n(), n(), size(), "#ff000010", maybe(size()))
     draw.rect(n(), n(), n(), n(), "red", maybe(size()))
     draw.rounded_rect(n(), n(), n(), n(), size(), "red", maybe(size()))
@@ -22,18 +25,22 @@ local ABSURD = [[
       origin_x = maybe(n()), flip_diagonal = maybe(true), filter = maybe "nearest",
       source = maybe { 61, 63, 3, 1 },
     })
+    if math.random(150) == 1 then
+      local canvas = draw.canvas(function() draw.circle(n(), n(), size()) end, maybe { width = 3, height = 1 })
+      draw.image(canvas, n(), n(), { scale = maybe(n()), angle = maybe(n()) })
+    end
   end]]
 
-it("paints only inside the clip, whatever the numbers", function()
+it("renders only inside the clip, whatever the numbers", function()
   assert.are.same({ 40, 40, 60, 59 }, { screen.ink(screen.picture(ABSURD)) })
 end)
 
 -- The reference is from gcc. It shows that builds agree; that they are right is shown by the
 -- other tests.
-it("paints the same pixels with every compiler", function()
+it("renders the same pixels with every compiler", function()
   local fixture = host.root .. "/tests/fixtures/every_command"
   local args = { "--frames", 1, "--screenshot", "shot.png" }
   local result = host.run_scene(host.read(fixture .. ".lua"), args, { files = screen.files {} })
-  local painted = host.read_png(result.folder .. "/shot.png")
-  assert.is_true(painted.bytes == host.read_png(fixture .. ".png").bytes)
+  local rendered = host.read_png(result.folder .. "/shot.png")
+  assert.is_true(rendered.bytes == host.read_png(fixture .. ".png").bytes)
 end)
