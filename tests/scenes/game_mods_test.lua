@@ -112,3 +112,39 @@ test("a player who runs, and jumps at what is ahead, crosses the islands", funct
   end)
   test.equal(game.state.outcome, "won")
 end)
+
+test("in air hockey a struck puck scores, and the mallets keep to their halves", function()
+  local game = test.load("circles", { mods = { "air-hockey", "smiley" } })
+  local state = game.state
+  game:hold("d", "up")
+  game:step_until(function()
+    assert(state.a.x < 400 - 31 and state.b.y > 16 + 31)
+    return state.goals[1] == 1
+  end, 240)
+  test.equal({ state.goals, state.puck.x, state.a.x }, { { 1, 0 }, 550, 100 })
+end)
+
+test("air hockey is won at the option's goals, and starts again", function()
+  local game =
+    test.load("circles", { mods = { "air-hockey" }, settings = { ["air-hockey.goals"] = 1 } })
+  game.state.puck.vx, game.state.a.y = -600, 100
+  game:step(60)
+  test.equal(game.state.winner, "Blue")
+  game:tap("space")
+  game:step()
+  test.equal({ game.state.goals, game.state.winner }, { { 0, 0 } })
+end)
+
+test("the puck never leaves the table but by a goal, however the players flail", function()
+  local game =
+    test.load("circles", { mods = { "air-hockey" }, settings = { ["air-hockey.goals"] = 99 } })
+  local keys = { "w", "a", "s", "d", "up", "left", "down", "right" }
+  for _ = 1, 200 do
+    game:release()
+    game:hold(keys[math.random(4)], keys[math.random(8)], keys[4 + math.random(4)])
+    game:step(15)
+    local puck = game.state.puck
+    assert(puck.y > 16 and puck.y < 464)
+    assert(puck.x > 16 and puck.x < 784 or puck.y > 160 and puck.y < 320)
+  end
+end)
