@@ -16,3 +16,13 @@ $(PEERS)/box2d: tests/bench/world/box2d.cpp $(PEER_OBJECTS)/peer.o
 
 # GCC packs a Vec that came in two registers by way of the stack, which stalls: a tenth of a ray.
 $(BUILD)/obj/src/broadphase/grid_raycast.o $(BUILD)/obj/src/world/raycast.o: LAYER_FLAGS = -fno-tree-slp-vectorize
+
+.PHONY: memcheck
+
+# The sanitizers do not see a read of memory that was never written.
+memcheck: setup-test ## run the world's C tests under Valgrind
+	@$(NEED) valgrind
+	@$(MAKE) $(PARALLEL) $(WORLD_TESTS)
+	@set -e; for test in $(WORLD_TESTS); do valgrind --quiet --error-exitcode=99 $$test; done
+
+WORLD_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/c/world/*_test.c))
