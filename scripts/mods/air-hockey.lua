@@ -10,7 +10,7 @@ mod.options = { goals = 5, mallet_speed = 420 }
 
 local ENDS = { { 0, 0, 16, 160 }, { 0, 320, 16, 160 }, { 784, 0, 16, 160 }, { 784, 320, 16, 160 } }
 local RAILS = { { 0, 0, 800, 16 }, { 0, 464, 800, 16 }, table.unpack(ENDS) }
-local INK, ICE, LINE = "#1b2440", "#e9f1fa", "#b4c4dd"
+local INK, ICE, LINE, HEADLINE = "#1b2440", "#e9f1fa", "#b4c4dd", { size = 32, align = "center" }
 
 local function face_off(state, puck_x)
   for body, x in pairs { [state.a] = 100, [state.b] = 700, [state.puck] = puck_x } do
@@ -68,13 +68,7 @@ function mod.wrap.draw(_, state)
     draw.circle(x, 240, 80, LINE, 4)
   end
   local text = state.winner and state.winner .. " wins! Space plays again"
-  draw.text(
-    text or table.concat(state.goals, "    "),
-    400,
-    28,
-    INK,
-    { size = 32, align = "center" }
-  )
+  draw.text(text or table.concat(state.goals, "    "), 400, 28, INK, HEADLINE)
   draw.fill(state.puck, INK)
   graze.scene.draw_circle(state, state.a, "#ef476f")
   graze.scene.draw_circle(state, state.b, "#3a86ff")

@@ -33,7 +33,7 @@ function mod.update(state)
   if kept and kept.is_over and not state.outcome then -- a new game, begun without `load`
     return mod.load(state)
   elseif kept then
-    kept.is_over = state.outcome ~= nil
+    kept.is_over = state.outcome
     if state.score ~= kept.saved and (kept.is_over or graze.frame() % SAVE_EVERY == 0) then
       kept.saved = state.score
       graze.storage.write("scores", (ranking(kept.earlier, state.score)))
