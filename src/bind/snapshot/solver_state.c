@@ -166,28 +166,25 @@ static void read_contacts(Section *section)
     }
 }
 
-static void write_knocks(Section *section)
+static void write_drifts(Section *section)
 {
     SlotScan scan;
     for (slot_scan_begin(&scan, &section->world->traits, TRAIT_CROWD); slot_scan_next(&scan);) {
         for (size_t i = 0; i < scan.count; i++) {
-            Knock knock = crowd_knock(section->world->bodies.items[scan.slots[i]]);
-            if (!knock.pinned && knock.drift_x == 0 && knock.drift_y == 0)
+            Vec drift = crowd_drift(section->world->bodies.items[scan.slots[i]]);
+            if (vec_is_zero(drift))
                 continue;
             section_put_slot(section, scan.slots[i]);
-            section_put_vec(section, (Vec){knock.drift_x, knock.drift_y});
-            section_put_integer(section, knock.pinned);
+            section_put_vec(section, drift);
         }
     }
 }
 
-static void read_knocks(Section *section)
+static void read_drifts(Section *section)
 {
     while (section_has_more(section)) {
         const Body *member = section_get_body(section);
-        Vec drift = section_get_vec(section, SHAPE_LIMIT);
-        Knock knock = {(float)drift.x, (float)drift.y, section_get_integer(section, 0, 1)};
-        if (!crowd_set_knock(member, knock))
+        if (!crowd_add_drift(member, section_get_vec(section, SHAPE_LIMIT)))
             raise_no_memory(section->L);
     }
 }
@@ -195,4 +192,4 @@ static void read_knocks(Section *section)
 const SectionType joints_section = {"joints", write_joints, read_joints};
 const SectionType rigids_section = {"rigids", write_rigids, read_rigids};
 const SectionType contacts_section = {"contacts", write_contacts, read_contacts};
-const SectionType knocks_section = {"knocks", write_knocks, read_knocks};
+const SectionType drifts_section = {"drifts", write_drifts, read_drifts};

@@ -5,7 +5,7 @@
 #include "bind/snapshot/section.h"
 
 /* To be read in this order. */
-extern const SectionType joints_section, rigids_section, contacts_section, knocks_section;
+extern const SectionType joints_section, rigids_section, contacts_section, drifts_section;
 
 /* Pushes a list of what the joint at `index` is. Its world says which shapes it joins. */
 void joint_export(lua_State *L, int index);

@@ -194,7 +194,7 @@ static const struct {
     {0, &joints_section},
     {0, &rigids_section},
     {0, &contacts_section},
-    {0, &knocks_section},
+    {0, &drifts_section},
 };
 
 enum { SECTION_COUNT = sizeof sections / sizeof sections[0] };

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(Member) members; /* in the order of slot */
-    ARRAY(Knock) knocks;   /* by slot; may be short */
+    ARRAY(Vec) drifts;     /* by slot; may be short */
     bool listed, any_loose;
     double usual_radius;
     uint64_t layers; /* that some member meets */
@@ -36,7 +36,7 @@ static void clear(World *world, void *state)
 {
     Crowd *crowd = state;
     ARRAY_FREE(&world->memory, &crowd->members);
-    ARRAY_FREE(&world->memory, &crowd->knocks);
+    ARRAY_FREE(&world->memory, &crowd->drifts);
     ARRAY_FREE(&world->memory, &crowd->bins);
     ARRAY_FREE(&world->memory, &crowd->found);
     spacing_clear(&crowd->spacing, &world->memory);
@@ -50,8 +50,8 @@ static void changed(World *world, void *state, Body *body, Change change)
         return;
     bool member = body_type(body) == TYPE_CROWD;
     crowd->listed &= !member && change != CHANGE_FIELDS;
-    if (body->slot < crowd->knocks.count && (!member || change == CHANGE_REMOVING))
-        crowd->knocks.items[body->slot] = (Knock){0};
+    if (body->slot < crowd->drifts.count && (!member || change == CHANGE_REMOVING))
+        crowd->drifts.items[body->slot] = (Vec){0, 0};
 }
 
 static void renumbered(World *world, void *state, const uint32_t *new_slots)
@@ -59,32 +59,21 @@ static void renumbered(World *world, void *state, const uint32_t *new_slots)
     (void)world;
     Crowd *crowd = state;
     size_t kept = 0;
-    for (size_t slot = 0; slot < crowd->knocks.count; slot++) {
+    for (size_t slot = 0; slot < crowd->drifts.count; slot++) {
         if (new_slots[slot] != NO_SLOT)
-            crowd->knocks.items[kept++] = crowd->knocks.items[slot];
+            crowd->drifts.items[kept++] = crowd->drifts.items[slot];
     }
-    crowd->knocks.count = kept;
+    crowd->drifts.count = kept;
     crowd->listed = false;
 }
 
 static const PartType crowd_part = {PART_CROWD, sizeof(Crowd), clear, changed, renumbered};
 
-Knock crowd_knock(const Body *member)
+Vec crowd_drift(const Body *member)
 {
     const Crowd *crowd = member->world->parts[PART_CROWD].state;
-    return crowd && member->slot < crowd->knocks.count ? crowd->knocks.items[member->slot]
-                                                       : (Knock){0};
-}
-
-bool crowd_set_knock(const Body *member, Knock knock)
-{
-    Crowd *crowd = world_part(member->world, &crowd_part);
-    if (!crowd || !ARRAY_RESERVE(&member->world->memory, &crowd->knocks, member->slot + 1))
-        return false;
-    while (crowd->knocks.count <= member->slot)
-        crowd->knocks.items[crowd->knocks.count++] = (Knock){0};
-    crowd->knocks.items[member->slot] = knock;
-    return true;
+    return crowd && member->slot < crowd->drifts.count ? crowd->drifts.items[member->slot]
+                                                       : (Vec){0, 0};
 }
 
 static float within_limits(double value)
@@ -94,16 +83,19 @@ static float within_limits(double value)
 
 bool crowd_add_drift(const Body *member, Vec velocity)
 {
-    Knock knock = crowd_knock(member);
-    knock.drift_x = within_limits(knock.drift_x + velocity.x);
-    knock.drift_y = within_limits(knock.drift_y + velocity.y);
-    return crowd_set_knock(member, knock);
+    Crowd *crowd = world_part(member->world, &crowd_part);
+    if (!crowd || !ARRAY_RESERVE(&member->world->memory, &crowd->drifts, member->slot + 1))
+        return false;
+    while (crowd->drifts.count <= member->slot)
+        crowd->drifts.items[crowd->drifts.count++] = (Vec){0, 0};
+    Vec *drift = &crowd->drifts.items[member->slot];
+    *drift = box_nearest(box_grow((Box){{0, 0}, {0, 0}}, SHAPE_LIMIT), vec_add(*drift, velocity));
+    return true;
 }
 
 Vec crowd_velocity(const Body *member)
 {
-    Knock knock = crowd_knock(member);
-    return vec_add(body_velocity(member), (Vec){knock.drift_x, knock.drift_y});
+    return vec_add(body_velocity(member), crowd_drift(member));
 }
 
 static bool is_less(const void *a, const void *b, void *context)
@@ -231,20 +223,19 @@ static void add_drifts(const World *world, Crowd *crowd, double dt)
     for (uint32_t i = 0; i < crowd->spacing.discs.count; i++) {
         Disc *disc = &crowd->spacing.discs.items[i];
         uint32_t slot = member_at(crowd, i)->slot;
-        Knock *knock = slot < crowd->knocks.count ? &crowd->knocks.items[slot] : NULL;
-        if (!knock || !(knock->pinned || knock->drift_x != 0 || knock->drift_y != 0))
+        Vec drift = slot < crowd->drifts.count ? crowd->drifts.items[slot] : (Vec){0, 0};
+        if (vec_is_zero(drift))
             continue;
         any = true;
         double damping = world->bodies.items[slot]->material->damping;
         double fade = damping > 0 ? repeatable_exp(-damping * dt) : usual_fade;
-        Vec drift = {knock->drift_x, knock->drift_y};
         disc->move_x = within_limits(disc->move_x + drift.x * dt);
         disc->move_y = within_limits(disc->move_y + drift.y * dt);
         fade = vec_magnitude(drift) > LEAST_DRIFT * disc->radius + 1e-9 ? fade : 0;
-        *knock = (Knock){(float)(drift.x * fade), (float)(drift.y * fade), false};
+        crowd->drifts.items[slot] = vec_scale(drift, fade);
     }
     if (!any)
-        crowd->knocks.count = 0;
+        crowd->drifts.count = 0;
 }
 
 /* A disc's pressure has served, and now says whether it needs the mover. */
@@ -303,20 +294,6 @@ static bool move_exactly(World *world, Body *member, Vec move)
     return world_commit_move(world, member, end);
 }
 
-static bool note_if_pinned(World *world, Crowd *crowd, const Body *member)
-{
-    Among dynamic = {member->mask, 1 << SET_DYNAMIC};
-    if (!world_query_box(world, body_bounds(member), dynamic, &crowd->found))
-        return false;
-    Knock knock = crowd_knock(member);
-    for (size_t i = 0; i < crowd->found.count && !knock.pinned; i++) {
-        const Body *other = crowd->found.items[i];
-        knock.pinned =
-            bodies_meet(member, other) && shape_overlaps(SHAPE_OF(member), SHAPE_OF(other));
-    }
-    return !knock.pinned || crowd_set_knock(member, knock);
-}
-
 static bool make_moves(World *world, Crowd *crowd)
 {
     Spacing *spacing = &crowd->spacing;
@@ -341,8 +318,7 @@ static bool make_moves(World *world, Crowd *crowd)
     for (size_t i = crowd->members.count; i-- > exact;) {
         const Disc *disc = &spacing->discs.items[list[i]];
         Body *member = world->bodies.items[member_at(crowd, list[i])->slot];
-        if (!move_exactly(world, member, (Vec){disc->move_x, disc->move_y}) ||
-            (world->dynamic_count > 0 && !note_if_pinned(world, crowd, member)))
+        if (!move_exactly(world, member, (Vec){disc->move_x, disc->move_y}))
             return false;
     }
     return true;
@@ -357,7 +333,7 @@ static bool take_part(World *world, Crowd *crowd, Box bounds, double dt)
         drop_strangers(world, crowd);
     if (!spacing_yield(spacing, &world->memory))
         return false;
-    if (crowd->knocks.count > 0)
+    if (crowd->drifts.count > 0)
         add_drifts(world, crowd, dt);
     spacing_relax(spacing);
     return mark_near_obstacles(world, crowd, bounds) && make_moves(world, crowd);

@@ -5,18 +5,12 @@
 
 #include "world/world.h"
 
-/* What a member keeps from one step to the next. All zero for most. */
-typedef struct {
-    float drift_x, drift_y; /* a velocity on top of its wish, which a blow gave and which fades */
-    bool pinned;            /* it found no way out from under something */
-} Knock;
-
 bool crowd_step(World *world, double dt);
 
 /* These take a member that is in a world. */
 
-Knock crowd_knock(const Body *member);
-bool crowd_set_knock(const Body *member, Knock knock);
+/* A velocity on top of its wish, which a blow gave and which fades. */
+Vec crowd_drift(const Body *member);
 bool crowd_add_drift(const Body *member, Vec velocity);
 
 /* Its wish and its drift. */

@@ -259,6 +259,7 @@ bool graph_build(World *world, Solver *solver, Graph *graph)
     memset(&contacts->items[contacts->count], 0, sizeof(SolverContact));
     load_rigids(&builder);
     load_contacts(&builder);
+    brace_light_bodies(world, solver, graph);
     for (Joint *joint = solver->first_joint; joint; joint = joint->next) {
         if (joint_is_awake(solver, joint))
             load_joint(&builder, joint);

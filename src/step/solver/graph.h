@@ -31,19 +31,17 @@ typedef struct {
 /* Also gives a row to each rigid in an island, and loads it. */
 bool graph_build(World *world, Solver *solver, Graph *graph);
 
+/* bracing.c */
+void brace_light_bodies(const World *world, const Solver *solver, const Graph *graph);
+
 /* guest.c: what is not dynamic has a row for each of its constraints, or else STILL_ROW. */
 
 typedef struct {
     Quad velocity, acceleration, mass;
 } Guest;
 
-/* Whether the contact holds up a character. */
-bool contact_bears_character(const World *world, const Solver *solver,
-                             const SolverContact *contact);
-
 /* False if it stands still. */
-bool guest_of_contact(const World *world, const Solver *solver, const SolverContact *contact,
-                      Guest *out);
+bool guest_of_contact(World *world, Solver *solver, const SolverContact *contact, Guest *out);
 bool guest_of_shape(const Body *shape, Guest *out);
 
 #endif

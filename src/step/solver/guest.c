@@ -2,6 +2,7 @@
  * character that is stood on top, push back with their own mass. The rest are walls. */
 #include "step/crowd/crowd.h"
 #include "step/solver/graph.h"
+#include "world/search.h"
 
 bool guest_of_shape(const Body *shape, Guest *out)
 {
@@ -12,7 +13,8 @@ bool guest_of_shape(const Body *shape, Guest *out)
     return true;
 }
 
-bool contact_bears_character(const World *world, const Solver *solver, const SolverContact *contact)
+static bool contact_bears_character(const World *world, const Solver *solver,
+                                    const SolverContact *contact)
 {
     if (body_type(world->bodies.items[contact->b]) != TYPE_CHARACTER)
         return false;
@@ -43,15 +45,35 @@ static Guest passenger(const World *world, const Solver *solver, const SolverCon
                    mass_of(character)};
 }
 
-bool guest_of_contact(const World *world, const Solver *solver, const SolverContact *contact,
-                      Guest *out)
+/* Whether the level is behind a member, nearer than the body could push it in this step. */
+static bool is_pinned(World *world, Solver *solver, const SolverContact *contact)
+{
+    const Rigid *rigid = rigid_at(solver, contact->a);
+    const Body *member = world->bodies.items[contact->b];
+    Vec away = {-contact->normal_x, -contact->normal_y};
+    Vec way = vec_scale(away, rigid->motion + SPECULATION * rigid->thickness);
+    Among which = {member->mask, 1 << SET_SOLID};
+    if (!(vec_magnitude(way) <= SHAPE_LIMIT) ||
+        !world_query_swept(world, body_bounds(member), way, which, &solver->found))
+        return true;
+    for (size_t i = 0; i < solver->found.count; i++) {
+        const Body *wall = solver->found.items[i];
+        Impact impact;
+        if (bodies_meet(member, wall) &&
+            shape_sweep(SHAPE_OF(member), way, SHAPE_OF(wall), &impact) &&
+            vec_dot(impact.normal, away) < -0.7)
+            return true;
+    }
+    return false;
+}
+
+bool guest_of_contact(World *world, Solver *solver, const SolverContact *contact, Guest *out)
 {
     const Body *body = body_owner(world->bodies.items[contact->b]);
     if (body->type == TYPE_CROWD) {
         Vec velocity = crowd_velocity(body);
-        *out = (Guest){.velocity = {(float)velocity.x, (float)velocity.y, 0, 0}};
-        out->mass = crowd_knock(body).pinned ? (Quad){0} : mass_of(body);
-        return true;
+        *out = (Guest){{(float)velocity.x, (float)velocity.y, 0, 0}, {0}, mass_of(body)};
+        return !is_pinned(world, solver, contact);
     }
     if (!contact_bears_character(world, solver, contact))
         return guest_of_shape(body, out);

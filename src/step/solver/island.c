@@ -3,13 +3,12 @@
 #include "step/solver/union_find.h"
 
 /* An island is stepped more finely only while its constraints, times 2^level, stay within this. */
-enum { ISLAND_BUDGET = 4096, COST_OF_CONTACT = 4, COST_OF_JOINT = 1, MOST_JOINTED_LEVEL = 4 };
+enum { ISLAND_BUDGET = 4096, COST_OF_CONTACT = 4, COST_OF_JOINT = 1 };
 
 /* Level 0 bears this many of the lightest body, in a gravity of ten thicknesses a second squared.
  */
 #define EASY_LOAD 4
 #define EASY_GRAVITY 10
-#define EASY_RATIO 3
 
 static Rigid *end_rigid(const Solver *solver, const Joint *joint, int end)
 {
@@ -27,11 +26,9 @@ static uint8_t level_of(const Island *island, double gravity)
 {
     double load = (island->mass / island->least_mass - 1) *
                   max_of(gravity / (EASY_GRAVITY * island->least_thickness), 1);
-    /* A blow from a heavy body needs many rounds to get through a light one. */
-    double rounds = island->jointed ? 2 : island->most_mass / (EASY_RATIO * island->least_mass);
     uint8_t level = 0;
-    while (level < (island->jointed ? MOST_JOINTED_LEVEL : LEVELS - 1) &&
-           (load > EASY_LOAD << 2 * level || rounds > 1 << level) &&
+    while (level < LEVELS - 1 &&
+           (load > EASY_LOAD << 2 * level || (island->jointed && level == 0)) &&
            island->constraints <= (uint32_t)ISLAND_BUDGET >> (level + 1))
         level++;
     return level;

@@ -205,6 +205,9 @@ static void meet_pieces(Narrow *narrow, const Party *a, const Hull *hull_a, int 
         .piece_a = (uint16_t)piece_a,
         .piece_b = (uint16_t)piece_b,
         .friction = mix_friction(a->body->material->friction, b->body->material->friction)};
+    /* A member may not overlap it at all, so it rests a little way off. */
+    for (int i = 0; i < manifold.count && !b->rigid && body_type(b->body) == TYPE_CROWD; i++)
+        manifold.gaps[i] -= SPECULATION / 2 * a->rigid->thickness;
     take_manifold(contact, &manifold, a, b, t);
     if (!b->rigid)
         note_plane(narrow, b, &hull_b, manifold.normal, narrow->out->count - 1);

@@ -18,7 +18,7 @@
 #define NO_ISLAND UINT32_MAX
 
 /* An island of level n takes 2^n times the substeps, and is 4^n times as stiff. */
-enum { LEVELS = 7 };
+enum { LEVELS = 5 };
 
 /* A dynamic body. */
 typedef struct {

@@ -242,7 +242,7 @@ describe("a stack", function()
       run(world, 400)
       assert.near(-10, light.y, 0.2)
       assert.near(-30, heavy.y, 0.4)
-      assert.near(2, heavy.x - light.x, drop == 0 and 0.2 or 8)
+      assert.near(2, heavy.x - light.x, drop == 0 and 0.2 or 2)
       assert.is_true(heavy.asleep)
     end
   end)
