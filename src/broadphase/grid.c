@@ -123,7 +123,7 @@ bool grid_insert(Grid *grid, Memory *memory, uint32_t id, const GridItem *item)
     GridLevel *level = entry->level == NO_LEVEL ? NULL : &grid->levels.items[entry->level];
     entry->is_box = item->is_box;
     entry->slanted = item->slanted;
-    if (level && level_suits(level, item->bounds)) {
+    if (entry->level != NO_LEVEL && level_suits(level, item->bounds)) {
         level_move(level, grid->entries.items, id, item->bounds);
         if (level->tree.nodes.count > 0)
             obb_tree_remove(&level->tree, entry->leaf);

@@ -85,7 +85,7 @@ static void search_way(Search *search, Mover *mover, Vec from, Vec delta, bool l
     search->shape = mover_shape(mover, from);
     search->delta = delta;
     search->leaving = leaving;
-    search->crosses = false;
+    search->crosses = search->needs_near = false;
     search->other = NULL;
     Box bounds = shape_bounds(&search->shape);
     search->path = box_on_way(bounds, delta);
@@ -94,7 +94,7 @@ static void search_way(Search *search, Mover *mover, Vec from, Vec delta, bool l
         mover_look(mover, search->path);
     search->has_near = box_within(search->path, mover->covered);
     if (!search->has_near) {
-        search->needs_near = false;
+
         bounds = box_grow(bounds, mover->tolerance.depth);
         mover->failed |=
             !world_cast_box(mover->world, bounds, delta,

@@ -76,6 +76,11 @@ void twins_make_shape(Twins *twins, MadeShape *out)
         out->shape = shape_moved(&out->shape, vec_scale(vec_sub(at, twins->maker.origin), 2));
     } else if (twins->layout == LAYOUT_TILES) {
         out->shape = shape_rect(at.x, at.y, unit, unit);
+    } else if (twins->layout == LAYOUT_RAILS) {
+        double length = 4 * twins->side * unit;
+        Vec end = vec_add(at, (Vec){length, length + below(twins, 3) * unit});
+        out->shape = below(twins, 2) ? shape_segment((void *)out->storage, at, end)
+                                     : shape_capsule((void *)out->storage, at, end, unit / 4);
     } else if (twins->layout == LAYOUT_SCALES) {
         double size = below(twins, 4) ? between(twins, 0, 2) : pow(10, between(twins, -2, 9));
         out->shape = circle_or_rect(twins, at, size);

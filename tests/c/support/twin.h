@@ -14,6 +14,7 @@ typedef enum {
     LAYOUT_TILES,  /* one size, each in a cell */
     LAYOUT_SCALES, /* sizes from 0.01 to 1e9 */
     LAYOUT_CLUMPS, /* crowds up to 1e15 apart */
+    LAYOUT_RAILS,  /* long, slanted and side by side, so that their bounds all overlap */
     LAYOUT_COUNT
 } Layout;
 
