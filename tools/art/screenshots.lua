@@ -7,6 +7,8 @@ local SCENES = {
   platformer = { frames = 330, input = WINNING_RUN },
   breakout = { frames = 200, input = "1 down space" },
   bullets = { frames = 300 },
+  pinball = { frames = 100, input = "1 down space\n10 up space" },
+  playground = { frames = 80, input = "1 down right" },
   swarm = { frames = 30 },
   shapes = { frames = 2 },
   pointer = { frames = 2, input = "1 pointer 400 190" },

@@ -50,6 +50,9 @@ return function(root, name_of)
     add(layer)
     add(shape.mask and table.concat(shape.mask, "\0"))
     add(shape.data)
+    if shape.type == "dynamic" then
+      add(pack("<dd", shape.kind == "rect" and 0 or shape.angle, shape.spin))
+    end
   end
 
   add(root)
@@ -69,6 +72,13 @@ return function(root, name_of)
       for _, shape in ipairs(object:shapes()) do
         add(shape)
       end
+      for _, joint in ipairs(object:joints()) do
+        add(joint)
+      end
+    elseif objects.is_joint(object) then
+      add(pack("<zdddd", object.kind, object.x1, object.y1, object.x2, object.y2))
+      add(object.a)
+      add(object.b)
     end
   end
   return sum, count, numbers

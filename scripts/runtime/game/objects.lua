@@ -27,4 +27,11 @@ function objects.is_world(value)
   return metatable and rawget(metatable, "__name") == "graze.World" or false
 end
 
+---@param value any
+---@return boolean
+function objects.is_joint(value)
+  local metatable = type(value) == "userdata" and debug.getmetatable(value)
+  return metatable and rawget(metatable, "__name") == "graze.Joint" or false
+end
+
 return objects

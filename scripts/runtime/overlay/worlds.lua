@@ -1,4 +1,4 @@
--- The part of the overlay that is drawn in the game's state: shapes, contacts, normals and rays.
+-- The part of the overlay that is drawn in the game's state: shapes, contacts, joints and rays.
 local graze = require "graze"
 local keys = require("host.key_order").keys
 local camera_state = require "runtime.game.camera_state"
@@ -14,10 +14,13 @@ local MAX_CONTACT_SHAPES, MAX_NEIGHBOURS = 2000, 20000
 local MAX_STATE_VALUES, MAX_DATA_FIELDS = 2000, 6
 local LAYER_COLORS = { "#4cc9f0", "#b5e48c", "#f78fe3", "#ffb35c", "#b8a1ff", "#5ef0d0", "#fff07a" }
 local CONTACT_COLOR, RAY_COLOR, DIMMING = "#ff5d5d", "#ffd166c0", "#00000070"
+local JOINT_COLOR, SLEEP_COLOR = "#ffffff", "#5a6fd8a0"
 
 local GEOMETRY_FIELDS = { "x", "y", "w", "h", "radius", "x1", "y1", "x2", "y2", "angle" }
 local BODY_FIELDS =
   { "id", "type", "layer", "mask", "sensor", "one_way", "fixed", "vx", "vy", "response" }
+
+local DYNAMIC_FIELDS = { "spin", "mass", "asleep" }
 
 local inspection = debug.getregistry()["graze.inspection"]
 
@@ -100,6 +103,33 @@ local function draw_contacts(world, visible, pixel)
   end
 end
 
+---@param visible graze.Shape[]
+local function draw_sleepers(visible)
+  for _, shape in ipairs(visible) do
+    if shape.body.asleep then
+      draw.fill(shape, SLEEP_COLOR)
+    end
+  end
+end
+
+---A ring at each end, a line between them, and a fainter one to the centre of each body.
+---@param world graze.World
+---@param pixel number
+local function draw_joints(world, pixel)
+  for _, joint in ipairs(world:joints()) do
+    local ends = { { joint.x1, joint.y1, joint.a }, { joint.x2, joint.y2, joint.b } }
+    draw.line(ends[1][1], ends[1][2], ends[2][1], ends[2][2], JOINT_COLOR, 1.5 * pixel)
+    for _, place in ipairs(ends) do
+      local x, y, shape = place[1], place[2], place[3]
+      draw.circle(x, y, 3.5 * pixel, JOINT_COLOR, 1.5 * pixel)
+      if shape then
+        local center_x, center_y = shape:center()
+        draw.line(x, y, center_x, center_y, JOINT_COLOR .. "70", pixel)
+      end
+    end
+  end
+end
+
 ---@type table<graze.World, { frame: integer, rays: number[] }>
 local last_rays = setmetatable({}, { __mode = "k" })
 
@@ -123,8 +153,8 @@ end
 ---@param shape graze.Shape
 ---@return string[]
 local function fields_of(shape)
-  local lines = { shape.kind }
-  for _, names in ipairs { GEOMETRY_FIELDS, shape.id and BODY_FIELDS or {} } do
+  local lines, dynamic = { shape.kind }, shape.type == "dynamic" and DYNAMIC_FIELDS or {}
+  for _, names in ipairs { GEOMETRY_FIELDS, shape.id and BODY_FIELDS or {}, dynamic } do
     for _, name in ipairs(names) do
       local has_field, value = pcall(function()
         return shape[name]
@@ -191,8 +221,10 @@ function worlds.draw(pointer_x, pointer_y)
     local visible = world:query(view)
     found.shapes = found.shapes + #world
     count_layers(visible, found, colors)
+    draw_sleepers(visible)
     draw.world(world, { outline = pixel, colors = colors })
     draw_contacts(world, visible, pixel)
+    draw_joints(world, pixel)
     draw_rays(world, pixel)
     local under = world:query(tip)
     table.move(under, 1, #under, #candidates + 1, candidates)

@@ -13,14 +13,18 @@ local CARDS = {
   { "pointer", "The five classic tests" },
   { "circles", "The first scene to read" },
   { "boxes", "Two boxes and their overlap" },
+  { "pinball", "Flippers, bumpers and a score" },
+  { "playground", "Stacks, joints and a car" },
 }
+local PER_PAGE = 8
 local COLUMNS, WIDTH, PICTURE_HEIGHT, HEIGHT, GAP = 4, 210, 126, 196, 20
 local MODS_BUTTON = graze.Rect(810, 56, 120, 40)
+local MORE_BUTTON = graze.Rect(640, 56, 156, 40)
 local INK, FAINT, ACCENT = "#eef1f8", "#939db4", "#ff6b6b"
 
 function scene.load(state)
   state.cards, state.chosen = {}, 1
-  for i = 1, #CARDS do
+  for i = 1, PER_PAGE do
     local column, row = (i - 1) % COLUMNS, (i - 1) // COLUMNS
     local x, y = 30 + column * (WIDTH + GAP), 150 + row * (HEIGHT + GAP)
     state.cards[i] = graze.Rect(x, y, WIDTH, HEIGHT)
@@ -41,22 +45,33 @@ local function step(less, more)
   return back and -1 or on and 1 or 0
 end
 
+-- What the page shows in this place, if anything.
+local function card_at(state, place)
+  return CARDS[(state.page or 0) * PER_PAGE + place]
+end
+
 function scene.update(state)
+  local clicked_more = input.pressed("mouse1") and MORE_BUTTON:contains(input.pointer())
+  if clicked_more or input.pressed("tab", "pad_rightshoulder") then
+    state.page, state.chosen = card_at(state, PER_PAGE + 1) and (state.page or 0) + 1 or nil, 1
+  end
   local move = step("left", "right") + COLUMNS * step("up", "down")
-  state.chosen = (state.chosen - 1 + move) % #CARDS + 1
+  state.chosen = (state.chosen - 1 + move)
+      % math.min(#CARDS - (state.page or 0) * PER_PAGE, PER_PAGE)
+    + 1
   local x, y = input.pointer()
   local is_pointing = x ~= state.x or y ~= state.y or input.pressed("mouse1")
   local is_opening = input.pressed("return", "space", "pad_a")
   state.x, state.y = x, y
   for i, card in ipairs(state.cards) do
-    if is_pointing and card:contains(x, y) then
+    if is_pointing and card_at(state, i) and card:contains(x, y) then
       state.chosen, is_opening = i, is_opening or input.pressed("mouse1")
     end
   end
   if input.pressed("m", "pad_y") or input.pressed("mouse1") and MODS_BUTTON:contains(x, y) then
     graze.show_mods()
   elseif is_opening then
-    scene.open(state, CARDS[state.chosen][1])
+    scene.open(state, card_at(state, state.chosen)[1])
   elseif input.pressed("escape") then
     graze.quit()
   end
@@ -83,11 +98,15 @@ function scene.draw(state)
   draw.circle(90, 61, 15, ACCENT) -- 39 apart: they just touch
   draw.text("graze", 124, 36, INK, { size = 48 })
   draw.text("Exact 2D collision, scripted in Lua, edited live", 126, 98, FAINT)
-  local button = MODS_BUTTON
-  draw.rounded_rect(button.x, button.y, button.w, button.h, 8, "#2b3350")
-  draw.text("Mods (M)", button.x + button.w / 2, button.y + 10, INK, { align = "center" })
+  for label, button in pairs { ["Mods (M)"] = MODS_BUTTON, ["More (Tab)"] = MORE_BUTTON } do
+    draw.rounded_rect(button.x, button.y, button.w, button.h, 8, "#2b3350")
+    draw.text(label, button.x + button.w / 2, button.y + 10, INK, { align = "center" })
+  end
   for i, card in ipairs(state.cards) do
-    scene.draw_card(state, card, CARDS[i][1], CARDS[i][2], i == state.chosen)
+    local shown = card_at(state, i)
+    if shown then
+      scene.draw_card(state, card, shown[1], shown[2], i == state.chosen)
+    end
   end
   local help =
     "Click, or use the arrows and Enter. In a scene, F1 looks inside and F5 comes back here."

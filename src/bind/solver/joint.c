@@ -142,9 +142,9 @@ static int l_index(lua_State *L)
 {
     const Joint *joint = check_joint(L, 1);
     const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
-    if (strcmp(key, "remove") == 0) {
-        lua_pushcfunction(L, l_remove);
-    } else if (strcmp(key, "a") == 0 || strcmp(key, "b") == 0) {
+    if (lua_getfield(L, JOINT_MEMBERS, key) == LUA_TFUNCTION)
+        return 1;
+    if (strcmp(key, "a") == 0 || strcmp(key, "b") == 0) {
         const Body *shape = joint->ends[*key == 'b'].shape;
         if (!shape)
             return push_nil(L);
@@ -182,9 +182,15 @@ void register_joints(lua_State *L)
     static const luaL_Reg metamethods[] = {
         {"__index", l_index}, {"__newindex", l_newindex}, {"__tostring", l_tostring}, {NULL, NULL}};
     static const luaL_Reg methods[] = {{"join", l_join}, {"joints", l_joints}, {NULL, NULL}};
-    luaL_setfuncs(L, methods, 0);
     luaL_newmetatable(L, JOINT_METATABLE);
-    luaL_setfuncs(L, metamethods, 0);
+    push_joint_members(L);
+    lua_pushcfunction(L, l_remove);
+    lua_setfield(L, -2, "remove");
+    lua_pushvalue(L, -3);
+    lua_pushvalue(L, -2);
+    luaL_setfuncs(L, methods, 1);
+    lua_pop(L, 1);
+    luaL_setfuncs(L, metamethods, 1);
     lua_pushliteral(L, JOINT_METATABLE);
     lua_setfield(L, -2, "__metatable");
     lua_pop(L, 1);

@@ -68,6 +68,15 @@ static const struct {
     [FORCE] = {"force", ALL_KINDS},
 };
 
+void push_joint_members(lua_State *L)
+{
+    lua_createtable(L, 0, FIELD_COUNT + 1);
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        lua_pushinteger(L, field);
+        lua_setfield(L, -2, fields[field].name);
+    }
+}
+
 static bool has_field(JointKind kind, Field field)
 {
     return fields[field].kinds >> kind & 1;
@@ -75,15 +84,18 @@ static bool has_field(JointKind kind, Field field)
 
 static Field check_key(lua_State *L, int index, JointKind kind)
 {
+    lua_pushvalue(L, index);
+    bool is_field = lua_rawget(L, JOINT_MEMBERS) == LUA_TNUMBER;
+    Field found = (Field)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    if (is_field && has_field(kind, found))
+        return found;
     const char *key = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : "";
     const char *names[FIELD_COUNT + 1];
     int count = 0;
     for (Field field = 0; field < FIELD_COUNT; field++) {
-        if (!has_field(kind, field))
-            continue;
-        if (strcmp(key, fields[field].name) == 0)
-            return field;
-        names[count++] = fields[field].name;
+        if (has_field(kind, field))
+            names[count++] = fields[field].name;
     }
     names[count] = NULL;
     const char *meant = closest_name(key, names);

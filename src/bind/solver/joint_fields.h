@@ -7,6 +7,10 @@
 
 extern const char *const joint_kind_names[];
 
+/* Maps each field's name to its number. It is the upvalue of all that call the functions below. */
+#define JOINT_MEMBERS lua_upvalueindex(1)
+void push_joint_members(lua_State *L);
+
 /* The key is at 2, and the value at 3. Each raises for a field that the kind lacks. */
 void push_joint_field(lua_State *L, const Joint *joint);
 void write_joint_field(lua_State *L, Joint *joint);

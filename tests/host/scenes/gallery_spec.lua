@@ -40,8 +40,11 @@ describe("the gallery", function()
   end)
 
   it("can start each of its cards", function()
-    for card = 0, 7 do
-      local click = ("1 pointer %d %d\n1 down mouse1"):format(
+    local _, cards = host.read("scripts/scenes/gallery/main.lua"):gsub('\n  { "', "")
+    for number = 0, cards - 1 do
+      local card = number % 8
+      local click = ("%s1 pointer %d %d\n1 down mouse1"):format(
+        number >= 8 and "1 down tab\n" or "",
         130 + card % 4 * 230,
         200 + card // 4 * 216
       )

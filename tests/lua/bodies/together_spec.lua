@@ -55,7 +55,7 @@ describe("a character", function()
     local crate = dynamic(world, Box(0, -15, 30, 30))
     local hero = world:add(Rect(-8, -54, 16, 24), { type = "character" })
     local walk = walker(world, hero)
-    for _, velocity in ipairs { { 0, 0 }, { 0, -60 }, { 0, 0 }, { 20, 0 }, { 0, 40 } } do
+    for _, velocity in ipairs { { 0, 0 }, { 0, -60 }, { 0, 0 }, { 20, 0 }, { 0, 0 }, { 0, 40 } } do
       lift.vx, lift.vy = velocity[1], velocity[2]
       run(world, 60, function()
         walk()
