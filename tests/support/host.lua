@@ -11,7 +11,7 @@ host.lua = rawget(_G, "jit") and "luajit" or arg[-1]
 host.sleep = system.sleep
 host.now = system.monotime
 
-local TIMEOUT = 60 -- seconds: only a hang should reach it, even on a busy machine
+local TIMEOUT = tonumber(os.getenv("GRAZE_TEST_TIMEOUT")) or 60 -- seconds: only a hang should reach it, even on a busy machine
 local SANITIZER_STATUS = 99
 
 function host.quote(word)

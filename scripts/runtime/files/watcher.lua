@@ -14,7 +14,7 @@ local EMPTY_FILE_PATIENCE = 0.5
 -- Each costs a system call a tick, and a script can ask for missing files without end.
 local MAX_FILES, MAX_MISSING = 8192, 1024
 
----@alias graze.FileUse "code"|"data"|"media"|"mods"
+---@alias graze.FileUse "code"|"data"|"play"|"media"|"mods"
 
 ---@class graze.WatchedFile
 ---@field stamp string As the game last saw it.
@@ -93,6 +93,7 @@ function watcher.note_process()
 end
 
 ---@class graze.Changes
+---@field needs_replay boolean? Whether a file has changed that only play has read.
 ---@field uses table<graze.FileUse, true>
 ---@field owners table<integer, true>
 
@@ -126,6 +127,8 @@ function watcher.poll()
         changes[set][member] = true
       end
     end
+    -- What `load` reads too comes in by a merge, wherever else it is read.
+    changes.needs_replay = changes.needs_replay or file.uses.play and not file.uses.data
   end
   return changes
 end

@@ -1,5 +1,6 @@
 -- A scene's files, as the game's state reaches them. The shell finds, reads and watches them.
 local script = require "host.script"
+local run = require "runtime.game.run"
 local path = require "runtime.util.path"
 
 local assets = {}
@@ -55,7 +56,7 @@ function assets.show_only(mod)
 end
 
 ---@param file string
----@param use "data"|"media"
+---@param use graze.FileUse
 ---@param confined boolean
 ---@return string? key
 ---@return string|integer # Why not, or which of the mods' roots has the file; under 1 for none.
@@ -89,7 +90,7 @@ end
 ---@return string? bytes
 ---@return string? message
 function assets.read(file)
-  local key, message = find(file, "data", false)
+  local key, message = find(file, run.program and run.file_use() or "data", false)
   if not key then
     return nil, tostring(message)
   end
@@ -111,7 +112,7 @@ end
 function assets.join(from_file, relative)
   local joined = path.tidy(path.join(path.folder(path.tidy(from_file)), path.tidy(relative)))
   -- A mod's map is a stranger's words, even when it is the scene that opens it.
-  if #mod_roots > 0 and mod_ids[select(2, find(from_file, "data", false))] then
+  if #mod_roots > 0 and mod_ids[select(2, find(from_file, "media", false))] then
     local key, message = find(joined, "media", true)
     if not key then
       error(from_file .. ": " .. tostring(message), 0)

@@ -6,12 +6,27 @@ local objects = require "runtime.game.objects"
 
 local pack = string.pack
 
+---@param object table|userdata
+---@param limit integer
+---@return boolean
+local function is_larger(object, limit)
+  if type(object) ~= "table" then
+    return objects.is_world(object) and #object > limit
+  end
+  for _ in next, object do
+    limit = limit - 1
+    if limit < 0 then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param root any
----@param name_of? fun(code: function|table): string? Makes functions and classes count, by name.
+---@param limit? integer With one, it stops after so many values, and passes over larger tables.
 ---@return integer sum
 ---@return integer count How many values went into it.
----@return table<any, integer> objects Those that it holds.
-return function(root, name_of)
+return function(root, limit)
   local sum, count = hash "", 0
   local queue, numbers = {}, {}
 
@@ -27,8 +42,6 @@ return function(root, name_of)
       text = pack("<c1s4", "s", value)
     elseif kind == "boolean" then
       text = tostring(value)
-    elseif name_of and (kind == "table" or kind == "function") and name_of(value) then
-      text = assert(name_of(value))
     elseif kind == "table" or kind == "userdata" then
       if not numbers[value] then
         queue[#queue + 1] = value
@@ -57,11 +70,13 @@ return function(root, name_of)
 
   add(root)
   for _, object in ipairs(queue) do
+    if limit and count > limit then
+      break
+    end
     add(type(object))
-    if type(object) == "table" then
-      if name_of then
-        add(debug.getmetatable(object))
-      end
+    if limit and is_larger(object, limit) then
+      count = count + limit // 16
+    elseif type(object) == "table" then
       for _, key in ipairs(keys(object)) do
         add(key)
         add(rawget(object, key))
@@ -81,5 +96,5 @@ return function(root, name_of)
       add(object.b)
     end
   end
-  return sum, count, numbers
+  return sum, count
 end

@@ -1,13 +1,10 @@
--- The files that a scene reaches by Lua's own functions: has them watched, and notices its writes.
+-- The files that a scene reaches by Lua's own functions: has them watched.
 local script = require "host.script"
 local run = require "runtime.game.run"
 
 local loose_files = {}
 
 local stock_loadfile = loadfile
-
----Set whenever the scene writes a file or starts a process, which no snapshot can undo.
-loose_files.has_reached_out = false
 
 ---The files that were compiled once the scene's own had run.
 ---@type table<string, true>
@@ -18,12 +15,6 @@ local function is_live()
   return run.config ~= nil and run.config.live
 end
 
----A file's top level runs again after any save; what is read later needs a replay.
----@return graze.FileUse
-local function present_use()
-  return run.program.depth > 0 and not run.is_loading and "code" or "data"
-end
-
 ---@param file string
 ---@param ... any The mode and the environment.
 ---@return function?
@@ -32,7 +23,7 @@ local function load_file(file, ...)
   local source, label
   if run.program then
     source, label =
-      script.ask("read_loose_script", file, run.source.root, is_live() and present_use())
+      script.ask("read_loose_script", file, run.source.root, is_live() and run.file_use())
   end
   if not source then
     return stock_loadfile(file, ...)
@@ -41,7 +32,7 @@ local function load_file(file, ...)
   if not chunk then
     return nil, message
   elseif is_live() then
-    run.program.sources["@" .. label] = source
+    run.program:add_source(chunk, source)
     late[file] = late[file] or run.program.depth == 0 or nil
   end
   return chunk
@@ -71,14 +62,13 @@ end
 ---@param file any
 local function note_read(file)
   if type(file) == "string" and is_live() and (run.is_loading or run.program.depth > 0) then
-    script.ask("watch_loose", file, present_use())
+    script.ask("watch_loose", file, run.file_use())
   end
 end
 
 ---@param file any
 local function note_write(file)
   if type(file) == "string" then
-    loose_files.has_reached_out = true
     if is_live() then
       script.ask("note_written", file)
       late[file] = nil
@@ -89,7 +79,6 @@ end
 ---@param command any
 local function note_process(command)
   if command ~= nil then
-    loose_files.has_reached_out = true
     script.ask "note_process"
   end
 end

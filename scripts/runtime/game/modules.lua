@@ -1,18 +1,16 @@
 -- The scene's `require`: Lua's own, with a searcher that finds modules beside the scene.
+local script = require "host.script"
 local library = require "runtime.game.library"
 local Program = require "runtime.game.program"
-local shallow_copy = require "runtime.util.shallow_copy"
+local run = require "runtime.game.run"
 
 local modules = {}
 
-modules.require = _G.require
+local stock_require, stock_load = _G.require, _G.load
 
 local LIBRARIES = { _G.string, _G.table, _G.math, _G.os, _G.io, _G.coroutine, _G.utf8 }
 table.move({ library, library.draw, library.input, library.audio }, 1, 4, #LIBRARIES + 1, LIBRARIES)
 local system_path, system_cpath = package.path, package.cpath
-
----@type graze.Program
-local program
 
 ---What the scene added to package.path is its own code too, and must reload.
 ---@return string[]
@@ -30,6 +28,7 @@ end
 ---@return function|string
 ---@return string?
 local function search(name)
+  local program = run.program
   local chunk, file = program:find(name, added_templates())
   if not chunk then
     return file
@@ -39,84 +38,82 @@ local function search(name)
   end, file
 end
 
----@param system_search function
----@return function
-local function noting_globals(system_search)
-  return function(name)
-    local loader, data = system_search(name)
-    if type(loader) ~= "function" then
-      return loader
+---Notes what a module builds, whichever searcher finds it.
+---@param name any
+---@return any ...
+local function require_noted(name)
+  local program = run.program
+  if type(name) ~= "string" or package.loaded[name] or program.depth > 0 then
+    return stock_require(name)
+  end
+  local value, data = program:define(stock_require, name)
+  program.late[#program.late + 1] = name
+  return value, data
+end
+
+modules.require = require_noted
+
+---Notes the files that a searcher of the scene's own compiles, as Fennel's and Teal's do.
+---@param text any
+---@param name any
+---@param ... any
+---@return any ...
+local function load_text(text, name, ...)
+  if type(text) == "string" and type(name) == "string" and run.program.depth > 0 then
+    local chunk, message = stock_load(text, name, ...)
+    if chunk and debug.getinfo(chunk, "S").what == "main" and text:byte() ~= 27 then
+      run.program:add_source(chunk, text)
     end
-    return function(...)
-      local before = shallow_copy(_G)
-      local value = loader(...)
-      for key in next, _G do
-        Program.foreign[key] = Program.foreign[key] or before[key] == nil or nil
-      end
-      return value
-    end,
-      data
+    return true, chunk, message
   end
 end
 
 function modules.install()
-  for i = 2, #package.searchers do
-    package.searchers[i] = noting_globals(package.searchers[i])
-  end
   table.insert(package.searchers, 2, search)
 end
 
----Takes a program's modules, globals and changes to the libraries out of sight.
----@return fun() put_back
-local function withdraw()
-  local hidden = {}
-  local function hide(holder, key, instead)
-    hidden[#hidden + 1] = { holder, key, rawget(holder, key) }
-    rawset(holder, key, instead)
-  end
-  for name in pairs(program.modules) do
-    hide(package.loaded, name, nil)
-  end
-  for holder, definitions in pairs(program.defined) do
-    for key, definition in pairs(definitions) do
-      hide(holder, key, definition.before)
-    end
-  end
-  -- A guard against new globals would stop the files from defining theirs again.
-  local guard = debug.getmetatable(_G)
-  debug.setmetatable(_G, nil)
-  return function()
-    for _, entry in ipairs(hidden) do
-      rawset(entry[1], entry[2], entry[3])
-    end
-    debug.setmetatable(_G, guard)
-  end
+---For a run that can reload.
+function modules.watch()
+  rawset(_G, "require", require_noted)
+  rawset(_G, "load", script.observe(stock_load, load_text))
 end
 
----Starts a program with no modules yet.
+---Starts a program with no modules yet, in the place of the one that is running.
 ---@param root string
----@param reloadable boolean
----@return graze.Program
----@return fun() undo
-function modules.start_program(root, reloadable)
-  local older, older_path = program, package.path
-  local put_back = older and withdraw()
-  program = Program.new(root, _G, 0, reloadable)
-  table.move(LIBRARIES, 1, #LIBRARIES, 2, program.libraries)
-  -- A file that adds to package.path would add again at each reload.
-  package.path = system_path
-  package.cpath = (root:find "[%z;?]" and "" or root .. "/?.so;") .. system_cpath
-  return program,
-    function()
-      withdraw()
-      program, package.path = older, older_path
-      put_back()
+function modules.start_program(root)
+  local function start()
+    for name in pairs(run.program and run.program.modules or {}) do
+      package.loaded[name] = nil
     end
+    package.path = system_path
+    package.cpath = (root:find "[%z;?]" and "" or root .. "/?.so;") .. system_cpath
+  end
+  if run.program and run.baseline then
+    -- A bundled scene is a game of its own.
+    run.baseline:forget(run.program.prefix)
+    run.baseline:define(nil, start)
+    run.baseline.loads = {}
+  else
+    start()
+  end
+  run.program = Program.new(root, _G, 0)
+  table.move(LIBRARIES, 1, #LIBRARIES, 2, run.program.libraries)
+end
+
+---@param name string
+---@return boolean
+local function exists(name)
+  for _, searcher in ipairs(package.searchers) do
+    if type(searcher(name)) == "function" then
+      return true
+    end
+  end
+  return false
 end
 
 ---@param older graze.Program
 function modules.catch_up(older)
-  program:catch_up(older, modules.require, added_templates())
+  run.program:catch_up(older, require_noted, exists)
 end
 
 return modules

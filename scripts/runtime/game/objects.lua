@@ -3,6 +3,14 @@ local graze = require "graze"
 
 local objects = {}
 
+---For a table of the runtime's, what scripts have changed in it out of sight. A reload merges that.
+---@type table<table, table>
+objects.hidden = setmetatable({}, { __mode = "k" })
+
+---Called when a reload has put new objects in the places of old ones.
+---@type table<string, fun()>
+objects.after_patching = {}
+
 local shape_metatables = {}
 for _, sample in ipairs {
   graze.Circle(0, 0, 0),

@@ -1,53 +1,40 @@
--- A scene's or a mod's Lua files, run once. A reload makes a new program and maps the old onto it.
+-- A scene's or a mod's Lua files, run once. A reload makes a new program, and merges it in.
 local script = require "host.script"
-local Image = require "runtime.reload.image"
-local shallow_copy = require "runtime.util.shallow_copy"
+local run = require "runtime.game.run"
 
 ---@class graze.Program
 ---@field root string? Where its modules are found.
 ---@field globals table
 ---@field owner integer
+---@field prefix string Starts the names under which a baseline keeps what it builds.
+---@field first_serial integer? Where the making of its globals began, until a file has run.
 ---@field modules table<string, any> By name.
 ---@field late string[] The modules that were first required after the main file had run.
----@field mains string[] The places of the main files that have run; a switch adds one.
----@field main string? The last of them.
----@field main_of table<string, string> The name of each main file among the modules, by chunk name.
 ---@field libraries table[] The shared tables that its files may alter, its globals first.
----@field defined table<table, table<any, { before: any }>> What its files set in each of those.
 ---@field sources table<string, string> The text of each file, by chunk name.
----@field image graze.Image? Only in a run that can reload.
 ---@field depth integer How many of its files are running.
 local Program = {}
 Program.__index = Program
 
----The globals that the system's own modules have set. Those do not run again.
----@type table<any, true>
-Program.foreign = {}
-
 ---@param root string?
 ---@param globals table
 ---@param owner integer
----@param reloadable boolean
+---@param first_serial? integer
 ---@return graze.Program
-function Program.new(root, globals, owner, reloadable)
+function Program.new(root, globals, owner, first_serial)
   local program = { root = root, globals = globals, owner = owner, depth = 0 }
-  program.modules, program.late, program.sources, program.mains = {}, {}, {}, {}
-  program.libraries, program.defined, program.main_of = { globals }, { [globals] = {} }, {}
-  program.image = reloadable and Image.new() or nil
+  program.modules, program.late, program.sources, program.libraries = {}, {}, {}, { globals }
+  program.prefix, program.first_serial = owner == 0 and "\0main " or "\0mod " .. owner .. " ", first_serial
   return setmetatable(program, Program)
 end
 
----Tells a mod's program of a part of its sandbox, and of all within that, before its files run.
----@param value any
----@param name string
-function Program:receive(value, name)
-  local is_table = type(value) == "table"
-  if self.image and (is_table or type(value) == "function") and not self.image.given[value] then
-    self.image.given[value] = "\0" .. name
-    self.libraries[#self.libraries + 1] = is_table and value ~= self.globals and value or nil
-    for key, member in pairs(is_table and value or {}) do
-      self:receive(member, name .. "." .. key)
-    end
+---Notes a compiled file, so that a reload can tell what became of its functions.
+---@param chunk function
+---@param source string?
+function Program:add_source(chunk, source)
+  self.sources[debug.getinfo(chunk, "S").source] = run.baseline and source or ""
+  if run.baseline then
+    run.baseline:add_chunk(chunk, source)
   end
 end
 
@@ -63,7 +50,7 @@ function Program:compile(source, file)
     script.ask("blame_file", file)
     error(message, 0)
   end
-  self.sources["@" .. file] = self.image and source or ""
+  self:add_source(chunk, source)
   return chunk
 end
 
@@ -76,27 +63,23 @@ function Program:find(name, templates)
   return source and self:compile(source, file), file
 end
 
----Notes what the files have set in the libraries.
----@param copies table[] Of the libraries as they were.
----@return table globals Those that they set.
----@return table<string, any> patches What they set in the others.
-function Program:note_definitions(copies)
-  local globals, patches = {}, {}
-  for i, library in ipairs(self.libraries) do
-    local defined = self.defined[library] or {}
-    self.defined[library] = defined
-    for key, value in next, library do
-      if not rawequal(value, copies[i][key]) and not (i == 1 and Program.foreign[key]) then
-        defined[key] = defined[key] or { before = copies[i][key] }
-        if i == 1 then
-          globals[key] = value
-        else
-          patches[Image.PATCH .. i .. "." .. tostring(key)] = value
-        end
-      end
-    end
+---Calls a function that runs files.
+---@param step function
+---@param ... any
+---@return any, any
+function Program:define(step, ...)
+  self.depth = self.depth + 1
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      self.depth = self.depth - 1
+    end,
+  })
+  if self.depth > 1 or not run.baseline then
+    return step(...)
   end
-  return globals, patches
+  local first_serial = self.first_serial
+  self.first_serial = nil
+  return run.baseline:define(first_serial, step, ...)
 end
 
 ---Runs a file, and keeps what it returns under this name.
@@ -105,24 +88,16 @@ end
 ---@param ... any
 ---@return any
 function Program:run(name, chunk, ...)
-  local copies = self.image and self.depth == 0 and {}
-  for i, library in ipairs(copies and self.libraries or {}) do
-    copies[i] = shallow_copy(library)
-  end
-  local first_serial = script.origin()
-  self.depth = self.depth + 1
-  local _ <close> = setmetatable({}, {
-    __close = function()
-      self.depth = self.depth - 1
-    end,
-  })
-  local value = chunk(...)
-  self.modules[name] = value == nil or value
-  if copies then
-    local globals, patches = self:note_definitions(copies)
-    self.image:extend(self.modules, globals, first_serial)
-    self.image:extend(patches, {}, first_serial)
-  end
+  local value = self:define(function(...)
+    local value = chunk(...)
+    self.modules[name] = value == nil or value
+    -- The scene's modules are in package.loaded.
+    if run.baseline and (self.owner ~= 0 or name:find "^\0") then
+      run.baseline.root[self.prefix .. name] = self.modules[name]
+      run.baseline.root[self.prefix] = self.globals
+    end
+    return value
+  end, ...)
   return value
 end
 
@@ -131,15 +106,7 @@ end
 ---@return any
 function Program:run_main(place)
   local source, file = script.ask("read_script", place, self.owner)
-  local chunk = self:compile(source or error(file, 0), file)
-  if self.modules[Image.MAIN .. place] == nil then
-    self.mains[#self.mains + 1] = place
-  elseif self.image then
-    self.image:forget("@" .. file)
-  end
-  self.main = Image.MAIN .. place
-  self.main_of["@" .. file] = self.main
-  return self:run(self.main, chunk)
+  return self:run("\0" .. place, self:compile(source or error(file, 0), file))
 end
 
 ---Runs a module that `find` gave.
@@ -152,20 +119,6 @@ function Program:run_module(name, chunk, file)
     self.late[#self.late + 1] = name
   end
   return self:run(name, chunk, name, file)
-end
-
----The name in the line that defines a function.
----@param closure function
----@return string?
-function Program:name_of(closure)
-  local info = debug.getinfo(closure, "S")
-  local number = 0
-  for line in (self.sources[info.source] or ""):gmatch "([^\n]*)\n?" do
-    number = number + 1
-    if number == info.linedefined then
-      return line:match "function%s+[%w_.:]-([%w_]+)%s*%(" or line:match "([%w_]+)%s*="
-    end
-  end
 end
 
 ---@param name string
@@ -182,11 +135,11 @@ end
 ---Runs the modules that an older program came to need as it went, unless they have been dropped.
 ---@param older graze.Program
 ---@param require_module fun(name: string)
----@param templates? string[]
-function Program:catch_up(older, require_module, templates)
+---@param exists? fun(name: string): any
+function Program:catch_up(older, require_module, exists)
   for _, name in ipairs(older.late) do
     if self.modules[name] == nil and (self:mentions(name) or not older:mentions(name)) then
-      if self:find(name, templates) then
+      if exists and exists(name) or not exists and self:find(name) then
         require_module(name)
       end
     end

@@ -35,6 +35,17 @@ function random.use_side_stream(new_seed, variation)
   seed(new_seed, variation or 0)
 end
 
+---Puts another stream in the place of the game's.
+---@return fun() back
+function random.detour()
+  local stream = game_stream
+  game_stream = stream_of(script.new_math())
+  return function()
+    game_stream = stream
+    use(stream)
+  end
+end
+
 ---Tells one state of the stream in use from another.
 ---@return integer
 function random.mark()

@@ -6,13 +6,15 @@
 ---@field seed integer?
 ---@field frame integer?
 ---@field stored table<string, string|false>? As `run.stored` was.
----@field time integer? What os.time() gave while it loaded.
+---@field readings table<function, number[]>? What the clocks gave while it loaded.
 
 ---@class graze.Run
 ---@field config graze.Config
 ---@field entry graze.SceneEntry How the present scene was entered.
 ---@field source graze.SceneSource
 ---@field program graze.Program
+---@field baseline graze.Baseline? Only in a run that can reload.
+---@field data_reads integer How often a file of data has been read, other than in play.
 ---@field scene table
 ---@field defaults table The scene's own settings.
 ---@field values table Its settings as they were resolved, with the mods' options.
@@ -28,6 +30,16 @@
 ---@field frame_serial integer? What was made after this is new in this frame.
 ---@field quit integer?
 ---@field next graze.SceneEntry?
-local run = { stored = {}, writes = 0, frame = 0, frame_time = 0, in_frame = false }
+local run = { stored = {}, writes = 0, data_reads = 0, frame = 0, frame_time = 0, in_frame = false }
+
+---What it takes to bring in a save of a file that is read at this moment.
+---@return graze.FileUse
+function run.file_use()
+  if run.is_loading then
+    run.data_reads = run.data_reads + 1
+    return "data"
+  end
+  return run.program.depth > 0 and "code" or "play"
+end
 
 return run

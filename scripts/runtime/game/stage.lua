@@ -98,25 +98,48 @@ function stage.dress()
   for key in pairs(run.defaults) do
     run.scene.settings[key] = values[key]
   end
-  if run.program.image then
-    run.program.image:accept(run.scene.settings)
-  end
   mods.set_options(values)
   assets.use(run.source, mods.roots())
   assets.is_moddable = run.scene.moddable ~= nil and #mods.list > 0
+  return stage.fit(objection)
+end
+
+---@param objection? string
+---@return graze.Description
+function stage.fit(objection)
   camera_state.set_size(size())
   patches.apply(mods.list)
   return describe(objection)
+end
+
+---@param kept graze.Mod[] These need not run their files again.
+---@return graze.Description
+local function add_mods(kept)
+  local chosen = mods.choose(kept)
+  if run.baseline then
+    run.baseline:note_play()
+  end
+  mods.activate(chosen)
+  local description = stage.dress()
+  if run.baseline then
+    run.baseline:accept(run.scene.settings)
+    for _, mod in ipairs(chosen) do
+      run.baseline:accept(mod.options)
+    end
+  end
+  return description
 end
 
 ---@param entry graze.SceneEntry
 ---@return any
 local function run_scene_file(entry)
   entry.frame, entry.stored = run.frame, shallow_copy(run.stored)
-  run.entry, run.source, run.next, standard.first_time = entry, entry.source, nil, nil
+  run.entry, run.source, run.next = entry, entry.source, nil
+  entry.readings = run.baseline and (entry.readings or {})
+  standard.use_readings(entry.readings)
   random.use_game_stream(entry.seed)
   if not run.program or run.program.root ~= run.source.root then
-    run.program = modules.start_program(run.source.root, run.config.live)
+    modules.start_program(run.source.root)
   end
   assets.use(run.source, mods.roots())
   local scene = run.program:run_main(run.source.file)
@@ -130,6 +153,10 @@ end
 function stage.open(config)
   run.config = config
   rawset(_G, "arg", config.arg or { [0] = config.scene.label })
+  if config.live then
+    modules.watch()
+    run.baseline = require("runtime.reload.baseline").new()
+  end
   local scene = run_scene_file { source = config.scene, seed = config.seed }
   if scene == nil then
     return nil
@@ -137,46 +164,54 @@ function stage.open(config)
   stage.adopt(scene)
   run.id = scene.id or run.source.name
   config.mods, config.options = script.ask("learn_id", run.id)
-  mods.activate(mods.choose {})
-  return stage.dress()
+  return add_mods {}
 end
 
 ---Runs the scene's `load` and then each mod's, on a new state.
----@param after_scene? fun()
-function stage.load(after_scene)
-  run.state, run.is_loading = {}, true
-  local data = run.entry.data and library.restore(run.entry.data)[1]
-  if run.scene.load then
-    run.scene.load(run.state, data)
+---@param only? table<integer, true> The ids of the mods whose `load` is to run, if not all.
+function stage.load(only)
+  local chosen, ids = {}, {}
+  for _, mod in ipairs(mods.list) do
+    if not only or only[mod.id] then
+      chosen[#chosen + 1], ids[mod.id] = mod, true
+    end
   end
-  run.is_loading = false
-  if after_scene then
-    after_scene()
+  local function load()
+    run.state, run.is_loading = {}, true
+    local data = run.entry.data and library.restore(run.entry.data)[1]
+    if run.scene.load then
+      run.scene.load(run.state, data)
+    end
+    mods.load_each(chosen)
+    run.is_loading = false
   end
-  mods.load_each(mods.list)
+  if run.baseline then
+    run.baseline:load(ids, load)
+  else
+    load()
+  end
+  standard.use_readings(nil)
 end
 
 function stage.begin()
-  if run.config.live then
-    require("runtime.reload.load_watch").observe(stage.load)
+  stage.load()
+  if run.baseline then
     -- Every snapshot would carry what loading left behind.
     collectgarbage()
-  else
-    stage.load()
   end
 end
 
 ---Makes another scene the present one, short of its `load`.
 ---@param entry graze.SceneEntry
+---@param kept graze.Mod[] These need not run their files again.
 ---@return graze.Description
-function stage.enter(entry)
+function stage.enter(entry, kept)
   camera_state.reset()
   sound_state.reset()
   stage.adopt(run_scene_file(entry))
   -- A bundled scene is a game of its own, whichever scene led to it.
   run.id = run.source.is_bundled and (run.scene.id or run.source.name) or run.id
-  mods.activate(mods.choose(mods.list))
-  return stage.dress()
+  return add_mods(kept)
 end
 
 ---@param entry graze.SceneEntry
@@ -184,7 +219,7 @@ end
 local function switch(entry)
   local frame_limit = script.allow(run.config.load_limit)
   entry.seed = math.random(0)
-  local description = stage.enter(entry)
+  local description = stage.enter(entry, mods.list)
   stage.begin()
   script.allow(frame_limit)
   return description

@@ -72,23 +72,35 @@ function standard.exit(status)
   script.leave()
 end
 
----While set, this is what os.time() gives.
----@type integer?
-standard.fixed_time = nil
+local MAX_READINGS = 64
 
----What os.time() first gave since this was cleared.
----@type integer?
-standard.first_time = nil
+---@type table<function, number[]>?, table<function, integer>
+local readings, taken = nil, {}
 
-function standard.install()
-  local time, calendar = _G.os.time, _G.os.date
-  script.observe(time, function(date)
-    if date == nil then
-      local now = standard.fixed_time or time(calendar "*t" --[[@as osdateparam]])
-      standard.first_time = standard.first_time or now
-      return true, now
+---From now on, the clocks first give these readings, and new ones are added to them. So a `load`
+---that seeds by the clock builds the same level each time that it is run for a reload.
+---@param list table<function, number[]>? nil ends that.
+function standard.use_readings(list)
+  readings, taken = list, {}
+end
+
+---@param clock function
+local function repeat_readings(clock)
+  script.observe(clock, function(date)
+    local list = readings
+    if list and date == nil and (taken[clock] or 0) < MAX_READINGS then
+      local at = (taken[clock] or 0) + 1
+      taken[clock], list[clock], readings = at, list[clock] or {}, nil
+      list[clock][at] = list[clock][at] or clock()
+      readings = list
+      return true, list[clock][at]
     end
   end)
+end
+
+function standard.install()
+  repeat_readings(_G.os.time)
+  repeat_readings(_G.os.clock)
   -- Lua's own refuses any other status before it would exit.
   script.observe(_G.os.exit, function(status)
     if status == nil or type(status) == "boolean" or math.tointeger(tonumber(status)) then

@@ -208,10 +208,13 @@ function active.set_options(values)
     for key in pairs(mod.defaults) do
       rawset(mod.options, key, values[mod.name .. "." .. key])
     end
-    if mod.program.image then
-      mod.program.image:accept(mod.options)
-    end
   end
+end
+
+---@param closure function
+---@return boolean
+function active.is_wrap(closure)
+  return wrap_names[closure] ~= nil
 end
 
 ---For a wrap that the game has kept somewhere: what stands under its name now.

@@ -107,8 +107,9 @@ end
 ---@param is_peek? boolean Whether it runs only to say what it is.
 ---@return graze.Mod
 function Loader:run(source, is_peek)
+  local first_serial = script.origin()
   local globals, graze = sandbox.new(source)
-  local program = Program.new(source.root, globals, source.id, run.config.live)
+  local program = Program.new(source.root, globals, source.id, first_serial)
   local borrowed, guards, missing, mod = {}, {}, nil, nil
   local function borrow(name)
     local module = patches.module(name)
@@ -141,8 +142,6 @@ function Loader:run(source, is_peek)
     return placeholder(message)
   end)
   program.sources["@" .. source.load_label] = ""
-  program:receive(globals, "_G")
-  program:receive(graze, "graze")
   graze.scene = scene_access.new()
   local _ <close> = assets.show_only(source)
   mod = manifest.read(program:run_main(source.file), source, program)

@@ -2,7 +2,7 @@
 local modules = require "runtime.game.modules"
 local run = require "runtime.game.run"
 local sandbox = require "runtime.mods.sandbox"
-local Image = require "runtime.reload.image"
+local same_value = require "runtime.util.same_value"
 local shallow_copy = require "runtime.util.shallow_copy"
 
 local patches = {}
@@ -60,7 +60,7 @@ end
 ---@param changes table[]
 local function compare(copies, changes)
   local function note(holder, key, before, after)
-    if not Image.same(before, after) then
+    if not same_value(before, after) then
       changes[#changes + 1] = { holder = holder, key = key, before = before, after = after }
     end
   end
@@ -80,7 +80,7 @@ end
 local function undo(changes)
   for i = #changes, 1, -1 do
     local change = changes[i]
-    if Image.same(rawget(change.holder, change.key), change.after) then
+    if same_value(rawget(change.holder, change.key), change.after) then
       rawset(change.holder, change.key, change.before)
     end
   end

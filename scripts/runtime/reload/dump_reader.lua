@@ -50,15 +50,15 @@ function Reader:text()
   return self:take(math.max(self:size() - 1, 0))
 end
 
----@return table<integer, string> # The constants that are strings, by number from 0.
+---@return table<string, true> # The constants that are strings.
 function Reader:constants()
   local strings = {}
-  for number = 0, self:size() - 1 do
+  for _ = 1, self:size() do
     local tag = self:byte()
     if tag == INTEGER or tag == FLOAT then
       self.at = self.at + 8
     elseif tag == SHORT_STRING or tag == LONG_STRING then
-      strings[number] = self:text()
+      strings[self:text()] = true
     end
   end
   return strings

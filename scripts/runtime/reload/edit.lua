@@ -1,215 +1,305 @@
--- Changes a running game: new code, other mods, other settings. The shell calls these, and on a
--- failure restores the snapshot that it took before.
-local repoint = require "host.repoint"
+-- Changes a running game: new code, other mods, other settings. For new code, the game is started
+-- afresh beside itself, and the difference from its own start is merged in.
 local script = require "host.script"
 local assets = require "runtime.game.assets"
-local loose_files = require "runtime.game.loose_files"
-local modules = require "runtime.game.modules"
+local objects = require "runtime.game.objects"
 local random = require "runtime.game.random"
 local run = require "runtime.game.run"
 local stage = require "runtime.game.stage"
 local mods = require "runtime.mods.active"
-local patches = require "runtime.mods.patches"
-local claims = require "runtime.reload.claims"
-local Image = require "runtime.reload.image"
-local load_watch = require "runtime.reload.load_watch"
-local report_losses = require "runtime.reload.losses"
-local Succession = require "runtime.reload.succession"
-local shallow_copy = require "runtime.util.shallow_copy"
+local anchor = require "runtime.reload.anchor"
+local Baseline = require "runtime.reload.baseline"
+local contents = require "runtime.reload.contents"
+local devices = require "runtime.reload.devices"
+local start_afresh = require "runtime.reload.fresh_start"
+local load_inputs = require "runtime.reload.load_inputs"
+local merge = require "runtime.reload.merge"
+local Migration = require "runtime.reload.migration"
+local Pairing = require "runtime.reload.pairing"
+local Revision = require "runtime.reload.revision"
+local snapshot = require "runtime.reload.snapshot"
 
 local edit = {}
-
----Puts the old scene back, where there is no snapshot to do so.
----@type fun()?
-local undo
 
 -- A collection costs about a millisecond for each of these, and keeps snapshots small.
 local COLLECT_BELOW_KB = 8 * 1024
 
----@param object function|thread
----@return string? # Its file and line.
-local function position_of(object)
-  if type(object) == "function" then
-    local info = debug.getinfo(object, "S")
-    return info.source:sub(2) .. ":" .. info.linedefined
-  end
-  for level = 0, coroutine.status(object) == "dead" and -1 or 20 do
-    local info = debug.getinfo(object, level, "Sl")
-    if info and info.source:sub(1, 1) == "@" then
-      return info.source:sub(2) .. ":" .. info.currentline
-    end
-  end
+local MOST_NAMED = 3
+
+---A save on its way in.
+---@class graze.PendingEdit
+---@field fresh graze.FreshStart
+---@field pairing graze.Pairing Of what the files define.
+---@field edited table<graze.PastLoad, boolean> Whether each load may build something else now.
+---@field obstacle string?
+
+---@type graze.PendingEdit?
+local pending
+
+---@class graze.EditOutcome
+---@field notes string[] What could not be applied.
+---@field place string? Where the save first differs, as `file:line`.
+---@field obstacle string? What only a replay can bring in.
+
+---@param fresh graze.FreshStart
+---@return graze.Pairing
+local function pair_definitions(fresh)
+  local older = assert(run.baseline)
+  local revision = Revision.new(older.chunks, fresh.baseline.chunks)
+  local pairing = Pairing.new(older.defined, fresh.baseline.defined, revision)
+  pairing:spread()
+  return pairing
 end
 
----@param object function|thread
-local function report_stale(object)
-  local position = position_of(object)
-  if position then
-    local text = "%s: this %s is kept in state and still runs the old code; F6 replays with the new"
-    script.ask("warn", text:format(position, type(object) == "thread" and "coroutine" or "closure"))
+---Whether a load could have read an object that play made, which a fresh start cannot have.
+---@param load graze.PastLoad
+---@param revision graze.Revision
+---@return boolean
+local function needs_play(load, revision)
+  return load_inputs.reach(load, assert(run.baseline).loaded, revision, function(object)
+    local keys = {}
+    for key, value in next, load.played[object] or {} do
+      local is_plain = not (contents.IS_OBJECT[type(key)] or contents.IS_OBJECT[type(value)])
+      keys[#keys + 1] = not (is_plain and run.baseline.defined[object]) and key or nil
+    end
+    return keys
+  end)
+end
+
+---Runs the files again. The game is not touched yet.
+---@param config graze.Config
+---@return boolean # Whether `load` must run again too, by `edit.load_again`.
+function edit.examine(config)
+  run.config, pending = config, nil
+  local fresh, older = start_afresh(false), assert(run.baseline)
+  script.ask "note_files_ran"
+  local pairing, edited, is_any = pair_definitions(fresh), {}, false
+  local versions, present = fresh.baseline.versions, older.loads[#older.loads]
+  for _, load in ipairs(older.loads) do
+    edited[load] = load.is_partial
+      or fresh.has_patches
+      or versions.data ~= older.versions.data and load.has_read_data
+      or versions.media ~= older.versions.media and load.has_read_assets
+      or load == present and (load.setting ~= fresh.setting or not pairing:same(load.first, (fresh.baseline.defined[fresh.scene] or {}).load or false))
+      or load_inputs.are_edited(load, pairing)
+    is_any = is_any or edited[load]
+  end
+  pending = { fresh = fresh, pairing = pairing, edited = edited }
+  for _, closures in pairs(older.late_loads) do
+    if load_inputs.is_code_edited(closures, pairing.revision) then
+      pending.obstacle = "the load of a mod that was switched on in play"
+    end
+  end
+  if is_any and needs_play(present, pairing.revision) then
+    pending.obstacle, is_any = "a load that reads what play has made", false
+  end
+  return is_any
+end
+
+function edit.load_again()
+  local waiting = assert(pending)
+  pending = nil
+  waiting.fresh = start_afresh(true)
+  waiting.pairing, pending = pair_definitions(waiting.fresh), waiting
+end
+
+---@param waiting graze.PendingEdit
+---@return graze.Pairing
+local function pair_loads(waiting)
+  local defined, built = waiting.pairing, anchor(assert(run.baseline), Baseline.root)
+  local pairing = Pairing.new(built, waiting.fresh.baseline.loaded, defined.revision)
+  for _, old in ipairs(defined.order) do
+    pairing:join(old, defined.new_of[old], table.unpack(defined.reached[old] or {}, 1, 2))
+  end
+  pairing:spread()
+  return pairing
+end
+
+---@param waiting graze.PendingEdit
+---@return boolean # Whether the load of a scene that has been left builds another state now.
+local function has_past_changed(waiting)
+  local olds, sums = assert(run.baseline).loads, {}
+  for _, load in ipairs(waiting.fresh.baseline.loads) do
+    sums[load.entry] = load.sum
+  end
+  local present = olds[#olds]
+  for _, load in ipairs(olds) do
+    if load ~= present and waiting.edited[load] and (sums[load.entry] or load.sum) ~= load.sum then
+      -- An edit to this very level is no reason to play its earlier visits again.
+      if load.entry.source.file ~= present.entry.source.file or sums[present.entry] == present.sum then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---@param merged graze.Merge
+---@return string?
+local function conflict_note(merged)
+  local names, pairing, seen = {}, merged.pairing, {}
+  for _, conflict in ipairs(merged.conflicts) do
+    local name = pairing:name_of(conflict.holder, conflict.key)
+    names[#names + 1], seen[name] = not seen[name] and name or nil, true
+  end
+  table.sort(names)
+  if #names > 0 then
+    local place = pairing.revision:place_of(names[1]:match "([%w_]+)$")
+    local list = table.concat(names, ", ", 1, math.min(#names, MOST_NAMED))
+    local more = #names > MOST_NAMED and (" and %d more"):format(#names - MOST_NAMED) or ""
+    local text = "%splay has changed %s%s, and play wins over the edit; F6 replays"
+    return text:format(place and place .. ": " or "", list, more)
   end
 end
 
 local function do_nothing() end
 
----@param successions graze.Succession[]
 ---@param gone graze.Mod[]
----@return fun(object: table|function): any, table?
-local function replacer(successions, gone)
+---@param migration graze.Migration?
+---@return fun(code: function|thread, is_faint: boolean): function?, boolean?
+local function code_mover(gone, migration)
   local silenced = {}
   for _, mod in ipairs(gone) do
     for source in pairs(mod.program.sources) do
       silenced[source] = true
     end
   end
-  return function(object)
-    if type(object) == "function" and silenced[Image.source_of(object)] then
+  return function(code, is_faint)
+    if type(code) == "thread" then
+      return migration and migration:move_coroutine(code, is_faint)
+    elseif contents.kind(code) ~= "closure" then
+      local successor = mods.successor_of_wrap(code)
+      return successor, not mods.is_wrap(code)
+    elseif silenced[debug.getinfo(code, "S").source] then
       -- The scene may go on calling what a mod that is now off left in state.
-      script.ask("note_leftover")
+      if not is_faint then
+        script.ask "note_leftover"
+      end
       return do_nothing
+    elseif migration then
+      return migration:move_closure(code, is_faint)
     end
-    local needs_no_walk = object == _G or object == package.loaded
-    for _, succession in ipairs(successions) do
-      if succession.selves[object] then
-        return succession:replace(object)
-      end
-      needs_no_walk = needs_no_walk or succession.fresh.names[object] ~= nil
-    end
-    local successor = type(object) == "function" and mods.successor_of_wrap(object)
-    return successor or needs_no_walk and object or nil
+    return nil, true
   end
 end
 
----@param successions graze.Succession[]
 ---@param gone graze.Mod[]
-local function move_state(successions, gone)
-  local roots, defined = { state = run.state }, { [_G] = true, [package.loaded] = true }
-  for i, succession in ipairs(successions) do
-    roots[i] = succession.held
-    for _, image in ipairs { succession.old, succession.fresh } do
-      for object in next, image.copies do
-        defined[object] = true
-      end
-    end
-  end
-  repoint(roots, defined, replacer(successions, gone), function(object)
-    local is_users = type(object) == "function" and Image.source_of(object) ~= nil
-    if #successions > 0 and (is_users or type(object) == "thread") then
-      report_stale(object)
-    end
-    for _, succession in ipairs(is_users and successions or {}) do
-      succession:rejoin(object --[[@as function]])
-    end
-    return is_users
-  end)
-  for _, succession in ipairs(successions) do
-    succession:finish()
-  end
-end
-
----Runs every file of the scene again. Nothing that the game holds is touched yet.
-local function rerun_scene()
-  local older, scene, defaults = run.program, run.scene, run.defaults
-  local newer, undo_modules = modules.start_program(run.source.root, true)
-  function undo()
-    undo_modules()
-    run.program, run.scene, run.defaults = older, scene, defaults
-  end
-  run.program = newer
-  assets.use(run.source, mods.roots())
-  -- The scenes before a switch may have set globals, or package.path, for this one.
-  for _, file in ipairs(older.mains) do
-    local is_needed = file == run.config.scene.file or script.ask("read_script", file, 0)
-    if is_needed and file ~= run.source.file then
-      newer:run_main(file)
-    end
-  end
-  random.use_side_stream(run.entry.seed)
-  stage.adopt(newer:run_main(run.source.file))
-  run.random_mark = random.mark()
-  modules.catch_up(older)
-  loose_files.check_late(older)
-end
-
----Brings the game to this config, running the files again if `rerun`.
----@param config graze.Config
----@param rerun boolean
----@param is_media_changed? boolean
----@return graze.Description
----@return graze.LoadEffect?
-function edit.apply(config, rerun, is_media_changed)
-  local successions, before, older = {}, mods.list, run.program
-  local width, height, luck = run.scene.width, run.scene.height, run.random_mark
-  local had_patches = patches.exist()
-  patches.undo()
-  run.config, undo = config, nil
-  random.use_side_stream(run.entry.seed)
-  local claimed, globals = claims.values(older), shallow_copy(_G)
-  if rerun then
-    rerun_scene()
-  end
-  local after = mods.choose(rerun and {} or before)
-  undo = nil
-  script.ask("note_files_ran")
-
-  local added, gone, kept = mods.difference(before, after)
+local function unload(gone)
   mods.unload_each(gone)
-  mods.activate(after)
-  local description = stage.dress()
-  -- The new modules take over from the old as their files made them.
-  patches.undo()
-  if rerun then
-    successions[1] = Succession.new(older, run.program, claimed, load_watch.uses_userdata())
-    for was, is in pairs(kept) do
-      successions[#successions + 1] =
-        Succession.new(was.program, is.program, claims.values(was.program), false)
-    end
+  for _, mod in ipairs(run.baseline and gone or {}) do
+    run.baseline.loads[#run.baseline.loads].mods[mod.id], run.baseline.late_loads[mod.id] = nil, nil
   end
-  if rerun or #added + #gone > 0 then
-    move_state(successions, gone)
-  end
-  patches.apply(after)
-  local changed = {
-    size = run.scene.width ~= width or run.scene.height ~= height,
-    luck = run.random_mark ~= luck,
-    media = is_media_changed,
-  }
-  local effect = run.config.live and load_watch.judge(successions, changed) or nil
-  if
-    run.config.live
-    and (had_patches or patches.exist())
-    and (effect or "unknown") == "unknown"
-  then
-    effect = "data"
-  end
+end
 
+---@param added graze.Mod[]
+local function finish(added)
   random.use_game_stream()
-  load_watch.observe_mods(added)
-  -- A changed `load` may add the very fields that `reload` expects.
-  if rerun and effect ~= "load" then
-    for i, succession in ipairs(successions) do
-      report_losses(succession, i == 1 and globals or succession.older.globals)
+  for _, mod in ipairs(added) do
+    local function load()
+      mods.load_each { mod }
     end
+    if run.baseline then
+      run.baseline:load_late(mod.id, load)
+    else
+      load()
+    end
+  end
+end
+
+local function collect()
+  if collectgarbage "count" < COLLECT_BELOW_KB then
+    collectgarbage()
+  end
+end
+
+---@param waiting graze.PendingEdit
+---@return graze.Mod[] added
+---@return graze.EditOutcome
+local function take_in(waiting)
+  local fresh, older = waiting.fresh, assert(run.baseline)
+  local newer, obstacle = fresh.baseline, waiting.obstacle
+  local added, gone = mods.difference(mods.list, fresh.mods)
+  random.use_side_stream(run.entry.seed)
+  unload(gone)
+  mods.activate {}
+  local merged = merge(fresh.has_loaded and pair_loads(waiting) or waiting.pairing)
+  if fresh.has_loaded then
+    devices.merge(older.loads[#older.loads].devices, newer.loads[#newer.loads].devices, fresh.devices)
+    obstacle = obstacle or has_past_changed(waiting) and "the load of an earlier scene" or nil
+  else
+    newer.loads, newer.base = older.loads, { older.loaded, older.defined }
+  end
+  local outcome = { obstacle = obstacle or merged.obstacle, notes = { conflict_note(merged) } }
+  run.scene, run.defaults, run.values = merged:survivor(fresh.scene), fresh.defaults, fresh.values
+  run.baseline, run.program, newer.late_loads = newer, fresh.program, older.late_loads
+  mods.activate(fresh.mods)
+
+  local migration = Migration.new(merged, fresh.first_serial)
+  Migration.patch(merged.successors, { [newer] = true }, fresh.first_serial, code_mover(gone, migration))
+  if newer.base then
+    newer.loaded = snapshot.rebase(Baseline.root, newer.base[1], newer.base[2], newer.defined)
+    newer.base = nil
+  end
+  for _, mend in pairs(objects.after_patching) do
+    mend()
+  end
+  for note in pairs(migration.notes) do
+    outcome.notes[#outcome.notes + 1] = note
+  end
+  outcome.place = merged.pairing.revision:place_of()
+  return added, outcome
+end
+
+---Brings the game to what `examine` found.
+---@return graze.Description
+---@return graze.EditOutcome
+function edit.commit()
+  local waiting = assert(pending)
+  pending = nil
+  local is_save = run.config.code_version ~= run.baseline.versions.code
+  local added, outcome = take_in(waiting)
+  waiting = nil ---@diagnostic disable-line: cast-local-type
+  assets.use(run.source, mods.roots())
+  local description = stage.fit()
+  finish(added)
+  -- What only a replay brings in may be the very fields that `reload` expects.
+  if is_save and not outcome.obstacle then
     if run.scene.reload then
       run.scene.reload(run.state)
     end
     mods.call_each("reload", run.state)
   end
-  if collectgarbage "count" < COLLECT_BELOW_KB then
-    collectgarbage()
-  end
-  return description, effect
+  collect()
+  return description, outcome
 end
 
----After a failed `apply` in a game that has no snapshots.
-function edit.abandon()
-  if undo then
-    undo()
+---Brings the game to other mods or settings, with the code that it has.
+---@param config graze.Config
+---@return graze.Description
+function edit.configure(config)
+  local before = mods.list
+  run.config = config
+  random.use_side_stream(run.entry.seed)
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      random.use_game_stream()
+    end,
+  })
+  local after = mods.choose(before)
+  script.ask "note_files_ran"
+  local added, gone = mods.difference(before, after)
+  unload(gone)
+  mods.activate(after)
+  local description = stage.dress()
+  for _, mod in ipairs(run.baseline and gone or {}) do
+    run.baseline:forget(mod.program.prefix)
   end
-  undo = nil
-  patches.undo()
-  patches.apply(mods.list)
-  random.use_game_stream()
+  if #added + #gone > 0 then
+    Migration.patch({}, { [run.baseline or edit] = true }, script.origin(), code_mover(gone))
+  end
+  finish(added)
+  collect()
+  return description
 end
 
 return edit

@@ -43,6 +43,9 @@ end
 ---@field settings table? A test's.
 ---@field mods graze.ModSource[]
 ---@field skip_unload table<integer, true>
+---@field code_version integer? Counts saves.
+---@field data_version integer? And those of what `load` may have read: maps and the like.
+---@field media_version integer? And of images, fonts and sounds.
 ---@field load_limit number
 ---@field frame_limit number
 

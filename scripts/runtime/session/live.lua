@@ -11,11 +11,6 @@ local timeline = require "runtime.session.timeline"
 
 local live = {}
 
-local TRIAL, WATCH = "runtime.reload.trial", "runtime.reload.load_watch"
-
----A map or the like has changed, and no replay has yet taken that in.
-local is_data_changed = false
-
 ---@param failure graze.Failure
 local function reject(failure)
   if failure.kind == "quit" or not session.is_loaded then
@@ -48,7 +43,7 @@ local function reload_whole(frame, seconds, before)
       { kind = "error", summary = message, traceback = "", stack = {}, owner = 0, seconds = 0 }
   end
   if not failure then
-    session.replay_to, is_data_changed = frame, false
+    session.replay_to = frame
     timeline.detach()
     return true
   end
@@ -88,54 +83,54 @@ function live.replay()
   start_over(present_frame())
 end
 
----Runs the loads again, as a restart would, and then puts the game back.
----@return boolean? # Whether they built what they did before; nil if they cannot be tried.
----@return table? # The trial's outcome, or a graze.Failure.
-local function try_loads()
-  local before, seconds = history.capture(), session.edit_limit()
-  if not before then
-    return nil
-  end
-  local ok, steps, id = bridge.call(seconds, WATCH, "plan_trial")
-  local outcome
-  if ok then
-    bridge.start()
-    ok, outcome = terminal.muted(bridge.call, seconds, TRIAL, "run", bridge.config(), steps, id)
-  end
-  game.restore(before)
-  history.recycle(before)
-  return ok and outcome.is_same, outcome
+---@param field "code_version"|"data_version"|"media_version"
+local function count_save(field)
+  bridge.setup[field] = (bridge.setup[field] or 0) + 1
 end
 
----@param effect graze.LoadEffect?
----@param old_scripts table<string, string>
----@return boolean
----@return graze.Failure? hang Not worth waiting for a second time.
-local function would_load_differ(effect, old_scripts)
-  if effect == nil or effect == "load" then
-    return effect ~= nil
-  end
-  local is_same, outcome = try_loads()
-  if is_same == false and effect == "unknown" then
-    -- A `load` that reads the clock differs from itself, whatever the edit was.
-    local new_scripts = lookup.use_version(old_scripts)
-    is_same = not try_loads()
-    lookup.use_version(new_scripts)
-  elseif is_same == nil and effect == "data" then
-    terminal.say "load may have changed, but with history off it cannot be tried: F6 replays"
-  end
-  if outcome and outcome.results then
-    bridge.call(session.edit_limit(), WATCH, "accept_trial", outcome.results)
-  end
-  local hang = is_same == false and outcome and outcome.kind == "hang" and outcome or nil
-  return is_same == false or is_same == nil and effect == "code", hang
-end
-
----One transaction: the game takes the change, and loads again if need be, or stays as it was.
 ---@param rerun boolean
----@param least_effect "data"|nil
+---@param before userdata?
+---@param keep_old fun(mod: graze.ModSource, failure: graze.Failure): boolean
+---@return graze.Failure?
+---@return graze.EditOutcome?
+local function apply(rerun, before, keep_old)
+  if rerun then
+    count_save "code_version"
+    return session.apply(true, before, keep_old)
+  end
+  local failure = session.apply(false, before, keep_old)
+  if failure then
+    return failure
+  end
+  -- A setting, or a mod's own level, may change what `load` builds.
+  return terminal.muted(session.apply, true, before, keep_old)
+end
+
+---Replays, for a change that cannot be merged.
+---@param outcome graze.EditOutcome
+---@param before userdata?
+---@return boolean is_done
+---@return boolean is_kept Whether the game goes on as it is.
+local function fall_back(outcome, before)
+  local place = outcome.place and outcome.place .. ": " or ""
+  local text = ("%sa change to %s cannot be merged"):format(place, outcome.obstacle)
+  if not session.is_replay_quick() then
+    local advice = ", and a replay would take about %.0f s: F5 restarts, F6 replays"
+    terminal.say(text .. advice:format(session.played_seconds))
+    return true, true
+  end
+  local done = reload_whole(present_frame(), session.edit_limit(), before)
+  if done then
+    terminal.say(text .. (": replaying %d frames"):format(session.replay_to))
+  end
+  return done, false
+end
+
+---One transaction: the game takes the change whole, or stays as it was.
+---@param rerun boolean Whether files have been saved.
+---@param obstacle? string What is known already to need a replay.
 ---@return boolean
-local function change(rerun, least_effect)
+local function change(rerun, obstacle)
   if not session.is_loaded then
     return start_over(present_frame())
   end
@@ -143,33 +138,22 @@ local function change(rerun, least_effect)
   local old_scripts = rerun and lookup.use_version {} or {}
   local rejected = not rerun and session.rejected or nil
   -- A mod's bad save must not hold up the scene's.
-  local failure, effect = session.apply(rerun, before, function(mod, mods_failure)
+  local failure, outcome = apply(rerun, before, function(mod, mods_failure)
     rejected = lookup.revert(mod.id, old_scripts) and mods_failure or nil
     return rejected ~= nil
   end)
-  session.next_version(rerun)
-  effect = effect ~= "unknown" and effect or least_effect or effect
-  local must_load = rerun and is_data_changed
-  if not (failure or must_load) then
-    must_load, failure = would_load_differ(effect, old_scripts)
-    if failure then
-      go_back_to(assert(before))
-    end
-  end
-  local done, is_kept = not failure, false
+  session.next_version(true)
+  local done, is_kept = not failure, not failure
   if failure then
     reject(failure)
-  elseif not must_load then
-    is_kept = true
-  elseif session.is_replay_quick() then
-    done = reload_whole(present_frame(), session.edit_limit(), before)
-    if done then
-      terminal.say(("load has changed: replaying %d frames"):format(session.replay_to))
+  elseif outcome then
+    outcome.obstacle = outcome.obstacle or obstacle
+    if outcome.obstacle then
+      done, is_kept = fall_back(outcome, before)
     end
-  else
-    local text = "load has changed, but a replay would take about %.0f s: F5 restarts, F6 replays"
-    terminal.say(text:format(session.played_seconds))
-    is_kept, is_data_changed = true, false
+    for _, note in ipairs(is_kept and outcome.notes or {}) do
+      terminal.say(note)
+    end
   end
   -- First, so that the mark takes its memory.
   history.recycle(before)
@@ -181,7 +165,7 @@ local function change(rerun, least_effect)
     if rerun and rejected then
       terminal.log(report.whole(rejected))
     end
-    session.edits, session.is_media_changed = session.edits + 1, false
+    session.edits = session.edits + 1
   elseif rerun then
     session.version = version
     lookup.use_version(old_scripts)
@@ -189,17 +173,33 @@ local function change(rerun, least_effect)
   return done
 end
 
+---Takes in a change to the list of mods, or to their options.
+function live.reconfigure()
+  count_save "data_version"
+  count_save "media_version"
+  change(false)
+end
+
+---A file that only play has read has been saved, and no replay has yet taken that in.
+local needs_replay = false
+
 ---@param changes graze.Changes
 function live.take_in(changes)
   local uses = changes.uses
   mod_list.forgive(changes.owners)
   local are_mods_changed = mod_list.scan()
-  is_data_changed = is_data_changed or uses.data or false
-  session.is_media_changed = session.is_media_changed or uses.media
-  local rerun = uses.code or uses.data or session.rejected ~= nil
-  local is_news = uses.code or uses.data or uses.media or are_mods_changed
-  -- A mod that comes or goes may bring a level, or a setting that `load` reads.
-  if is_news and change(rerun, are_mods_changed and "data" or nil) then
+  -- A mod that comes or goes may bring a level of its own.
+  if uses.data or are_mods_changed then
+    count_save "data_version"
+  end
+  if uses.media or are_mods_changed then
+    count_save "media_version"
+  end
+  needs_replay = needs_replay or changes.needs_replay or false
+  local rerun = uses.code or uses.data or uses.play or session.rejected ~= nil
+  local obstacle = rerun and needs_replay and "a file that was read in play" or nil
+  if (rerun or uses.media or are_mods_changed) and change(rerun or false, obstacle) then
+    needs_replay = false
     terminal.say "reloaded"
   end
 end
@@ -213,7 +213,7 @@ end
 function live.toggle(mod)
   mod.unwanted = mod.rank ~= nil
   mod_list.forgive(mod.unwanted and {} or { [mod.id] = true })
-  change(false, "data")
+  live.reconfigure()
 end
 
 ---@param key any
@@ -228,7 +228,7 @@ function live.tweak(key, value)
   table.insert(tweaks, tweak)
   bridge.setup.tweaks = tweaks
   -- A value that `load` cannot take would fail every later save too.
-  if not change(false, "data") then
+  if not change(false) then
     bridge.setup.tweaks = before
   end
 end

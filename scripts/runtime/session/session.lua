@@ -24,7 +24,6 @@ local timeline = require "runtime.session.timeline"
 ---@field quit integer? The exit status, once the run is to end.
 ---@field replay_to integer? The frame to catch up with, in silence.
 ---@field version graze.Version
----@field is_media_changed boolean? Since the last edit that was taken in.
 ---@field edits integer How many changes the user has made.
 ---@field frame_seconds number What the last frame's update and draw took.
 ---@field played_seconds number What all frames since the start took.
@@ -145,32 +144,51 @@ function session.load(seconds)
   end
 end
 
+---@param name string
+---@param ... any
+---@return boolean, any, any
+local function call_edit(name, ...)
+  return bridge.call(session.edit_limit(), "runtime.reload.edit", name, ...)
+end
+
+---@param rerun boolean
+---@return boolean ok
+---@return any # A graze.Description or a graze.Failure.
+---@return graze.EditOutcome?
+local function try_edit(rerun)
+  if not (rerun and bridge.setup.live) then
+    return call_edit("configure", bridge.config())
+  end
+  local ok, result = call_edit("examine", bridge.config())
+  if ok and result then
+    ok, result = terminal.muted(call_edit, "load_again")
+  elseif not ok then
+    return false, result
+  end
+  local description, outcome = result, nil
+  if ok then
+    ok, description, outcome = call_edit "commit"
+  end
+  bridge.have_files_run = true
+  return ok, description, outcome
+end
+
 ---Brings the game to the shell's config, switching off each new mod that fails.
 ---@param rerun boolean Whether the files run again.
 ---@param before userdata? A snapshot of the game as it is.
 ---@param keep_old? fun(mod: graze.ModSource, failure: graze.Failure): boolean After its bad save.
 ---@return graze.Failure? # The game is then as it was.
----@return graze.LoadEffect?
+---@return graze.EditOutcome?
 function session.apply(rerun, before, keep_old)
   session.choose_output()
   while true do
-    local config = bridge.config()
-    local ok, result, effect = bridge.call(
-      session.edit_limit(),
-      "runtime.reload.edit",
-      "apply",
-      config,
-      rerun,
-      session.is_media_changed
-    )
+    local ok, result, outcome = try_edit(rerun)
     if ok then
       terminal.flush()
       session.describe(result)
-      return nil, effect
+      return nil, outcome
     elseif before then
       game.restore(before)
-    elseif game.alive() then
-      bridge.call(bridge.limits.frame, "runtime.reload.edit", "abandon")
     end
     local mod = result.kind ~= "quit" and game.alive() and blame.by_stack(result)
     if mod and mod.off and not mod_list.skip_unload[mod.id] then
@@ -232,7 +250,10 @@ function session.go_back(frame)
     session.frame = assert(history.restore(moment.frame)).frame
   end
   if moment.version ~= session.version then
-    local failure = terminal.muted(session.update, moment.version.code ~= session.version.code)
+    local failure = terminal.muted(session.update, false)
+    if not failure and moment.version.code ~= session.version.code then
+      failure = terminal.muted(session.update, true)
+    end
     session.rejected = failure or session.rejected
   end
   return true

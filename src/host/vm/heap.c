@@ -364,6 +364,17 @@ uint64_t heap_last_serial(void)
     return books.serial;
 }
 
+void heap_swap_serials(const void *a, const void *b)
+{
+    Tag *first = find_tag(a);
+    Tag *second = find_tag(b);
+    if (first && second) {
+        Tag difference = (*first ^ *second) >> OWNER_BITS << OWNER_BITS;
+        *first ^= difference;
+        *second ^= difference;
+    }
+}
+
 static bool is_in_use(uint32_t page)
 {
     return !pages[page].is_free && !pages[page].is_gap;

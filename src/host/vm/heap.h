@@ -22,6 +22,7 @@ size_t heap_used_by(unsigned owner);
 uint64_t heap_serial(const void *pointer);
 unsigned heap_owner(const void *pointer);
 uint64_t heap_last_serial(void);
+void heap_swap_serials(const void *a, const void *b);
 
 /* Where a pointer lies in the heap: below heap_extent() if it is inside. */
 size_t heap_offset(const void *pointer);

@@ -1,37 +1,79 @@
-/* host.repoint: walks all that the game holds, and puts each replaced object's new self in its
- * place. In C because a large game holds millions of values, of which few are replaced. */
-#include "host/vm/heap.h"
+/* host.reference_patching: walks all that the game holds, and puts each replaced object's
+ * successor in its place. In C because a game may hold millions of values, and few are replaced. */
+#include "host/vm/heap_marks.h"
+#include "host/vm/table_layout.h"
 
 #include <lauxlib.h>
-#include <stdbool.h>
-#include <string.h>
 
-/* The arguments, and then the walk's own tables. */
+/* The arguments, and then the walk's own values. */
 enum {
-    ROOTS = 1,
-    DEFINED, /* the tables to ask about; every function is asked about */
-    REPLACE,
+    ROOT = 1,
+    SUCCESSORS,
+    FAINT,
+    FIRST_SERIAL,
     ON_CODE,
-    SEEN,    /* each object that was met, to its new self or to true */
-    MARKS,   /* holds Walk.marks */
-    PENDING, /* a stack of those still to be walked */
-    OBJECT,  /* the one that is being walked */
+    SEEN_BITS,
+    SPECIAL_BITS,
+    SETTLED_BITS,
+    PENDING,   /* a stack of the objects still to be walked */
+    POSTPONED, /* the same, for those that keep nothing alive */
+    OBJECT,    /* the one that is being walked */
 };
+
+enum { MAX_SCAN_DEPTH = 6 };
 
 typedef struct {
     lua_State *L;
-    lua_Integer pending;
-    uint8_t *marks; /* a bit for each table that the game made and that was met: SEEN is slower */
-    size_t mark_count;
+    lua_Integer pending, postponed;
+    HeapMarks seen;
+    HeapMarks special; /* replaced or faint, so that the tables must be asked */
+    HeapMarks settled; /* prototypes whose older closures stay */
+    uint64_t first_serial;
+    bool is_faint;
 } Walk;
-
-/* No two tables start within this many bytes. */
-enum { BYTES_PER_MARK = 32 };
 
 static bool holds_values(int type)
 {
     return type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TUSERDATA ||
            type == LUA_TTHREAD;
+}
+
+static bool scan_table(Walk *walk, const RawTable *table, int depth);
+
+/* True if nothing in this value is left to do. Most of a large game is settled here, unpushed. */
+static bool scan_value(Walk *walk, RawValue value, RawTag tag, int depth)
+{
+    if (!(tag & RAW_COLLECTABLE) || raw_type(tag) == LUA_TSTRING)
+        return true;
+    if (raw_type(tag) == LUA_TUSERDATA || heap_marks_has(walk->special, value.pointer))
+        return false;
+    if (heap_marks_has(walk->seen, value.pointer))
+        return true;
+    if (raw_type(tag) != LUA_TTABLE || depth == MAX_SCAN_DEPTH ||
+        !heap_marks_add(walk->seen, value.pointer))
+        return false;
+    if (scan_table(walk, value.pointer, depth + 1))
+        return true;
+    heap_marks_remove(walk->seen, value.pointer);
+    return false;
+}
+
+static bool scan_table(Walk *walk, const RawTable *table, int depth)
+{
+    RawValue metatable = {.pointer = table->metatable};
+    if (table->metatable && !scan_value(walk, metatable, RAW_COLLECTABLE | LUA_TTABLE, depth))
+        return false;
+    for (size_t i = 0, count = raw_array_size(table); i < count; i++) {
+        if (!scan_value(walk, table->array[i].value, table->array[i].tag, depth))
+            return false;
+    }
+    for (size_t i = 0, count = raw_node_count(table); i < count; i++) {
+        const RawNode *node = &table->nodes[i];
+        if (raw_type(node->tag) != LUA_TNIL && !(scan_value(walk, node->value, node->tag, depth) &&
+                                                 scan_value(walk, node->key, node->key_tag, depth)))
+            return false;
+    }
+    return true;
 }
 
 static void schedule(Walk *walk, int index)
@@ -40,97 +82,87 @@ static void schedule(Walk *walk, int index)
     lua_rawseti(walk->L, PENDING, ++walk->pending);
 }
 
-/* Pops what the object at `index` has become. */
-static void note_seen(lua_State *L, int index)
+static void postpone(Walk *walk, int index)
 {
-    lua_pushvalue(L, index);
-    lua_insert(L, -2);
-    lua_rawset(L, SEEN);
+    lua_pushvalue(walk->L, index);
+    lua_rawseti(walk->L, POSTPONED, ++walk->postponed);
 }
 
-static bool is_defined(lua_State *L, int index)
+/* Pushes two results. */
+static void tell_of_code(Walk *walk, int index)
 {
-    lua_pushvalue(L, index);
-    bool is_listed = lua_rawget(L, DEFINED) != LUA_TNIL;
-    lua_pop(L, 1);
-    return is_listed;
+    lua_pushvalue(walk->L, ON_CODE);
+    lua_pushvalue(walk->L, index);
+    lua_pushboolean(walk->L, walk->is_faint);
+    lua_call(walk->L, 2, 2);
 }
 
-/* Pushes the object's new self, or true if it stays. */
-static void push_fate(Walk *walk, int index)
+/* Enters the closure's successor, if it is given one. */
+static void ask_about_closure(Walk *walk, int index)
 {
     lua_State *L = walk->L;
-    if (!lua_isfunction(L, index) && !is_defined(L, index)) {
-        schedule(walk, index);
-        lua_pushboolean(L, true);
+    const void *prototype = raw_prototype(L, index);
+    if (heap_marks_has(walk->settled, prototype) &&
+        heap_serial(lua_topointer(L, index)) <= walk->first_serial)
         return;
+    tell_of_code(walk, index);
+    if (lua_toboolean(L, -1))
+        heap_marks_add(walk->settled, prototype);
+    if (!lua_isnil(L, -2)) {
+        heap_marks_add(walk->special, lua_topointer(L, index));
+        heap_marks_add(walk->seen, lua_topointer(L, -2));
+        schedule(walk, -2);
+        lua_pushvalue(L, index);
+        lua_pushvalue(L, -3);
+        lua_rawset(L, SUCCESSORS);
     }
-    lua_pushvalue(L, REPLACE);
-    lua_pushvalue(L, index);
-    lua_call(L, 1, 2);
-    int successor = lua_gettop(L) - 1;
-    if (lua_isnil(L, successor))
-        schedule(walk, index);
-    if (lua_isnil(L, successor) || lua_rawequal(L, successor, index)) {
-        lua_pushboolean(L, true);
-        lua_replace(L, successor);
-    } else if (lua_istable(L, -1)) {
-        schedule(walk, -1);
-        schedule(walk, successor);
-    }
-    lua_settop(L, successor);
+    lua_pop(L, 2);
 }
 
-/* Deals with a table that the game made, and nothing else. */
-static bool meet_plain_table(Walk *walk, int index)
-{
-    size_t mark = heap_offset(lua_topointer(walk->L, index)) / BYTES_PER_MARK;
-    if (mark >= walk->mark_count || is_defined(walk->L, index))
-        return false;
-    uint8_t bit = (uint8_t)(1U << mark % 8);
-    if (!(walk->marks[mark / 8] & bit))
-        schedule(walk, index);
-    walk->marks[mark / 8] |= bit;
-    return true;
-}
-
-static bool meet(Walk *walk);
-
-/* A shape's data and a world's shapes are user values. Most lead to no other userdata, and so
- * need no entry in SEEN. False if one does. */
-static bool walk_userdata(Walk *walk, int index, bool is_seen)
+static void discover(Walk *walk, int index)
 {
     lua_State *L = walk->L;
-    int type = LUA_TNIL;
-    for (int slot = 1; (type = lua_getiuservalue(L, index, slot)) != LUA_TNONE; slot++) {
-        if (type == LUA_TUSERDATA && !is_seen)
-            break;
-        if (meet(walk))
-            lua_setiuservalue(L, index, slot);
+    const void *object = lua_topointer(L, index);
+    if (!heap_marks_add(walk->seen, object))
+        return;
+    if (lua_isfunction(L, index) && !lua_iscfunction(L, index))
+        ask_about_closure(walk, index);
+    if (!heap_marks_has(walk->special, object)) {
+        if (!lua_istable(L, index) || !scan_table(walk, object, 0))
+            schedule(walk, index);
+    } else if (lua_istable(L, index)) {
+        postpone(walk, index);
     }
-    lua_pop(L, 1);
-    return type == LUA_TNONE;
 }
 
-/* Pops a value. If it has a new self, pushes that and returns true. */
+static bool push_successor(Walk *walk, int index)
+{
+    if (!heap_marks_has(walk->special, lua_topointer(walk->L, index)))
+        return false;
+    lua_pushvalue(walk->L, index);
+    if (lua_rawget(walk->L, SUCCESSORS) != LUA_TNIL)
+        return true;
+    lua_pop(walk->L, 1);
+    return false;
+}
+
+/* Pops a value. If it has a successor, pushes that and returns true. */
 static bool meet(Walk *walk)
 {
     lua_State *L = walk->L;
     int value = lua_gettop(L);
-    int type = lua_type(L, value);
-    if (!holds_values(type) || (type == LUA_TTABLE && meet_plain_table(walk, value)) ||
-        (type == LUA_TUSERDATA && walk_userdata(walk, value, false))) {
-        lua_pop(L, 1);
-        return false;
+    bool is_replaced = false;
+    if (holds_values(lua_type(L, value))) {
+        is_replaced = push_successor(walk, value);
+        if (is_replaced)
+            lua_replace(L, value);
+        discover(walk, value);
+        /* Asking may just have given it one. */
+        if (lua_isfunction(L, value) && push_successor(walk, value)) {
+            lua_replace(L, value);
+            is_replaced = true;
+        }
     }
-    lua_pushvalue(L, value);
-    if (lua_rawget(L, SEEN) == LUA_TNIL) {
-        push_fate(walk, value);
-        lua_pushvalue(L, -1);
-        note_seen(L, value);
-    }
-    bool is_replaced = !lua_isboolean(L, -1);
-    lua_copy(L, -1, value);
     lua_settop(L, is_replaced ? value : value - 1);
     return is_replaced;
 }
@@ -155,6 +187,10 @@ static void walk_table(Walk *walk)
     lua_State *L = walk->L;
     const int moved = OBJECT + 1;
     const int key = OBJECT + 2;
+    if (!walk->is_faint && luaL_getmetafield(L, OBJECT, "__mode") != LUA_TNIL) {
+        postpone(walk, OBJECT);
+        return;
+    }
     lua_settop(L, key);
     while (lua_next(L, OBJECT)) {
         if (meet(walk)) {
@@ -162,6 +198,8 @@ static void walk_table(Walk *walk)
             lua_insert(L, -2);
             lua_rawset(L, OBJECT);
         }
+        if (!holds_values(lua_type(L, key)))
+            continue;
         lua_pushvalue(L, key);
         if (meet(walk)) {
             if (lua_isnil(L, moved)) {
@@ -179,58 +217,146 @@ static void walk_table(Walk *walk)
         lua_setmetatable(L, OBJECT);
 }
 
-/* True for a user's function. */
-static bool tell_of_code(lua_State *L)
-{
-    lua_pushvalue(L, ON_CODE);
-    lua_pushvalue(L, OBJECT);
-    lua_call(L, 1, 1);
-    return lua_toboolean(L, -1);
-}
-
 static void walk_closure(Walk *walk)
 {
     lua_State *L = walk->L;
-    bool is_users = tell_of_code(L);
-    const char *name = NULL;
-    for (int index = 1; (name = lua_getupvalue(L, OBJECT, index)); index++) {
-        /* Of other functions only coroutine.wrap's matter: they hold a coroutine. */
-        if (!((is_users && strcmp(name, "_ENV") != 0) || lua_isthread(L, -1)))
+    bool is_native = lua_iscfunction(L, OBJECT);
+    for (int index = 1; lua_getupvalue(L, OBJECT, index); index++) {
+        /* What C keeps is its own, but for the coroutine in coroutine.wrap's function. */
+        if (is_native && !lua_isthread(L, -1))
             lua_pop(L, 1);
         else if (meet(walk))
             lua_setupvalue(L, OBJECT, index);
     }
 }
 
-static int l_repoint(lua_State *L)
+static void walk_userdata(Walk *walk)
 {
-    luaL_checktype(L, ROOTS, LUA_TTABLE);
-    luaL_checktype(L, DEFINED, LUA_TTABLE);
+    lua_State *L = walk->L;
+    for (int slot = 1; lua_getiuservalue(L, OBJECT, slot) != LUA_TNONE; slot++) {
+        /* C may point into the userdata that it keeps here. */
+        if (lua_type(L, -1) == LUA_TUSERDATA && heap_marks_has(walk->special, lua_topointer(L, -1)))
+            lua_pop(L, 1);
+        else if (meet(walk))
+            lua_setiuservalue(L, OBJECT, slot);
+    }
+}
+
+/* Locals count up from 1, and extra arguments down from -1. */
+static void walk_locals(Walk *walk, lua_State *thread, const lua_Debug *call, int step)
+{
+    for (int local = step; lua_getlocal(thread, call, local); local += step) {
+        lua_xmove(thread, walk->L, 1);
+        if (meet(walk)) {
+            lua_xmove(walk->L, thread, 1);
+            lua_setlocal(thread, call, local);
+        }
+    }
+}
+
+static void walk_thread(Walk *walk)
+{
+    lua_State *L = walk->L;
+    lua_State *thread = lua_tothread(L, OBJECT);
+    if (thread == L || !lua_checkstack(thread, 2))
+        return;
+    if (lua_status(thread) == LUA_OK && lua_gettop(thread) == 1) {
+        lua_pushvalue(thread, 1);
+        lua_xmove(thread, L, 1);
+        if (meet(walk)) {
+            lua_xmove(L, thread, 1);
+            lua_replace(thread, 1);
+        }
+    }
+    if (lua_status(thread) != LUA_YIELD)
+        return;
+    tell_of_code(walk, OBJECT);
+    lua_Debug call;
+    for (int level = 0; lua_getstack(thread, level, &call); level++) {
+        walk_locals(walk, thread, &call, 1);
+        walk_locals(walk, thread, &call, -1);
+        /* A function that is under way cannot be replaced, but its upvalues can. */
+        lua_getinfo(thread, "f", &call);
+        lua_xmove(thread, L, 1);
+        schedule(walk, -1);
+        lua_pop(L, 1);
+    }
+}
+
+static bool push_next(Walk *walk)
+{
+    lua_settop(walk->L, POSTPONED);
+    if (walk->pending > 0) {
+        lua_rawgeti(walk->L, PENDING, walk->pending--);
+    } else if (walk->postponed > 0) {
+        walk->is_faint = true;
+        lua_rawgeti(walk->L, POSTPONED, walk->postponed--);
+    }
+    return lua_gettop(walk->L) == OBJECT;
+}
+
+static int l_patch(lua_State *L)
+{
+    luaL_checktype(L, SUCCESSORS, LUA_TTABLE);
+    luaL_checktype(L, FAINT, LUA_TTABLE);
+    Walk walk = {.L = L, .first_serial = (uint64_t)luaL_checkinteger(L, FIRST_SERIAL)};
     lua_settop(L, ON_CODE);
+    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+    walk.seen = heap_marks_push(L);
+    walk.special = heap_marks_push(L);
+    walk.settled = heap_marks_push(L);
+    heap_marks_add_keys(walk.special, L, SUCCESSORS);
+    heap_marks_add_keys(walk.special, L, FAINT);
     lua_newtable(L);
-    Walk walk = {.L = L, .mark_count = heap_extent() / BYTES_PER_MARK};
-    size_t bytes = walk.mark_count / 8 + 1;
-    walk.marks = memset(lua_newuserdatauv(L, bytes, 0), 0, bytes);
     lua_newtable(L);
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
-    schedule(&walk, ROOTS);
-    while (walk.pending > 0) {
-        lua_settop(L, PENDING);
-        int type = lua_rawgeti(L, PENDING, walk.pending--);
-        if (type == LUA_TTABLE)
+    discover(&walk, ROOT);
+    while (push_next(&walk)) {
+        if (lua_istable(L, OBJECT))
             walk_table(&walk);
-        else if (type == LUA_TFUNCTION)
+        else if (lua_isfunction(L, OBJECT))
             walk_closure(&walk);
-        else if (type == LUA_TUSERDATA)
-            walk_userdata(&walk, OBJECT, true);
+        else if (lua_isthread(L, OBJECT))
+            walk_thread(&walk);
         else
-            tell_of_code(L);
+            walk_userdata(&walk);
     }
     return 0;
 }
 
-int luaopen_host_repoint(lua_State *L)
+static int l_prototype(lua_State *L)
 {
-    lua_pushcfunction(L, l_repoint);
+    luaL_argexpected(L, lua_isfunction(L, 1) && !lua_iscfunction(L, 1), 1, "Lua function");
+    lua_pushinteger(L, (lua_Integer)heap_serial(raw_prototype(L, 1)));
+    return 1;
+}
+
+static int l_first_function(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTHREAD);
+    lua_State *thread = lua_tothread(L, 1);
+    if (thread == L || lua_status(thread) != LUA_OK || lua_gettop(thread) != 1 ||
+        !lua_checkstack(thread, 1))
+        return 0;
+    lua_pushvalue(thread, 1);
+    lua_xmove(thread, L, 1);
+    return 1;
+}
+
+static int l_take_rank(lua_State *L)
+{
+    heap_swap_serials(lua_topointer(L, 1), lua_topointer(L, 2));
+    return 0;
+}
+
+int luaopen_host_reference_patching(lua_State *L)
+{
+    static const luaL_Reg functions[] = {
+        {"patch", l_patch},
+        {"prototype", l_prototype},
+        {"first_function", l_first_function},
+        {"take_rank", l_take_rank},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, functions);
     return 1;
 }

@@ -1,5 +1,5 @@
 /*
- * A read-only view of a table of Lua 5.4, for the two jobs that must look at every slot of a large
+ * A read-only view of a table of Lua 5.4, for the jobs that must look at every slot of a large
  * table in about a nanosecond each, where lua_next takes fifteen. Nothing is written through it,
  * and nothing is pushed from it. table_layout_holds checks it against the Lua that is linked.
  */
@@ -68,6 +68,18 @@ static inline size_t raw_array_size(const RawTable *table)
     while (size < table->array_limit)
         size *= 2;
     return size;
+}
+
+/* The compiled function behind a Lua closure. */
+static inline const void *raw_prototype(lua_State *L, int index)
+{
+    const struct {
+        const void *next_object;
+        uint8_t type, color, upvalue_count;
+        const void *next_gray;
+        const void *prototype;
+    } *closure = lua_topointer(L, index);
+    return closure->prototype;
 }
 
 bool table_layout_holds(lua_State *L);

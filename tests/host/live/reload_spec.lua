@@ -188,35 +188,24 @@ describe("a save", function()
     assert.equal("there", game:save { ["util.lua"] = returning "there" })
   end)
 
-  it("names, once, what play has changed outside state and it has reset", function()
-    local function said(parts)
-      local source = scene(parts)
-      local game <close> = live.start { ["main.lua"] = source, ["util.lua"] = util "util.hits = 0" }
-      game:line()
-      game:save { ["main.lua"] = source }
-      game:save { ["main.lua"] = source }
-      local names = {}
-      for name in game.process:stderr():gmatch("a save resets (.-), which") do
-        names[#names + 1] = name
-      end
-      return names
-    end
-    assert.same(
-      { "'list' of main.lua", "'total' of main.lua" },
-      said { top = "local list, total, K = {}, 0, 1", update = "list[1], total = 1, total + K" }
-    )
-    assert.same(
-      { "'scene.time'", "'util.hits'", "the global 'Score'" },
-      said { top = USES_UTIL .. "; Score = 0", update = "scene.time, util.hits, Score = 1, 1, 1" }
-    )
-    assert.same(
-      {},
-      said {
-        top = USES_UTIL .. "; local list, hero, total = {}, {}, 0; Score = 0",
-        load = "list[1], state.hero, total, Score, util.hits = 0, hero, 0, 0, 0",
-        update = "list[2], hero.x, total, Score, util.hits, Late = 1, 1, 1, 1, 1, 1",
+  it("keeps what play has changed outside state, in files that were edited or not", function()
+    local function version(n)
+      return scene {
+        top = USES_UTIL .. "; local list, total = {}, 0; Score = 0",
+        update = "if state.n == 1 then list[1], total, scene.time, util.hits, Score, Late = 1, 2, 3, 4, 5, 6;"
+          .. "util.push(7) end",
+        show = n .. ", list[1], total, scene.time, util.hits, Score, Late, util.first()",
       }
-    )
+    end
+    local game <close> = live.start {
+      ["main.lua"] = version(1),
+      ["util.lua"] = util [[util.hits = 0; local queue = { items = {} }
+        function util.push(item) table.insert(queue.items, item) end
+        function util.first() return queue.items[1] end]],
+    }
+    game:line()
+    assert.equal("2 1 2 3 4 5 6 7", game:save { ["main.lua"] = version(2) })
+    assert.equal("graze: reloaded\n", game.process:stderr())
   end)
 
   it("calls scene.reload", function()
@@ -227,19 +216,23 @@ describe("a save", function()
     assert.equal("true", game:save { ["main.lua"] = source })
   end)
 
-  it("reports once, by file and line, a closure and a coroutine that it cannot update", function()
-    local function version(n)
+  it("tells of a closure and a coroutine that it cannot update, at that save alone", function()
+    local function version(n, closure, coroutine)
       return scene {
-        load = "state.f = function() end",
-        update = "state.co = state.co or coroutine.wrap(function() while true do coroutine.yield() end end); state.co()",
-        show = n,
+        top = ("local function make(a, b) return function() return %s end end"):format(closure),
+        update = "state.f = state.f or make(1, 2); state.co = state.co or coroutine.wrap(function()"
+          .. (" while true do coroutine.yield(%d) end end)"):format(coroutine),
+        show = n .. ", state.f(), state.co()",
       }
     end
-    local game <close> = live.start { ["main.lua"] = version(1) }
+    local game <close> = live.start { ["main.lua"] = version(1, "a", 5) }
     game:line()
-    game:save { ["main.lua"] = version(2) }
-    assert.equal("3", game:save { ["main.lua"] = version(3) })
-    assert.equal(1, game:count_said "main.lua:3: this closure")
+    assert.equal("2 1 5", game:save { ["main.lua"] = version(2, "a", 5) })
+    assert.equal(0, game:count_said "F6")
+    assert.equal("2 1 5", game:save { ["main.lua"] = version(2, "b", 6) })
+    assert.equal("3 1 5", game:save { ["main.lua"] = "\n" .. version(3, "b", 6) })
+    assert.equal("3 11 5", game:save { ["main.lua"] = version(3, "a + 10", 5) })
+    assert.equal(1, game:count_said "main.lua:1: this closure keeps its old code, as it was made without 'b'")
     assert.equal(1, game:count_said "main.lua:4: this coroutine")
     assert.equal(2, game:count_said "F6")
   end)

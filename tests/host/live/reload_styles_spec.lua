@@ -2,13 +2,13 @@
 local host = require "tests.support.host"
 local live = require "tests.support.live"
 
--- `<old|new>` in a part is the edit. `replays` says whether load must run again.
+-- `<old|new>` in a part is the edit.
 -- stylua: ignore
 local STYLES = {
   ["a file's own world and shape"] = { "1 true 50.0",
     top = "local world, ball = graze.World(), graze.Circle(0, 0, 1)", load = "world:add(ball)",
     update = "if state.n == 1 then ball.x = 50 end", show = "#world, world:has(ball), ball.x" },
-  ["a file's own shape, edited"] = { "7.0 true", replays = true,
+  ["a file's own shape, edited"] = { "7.0 true",
     top = "local ball = graze.Circle(0, 0, <1|7>)", load = "state.ball = ball",
     show = "state.ball.radius, state.ball == ball" },
   ["a file's own table in state"] = { "true 9",
@@ -20,7 +20,7 @@ local STYLES = {
   ["a local that load points at a function"] = { "new",
     top = "local function title() end\nlocal function play() return '<old|new>' end\nlocal mode = title",
     load = "mode = play", show = "(mode())" },
-  ["a renamed local that load's helper assigns"] = { "1", replays = true,
+  ["a renamed local that load's helper assigns"] = { "1",
     top = "local <a|b>; local function set() <a|b> = 1 end; local function get() return <a|b> end",
     load = "set()", show = "get()" },
   ["two locals of one name"] = { "a b",
@@ -70,69 +70,69 @@ local STYLES = {
     top = "local K = <1|2>", load = "state.born, state.id = os.clock(), tostring({})", show = "K" },
   ["a load that counts itself"] = { "2 1",
     top = "local K = <1|2>", load = "LOADS = (LOADS or 0) + 1; state.loads = LOADS", show = "K, LOADS" },
-  ["globals that load builds"] = { "200", replays = true,
+  ["globals that load builds"] = { "200",
     top = "local WALL = <100|200>", load = "wall = { x = WALL }", show = "wall.x" },
-  ["a level that load requires"] = { "200", replays = true, files = { ["level.lua"] = "return { x = <100|200> }" },
+  ["a level that load requires"] = { "200", files = { ["level.lua"] = "return { x = <100|200> }" },
     load = "state.x = require('level').x", show = "state.x" },
-  ["an added spawner"] = { "2", replays = true,
+  ["an added spawner"] = { "2",
     top = "local spawners = { a = print<|, b = type> }",
     load = "state.count = 0; for _ in pairs(spawners) do state.count = state.count + 1 end", show = "state.count" },
-  ["another builder"] = { "forest", replays = true,
+  ["another builder"] = { "forest",
     top = "local levels = {}\nfunction levels.cave() return 'cave' end\nfunction levels.forest() return 'forest' end\n"
       .. "local build = levels.<cave|forest>",
     load = "state.level = build()", show = "state.level" },
-  ["another class"] = { "elf", replays = true,
+  ["another class"] = { "elf",
     top = "local kinds = { orc = { __index = { name = 'orc' } }, elf = { __index = { name = 'elf' } } };"
       .. "local function spawn() return setmetatable({}, kinds.<orc|elf>) end",
     load = "state.foe = spawn()", show = "state.foe.name" },
-  ["a function that is taken away"] = { "1", replays = true,
+  ["a function that is taken away"] = { "1",
     top = "local spawners = { a = function() end<, b = function() end|> }",
     load = "state.count = 0; for _ in pairs(spawners) do state.count = state.count + 1 end", show = "state.count" },
-  ["a hook that is added"] = { "hooked", replays = true,
+  ["a hook that is added"] = { "hooked",
     top = "local hooks = {}\n<|function hooks.ready(state) state.word = 'hooked' end>",
     load = "if hooks.ready then hooks.ready(state) end", show = "state.word" },
-  ["another function, kept and not called"] = { "flee", replays = true,
+  ["another function, kept and not called"] = { "flee",
     top = "local plans = {}\nfunction plans.hunt() return 'hunt' end\nfunction plans.flee() return 'flee' end\n"
       .. "local first = plans.<hunt|flee>",
     rules = "scene.first, scene.plans = first, plans", load = "state.plan = first", show = "(state.plan())" },
-  ["another library function"] = { "2 2", replays = true,
+  ["another library function"] = { "2 2",
     top = "local round = math.<floor|ceil>", load = "state.x = round(1.5)", show = "state.x, round(1.5)" },
-  ["another library function, kept"] = { "2", replays = true,
+  ["another library function, kept"] = { "2",
     top = "local round = math.<floor|ceil>", load = "state.round = round", show = "(state.round(1.5))" },
-  ["an integer made a float"] = { "1.0", replays = true,
+  ["an integer made a float"] = { "1.0",
     top = "local K = <1|1.0>", load = "state.text = tostring(K)", show = "state.text" },
-  ["a patch to a library that load calls"] = { "2", replays = true,
+  ["a patch to a library that load calls"] = { "2",
     top = "function math.wall() return <1|2> end\n", load = "state.x = math.wall()", show = "state.x" },
-  ["a constant in a library"] = { "2", replays = true,
+  ["a constant in a library"] = { "2",
     top = "math.wall = <1|2>", load = "state.x = math.wall", show = "state.x" },
-  ["a module that load requires again"] = { "2", replays = true, files = { ["level.lua"] = "return { x = <1|2> }" },
+  ["a module that load requires again"] = { "2", files = { ["level.lua"] = "return { x = <1|2> }" },
     top = "require 'level'", load = "state.x = require('level').x", show = "state.x" },
-  ["a setting read by graze.setting"] = { "2", replays = true,
+  ["a setting read by graze.setting"] = { "2",
     settings = "x = <1|2>", load = "state.x = graze.setting('x')", show = "state.x" },
-  ["another seed"] = { "true", replays = true,
+  ["another seed"] = { "true",
     top = "math.randomseed(2); local luck = math.random(1e9); math.randomseed(<1|2>)",
     load = "state.luck = math.random(1e9)", show = "state.luck == luck" },
   ["a file that seeds by the clock"] = { "2",
     top = "local K = <1|2>; math.randomseed(os.time())", load = "state.luck = math.random(1e9)", show = "K" },
   ["a file that seeds anew each time"] = { "2",
     top = "local K = <1|2>; math.randomseed(os.clock() * 1e9 // 1)", load = "state.luck = math.random(1e9)", show = "K" },
-  ["another size of scene"] = { "200", replays = true,
+  ["another size of scene"] = { "200",
     rules = "scene.width = <100|200>", load = "state.w = select(3, graze.draw.view())", show = "state.w // 1 | 0" },
-  ["a volume that load sets"] = { "0.5", replays = true,
+  ["a volume that load sets"] = { "0.5",
     top = "local VOLUME = <1|0.5>", load = "graze.audio.volume(VOLUME)", show = "(graze.audio.volume())" },
-  ["a camera that load places"] = { "20.0 0.0", replays = true,
+  ["a camera that load places"] = { "20.0 0.0",
     top = "local X = <10|20>", load = "graze.draw.camera(X, 0)", show = "graze.draw.to_world(400, 240)" },
   ["a mod's own variables"] = { "5 6",
     files = { ["mods/a.lua"] = "local own; return { load = function() own, global = 5, 6 end,"
       .. " update = function(state) state.text = own .. ' ' .. global end }" },
     show = "state.text" },
-  ["a constant in a mod's library"] = { "2", replays = true,
+  ["a constant in a mod's library"] = { "2",
     files = { ["mods/a.lua"] = "local graze = require 'graze'; graze.x = <1|2>; return { load = function(s) s.x = graze.x end }" },
     show = "state.x" },
-  ["a mod's alias of another function"] = { "2", replays = true,
+  ["a mod's alias of another function"] = { "2",
     files = { ["mods/a.lua"] = "local round = math.<floor|ceil>; return { load = function(s) s.x = round(1.5) end }" },
     show = "state.x" },
-  ["another function of a mod's exports"] = { "2", replays = true,
+  ["another function of a mod's exports"] = { "2",
     files = { ["mods/a.lua"] = "return { exports = {\none = function() return 1 end,\ntwo = function() return 2 end } }",
       ["mods/b.lua"] = "local f = require('a').<one|two>; return { requires = { 'a' }, load = function(s) s.x = f() end }" },
     show = "state.x" },
@@ -162,9 +162,9 @@ for kind, more_load in pairs(LOADS) do
         game:line()
         local files = files_of(style, 2, more_load)
         assert.equal(style[1], game:save_together(files))
-        assert.equal(style.replays and 1 or 0, game:count_said "replaying")
+        assert.equal(0, game:count_said "replaying")
         assert.equal(style[1], game:save { ["main.lua"] = files["main.lua"] .. " again" })
-        assert.equal(style.replays and 1 or 0, game:count_said "replaying")
+        assert.equal(0, game:count_said "replaying")
       end)
     end
   end)

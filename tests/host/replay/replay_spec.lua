@@ -10,21 +10,21 @@ local function level(parts)
     settings = parts.settings,
     load = "state.x = 0; " .. parts.load,
     update = "if graze.input.down('d') then state.x = math.min(state.x + 1, state.wall) end",
-    show = "state.n > 12 and state.n == graze.frame() and 'at ' .. state.x",
+    show = "state.n > 12 and state.n == graze.frame() and 'at ' .. state.x .. ', wall ' .. state.wall",
   }
 end
 
 local function start(files)
   files["input.txt"] = INPUT
   local game = live.start(files, { "--input", "input.txt" })
-  game:prints("^at 4$")
+  game:prints("^at 4, wall 4$")
   return game
 end
 
 describe("a save that changes what load builds", function()
-  it("runs load again and replays the input, without printing it again", function()
+  it("moves the wall, and leaves the player where they were", function()
     local game <close> = start { ["main.lua"] = level { load = "state.wall = 4" } }
-    assert.equal("at 7", game:save { ["main.lua"] = level { load = "state.wall = 7" } })
+    assert.equal("at 4, wall 7", game:save { ["main.lua"] = level { load = "state.wall = 7" } })
     assert.equal(12, select(2, game.process:stdout():gsub("false", "")))
   end)
 
@@ -40,9 +40,9 @@ describe("a save that changes what load builds", function()
       ["main.lua"] = main(4, 0),
       ["build.lua"] = "return { more = function() return 0 end }",
     }
-    assert.equal("at 5", game:save { ["main.lua"] = main(5, 0) })
-    assert.equal("at 6", game:save { ["main.lua"] = main(5, 1) })
-    assert.equal("at 8", game:save { ["build.lua"] = "return { more = function() return 2 end }" })
+    assert.equal("at 4, wall 5", game:save { ["main.lua"] = main(5, 0) })
+    assert.equal("at 4, wall 6", game:save { ["main.lua"] = main(5, 1) })
+    assert.equal("at 4, wall 8", game:save { ["build.lua"] = "return { more = function() return 2 end }" })
   end)
 
   it("is seen through a map", function()
@@ -55,7 +55,7 @@ describe("a save that changes what load builds", function()
       ["main.lua"] = level { load = "state.wall = graze.map.load('level.tmx').width" },
       ["level.tmx"] = map(4),
     }
-    assert.equal("at 9", game:save { ["level.tmx"] = map(9) })
+    assert.equal("at 4, wall 9", game:save { ["level.tmx"] = map(9) })
   end)
 
   for name, case in pairs {
@@ -66,7 +66,7 @@ describe("a save that changes what load builds", function()
     it("is seen through a file read by " .. name, function()
       local game <close> =
         start { ["main.lua"] = level { load = "state.wall = " .. case[1] }, level = case[2] .. 4 }
-      assert.equal("at 9", game:save { level = case[2] .. 9 })
+      assert.equal("at 4, wall 9", game:save { level = case[2] .. 9 })
     end)
   end
 
@@ -131,7 +131,7 @@ describe("a save that changes what load builds", function()
       ["main.lua"] = level { load = "state.wall = graze.draw.image_size('a.png')" },
       ["a.png"] = square(4),
     }
-    assert.equal("at 9", game:save { ["a.png"] = square(9) })
+    assert.equal("at 4, wall 9", game:save { ["a.png"] = square(9) })
   end)
 
   it("is not seen in lines that merely move load down the file", function()
@@ -163,22 +163,21 @@ describe("a save that changes what load builds", function()
     assert.equal("7 2", game:save { ["main.lua"] = main("b", 7, 2) })
   end)
 
-  it("is not passed over in silence when history is off", function()
+  it("arrives when history is off", function()
     local function main(wall)
-      return live.scene { top = "local WALL = " .. wall, load = "state.wall = WALL" }
+      return live.scene { top = "local WALL = " .. wall, load = "state.wall = WALL", show = "state.wall" }
     end
     local game <close> = live.start({ ["main.lua"] = main(1) }, { "--history-limit", 0 })
     game:line()
-    game:save { ["main.lua"] = main(2) }
-    assert.equal(1, game:count_said "load may have changed")
+    assert.equal("2", game:save { ["main.lua"] = main(2) })
   end)
 
   it("changes nothing if the new load fails", function()
     local game <close> = start { ["main.lua"] = level { load = "state.wall = 4" } }
     game:write("main.lua", level { load = "state.wall = 7; error('bad level')" })
     game:says("^main.lua:3: bad level")
-    assert.equal("at 4", game:line())
-    assert.equal("at 6", game:save { ["main.lua"] = level { load = "state.wall = 6" } })
+    assert.equal("at 4, wall 4", game:line())
+    assert.equal("at 4, wall 6", game:save { ["main.lua"] = level { load = "state.wall = 6" } })
   end)
 
   it("changes nothing if load now hangs, and waits for it only once", function()
@@ -192,21 +191,23 @@ describe("a save that changes what load builds", function()
     local game <close> = start { ["main.lua"] = main(1) }
     game:write("main.lua", main(0))
     game:says("^main.lua:3: stopped after")
-    assert.same({ "at 4", "xx" }, { game:line(), host.read(game.folder .. "/loads.txt") })
-    assert.equal("at 6", game:save { ["main.lua"] = main(3) })
+    assert.same({ "at 4, wall 4", "xx" }, { game:line(), host.read(game.folder .. "/loads.txt") })
+    assert.equal("at 4, wall 6", game:save { ["main.lua"] = main(3) })
   end)
 
-  it("offers a restart where the replay would be slow", function()
+  it("arrives at once where a replay would be slow, and offers one for what cannot", function()
     local function slow(wall)
       return live.scene {
         load = "state.wall = " .. wall,
-        update = "if state.n == 1 then os.execute('sleep 3.1') end",
-        show = "state.wall",
+        update = "if state.n == 1 then os.execute('sleep 3.1'); state.wave = dofile 'wave.lua' end",
+        show = "state.wall, state.wave",
       }
     end
-    local game <close> = live.start { ["main.lua"] = slow(1) }
+    local game <close> = live.start { ["main.lua"] = slow(1), ["wave.lua"] = "return 1" }
     game:line()
-    assert.equal("1", game:save { ["main.lua"] = slow(2) })
+    assert.equal("2 1", game:save { ["main.lua"] = slow(2) })
+    assert.equal(0, game:count_said "F5 restarts")
+    assert.equal("2 1", game:save { ["wave.lua"] = "return 2" })
     assert.equal(1, game:count_said "F5 restarts")
   end)
 end)

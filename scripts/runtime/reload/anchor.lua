@@ -1,0 +1,47 @@
+-- A game that is played again builds its level a second time, so the objects that `load` built
+-- are gone. This finds the ones that stand in their places, for an edit to reach.
+local contents = require "runtime.reload.contents"
+local Pairing = require "runtime.reload.pairing"
+local Revision = require "runtime.reload.revision"
+local snapshot = require "runtime.reload.snapshot"
+local shallow_copy = require "runtime.util.shallow_copy"
+
+---Whether the stand-ins are the same level, and not another: at least half are as they were built.
+---@param pairing graze.Pairing
+---@return boolean
+local function is_same_level(pairing)
+  local balance, count = 0, 0
+  for old, new in next, pairing.new_of do
+    local kind = not rawequal(old, new) and contents.kind(old)
+    if kind == "shape" or kind == "table" and not pairing:as_list(old) then
+      balance, count = balance + (pairing:look_alike(old, new) and 1 or -1), count + 1
+    end
+  end
+  return count > 0 and balance >= 0
+end
+
+---@param baseline graze.Baseline
+---@param root table
+---@return graze.Snapshot # Its `loaded`, in terms of the objects that are in play.
+return function(baseline, root)
+  local built = baseline.loaded
+  local now = snapshot.extend(root, {}, {}, 0)
+  local pairing = Pairing.new(built, now, Revision.new({}, shallow_copy(baseline.chunks)))
+  -- In a list that play has merely changed, a newcomer is no stand-in for one that has left.
+  function pairing.is_strict(list)
+    return rawequal(pairing.new_of[list], list)
+  end
+  pairing:spread()
+  if not is_same_level(pairing) then
+    return built
+  end
+  local anchored, stand_ins = {}, pairing.new_of
+  for object, entries in next, built do
+    local moved = {}
+    for key, value in next, entries do
+      moved[stand_ins[key] or key] = stand_ins[value] or value
+    end
+    anchored[stand_ins[object] or object] = moved
+  end
+  return anchored
+end

@@ -1,0 +1,226 @@
+-- Reads any object as a table of entries, and writes entries back: tables, closures and their
+-- cells, coroutines, shapes and worlds all look alike to the rest of the folder.
+local first_function = require("host.reference_patching").first_function
+local objects = require "runtime.game.objects"
+local cells = require "runtime.reload.cells"
+local same_value = require "runtime.util.same_value"
+
+local contents = {}
+
+-- Keys that no script would use.
+contents.METATABLE, contents.DIGEST, contents.HIDDEN = "\0metatable", "\0digest", "\0hidden"
+
+---What a shape has that cannot be written: its kind, and the points of one that is not a box.
+contents.FORM = "\0form"
+
+local IS_OBJECT = { table = true, ["function"] = true, userdata = true, thread = true }
+contents.IS_OBJECT = IS_OBJECT
+
+-- stylua: ignore
+local FIELDS = {
+  "w", "h", "radius", "type", "layer", "sensor", "one_way", "fixed", "vx", "vy", "response", "data",
+  "events", "mass", "friction", "restitution", "damping", "spin", "gravity_scale", "upright", "angle",
+  "gravity_x", "gravity_y", "sleep",
+}
+
+---@type table<string, string[]>
+local fields_by_kind = {}
+
+---@param object any
+---@param name string
+---@return any
+local function index(object, name)
+  return object[name]
+end
+
+---@param object userdata
+---@param kind string
+---@return string[]
+local function fields_of(object, kind)
+  if not fields_by_kind[kind] then
+    local names = {}
+    for _, name in ipairs(FIELDS) do
+      local ok, value = pcall(index, object, name)
+      local is_field = ok and (name == "data" or type(value) ~= "function")
+      names[#names + 1] = is_field and name or nil
+    end
+    fields_by_kind[kind] = names
+  end
+  return fields_by_kind[kind]
+end
+
+---@alias graze.Kind "table"|"closure"|"cell"|"thread"|"native"|"runtime"|"shape"|"world"|"handle"
+
+---@param object any
+---@return graze.Kind? # nil for what is only ever a value.
+function contents.kind(object)
+  local kind = type(object)
+  if kind == "table" or kind == "thread" then
+    return kind --[[@as graze.Kind]]
+  elseif kind == "userdata" then
+    local name = rawget(debug.getmetatable(object) or {}, "__name")
+    return objects.is_shape(object) and "shape"
+      or objects.is_world(object) and "world"
+      or type(name) == "string" and name:find "^graze%." and "handle"
+      or nil
+  elseif kind ~= "function" then
+    return nil
+  elseif cells.names[object] then
+    return "cell"
+  end
+  local source = debug.getinfo(object, "S").source
+  return source == "=[C]" and "native" or source:find "^=%[graze%]" and "runtime" or "closure"
+end
+
+---@type table<graze.Kind, fun(object: any, limit: number): table?>
+local READERS = {}
+
+function READERS.table(object, limit)
+  local entries, count = {}, 0
+  if rawlen(object) > limit then
+    return nil
+  end
+  for key, value in next, object do
+    entries[key], count = value, count + 1
+    if count > limit then
+      return nil
+    end
+  end
+  entries[contents.METATABLE] = debug.getmetatable(object)
+  entries[contents.HIDDEN] = objects.hidden[object]
+  return entries
+end
+
+function READERS.closure(closure)
+  local entries = {}
+  for i = 1, debug.getinfo(closure, "u").nups do
+    entries[debug.getupvalue(closure, i)] = cells.of(closure, i)
+  end
+  return entries
+end
+
+function READERS.cell(cell)
+  return { value = cell() }
+end
+
+function READERS.runtime()
+  return {}
+end
+
+READERS.handle = READERS.runtime
+
+function READERS.native(closure)
+  local _, held = debug.getupvalue(closure, 1)
+  return { thread = type(held) == "thread" and held or nil }
+end
+
+function READERS.thread(thread)
+  local entries, depth = { ["function 1"] = first_function(thread) }, 0
+  while debug.getinfo(thread, depth, "") do
+    depth = depth + 1
+  end
+  for level = 0, coroutine.status(thread) == "suspended" and depth - 1 or -1 do
+    entries["function " .. depth - level] = debug.getinfo(thread, level, "f").func
+    for i = 1, math.maxinteger do
+      local name, value = debug.getlocal(thread, level, i)
+      if not name then
+        break
+      end
+      entries[name .. " " .. depth - level] = name:sub(1, 1) ~= "(" and value or nil
+    end
+  end
+  return entries
+end
+
+function READERS.shape(shape)
+  local entries, kind = {}, shape.kind
+  for _, name in ipairs(fields_of(shape, kind)) do
+    entries[name] = shape[name]
+  end
+  -- One value, so that a player who has walked across is not lifted to a new start's height.
+  entries.position = string.pack("dd", shape.x, shape.y)
+  entries.mask = shape.mask and table.concat(shape.mask, "\0") .. (shape.mask[1] and "\0" or "")
+  entries.mass = entries.mass ~= shape:area() and entries.mass or nil
+  entries.body = shape.body ~= shape and shape.body or nil
+  entries[contents.FORM] = kind
+  if kind ~= "rect" and kind ~= "circle" then
+    local points = shape:points()
+    for i, value in ipairs(points) do
+      points[i] = string.pack("d", value)
+    end
+    entries[contents.FORM] = kind .. table.concat(points)
+  end
+  return entries
+end
+
+function READERS.world(world, limit)
+  local entries = #world <= limit and world:shapes() or nil
+  for _, name in ipairs(entries and fields_of(world, "world") or {}) do
+    entries[name] = world[name]
+  end
+  return entries
+end
+
+---@param object any
+---@param limit? number
+---@return table? # nil if it has more entries than the limit, or is only ever a value.
+function contents.read(object, limit)
+  local kind = contents.kind(object)
+  return kind and READERS[kind](object, limit or math.huge)
+end
+
+---@param object any
+---@param key string
+---@param value any
+local function write_field(object, key, value)
+  if key == "position" then
+    object.x, object.y = string.unpack("dd", value)
+  elseif key == "mask" and value then
+    local layers = {}
+    for layer in value:gmatch "(.-)\0" do
+      layers[#layers + 1] = layer
+    end
+    object.mask = layers
+  else
+    object[key] = value
+  end
+end
+
+---@param object any
+---@param key any
+---@param value any
+---@return boolean # False if that cannot be written.
+function contents.write(object, key, value)
+  local kind = contents.kind(object)
+  if kind == "table" and key == contents.METATABLE then
+    debug.setmetatable(object, value)
+  elseif kind == "table" and key == contents.HIDDEN then
+    objects.hidden[object] = value
+  elseif kind == "table" then
+    rawset(object, key, value)
+  elseif kind == "cell" then
+    debug.setupvalue(object, 1, value)
+  else
+    return (kind == "shape" or kind == "world") and pcall(write_field, object, key, value)
+  end
+  return true
+end
+
+---Calls `visit` with each key at which two tables of entries differ.
+---@param before table
+---@param after table
+---@param visit fun(key: any)
+function contents.each_change(before, after, visit)
+  for key, value in next, after do
+    if not same_value(value, before[key]) then
+      visit(key)
+    end
+  end
+  for key in next, before do
+    if after[key] == nil then
+      visit(key)
+    end
+  end
+end
+
+return contents

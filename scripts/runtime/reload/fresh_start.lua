@@ -1,0 +1,137 @@
+-- Starts the game anew from the files on disk, beside the running one, which is left as it was.
+local script = require "host.script"
+local assets = require "runtime.game.assets"
+local loose_files = require "runtime.game.loose_files"
+local modules = require "runtime.game.modules"
+local random = require "runtime.game.random"
+local run = require "runtime.game.run"
+local sound_state = require "runtime.game.sound_state"
+local stage = require "runtime.game.stage"
+local standard = require "runtime.game.standard"
+local mods = require "runtime.mods.active"
+local patches = require "runtime.mods.patches"
+local Baseline = require "runtime.reload.baseline"
+local contents = require "runtime.reload.contents"
+local devices = require "runtime.reload.devices"
+local Pairing = require "runtime.reload.pairing"
+local Revision = require "runtime.reload.revision"
+local shallow_copy = require "runtime.util.shallow_copy"
+
+---@class graze.FreshStart
+---@field baseline graze.Baseline
+---@field first_serial integer
+---@field has_loaded boolean
+---@field program graze.Program
+---@field scene table
+---@field defaults table
+---@field values table
+---@field has_patches boolean
+---@field setting string
+---@field mods graze.Mod[]
+---@field devices graze.DeviceStates
+
+---@param object table
+---@param from table
+---@param to table
+local function rewrite(object, from, to)
+  contents.each_change(from, to, function(key)
+    contents.write(object, key, to[key])
+  end)
+end
+
+---Takes all that a snapshot built out of the tables that both games use, until it is closed.
+---@param built graze.Snapshot
+---@return table
+local function set_aside(built)
+  local fields, list, states, shared = shallow_copy(run), mods.list, devices.save(), {}
+  for object, entries in next, Baseline.pristine do
+    shared[object] = contents.read(object)
+    rewrite(object, built[object] or entries, entries)
+  end
+  local end_detour = random.detour()
+  sound_state.set_silent(true)
+  sound_state.volume(1)
+  return setmetatable({}, {
+    __close = function(_, failure)
+      for object, entries in next, shared do
+        rewrite(object, assert(contents.read(object)), entries)
+      end
+      rewrite(run, shallow_copy(run), fields)
+      end_detour()
+      standard.use_readings(nil)
+      devices.restore(states)
+      mods.activate(list)
+      assets.use(run.source, mods.roots())
+      if failure then
+        patches.apply(list)
+      end
+    end,
+  })
+end
+
+---The loads whose scenes are to be entered. Without `load`, once is enough for each.
+---@param loads graze.PastLoad[]
+---@param with_loads boolean
+---@return graze.PastLoad[]
+local function itinerary(loads, with_loads)
+  local chosen, present = {}, loads[#loads]
+  local met = { [present.entry.source.file] = true }
+  for i = 1, #loads - 1 do
+    local file = loads[i].entry.source.file
+    local exists = file == run.config.scene.file or script.ask("read_script", file, 0)
+    chosen[#chosen + 1] = exists and (with_loads or not met[file]) and loads[i] or nil
+    met[file] = true
+  end
+  chosen[#chosen + 1] = present
+  return chosen
+end
+
+---Gives the new modules the plain values that play had left in the old ones for a `load`.
+---@param older graze.Baseline
+---@param load graze.PastLoad
+local function carry_play(older, load)
+  local newer = assert(run.baseline)
+  local revision = Revision.new(older.chunks, shallow_copy(newer.chunks))
+  local pairing = Pairing.new(older.defined, newer.defined, revision)
+  pairing:spread()
+  for object, entries in next, load.played do
+    for key, value in next, pairing.new_of[object] and entries or {} do
+      if value == Baseline.NIL then
+        contents.write(pairing.new_of[object], key, nil)
+      elseif not (contents.IS_OBJECT[type(key)] or contents.IS_OBJECT[type(value)]) then
+        contents.write(pairing.new_of[object], key, value)
+      end
+    end
+  end
+end
+
+---@param with_loads boolean Whether to go on from the files to `load`.
+---@return graze.FreshStart
+return function(with_loads)
+  local older, older_program = assert(run.baseline), run.program
+  local fresh = { first_serial = script.origin(), has_loaded = with_loads }
+  local _ <close> = set_aside(with_loads and older.loaded or older.defined)
+  fresh.baseline = Baseline.new()
+  run.baseline, run.program = fresh.baseline, nil
+  local seconds = script.allow(0)
+  for i, load in ipairs(itinerary(older.loads, with_loads)) do
+    script.allow(seconds)
+    run.frame, run.stored = load.entry.frame, shallow_copy(load.entry.stored)
+    stage.enter(load.entry, i == 1 and {} or mods.list)
+    if with_loads then
+      if next(load.played) then
+        carry_play(older, load)
+      end
+      stage.load(load.mods)
+      fresh.baseline.loads[#fresh.baseline.loads].played = load.played
+    end
+  end
+  standard.use_readings(nil)
+  fresh.setting = Baseline.setting()
+  modules.catch_up(older_program)
+  loose_files.check_late(older_program)
+  fresh.program, fresh.scene, fresh.defaults = run.program, run.scene, run.defaults
+  fresh.values, fresh.has_patches = run.values, patches.exist()
+  fresh.mods, fresh.devices = mods.list, devices.save()
+  return fresh
+end

@@ -1,0 +1,264 @@
+-- Applies the difference between two snapshots to the running game. Where play has changed the
+-- same value, play wins. Objects keep their identity: the new ones only lend their entries.
+local contents = require "runtime.reload.contents"
+local same_value = require "runtime.util.same_value"
+
+---@class graze.Conflict
+---@field holder any
+---@field key any
+
+---@class graze.Merge
+---@field pairing graze.Pairing
+---@field successors table<any, any> Of each pair, the one that goes to the one that stays.
+---@field conflicts graze.Conflict[] Where play won.
+---@field obstacle string? Why the difference cannot be applied whole.
+local Merge = {}
+Merge.__index = Merge
+
+---@param value any
+---@return any
+function Merge:survivor(value)
+  return self.successors[value] or value
+end
+
+---@param holder any
+---@param key any
+function Merge:block(holder, key)
+  local name = self.pairing:name_of(holder, key)
+  self.obstacle = self.obstacle or name ~= "" and name or "something that load builds"
+end
+
+---@param old any
+---@return boolean
+function Merge:gives_way(old)
+  local pairing, kind = self.pairing, contents.kind(old)
+  local new = pairing.new_of[old]
+  if kind == "closure" then
+    return pairing.revision:bytes_of(old) ~= pairing.revision:bytes_of(new)
+  elseif kind == "shape" then
+    return pairing.old.entries[old][contents.FORM] ~= pairing.new.entries[new][contents.FORM]
+  end
+  -- The runtime's closures are bound to the program that they were made for.
+  return kind == "runtime"
+end
+
+---A shape that cannot take its new form hands what play did to it on to the new one.
+---@param old any
+function Merge:hand_over(old)
+  local live, new = assert(contents.read(old)), self.pairing.new_of[old]
+  contents.each_change(self.pairing.old.entries[old], live, function(key)
+    if key ~= contents.FORM then
+      contents.write(new, key, live[key])
+    end
+  end)
+end
+
+---@param entries table
+---@return any[]? # nil unless the whole-number keys are 1 to n.
+local function sequence_in(entries)
+  local items, count = {}, 0
+  for key in next, entries do
+    count = count + (math.type(key) == "integer" and 1 or 0)
+  end
+  for i = 1, count do
+    items[i] = entries[i]
+    if items[i] == nil then
+      return nil
+    end
+  end
+  return items
+end
+
+---The live list, less the items that the edit took out and with those that it put in.
+---@param old any
+---@param items any[]
+---@return any[]
+function Merge:merged_items(old, items)
+  local pairing = self.pairing
+  local before, after = pairing.old.entries[old], pairing.new.entries[pairing.new_of[old]]
+  local old_length, new_length = pairing:as_list(old)
+  local is_untouched, counts, merged = #items == old_length, {}, {}
+  for i = 1, old_length or 0 do
+    local item = self:survivor(before[i])
+    is_untouched, counts[item] = is_untouched and rawequal(items[i], before[i]), (counts[item] or 0) - 1
+  end
+  for i = 1, new_length do
+    local item = self:survivor(after[i])
+    merged[i], counts[item] = item, (counts[item] or 0) + 1
+  end
+  if is_untouched then
+    return merged
+  end
+  local result = {}
+  for _, item in ipairs(items) do
+    item = self:survivor(item)
+    if (counts[item] or 0) < 0 then
+      counts[item] = counts[item] + 1
+    else
+      result[#result + 1] = item
+    end
+  end
+  for _, item in ipairs(merged) do
+    if counts[item] > 0 then
+      result[#result + 1], counts[item] = item, counts[item] - 1
+    end
+  end
+  return result
+end
+
+---@param old any
+---@param keys any[]
+---@param live table
+---@return boolean # Whether the whole-number keys have been dealt with.
+function Merge:merge_list(old, keys, live)
+  local pairing = self.pairing
+  local before, after = pairing.old.entries[old], pairing.new.entries[pairing.new_of[old]]
+  local position
+  for _, key in ipairs(keys) do
+    position = math.type(key) == "integer" and math.min(key, position or key) or position
+  end
+  local items = position and sequence_in(live)
+  if position and pairing:as_list(old) then
+    local is_played = not items or #items ~= #before
+    if items and not (is_played and pairing:is_indexed(old)) then
+      local merged = self:merged_items(old, items)
+      table.move(merged, 1, #merged, 1, live)
+      for i = 1, math.max(#items, #merged) do
+        rawset(old, i, merged[i])
+      end
+      return true
+    elseif position <= #before or live[position] ~= nil then
+      -- The positions are ids, and play has used them.
+      self:block(old, position)
+      return true
+    end
+  elseif items and #items ~= #before and sequence_in(before) and sequence_in(after) then
+    -- Two versions of a list of plain values do not mix.
+    self.conflicts[#self.conflicts + 1] = { holder = old, key = "\0" }
+    return true
+  end
+  return false
+end
+
+---@param old any
+function Merge:merge_entries(old)
+  local pairing = self.pairing
+  local keys = pairing:changes(old)
+  if #keys == 0 then
+    return
+  end
+  local before, after = pairing.old.entries[old], pairing.new.entries[pairing.new_of[old]]
+  if before[contents.DIGEST] or after[contents.DIGEST] then
+    return self:block(old, "\0")
+  end
+  local live, kind = assert(contents.read(old)), contents.kind(old)
+  local skips_items = kind == "world" or kind == "table" and self:merge_list(old, keys, live)
+  for _, key in ipairs(keys) do
+    local value = after[pairing.new_of[key] or key]
+    if skips_items and math.type(key) == "integer" or pairing:same(live[key], value) then
+      goto continue
+    elseif kind ~= "thread" and same_value(live[key], before[key]) then
+      if not contents.write(old, key, self:survivor(value)) then
+        self:block(old, key)
+      end
+    elseif before[key] ~= nil and value ~= nil and type(value) ~= "function" then
+      self.conflicts[#self.conflicts + 1] = { holder = old, key = key }
+    end
+    ::continue::
+  end
+end
+
+---@param shape any
+---@param worlds table<any, true>
+local function take_out(shape, worlds)
+  for world in next, worlds do
+    if world:has(shape) then
+      world:remove(shape)
+    end
+  end
+end
+
+---A shape is in one world at a time, so all the worlds are merged together.
+function Merge:merge_worlds()
+  local pairing, worlds, additions = self.pairing, {}, {}
+  for _, side in ipairs { pairing.old, pairing.new } do
+    for object in next, side.entries do
+      worlds[object] = contents.kind(object) == "world" or nil
+    end
+  end
+  for new in pairs(worlds) do
+    local after, old = pairing.new.entries[new], pairing.old_of[new]
+    local before, world, wanted = old and pairing.old.entries[old] or {}, old or new, {}
+    if after and not (after[contents.DIGEST] or before[contents.DIGEST]) then
+      for _, shape in ipairs(after) do
+        wanted[pairing.old_of[shape] or shape] = true
+      end
+      for _, shape in ipairs(before) do
+        local is_kept = wanted[shape]
+        wanted[shape] = is_kept and self.successors[shape] and world:has(shape) or nil
+        if (wanted[shape] or not is_kept) and world:has(shape) then
+          world:remove(shape)
+        end
+      end
+      for _, shape in ipairs(after) do
+        local survivor = self:survivor(shape)
+        if wanted[pairing.old_of[shape] or shape] then
+          additions[#additions + 1] = { world, shape, survivor }
+        end
+      end
+    end
+  end
+  for _, addition in ipairs(additions) do
+    local world, shape, survivor = table.unpack(addition)
+    if not world:has(survivor) then
+      take_out(shape, worlds)
+      take_out(survivor, worlds)
+      if not pcall(world.add, world, survivor) then
+        self:block(world, "\0")
+      end
+    end
+  end
+end
+
+---@param pairing graze.Pairing
+---@return graze.Merge
+return function(pairing)
+  local self = { pairing = pairing, successors = {}, conflicts = {} }
+  setmetatable(self, Merge)
+  local attached = {}
+  for _, old in ipairs(pairing.order) do
+    local new = pairing.new_of[old]
+    if not rawequal(old, new) and self:gives_way(old) then
+      self.successors[old] = new
+    elseif not rawequal(old, new) then
+      self.successors[new] = old
+    end
+  end
+  for _, old in ipairs(pairing.order) do
+    local kind = contents.kind(old)
+    if kind == "shape" and self.successors[old] then
+      self:hand_over(old)
+    elseif kind == "shape" and pairing.old.entries[old].body then
+      attached[#attached + 1] = old
+    elseif kind ~= "closure" then
+      self:merge_entries(old)
+    end
+  end
+  -- Their bodies may have moved them already.
+  for _, old in ipairs(attached) do
+    self:merge_entries(old)
+  end
+  self:merge_worlds()
+  for object, entries in next, pairing.new.entries do
+    if type(object) == "userdata" and not (self.successors[object] or pairing.old_of[object] == object) then
+      -- These are tied to the fresh start's world.
+      if entries.body or contents.kind(object) == "handle" then
+        self.obstacle = self.obstacle or "a new attachment, joint or field"
+      elseif self.successors[entries.data] then
+        -- Reference patching leaves alone the userdata that a userdata holds.
+        contents.write(object, "data", self:survivor(object.data))
+      end
+    end
+  end
+  return self
+end

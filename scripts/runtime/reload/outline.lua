@@ -1,0 +1,157 @@
+-- The tree of the functions in a compiled file, and new closures of any of them.
+local Reader = require "runtime.reload.dump_reader"
+local hash = require("host.script").hash
+
+local outline = {}
+
+local NO_SOURCE = "\x80"
+
+---@class graze.Upvalue
+---@field name string
+---@field variable string? The same for each use of one top-level local; nil for any other local.
+
+---@class graze.Function
+---@field bytes string Its dump, less the file's name. It tells one version from every other.
+---@field line integer
+---@field label string What its line calls it.
+---@field is_named boolean Whether that is its own name, and not that of a call that takes it.
+---@field code integer A hash of its instructions and constants.
+---@field own integer And of the variables that it, and the functions right within it, capture.
+---@field whole integer And of all the functions within it.
+---@field strings table<string, true> Its constants.
+---@field upvalues graze.Upvalue[]
+---@field children graze.Function[]
+---@field factory function?
+
+---@param reader graze.DumpReader
+---@return graze.Function
+local function read_function(reader)
+  reader:text()
+  local start, node = reader.at, { children = {}, upvalues = {} }
+  node.line = reader:size()
+  reader:size() -- its last line
+  local first = reader.at
+  reader:take(3)
+  reader:take(reader:size() * 4)
+  node.strings = reader:constants()
+  node.code = hash(reader:since(first))
+  for i = 1, reader:size() do
+    node.upvalues[i] = { is_local = reader:byte() == 1, index = reader:byte(), kind = reader:byte() }
+  end
+  for i = 1, reader:size() do
+    node.children[i] = read_function(reader)
+  end
+  reader:take(reader:size()) -- the line of each instruction
+  for _ = 1, reader:size() * 2 do
+    reader:size()
+  end
+  for _ = 1, reader:size() do -- its locals
+    reader:text()
+    reader:size()
+    reader:size()
+  end
+  for i = 1, reader:size() do
+    node.upvalues[i].name = reader:text()
+  end
+  node.bytes = reader:since(start)
+  return node
+end
+
+---@param text string
+---@return fun(line: integer): string, boolean # The label of the next function on that line.
+local function labeller(text)
+  local lines, passed = {}, {}
+  for line in text:gmatch "([^\n]*)\n?" do
+    lines[#lines + 1] = line
+  end
+  return function(number)
+    local line, from = lines[number] or "", passed[number] or 1
+    local at, after = line:match("()%f[%w_]function%f[^%w_]()", from)
+    passed[number] = after or from
+    local before = line:sub(math.max(from, (at or 1) - 80), (at or 1) - 1)
+    local name = line:match("^%s+([%w_.:]+)", after or #line + 1)
+      or before:match "([%w_.%[%]\"']+)%s*=%s*$"
+    return name or before:match "([%w_.:]+)%s*[({][^(]*$" or "", name ~= nil
+  end
+end
+
+---@param node graze.Function
+---@return string
+local function captures(node)
+  local names = {}
+  for i, upvalue in ipairs(node.upvalues) do
+    names[i] = upvalue.name .. (upvalue.variable and "!" or "")
+  end
+  return table.concat(names, " ") .. ";"
+end
+
+---@param node graze.Function
+---@param label_of fun(line: integer): string, boolean
+local function describe(node, label_of)
+  node.own = hash(captures(node), node.code)
+  local within = {}
+  for i, child in ipairs(node.children) do
+    child.label, child.is_named = label_of(child.line)
+    for _, upvalue in
+      ipairs(child.upvalues --[[@as table[] ]])
+    do
+      if not upvalue.is_local then
+        upvalue.variable = node.upvalues[upvalue.index + 1].variable
+      elseif node.line == 0 then
+        upvalue.variable = upvalue.name .. " " .. upvalue.index
+      end
+    end
+    describe(child, label_of)
+    node.own, within[i] = hash(captures(child), node.own), child.whole
+  end
+  node.whole = hash(table.concat(within, " "), node.own)
+end
+
+---@param closure function
+---@return graze.DumpReader
+local function reader_of(closure)
+  local reader = Reader.new(string.dump(closure))
+  reader:byte()
+  return reader
+end
+
+---@param chunk function
+---@param text string? Its source.
+---@return graze.Function
+function outline.read(chunk, text)
+  local root = read_function(reader_of(chunk))
+  root.label, root.is_named, root.upvalues[1].variable = "", true, "_ENV"
+  describe(root, labeller(text or ""))
+  return root
+end
+
+---@param closure function
+---@return string # The `bytes` of its function.
+function outline.bytes_of(closure)
+  local reader = reader_of(closure)
+  reader:text()
+  return reader.dump:sub(reader.at)
+end
+
+---A function that makes closures of this one. Their upvalues are to be joined to others.
+---@param node graze.Function
+---@param source string The chunk's name.
+---@return fun(): function
+function outline.factory(node, source)
+  local maker = assert(load("return function() end", source))
+  local dump, stand_in = string.dump(maker), outline.bytes_of(maker())
+  local at = assert(dump:find(NO_SOURCE .. stand_in, 1, true))
+  -- Each upvalue is to come from the maker's only one, and not from registers that it lacks.
+  local reader = Reader.new(node.bytes)
+  reader.at = 1
+  reader:size()
+  reader:size()
+  reader:take(3)
+  reader:take(reader:size() * 4)
+  reader:constants()
+  local bytes = reader:size() * 3
+  local body = reader:since(1) .. ("\0"):rep(bytes) .. node.bytes:sub(reader.at + bytes)
+  return assert(load(dump:sub(1, at) .. body .. dump:sub(at + 1 + #stand_in), source, "b"))
+end
+
+return outline

@@ -1,0 +1,189 @@
+-- What a save did to the code: which function of each file's new version is which of the old.
+local prototype = require("host.reference_patching").prototype
+local align = require "runtime.reload.align"
+local outline = require "runtime.reload.outline"
+
+---One version of a file.
+---@class graze.Chunk
+---@field main function
+---@field text string?
+---@field root graze.Function?
+---@field functions table<string, graze.Function>? By their bytes.
+---@field strays table<string, graze.Stray> Functions of earlier versions that still run.
+
+---@class graze.Stray
+---@field was graze.Function
+---@field is graze.Function What it should be, in this version.
+
+---What became of a closure's function, in a file that was edited.
+---@class graze.Fate
+---@field source string
+---@field was graze.Function What the closure runs.
+---@field last graze.Function The same function in the version before this save.
+---@field is graze.Function? And now; nil if it is gone.
+
+---@class graze.Revision
+---@field old table<string, graze.Chunk> By chunk name.
+---@field new table<string, graze.Chunk>
+---@field edited table<string, true>
+---@field successors table<graze.Function, graze.Function>
+---@field bytes table<integer, string> By prototype.
+local Revision = {}
+Revision.__index = Revision
+
+---@param node graze.Function
+---@param functions table<string, graze.Function>
+local function index(node, functions)
+  functions[node.bytes] = node
+  for _, child in ipairs(node.children) do
+    index(child, functions)
+  end
+end
+
+---@param chunk graze.Chunk
+---@return graze.Function
+local function root_of(chunk)
+  if not chunk.root then
+    chunk.root, chunk.functions = outline.read(chunk.main, chunk.text), {}
+    index(chunk.root, chunk.functions)
+  end
+  return chunk.root
+end
+
+---@param node graze.Function
+---@return table<string, true>
+local function words_of(node)
+  local words = { [node.label] = true, [node.code] = true }
+  for word in next, node.strings do
+    words[word] = true
+  end
+  for _, upvalue in ipairs(node.upvalues) do
+    words[upvalue.name] = true
+  end
+  return words
+end
+
+---@param old graze.Function
+---@param new graze.Function
+---@return number
+local function likeness(old, new)
+  local overlap = align.overlap(words_of(old), words_of(new))
+  if old.label == new.label then
+    return 0.5 + overlap / 2
+  end
+  return overlap >= 0.5 and overlap / 2 or 0
+end
+
+---@param old graze.Function
+---@param new graze.Function
+function Revision:match(old, new)
+  self.successors[old] = new
+  local alignment = align.new(old.children, new.children)
+  alignment:by_key(function(node)
+    return node.label .. " " .. node.whole
+  end)
+  alignment:by_likeness(likeness)
+  for i, j in next, alignment.new_of do
+    self:match(old.children[i], new.children[j])
+  end
+end
+
+---@param old table<string, graze.Chunk>
+---@param new table<string, graze.Chunk> Takes the old record of each file that is the same.
+---@return graze.Revision
+function Revision.new(old, new)
+  local self = { old = old, new = new, edited = {}, successors = {}, bytes = {} }
+  setmetatable(self, Revision)
+  for source, before in pairs(old) do
+    local after = new[source]
+    if not after or after == before or string.dump(before.main) == string.dump(after.main) then
+      new[source] = before
+    else
+      self.edited[source] = true
+      self:match(root_of(before), root_of(after))
+    end
+  end
+  return self
+end
+
+---@param closure function
+---@return string
+function Revision:bytes_of(closure)
+  local id = prototype(closure)
+  self.bytes[id] = self.bytes[id] or outline.bytes_of(closure)
+  return self.bytes[id]
+end
+
+---@param closure function Made before the save.
+---@return graze.Fate? # nil if the save has nothing new for it.
+function Revision:fate(closure)
+  local source = debug.getinfo(closure, "S").source
+  if not self.edited[source] then
+    return nil
+  end
+  local chunk, bytes = self.old[source], self:bytes_of(closure)
+  local node = chunk.functions[bytes]
+  local stray = not node and chunk.strays[bytes] or { was = node, is = node }
+  local last = stray.is
+  return last and { source = source, was = stray.was, last = last, is = self.successors[last] }
+end
+
+---@param closure function
+---@param chunks table<string, graze.Chunk>
+---@return graze.Function?
+function Revision:function_of(closure, chunks)
+  local chunk = chunks[debug.getinfo(closure, "S").source]
+  return chunk and root_of(chunk) and chunk.functions[self:bytes_of(closure)]
+end
+
+---Whether the new closure is of the same function as the old.
+---@param old function
+---@param new function
+---@return boolean
+function Revision:is_successor(old, new)
+  local fate = self:fate(old)
+  if fate then
+    return fate.is ~= nil and fate.is.bytes == self:bytes_of(new)
+  end
+  return self:bytes_of(old) == self:bytes_of(new)
+end
+
+---Notes that a function's old version goes on running, so that a later save still knows it.
+---@param fate graze.Fate
+function Revision:keep_stray(fate)
+  local before, strays = self.old[fate.source].strays, self.new[fate.source].strays
+  local function keep(node)
+    local is = self.successors[before[node.bytes] and before[node.bytes].is or node]
+    strays[node.bytes] = is and { was = node, is = is }
+    for _, child in ipairs(node.children) do
+      keep(child)
+    end
+  end
+  keep(fate.was)
+end
+
+---Where a save first speaks of a name, or failing that where it first differs.
+---@param name any
+---@return string? # `file:line`
+function Revision:place_of(name)
+  local first
+  for source in pairs(self.edited) do
+    local old_lines, number = {}, 0
+    for line in (self.old[source].text or ""):gmatch "[^\n]+" do
+      old_lines[line] = true
+    end
+    for line in (self.new[source].text or ""):gmatch "([^\n]*)\n?" do
+      number = number + 1
+      if line ~= "" and not old_lines[line] then
+        local place = source:sub(2) .. ":" .. number
+        if type(name) == "string" and line:find(name, 1, true) then
+          return place
+        end
+        first = first or place
+      end
+    end
+  end
+  return first
+end
+
+return Revision

@@ -1,0 +1,127 @@
+-- A module snapshot: the entries of each object that a game's files, or its `load`, have built.
+-- It holds what they did and nothing of what play has done, so that two can be compared.
+local digest = require "host.digest"
+local origin = require("host.script").origin
+local contents = require "runtime.reload.contents"
+local shallow_copy = require "runtime.util.shallow_copy"
+
+local snapshot = {}
+
+local IS_OBJECT, DIGEST = contents.IS_OBJECT, contents.DIGEST
+
+-- One step of building may copy about this many values. Of the rest only a digest is kept, and
+-- the spare is for small tables, so that large data leaves room for the code beside it.
+local BUDGET, SPARE, SMALL, OBJECT_WEIGHT = 200000, 50000, 256, 8
+
+---Each object's entries. They are never written to, as snapshots share them.
+---@alias graze.Snapshot table<any, table>
+
+---The entries that a snapshot's objects have now.
+---@param known graze.Snapshot
+---@return graze.Snapshot
+function snapshot.look(known)
+  local seen = {}
+  for object, entries in next, known do
+    seen[object] = not entries[DIGEST] and contents.read(object, BUDGET) or { [DIGEST] = 0 }
+  end
+  return seen
+end
+
+---`base`, changed as `before` was changed into `after`.
+---@param base table
+---@param before table
+---@param after table
+---@return table
+local function overlay(base, before, after)
+  local result = base
+  contents.each_change(before, after, function(key)
+    result = result == base and shallow_copy(base) or result
+    result[key] = after[key]
+  end)
+  return result
+end
+
+---@param entries table
+---@return integer
+local function weight_of(entries)
+  local weight = 0
+  for key, value in next, entries do
+    weight = weight + ((IS_OBJECT[type(key)] or IS_OBJECT[type(value)]) and OBJECT_WEIGHT or 1)
+  end
+  return weight
+end
+
+---Walks from the root, and takes each object's entries from a function.
+---@param root table
+---@param entries_of fun(object: any): table?
+---@return graze.Snapshot
+function snapshot.walk(root, entries_of)
+  local taken, queue, met = {}, { root }, { [root] = true }
+  for _, object in ipairs(queue) do
+    taken[object] = entries_of(object)
+    for key, value in pairs(taken[object] or {}) do
+      if IS_OBJECT[type(key)] and not met[key] then
+        queue[#queue + 1], met[key] = key, true
+      end
+      if IS_OBJECT[type(value)] and not met[value] then
+        queue[#queue + 1], met[value] = value, true
+      end
+    end
+  end
+  return taken
+end
+
+---A snapshot with one more step of building in it.
+---@param root table
+---@param base graze.Snapshot
+---@param before graze.Snapshot A look from just before the step.
+---@param first_serial integer What is older than the step, and not in `base`, is play's.
+---@return graze.Snapshot
+function snapshot.extend(root, base, before, first_serial)
+  local budget, spare, large = BUDGET, SPARE, {}
+  local taken = snapshot.walk(root, function(object)
+    local known = base[object]
+    local was = before[object] or known
+    if known and (known[DIGEST] or was[DIGEST]) then
+      return known
+    elseif not known and (origin(object) <= first_serial or not contents.kind(object)) then
+      return nil
+    end
+    local entries = contents.read(object, known and BUDGET or math.max(budget // 2, SMALL))
+    entries = entries and known and overlay(known, was, entries) or entries
+    local weight = entries and weight_of(entries) - (known and weight_of(known) or 0) or math.huge
+    if weight <= budget // 2 then
+      budget = budget - weight
+    elseif weight <= math.min(SMALL, spare) or type(object) == "function" then
+      spare = spare - weight
+    else
+      large[#large + 1], entries = object, {}
+    end
+    return entries
+  end)
+  if #large > 0 then
+    local sums = table.move(large, 1, #large, 1, {})
+    digest(sums, taken, contents.read)
+    for i, object in ipairs(large) do
+      taken[object][DIGEST] = sums[i]
+    end
+  end
+  return taken
+end
+
+---`base`, changed as the snapshot `before` was changed into `after`.
+---@param root table
+---@param base graze.Snapshot
+---@param before graze.Snapshot
+---@param after graze.Snapshot
+---@return graze.Snapshot
+function snapshot.rebase(root, base, before, after)
+  return snapshot.walk(root, function(object)
+    if base[object] and before[object] and after[object] then
+      return overlay(base[object], before[object], after[object])
+    end
+    return after[object] or base[object]
+  end)
+end
+
+return snapshot
