@@ -78,6 +78,11 @@ function assets.locate(file)
   return key, key and (mod_ids[detail] or 0) or detail
 end
 
+---@param text string
+function assets.warn(text)
+  script.ask("warn", text)
+end
+
 ---@param key string
 ---@return string? bytes
 ---@return string? message

@@ -104,7 +104,7 @@ end
 ---@return boolean
 local function exists(name)
   for _, searcher in ipairs(package.searchers) do
-    if type(searcher(name)) == "function" then
+    if type((searcher(name))) == "function" then
       return true
     end
   end

@@ -24,7 +24,8 @@ Program.__index = Program
 function Program.new(root, globals, owner, first_serial)
   local program = { root = root, globals = globals, owner = owner, depth = 0 }
   program.modules, program.late, program.sources, program.libraries = {}, {}, {}, { globals }
-  program.prefix, program.first_serial = owner == 0 and "\0main " or "\0mod " .. owner .. " ", first_serial
+  program.prefix, program.first_serial =
+    owner == 0 and "\0main " or "\0mod " .. owner .. " ", first_serial
   return setmetatable(program, Program)
 end
 

@@ -4,8 +4,10 @@ local grid = require "runtime.map.grid"
 local levels = require "runtime.map.levels"
 local limits = require "runtime.map.limits"
 local object_index = require "runtime.map.object_index"
+local objects = require "runtime.game.objects"
 local placement = require "runtime.map.placement"
 local render = require "runtime.map.render"
+local run = require "runtime.game.run"
 local solids = require "runtime.map.solids"
 local wording = require "runtime.util.wording"
 
@@ -156,6 +158,18 @@ local function gid_of(level, tile)
   return assert(def).gid
 end
 
+---@param cells runtime.map.Grid
+---@param level runtime.map.Level
+---@param column integer
+---@param row integer
+---@param gid integer
+local function set_cell(cells, level, column, row, gid)
+  grid.set(cells, column, row, gid)
+  if gid ~= 0 then
+    levels.cover(level, column, row, 1, 1)
+  end
+end
+
 ---@param column integer
 ---@param row integer
 ---@param tile graze.MapTile|integer|string|nil
@@ -168,9 +182,21 @@ function Layer:set(column, row, tile)
     error(("column %d, row %d is outside the map"):format(column, row), 0)
   end
   local gid = gid_of(level, tile)
-  grid.set(cells, column, row, gid)
-  if gid ~= 0 then
-    levels.cover(level, column, row, 1, 1)
+  set_cell(cells, level, column, row, gid)
+  if objects.hidden[self] then
+    objects.hidden[self][row << 32 | column & 0xffffffff] = gid
+  end
+end
+
+-- A reload gives each map the cells that its file has now, and keeps what scripts have set.
+function objects.after_patching.maps()
+  for public, layer in next, layer_behind do
+    for place, gid in next, objects.hidden[public] or {} do
+      if gid == 0 or layer.level.tile_defs[gid] then
+        local column, row = string.unpack("<i4i4", string.pack("<i8", place))
+        set_cell(layer.grid, layer.level, column, row, gid)
+      end
+    end
   end
 end
 
@@ -211,6 +237,7 @@ local LAYER = { __index = Layer, __name = "graze.MapLayer", __metatable = "graze
 function methods.attach(level)
   for _, layer in ipairs(level.all_layers) do
     layer_behind[setmetatable(layer.public, LAYER)] = layer
+    objects.hidden[layer.public] = run.baseline and layer.grid and {} or nil
   end
   level_behind[setmetatable(level.map, map_metatable(level.projection.orientation))] = level
   return level.map

@@ -62,7 +62,11 @@ Baseline.NIL = "\0nil"
 ---@return graze.Baseline
 function Baseline.new()
   local self = { defined = pristine, loaded = pristine, chunks = {}, loads = {}, late_loads = {} }
-  self.versions = { code = run.config.code_version, data = run.config.data_version, media = run.config.media_version }
+  self.versions = {
+    code = run.config.code_version,
+    data = run.config.data_version,
+    media = run.config.media_version,
+  }
   return setmetatable(self, Baseline)
 end
 
@@ -160,14 +164,18 @@ function Baseline:note_play()
   end
   local before = snapshot.look(self.loaded)
   for object, entries in next, self.loaded do
-    contents.each_change(entries, entries[contents.DIGEST] and entries or before[object], function(key)
-      local value = before[object][key]
-      -- One function in another's place is most likely a mod's wrap.
-      if type(value) ~= "function" or type(entries[key]) ~= "function" then
-        played[object] = played[object] or {}
-        played[object][key] = value == nil and Baseline.NIL or value
+    contents.each_change(
+      entries,
+      entries[contents.DIGEST] and entries or before[object],
+      function(key)
+        local value = before[object][key]
+        -- One function in another's place is most likely a mod's wrap.
+        if type(value) ~= "function" or type(entries[key]) ~= "function" then
+          played[object] = played[object] or {}
+          played[object][key] = value == nil and Baseline.NIL or value
+        end
       end
-    end)
+    )
   end
 end
 

@@ -24,7 +24,7 @@ end
 function cells.of(closure, index)
   local cell = cells.find(closure, index)
   if not cell then
-    local value
+    local value = nil
     function cell()
       return value
     end

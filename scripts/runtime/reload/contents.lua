@@ -10,7 +10,7 @@ local contents = {}
 -- Keys that no script would use.
 contents.METATABLE, contents.DIGEST, contents.HIDDEN = "\0metatable", "\0digest", "\0hidden"
 
----What a shape has that cannot be written: its kind, and the points of one that is not a box.
+---What cannot be written: a shape's kind and outline, and where a joint holds.
 contents.FORM = "\0form"
 
 local IS_OBJECT = { table = true, ["function"] = true, userdata = true, thread = true }
@@ -19,8 +19,8 @@ contents.IS_OBJECT = IS_OBJECT
 -- stylua: ignore
 local FIELDS = {
   "w", "h", "radius", "type", "layer", "sensor", "one_way", "fixed", "vx", "vy", "response", "data",
-  "events", "mass", "friction", "restitution", "damping", "spin", "gravity_scale", "upright", "angle",
-  "gravity_x", "gravity_y", "sleep",
+  "events", "mass", "friction", "restitution", "damping", "spin", "gravity_scale", "upright",
+  "angle", "gravity_x", "gravity_y", "sleep",
 }
 
 ---@type table<string, string[]>
@@ -107,7 +107,36 @@ function READERS.runtime()
   return {}
 end
 
-READERS.handle = READERS.runtime
+local JOINT_FIELDS = {
+  "a",
+  "b",
+  "length",
+  "lower",
+  "upper",
+  "motor_speed",
+  "max_force",
+  "frequency",
+  "damping",
+  "collide",
+}
+local JOINT_FORM = { "kind", "x1", "y1", "x2", "y2", "axis_x", "axis_y" }
+
+function READERS.handle(handle)
+  local entries, form = {}, {}
+  if debug.getmetatable(handle).__name ~= "graze.Joint" or not handle.a then
+    return entries
+  end
+  for _, name in ipairs(JOINT_FIELDS) do
+    local ok, value = pcall(index, handle, name)
+    entries[name] = ok and value or nil
+  end
+  for i, name in ipairs(JOINT_FORM) do
+    local ok, value = pcall(index, handle, name)
+    form[i] = ok and ("%q"):format(value) or ""
+  end
+  entries[contents.FORM] = table.concat(form, " ")
+  return entries
+end
 
 function READERS.native(closure)
   local _, held = debug.getupvalue(closure, 1)
@@ -158,6 +187,9 @@ function READERS.world(world, limit)
   for _, name in ipairs(entries and fields_of(world, "world") or {}) do
     entries[name] = world[name]
   end
+  for i, joint in ipairs(entries and world:joints() or {}) do
+    entries["joint " .. i] = joint
+  end
   return entries
 end
 
@@ -201,7 +233,7 @@ function contents.write(object, key, value)
   elseif kind == "cell" then
     debug.setupvalue(object, 1, value)
   else
-    return (kind == "shape" or kind == "world") and pcall(write_field, object, key, value)
+    return type(object) == "userdata" and pcall(write_field, object, key, value)
   end
   return true
 end

@@ -80,7 +80,10 @@ function edit.examine(config)
       or fresh.has_patches
       or versions.data ~= older.versions.data and load.has_read_data
       or versions.media ~= older.versions.media and load.has_read_assets
-      or load == present and (load.setting ~= fresh.setting or not pairing:same(load.first, (fresh.baseline.defined[fresh.scene] or {}).load or false))
+      or load == present and (load.setting ~= fresh.setting or not pairing:same(
+        load.first,
+        (fresh.baseline.defined[fresh.scene] or {}).load or false
+      ))
       or load_inputs.are_edited(load, pairing)
     is_any = is_any or edited[load]
   end
@@ -124,11 +127,13 @@ local function has_past_changed(waiting)
   end
   local present = olds[#olds]
   for _, load in ipairs(olds) do
-    if load ~= present and waiting.edited[load] and (sums[load.entry] or load.sum) ~= load.sum then
+    local is_in_doubt = waiting.edited[load]
+    if load.entry.source.file == present.entry.source.file then
       -- An edit to this very level is no reason to play its earlier visits again.
-      if load.entry.source.file ~= present.entry.source.file or sums[present.entry] == present.sum then
-        return true
-      end
+      is_in_doubt = sums[present.entry] == present.sum
+    end
+    if is_in_doubt and (sums[load.entry] or load.sum) ~= load.sum then
+      return true
     end
   end
   return false
@@ -171,10 +176,11 @@ local function code_mover(gone, migration)
       local successor = mods.successor_of_wrap(code)
       return successor, not mods.is_wrap(code)
     elseif silenced[debug.getinfo(code, "S").source] then
-      -- The scene may go on calling what a mod that is now off left in state.
-      if not is_faint then
-        script.ask "note_leftover"
+      if is_faint then
+        return nil
       end
+      -- The scene may go on calling what a mod that is now off left in state.
+      script.ask "note_leftover"
       return do_nothing
     elseif migration then
       return migration:move_closure(code, is_faint)
@@ -212,10 +218,11 @@ local function collect()
   end
 end
 
----@param waiting graze.PendingEdit
 ---@return graze.Mod[] added
 ---@return graze.EditOutcome
-local function take_in(waiting)
+local function take_in()
+  local waiting = assert(pending)
+  pending = nil
   local fresh, older = waiting.fresh, assert(run.baseline)
   local newer, obstacle = fresh.baseline, waiting.obstacle
   local added, gone = mods.difference(mods.list, fresh.mods)
@@ -224,7 +231,11 @@ local function take_in(waiting)
   mods.activate {}
   local merged = merge(fresh.has_loaded and pair_loads(waiting) or waiting.pairing)
   if fresh.has_loaded then
-    devices.merge(older.loads[#older.loads].devices, newer.loads[#newer.loads].devices, fresh.devices)
+    devices.merge(
+      older.loads[#older.loads].devices,
+      newer.loads[#newer.loads].devices,
+      fresh.devices
+    )
     obstacle = obstacle or has_past_changed(waiting) and "the load of an earlier scene" or nil
   else
     newer.loads, newer.base = older.loads, { older.loaded, older.defined }
@@ -235,7 +246,12 @@ local function take_in(waiting)
   mods.activate(fresh.mods)
 
   local migration = Migration.new(merged, fresh.first_serial)
-  Migration.patch(merged.successors, { [newer] = true }, fresh.first_serial, code_mover(gone, migration))
+  Migration.patch(
+    merged.successors,
+    { [newer] = true },
+    fresh.first_serial,
+    code_mover(gone, migration)
+  )
   if newer.base then
     newer.loaded = snapshot.rebase(Baseline.root, newer.base[1], newer.base[2], newer.defined)
     newer.base = nil
@@ -254,11 +270,8 @@ end
 ---@return graze.Description
 ---@return graze.EditOutcome
 function edit.commit()
-  local waiting = assert(pending)
-  pending = nil
   local is_save = run.config.code_version ~= run.baseline.versions.code
-  local added, outcome = take_in(waiting)
-  waiting = nil ---@diagnostic disable-line: cast-local-type
+  local added, outcome = take_in()
   assets.use(run.source, mods.roots())
   local description = stage.fit()
   finish(added)

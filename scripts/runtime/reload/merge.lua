@@ -80,7 +80,8 @@ function Merge:merged_items(old, items)
   local is_untouched, counts, merged = #items == old_length, {}, {}
   for i = 1, old_length or 0 do
     local item = self:survivor(before[i])
-    is_untouched, counts[item] = is_untouched and rawequal(items[i], before[i]), (counts[item] or 0) - 1
+    is_untouched, counts[item] =
+      is_untouched and rawequal(items[i], before[i]), (counts[item] or 0) - 1
   end
   for i = 1, new_length do
     local item = self:survivor(after[i])
@@ -148,7 +149,11 @@ function Merge:merge_entries(old)
     return
   end
   local before, after = pairing.old.entries[old], pairing.new.entries[pairing.new_of[old]]
-  if before[contents.DIGEST] or after[contents.DIGEST] then
+  if
+    before[contents.DIGEST]
+    or after[contents.DIGEST]
+    or before[contents.FORM] ~= after[contents.FORM]
+  then
     return self:block(old, "\0")
   end
   local live, kind = assert(contents.read(old)), contents.kind(old)
@@ -225,7 +230,12 @@ end
 return function(pairing)
   local self = { pairing = pairing, successors = {}, conflicts = {} }
   setmetatable(self, Merge)
-  local attached = {}
+  local attached, tied = {}, {}
+  for object, entries in next, pairing.old.entries do
+    if type(object) == "userdata" and (entries.body or entries.a) then
+      tied[object], tied[entries.body or entries.a], tied[entries.b or object] = true, true, true
+    end
+  end
   for _, old in ipairs(pairing.order) do
     local new = pairing.new_of[old]
     if not rawequal(old, new) and self:gives_way(old) then
@@ -238,6 +248,9 @@ return function(pairing)
     local kind = contents.kind(old)
     if kind == "shape" and self.successors[old] then
       self:hand_over(old)
+      if tied[old] then
+        self:block(old, "\0")
+      end
     elseif kind == "shape" and pairing.old.entries[old].body then
       attached[#attached + 1] = old
     elseif kind ~= "closure" then
@@ -250,7 +263,10 @@ return function(pairing)
   end
   self:merge_worlds()
   for object, entries in next, pairing.new.entries do
-    if type(object) == "userdata" and not (self.successors[object] or pairing.old_of[object] == object) then
+    if
+      type(object) == "userdata"
+      and not (self.successors[object] or pairing.old_of[object] == object)
+    then
       -- These are tied to the fresh start's world.
       if entries.body or contents.kind(object) == "handle" then
         self.obstacle = self.obstacle or "a new attachment, joint or field"

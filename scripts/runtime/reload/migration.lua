@@ -30,7 +30,8 @@ function Migration:variables_of(source)
   if not self.variables[source] then
     local found = { _ENV = cells.of(self.revision.new[source].main, 1) }
     for object, entries in pairs(self.fresh) do
-      local is_its = contents.kind(object) == "closure" and debug.getinfo(object, "S").source == source
+      local is_its = contents.kind(object) == "closure"
+        and debug.getinfo(object, "S").source == source
       local node = is_its and self.revision:function_of(object, self.revision.new)
       for _, upvalue in ipairs(node and node.upvalues or {}) do
         if upvalue.variable then
@@ -58,7 +59,10 @@ function Migration:plan(fate)
     local renamed = fate.was.code == fate.is.code and fate.was.upvalues[i]
     sources[i] = held[upvalue.name .. (upvalue.variable and "!" or "")]
       or variable
-      or renamed and not (renamed.variable or upvalue.variable) and self:is_renamed(fate, renamed.name) and i
+      or renamed
+        and not (renamed.variable or upvalue.variable)
+        and self:is_renamed(fate, renamed.name)
+        and i
     if not sources[i] then
       return { fate = fate, lacks = upvalue.name }
     end
@@ -70,7 +74,11 @@ end
 ---@param name string
 ---@return boolean # Whether the new version of the file has no local of this name at all.
 function Migration:is_renamed(fate, name)
-  return not self.revision.new[fate.source].root.bytes:find(string.char(0x81 + #name) .. name, 1, true)
+  return not self.revision.new[fate.source].root.bytes:find(
+    string.char(0x81 + #name) .. name,
+    1,
+    true
+  )
 end
 
 ---@param fate graze.Fate
@@ -128,7 +136,10 @@ function Migration:move_closure(closure, is_faint)
   local id = patching.prototype(closure)
   if self.recipes[id] == nil then
     local fate = self.revision:fate(closure)
-    local is_same = fate and fate.is and fate.is.bytes == fate.was.bytes and fate.is.own == fate.was.own
+    local is_same = fate
+      and fate.is
+      and fate.is.bytes == fate.was.bytes
+      and fate.is.own == fate.was.own
     self.recipes[id] = fate and not is_same and self:plan(fate) or false
   end
   local recipe = self.recipes[id]

@@ -36,7 +36,8 @@ local function read_function(reader)
   node.strings = reader:constants()
   node.code = hash(reader:since(first))
   for i = 1, reader:size() do
-    node.upvalues[i] = { is_local = reader:byte() == 1, index = reader:byte(), kind = reader:byte() }
+    node.upvalues[i] =
+      { is_local = reader:byte() == 1, index = reader:byte(), kind = reader:byte() }
   end
   for i = 1, reader:size() do
     node.children[i] = read_function(reader)

@@ -98,7 +98,11 @@ end
 ---@param new any
 ---@return boolean
 function Pairing:can_pair(old, new)
-  if not (self.old.entries[old] and self.new.entries[new]) or self.new_of[old] or self.old_of[new] then
+  if
+    not (self.old.entries[old] and self.new.entries[new])
+    or self.new_of[old]
+    or self.old_of[new]
+  then
     return false
   end
   local kind = contents.kind(old)
@@ -157,7 +161,9 @@ end
 ---@return boolean
 local function is_indexed_by_id(side, entries)
   local last = side.entries[entries[#entries]]
-  return last ~= nil and last.id == #entries and side.entries[entries[1]] ~= nil
+  return last ~= nil
+    and last.id == #entries
+    and side.entries[entries[1]] ~= nil
     and side.entries[entries[1]].id == 1
 end
 
@@ -241,7 +247,8 @@ function Pairing:align(holder, olds, news)
     if not self:can_pair(old, new) or is_strict and type(old) ~= "function" then
       return 0
     end
-    known[old], known[new] = known[old] or features(self.old, old), known[new] or features(self.new, new)
+    known[old], known[new] =
+      known[old] or features(self.old, old), known[new] or features(self.new, new)
     return 0.01 + align.overlap(known[old], known[new])
   end)
   for i, old in ipairs(olds) do
@@ -265,7 +272,11 @@ function Pairing:offer_items(old)
   local before, after = self.old.entries[old], self.new.entries[self.new_of[old]]
   local old_length, new_length = self:as_list(old)
   if old_length then
-    self:align(old, table.move(before, 1, old_length, 1, {}), table.move(after, 1, new_length, 1, {}))
+    self:align(
+      old,
+      table.move(before, 1, old_length, 1, {}),
+      table.move(after, 1, new_length, 1, {})
+    )
   end
   local keys = object_keys(self.old, before)
   self:align(old, keys, object_keys(self.new, after))
@@ -321,7 +332,8 @@ end
 ---@return graze.Pairing # With the objects that are in both paired with themselves.
 function Pairing.new(old, new, revision)
   local self = { old = new_side(old), new = new_side(new), revision = revision }
-  self.new_of, self.old_of, self.order, self.reached, self.doubts, self.lists = {}, {}, {}, {}, {}, {}
+  self.new_of, self.old_of, self.order, self.reached, self.doubts, self.lists =
+    {}, {}, {}, {}, {}, {}
   function self.is_strict()
     return false
   end

@@ -204,11 +204,6 @@ function live.take_in(changes)
   end
 end
 
----Takes in a change to the list of mods, or to their options.
-function live.reconfigure()
-  change(false, "data")
-end
-
 ---@param mod graze.ModSource
 function live.toggle(mod)
   mod.unwanted = mod.rank ~= nil

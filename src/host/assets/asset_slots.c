@@ -200,6 +200,22 @@ static const char *ask(lua_State *L, int assets, const char *name, int argument,
     return lua_tolstring(L, -2, size);
 }
 
+/* A file that is saved in a bad state, or is still being written, stops no game. */
+static int reload(lua_State *L, int assets, int index, Request request, const void *bytes,
+                  size_t size)
+{
+    watchdog_hold();
+    Decoded decoded = decode_into(index, request, bytes, size);
+    watchdog_release();
+    if (!decoded.asset) {
+        lua_getfield(L, assets, "warn");
+        lua_pushfstring(L, "cannot load %s '%s': %s; the old one stays", request.kind->name,
+                        request.path, decoded.problem);
+        lua_call(L, 1, 0);
+    }
+    return index;
+}
+
 static int locate_and_load(lua_State *L, int assets, int path, const AssetKind *kind)
 {
     Request request = {kind, lua_tostring(L, path), NULL, 0, 0};
@@ -212,7 +228,11 @@ static int locate_and_load(lua_State *L, int assets, int path, const AssetKind *
         return index;
     size_t size = 0;
     const char *bytes = ask(L, assets, "bytes", lua_gettop(L) - 1, request, &size);
-    return load(L, slot_for(request), request, bytes, size);
+    index = slot_for(request);
+    /* A key is the file's place, a zero byte, and its version. */
+    if (slots[index].kind && strcmp(slots[index].key, request.key) == 0)
+        return reload(L, assets, index, request, bytes, size);
+    return load(L, index, request, bytes, size);
 }
 
 static void push_assets(lua_State *L)

@@ -1,6 +1,8 @@
 local live = require "tests.support.live"
 
-describe("1,000 reloads", function()
+local RELOADS = os.getenv("GRAZE_LONG") and 1000 or 150
+
+describe(RELOADS .. " reloads", function()
   it("do not grow memory", function()
     local function version(n)
       return live.scene {
@@ -21,16 +23,16 @@ describe("1,000 reloads", function()
       options
     )
     local early_kb, early_mib, kb
-    for n = 0, 1100 do
+    for n = 0, 30 + RELOADS do
       if n > 0 then
         game:write("main.lua", version(n))
       end
       kb = tonumber(game:prints("^" .. n .. "\t(.+)"))
-      if n == 100 then
+      if n == 30 then
         early_kb, early_mib = kb, game:resident_mib()
       end
     end
-    -- Keeping each version would take 20 MB.
+    -- Keeping each version would take 20 KB.
     assert.is_true(kb < early_kb + 100, ("%d KB grew to %d"):format(early_kb // 1, kb // 1))
     assert.is_true(
       game:resident_mib() < early_mib + 12,

@@ -232,7 +232,10 @@ describe("a save", function()
     assert.equal("2 1 5", game:save { ["main.lua"] = version(2, "b", 6) })
     assert.equal("3 1 5", game:save { ["main.lua"] = "\n" .. version(3, "b", 6) })
     assert.equal("3 11 5", game:save { ["main.lua"] = version(3, "a + 10", 5) })
-    assert.equal(1, game:count_said "main.lua:1: this closure keeps its old code, as it was made without 'b'")
+    assert.equal(
+      1,
+      game:count_said "main.lua:1: this closure keeps its old code, as it was made without 'b'"
+    )
     assert.equal(1, game:count_said "main.lua:4: this coroutine")
     assert.equal(2, game:count_said "F6")
   end)

@@ -42,7 +42,10 @@ describe("a save that changes what load builds", function()
     }
     assert.equal("at 4, wall 5", game:save { ["main.lua"] = main(5, 0) })
     assert.equal("at 4, wall 6", game:save { ["main.lua"] = main(5, 1) })
-    assert.equal("at 4, wall 8", game:save { ["build.lua"] = "return { more = function() return 2 end }" })
+    assert.equal(
+      "at 4, wall 8",
+      game:save { ["build.lua"] = "return { more = function() return 2 end }" }
+    )
   end)
 
   it("is seen through a map", function()
@@ -165,7 +168,11 @@ describe("a save that changes what load builds", function()
 
   it("arrives when history is off", function()
     local function main(wall)
-      return live.scene { top = "local WALL = " .. wall, load = "state.wall = WALL", show = "state.wall" }
+      return live.scene {
+        top = "local WALL = " .. wall,
+        load = "state.wall = WALL",
+        show = "state.wall",
+      }
     end
     local game <close> = live.start({ ["main.lua"] = main(1) }, { "--history-limit", 0 })
     game:line()

@@ -1,0 +1,162 @@
+-- Edits that must arrive, and state that must stay, in the styles that games are written in.
+local host = require "tests.support.host"
+local live = require "tests.support.live"
+
+local TIMER = [[local Timer, waiting = {}, {}
+  function Timer.every(action) waiting[{ action = action }] = true end
+  function Timer.update() for handle in pairs(waiting) do handle.action() end end
+  return Timer]]
+
+local LEDGES = "local function build(state) state.world = graze.World();"
+  .. "state.hero = state.world:add(graze.Rect(0, 0, 8, 8));"
+  .. "for _, x in ipairs { 100, <200|250>, 300 } do state.world:add(graze.Rect(x, 50, 10, 10)) end end"
+local SHOW_LEDGES = "state.hero.x, #state.world, #state.world:at(205, 55), #state.world:at(255, 55)"
+
+local function map_case(expected, parts)
+  parts[1], parts.load = expected, "state.map = graze.map.parse(LEVEL, LEGEND)"
+  return parts
+end
+
+-- `<old|new>` in a part is the edit. `once` runs in frame 1, and `says` is the one warning.
+-- stylua: ignore
+local CASES = {
+  ["a timer's callback that is held in state"] = { "new 7",
+    once = "local kept = 7; state.timer = function() return '<old|new> ' .. kept end", show = "state.timer()" },
+  ["a callback that a constructor made, and that now uses a local of the file"] = { "15",
+    top = "local BONUS = 10; local function new(hp) local self = { hp = hp }\n"
+      .. "self.on_hit = function() return self.hp<| + BONUS> end; return self end",
+    once = "state.foe = new(5)", show = "state.foe.on_hit()" },
+  ["a callback of load's that now uses another of its locals"] = { "2",
+    load = "local a, b = 1, 2; state.f = function() return <a|b> end", show = "state.f()" },
+  ["a method beside closures that are not edited"] = { "new 1",
+    top = "local Foe = {}\nfunction Foe.name() return '<old|new>' end<|\n\n>\n"
+      .. "function Foe.new() return function() return 1 end end",
+    once = "state.f = Foe.new()", show = "Foe.name(), state.f()" },
+  ["all that a coroutine loops over"] = { "2 b y 20 y",
+    top = "local K = <10|20>\nlocal function helper() return '<x|y>' end", settings = "speed = <1|2>",
+    rules = "function scene.rule() return '<a|b>' end",
+    once = "state.boss = coroutine.wrap(function() local held = helper; while true do"
+      .. " coroutine.yield(scene.settings.speed, scene.rule(), helper(), K, held()) end end)",
+    show = "state.boss()" },
+  ["a coroutine that has not started"] = { "new",
+    top = "local function make() return coroutine.create(function() return '<old|new>' end) end",
+    once = "state.co = make()", update = "<|state.word = state.word or select(2, coroutine.resume(state.co))>",
+    show = "state.word" },
+  ["a legend's property, with a cell that play has set"] = map_case("2 false true", {
+    top = "local LEVEL, LEGEND = '#~#', { ['#'] = { solid = true }, ['~'] = { solid = false, harm = <1|2> } }",
+    once = "state.map.layers[1]:set(0, 0, nil)",
+    update = "local tiles = state.map.layers[1]",
+    show = "tiles:get(1, 0).properties.harm, tiles:get(0, 0) ~= nil, tiles:get(2, 0) ~= nil" }),
+  ["a tile that is not solid"] = map_case("true", {
+    top = "local LEVEL, LEGEND = '#<.|~>#', { ['#'] = { solid = true }, ['~'] = { solid = false } }",
+    show = "state.map.layers[1]:get(1, 0) ~= nil" }),
+  ["a module that a searcher of the scene's own finds"] = { "new new",
+    files = { ["rules.fnl"] = "return { make = function() return function() return '<old|new>' end end }" },
+    top = "table.insert(package.searchers, function(name) local file <close> = io.open(name .. '.fnl');"
+      .. " return file and load(file:read('a'), '@' .. name .. '.fnl') end)",
+    once = "state.f = require('rules').make()", show = "state.f(), require('rules').make()()" },
+  ["a file beside a module with timers running"] = { "new 1 1", files = { ["timer.lua"] = TIMER },
+    top = "local Timer = require 'timer'",
+    load = "state.x = <1|2>; Timer.every(function() state.a = state.a + 1 end)",
+    once = "Timer.every(function() state.b, state.word = state.b + 1, '<old|new>' end)",
+    update = "state.a, state.b = 0, 0; Timer.update()", show = "state.word, state.a, state.b" },
+  ["a constant that a module which was not edited has copied"] = { "2",
+    files = { ["config.lua"] = "return { speed = <1|2> }",
+      ["hero.lua"] = "local speed = require('config').speed; return function() return speed end" },
+    top = "local hero = require 'hero'", show = "hero()" },
+  ["a new field of state"] = { "0 5",
+    load = "state.x = 0<|; state.combo = 0>", once = "state.x = 5", show = "state.combo, state.x" },
+  ["a ledge, away from the player"] = { "70.0 4 0 1",
+    top = LEDGES, load = "build(state)", once = "state.hero.x = 70", show = SHOW_LEDGES },
+  ["a ledge of a level that has been played again"] = { "70.0 4 0 1",
+    top = LEDGES, load = "build(state)", once = "build(state); state.hero.x = 70", show = SHOW_LEDGES },
+  ["a ledge of a level that has been left for another"] = { "0.0 4 0 0",
+    top = LEDGES, load = "build(state)", show = SHOW_LEDGES,
+    once = "state.world = graze.World(); state.hero = state.world:add(graze.Rect(0, 9, 8, 8));"
+      .. "for x = 1, 3 do state.world:add(graze.Rect(x, 90, 10, 10)) end" },
+  ["coins, of which one is taken"] = { "2 3 4 9",
+    load = "state.coins = {}; for _, x in ipairs { <|9, >1, 2, 3, 4 } do table.insert(state.coins, { x = x }) end",
+    once = "table.remove(state.coins, 1)",
+    update = "local xs = {}; for i, coin in ipairs(state.coins) do xs[i] = coin.x end", show = "table.concat(xs, ' ')" },
+  ["the kind of the player's shape"] = { "capsule 70.0 true 3",
+    load = "state.world = graze.World();"
+      .. "state.hero = state.world:add(graze.<Circle(0, 0, 4)|Capsule(0, -4, 0, 4, 4)>, { data = { hp = 5 } })",
+    once = "state.hero.x, state.hero.data.hp, state.seen = 70, 3, state.hero",
+    show = "state.seen.kind, state.hero.x, state.world:shapes()[1] == state.hero, state.hero.data.hp" },
+  ["a joint's motor"] = { "3.0 1",
+    load = "state.world = graze.World(); state.world:join('hinge', state.world:add(graze.Circle(0, 0, 5), { type = 'dynamic' }),"
+      .. " nil, { x = 0, y = 0, motor_speed = <1|3>, max_force = 9 })",
+    show = "state.world:joints()[1].motor_speed, #state.world:joints()" },
+  ["a value that play has changed too"] = { "2 9",
+    load = "state.lives, state.speed = <3, 1|5, 9>", once = "state.lives = 2", show = "state.lives, state.speed",
+    says = "graze: main.lua:3: play has changed state.lives, and play wins over the edit; F6 replays\n" },
+  ["a new field beside data that is too large to copy"] = { "1 7",
+    load = "state.big = {}; for i = 1, 4e4 do state.big[i] = { i } end<|; state.combo = 1>",
+    once = "state.big[9][1] = 7", show = "state.combo, state.big[9][1]" },
+  ["data that is too large to copy"] = { "18",
+    load = "state.big = {}; for i = 1, 4e4 do state.big[i] = { i<| * 2> } end", show = "state.big[9][1]",
+    says = "graze: main.lua:3: a change to state.big cannot be merged: replaying N frames\n" },
+}
+
+local function files_of(case, side)
+  local parts = setmetatable({}, { __index = case })
+  parts.update = ("if state.n == 1 then %s end; %s"):format(case.once or "", case.update or "")
+  local files = { ["main.lua"] = live.scene(parts) .. "\n-- " .. side }
+  for name, text in pairs(case.files or {}) do
+    files[name] = text
+  end
+  for name, text in pairs(files) do
+    files[name] = text:gsub("<([^<>|]*)|([^<>|]*)>", "%" .. side)
+  end
+  return files
+end
+
+describe("a save takes in an edit to", function()
+  for name, case in pairs(CASES) do
+    it(name, function()
+      local game <close> = live.start(files_of(case, 1))
+      game:line()
+      local files = files_of(case, 2)
+      assert.equal(case[1], game:save_together(files))
+      assert.equal(case[1], game:save { ["main.lua"] = "\n" .. files["main.lua"] })
+      local said = game.process:stderr():gsub("%d+ frames", "N frames")
+      assert.equal((case.says or "") .. ("graze: reloaded\n"):rep(2), said)
+    end)
+  end
+
+  it("a legend's colour", function()
+    local function version(color)
+      return live.scene {
+        top = ("local LEGEND = { ['#'] = { color = %q } }"):format(color),
+        load = "state.map = graze.map.parse('#', LEGEND)",
+        draw = "state.map:draw()",
+      }
+    end
+    local game <close> = live.start(
+      { ["main.lua"] = version "#ff0000" },
+      { "--screenshot", "s.png" }
+    )
+    game:line()
+    game:save { ["main.lua"] = version "#0000ff" }
+    game.process:stop()
+    assert.equal("#0000ff", host.read_png(game.folder .. "/s.png"):color(8, 8))
+  end)
+end)
+
+describe("an image that is half written", function()
+  it("leaves the old one in the game, until it is whole", function()
+    local function square(side)
+      return host.read(host.write_png(host.file("a.png", ""), side, side, function(x, y)
+        return x * y % 256, x, y
+      end))
+    end
+    local game <close> = live.start {
+      ["main.lua"] = live.scene { show = "graze.draw.image_size('a.png')" },
+      ["a.png"] = square(10),
+    }
+    game:line()
+    assert.equal("10 10", game:save { ["a.png"] = square(20):sub(1, 70) })
+    game:says("cannot load image 'a.png': .*; the old one stays")
+    assert.equal("20 20", game:save { ["a.png"] = square(20) })
+  end)
+end)
