@@ -46,7 +46,7 @@ function suite.open(file, root)
     error("os.exit would end the tests; a game ends with graze.quit", 0)
   end)
   random.use_game_stream(0)
-  run.program = modules.start_program(root, false)
+  modules.start_program(root)
   local place =
     { name = file, file = file, label = file, root = root, shared_assets = root, mod_folders = {} }
   assets.use(place, {})
