@@ -34,7 +34,7 @@ static void add_change(Row *row, int cell, double change)
 }
 
 /* A piece of side that lies in one cell shades the rest of that cell and all to the right. */
-static void add_piece(Row *row, int cell, double middle, double height)
+static inline void add_piece(Row *row, int cell, double middle, double height)
 {
     row->facings[cell] = row->facings[cell] ? FACING_ANY : row->facing;
     add_change(row, cell, height * (cell + 1 - middle));
@@ -74,7 +74,7 @@ static void add_side(Row *row, const Side *side, int y)
     add_crossing(row, min_of(a, b), max_of(a, b), (bottom - top) * side->sign);
 }
 
-static void fill_run(Renderer *renderer, const Row *row, Area run, double share, Pixel color)
+static inline void fill_run(Renderer *renderer, const Row *row, Area run, double share, Pixel color)
 {
     unsigned amount = (unsigned)(min_of(fabs(share), 1) * 255 + 0.5);
     if (amount == 0 || run.left >= run.right)

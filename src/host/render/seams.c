@@ -2,12 +2,10 @@
 
 #include <stdlib.h>
 
-enum { TILE = 16, ROUNDING = 2 };
+enum { TILE = 8, ROUNDING = 2 };
 
 typedef struct {
-    uint8_t cover[TILE][TILE]; /* 0 where nothing is remembered */
-    uint8_t facing[TILE][TILE];
-    Pixel color[TILE][TILE];
+    EdgePixel pixels[TILE][TILE]; /* with no cover where nothing is remembered */
 } Tile;
 
 static struct {
@@ -31,7 +29,8 @@ static void forget_in(Tile *tile, int left, int top, Area area)
 {
     Area part = area_within(area, (Area){left, top, left + TILE, top + TILE});
     for (int y = part.top; y < part.bottom; y++)
-        memset(&tile->cover[y - top][part.left - left], 0, (size_t)(part.right - part.left));
+        for (int x = part.left; x < part.right; x++)
+            tile->pixels[y - top][x - left].cover = 0;
 }
 
 void seams_forget(Area area)
@@ -77,7 +76,7 @@ static Tile *tile_at(int x, int y)
         seams.capacity = 2 * seams.capacity + 64;
     }
     Tile *tile = &seams.tiles[seams.count++];
-    memset(tile->cover, 0, sizeof tile->cover);
+    memset(tile, 0, sizeof *tile);
     *place = (uint32_t)seams.count;
     return tile;
 }
@@ -115,22 +114,19 @@ Pixel seams_join(int x, int y, EdgePixel edge, Pixel full_color, Blend blend)
     Tile *tile = blend == BLEND_ADD ? NULL : tile_at(x, y);
     if (!tile)
         return edge.color;
-    x %= TILE;
-    y %= TILE;
-    unsigned cover = tile->cover[y][x];
+    EdgePixel *kept = &tile->pixels[(unsigned)y % TILE][(unsigned)x % TILE];
+    unsigned cover = kept->cover;
     Pixel result = edge.color;
-    bool meets = edge.facing <= FACING_ANY || tile->facing[y][x] != edge.facing;
+    bool meets = edge.facing <= FACING_ANY || kept->facing != edge.facing;
     if (cover > 0 && meets && cover + edge.cover <= 255 + ROUNDING) {
         bool closes = cover + edge.cover >= 255 - ROUNDING;
-        Pixel before = tile->color[y][x];
+        Pixel before = kept->color;
         Pixel added = closes ? pixel_fade(full_color, 255 - cover) : edge.color;
         edge.color = pixel4_add(pixel4_of(before), pixel4_of(added))[0];
         edge.cover = (uint8_t)(closes ? 0 : cover + edge.cover);
         result = blend == BLEND_MULTIPLY ? completing_multiply(before, edge.color)
                                          : completing_alpha(before, added);
     }
-    tile->cover[y][x] = edge.cover;
-    tile->facing[y][x] = edge.facing;
-    tile->color[y][x] = edge.color;
+    *kept = edge;
     return result;
 }

@@ -12,7 +12,7 @@ static inline void blend_into(Pixel *to, Pixel4 above, Blend blend)
     pixel4_store(to, pixel4_blend(blend, above, pixel4_load(to)));
 }
 
-static void fill_span(Pixel *to, int count, Pixel color, Blend blend)
+static inline void fill_span(Pixel *to, int count, Pixel color, Blend blend)
 {
     Pixel4 colors = pixel4_of(color);
     if (blend == BLEND_REPLACE || (blend == BLEND_ALPHA && color >= PIXEL_BLACK)) {
@@ -30,6 +30,12 @@ static void fill_span(Pixel *to, int count, Pixel color, Blend blend)
 
 static void fill(Renderer *renderer, Area area, Pixel color)
 {
+    /* The edges of polygons come a pixel at a time. */
+    if (area.right - area.left == 1 && area.bottom - area.top == 1 && renderer->blend == BLEND_ALPHA) {
+        Pixel *to = software_row(renderer, area.top) + area.left;
+        *to = color + pixel_fade(*to, ~color >> 24);
+        return;
+    }
     for (int y = area.top; y < area.bottom; y++)
         fill_span(software_row(renderer, y) + area.left, area.right - area.left, color,
                   renderer->blend);
