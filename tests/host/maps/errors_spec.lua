@@ -17,7 +17,7 @@ local function changed(from, to)
 end
 
 describe("a map that cannot be used names the file and the cause", function()
-  for name, case in pairs {
+  local cases = {
     ["unknown orientation"] = {
       changed("orthogonal", "round"),
       "level.tmx:2: the map has orientation",
@@ -137,9 +137,26 @@ describe("a map that cannot be used names the file and the cause", function()
       '<!DOCTYPE map [<!ENTITY a "b">]><map/>',
       "level.tmx:1: a DOCTYPE with declarations",
     },
-  } do
+  }
+
+  -- One run tries them all, each in a folder of its own.
+  local messages
+  setup(function()
+    local files, calls = {}, {}
+    for name, case in pairs(cases) do
+      local folder = "case" .. #calls .. "/"
+      calls[#calls + 1] = ("[%q] = select(2, pcall(graze.map.load, %q))"):format(name, folder .. "level.tmx")
+      files[folder .. "tiles.png"] = maps.pictures()["tiles.png"]
+      for file, bytes in pairs(type(case[1]) == "table" and case[1] or { ["level.tmx"] = case[1] }) do
+        files[folder .. file] = bytes
+      end
+    end
+    messages = maps.ask(files, "return {" .. table.concat(calls, ",") .. "}")
+  end)
+
+  for name, case in pairs(cases) do
     it(name, function()
-      assert.matches(case[2], maps.failure(case[1]), 1, true)
+      assert.matches(case[2], messages[name]:gsub("case%d+/", ""), 1, true)
     end)
   end
 
@@ -165,7 +182,7 @@ describe("a map that cannot be used names the file and the cause", function()
 end)
 
 describe("a wrong call says what is wrong", function()
-  for _, case in ipairs {
+  local cases = {
     { "graze.map.load()", "bad argument #1 to 'load' (string expected, got nil)" },
     { "level().draw()", "write map:draw(...)" },
     { "level():add_to({})", "bad argument #1 to 'add_to' (World expected, got a table)" },
@@ -204,9 +221,20 @@ describe("a wrong call says what is wrong", function()
       "graze.map.parse('', {}, { tile_width = 0 })",
       "tile_width must be a whole number from 1 to 16384, got 0",
     },
-  } do
+  }
+
+  local messages
+  setup(function()
+    local calls = {}
+    for i, case in ipairs(cases) do
+      calls[i] = ("(select(2, pcall(function() %s end)))"):format(case[1])
+    end
+    messages = maps.ask(GOOD, "return {" .. table.concat(calls, ",") .. "}")
+  end)
+
+  for i, case in ipairs(cases) do
     it(case[1], function()
-      assert.matches(case[2], maps.failure(GOOD, case[1]), 1, true)
+      assert.matches(case[2], messages[i], 1, true)
     end)
   end
 end)
