@@ -70,10 +70,16 @@ compare("start, one frame and exit", 2, function(program)
   return seconds_to_run(program, "empty", 1)
 end)
 
-if bench.wanted("draw.world") then
-  local times = {}
-  for round = 1, ROUNDS do
-    times[round] = per_frame("world")("world")
+local function alone(name, kind, program)
+  if bench.wanted(name) then
+    local times = {}
+    for round = 1, ROUNDS do
+      times[round] = per_frame(kind)(program)
+    end
+    bench.row { name = name, graze = bench.median(times), limit = 1 / 60 }
   end
-  bench.row { name = "draw.world, 100,000 in view", graze = bench.median(times), limit = 1 / 60 }
 end
+
+alone("draw.world, 100,000 in view", "world", "world")
+alone("1,000 small triangles", "triangles", "graze")
+alone("a masked light over the scene", "light", "graze")

@@ -31,7 +31,8 @@ static inline void fill_span(Pixel *to, int count, Pixel color, Blend blend)
 static void fill(Renderer *renderer, Area area, Pixel color)
 {
     /* The edges of polygons come a pixel at a time. */
-    if (area.right - area.left == 1 && area.bottom - area.top == 1 && renderer->blend == BLEND_ALPHA) {
+    if (area.right - area.left == 1 && area.bottom - area.top == 1 &&
+        renderer->blend == BLEND_ALPHA) {
         Pixel *to = software_row(renderer, area.top) + area.left;
         *to = color + pixel_fade(*to, ~color >> 24);
         return;

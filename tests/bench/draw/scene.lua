@@ -33,6 +33,31 @@ function kinds.turned(frame)
   draw.sprites("sprite.png", list, { centered = true, fields = { "x", "y", "angle" } })
 end
 
+local corners = {}
+
+function kinds.triangles(frame)
+  for i = 1, count // 10 do
+    local x, y = (xs[i] + speeds[i] * frame) % 800, ys[i]
+    corners[1], corners[2], corners[3], corners[4], corners[5], corners[6] =
+      x, y, x + 14, y + 3, x + 5, y + 12
+    draw.polygon(corners)
+  end
+end
+
+local function lights()
+  draw.clear "#222"
+  draw.blend "add"
+  draw.mask(graze.Polygon { 400, 240, 90, 20, 760, 60, 700, 470, 150, 440 })
+  draw.radial_gradient(400, 240, 300)
+end
+
+function kinds.light()
+  draw.clear "tan"
+  local light = draw.canvas(lights)
+  draw.blend "multiply"
+  draw.image(light, 0, 0)
+end
+
 function scene.draw()
   kinds[kind](graze.frame())
 end

@@ -145,7 +145,10 @@ describe("a map that cannot be used names the file and the cause", function()
     local files, calls = {}, {}
     for name, case in pairs(cases) do
       local folder = "case" .. #calls .. "/"
-      calls[#calls + 1] = ("[%q] = select(2, pcall(graze.map.load, %q))"):format(name, folder .. "level.tmx")
+      calls[#calls + 1] = ("[%q] = select(2, pcall(graze.map.load, %q))"):format(
+        name,
+        folder .. "level.tmx"
+      )
       files[folder .. "tiles.png"] = maps.pictures()["tiles.png"]
       for file, bytes in pairs(type(case[1]) == "table" and case[1] or { ["level.tmx"] = case[1] }) do
         files[folder .. file] = bytes
