@@ -8,6 +8,7 @@ local AREAS = {
   "world",
   "mover",
   "joints",
+  "paths",
   "scene",
   "host",
   "input",

@@ -1,5 +1,6 @@
 /* One order for a table's keys, on every run. */
 #include "base/sort.h"
+#include "bind/nav/field.h"
 #include "bind/snapshot/solver_state.h"
 #include "bind/snapshot/world_state.h"
 #include "bind/snapshot/writer.h"
@@ -151,6 +152,10 @@ static uint64_t contents_fingerprint(lua_State *L, int table, int depth)
 {
     if (test_body(L, -1))
         return shape_fingerprint(L, table, depth, check_body(L, -1));
+    if (test_field(L, -1)) {
+        field_export(L, -1);
+        return fingerprint(L, table, depth);
+    }
     if (test_joint(L, -1)) {
         joint_export(L, -1);
         return fingerprint(L, table, depth);

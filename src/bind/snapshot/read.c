@@ -1,4 +1,5 @@
 /* graze.restore. It trusts nothing: a checksum is easily mended. */
+#include "bind/nav/field.h"
 #include "bind/shape/layers.h"
 #include "bind/snapshot/legacy.h"
 #include "bind/snapshot/snapshot.h"
@@ -11,7 +12,7 @@ enum {
     BYTES = 1,
     NAMES,
     OBJECTS,    /* from number to value: the queue of contents to read */
-    WORLDS,     /* a world or a joint, then its state, and so on */
+    WORLDS,     /* a world, joint or field, then its state, and so on */
     METATABLES, /* from table to metatable */
     RESULT
 };
@@ -161,6 +162,8 @@ static void read_new(Reader *reader, unsigned tag)
         lua_newtable(L);
     } else if (tag == TAG_WORLD) {
         push_new_world(L);
+    } else if (tag == TAG_FIELD) {
+        push_new_field(L);
     } else if (tag == TAG_JOINT) {
         push_new_joint(L);
     } else {
@@ -282,7 +285,7 @@ static void read_late_entries(Reader *reader)
     }
 }
 
-static void fill_joints(const Reader *reader)
+static void fill_joints_and_fields(const Reader *reader)
 {
     lua_State *L = reader->L;
     for (lua_Integer i = 1; i < reader->world_entries; i += 2) {
@@ -290,6 +293,8 @@ static void fill_joints(const Reader *reader)
         lua_rawgeti(L, WORLDS, i + 1);
         if (test_joint(L, RESULT + 1))
             joint_import(L, RESULT + 1, RESULT + 2);
+        else if (test_field(L, RESULT + 1))
+            field_import(L, RESULT + 1, RESULT + 2);
         lua_settop(L, RESULT);
     }
 }
@@ -299,7 +304,7 @@ static void fill_worlds(const Reader *reader)
     lua_State *L = reader->L;
     for (lua_Integer i = 1; i < reader->world_entries; i += 2) {
         lua_rawgeti(L, WORLDS, i);
-        if (test_joint(L, RESULT + 1)) {
+        if (!test_world(L, RESULT + 1)) {
             lua_settop(L, RESULT);
             continue;
         }
@@ -365,7 +370,7 @@ int l_restore(lua_State *L)
     read_queued_contents(&reader);
     read_late_entries(&reader);
     expect(&reader, reader.at == reader.end, "it goes on after its end");
-    fill_joints(&reader);
+    fill_joints_and_fields(&reader);
     fill_worlds(&reader);
     set_metatables(L);
     return 1;

@@ -26,6 +26,7 @@ typedef enum {
     TAG_AGAIN,
     TAG_NAMED,
     TAG_JOINT,
+    TAG_FIELD,
     TAG_SHAPE = 16 /* plus the ShapeKind */
 } Tag;
 

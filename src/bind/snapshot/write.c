@@ -1,5 +1,6 @@
 /* graze.snapshot. An object is numbered where it is first met and its contents wait in a queue, so
  * cycles and depth need no recursion. */
+#include "bind/nav/field.h"
 #include "bind/shape/layers.h"
 #include "bind/snapshot/solver_state.h"
 #include "bind/snapshot/world_state.h"
@@ -91,6 +92,8 @@ static void write_new(Writer *writer, int index)
         write_byte(writer, TAG_WORLD);
     else if (test_joint(L, index))
         write_byte(writer, TAG_JOINT);
+    else if (test_field(L, index))
+        write_byte(writer, TAG_FIELD);
     else
         raise_unfit(writer, index,
                     lua_pushfstring(
@@ -264,6 +267,9 @@ static void write_queued_contents(Writer *writer)
             write_table(writer, top, writer->written);
         } else if (test_body(L, top)) {
             write_body(writer, top);
+        } else if (test_field(L, top)) {
+            field_export(L, top);
+            write_value(writer);
         } else if (test_joint(L, top)) {
             joint_export(L, top);
             write_value(writer);

@@ -1,5 +1,6 @@
 #include "bind/world/world_methods.h"
 
+#include "bind/nav/nav.h"
 #include "bind/shape/body_fields.h"
 #include "bind/shape/layers.h"
 #include "bind/solver/joint.h"
@@ -207,6 +208,7 @@ void register_world(lua_State *L)
     luaL_setfuncs(L, world_pair_methods, 0);
     register_movement(L);
     register_joints(L);
+    register_nav(L);
     register_world_type(L);
     lua_pushcfunction(L, l_world);
     lua_setfield(L, -2, "World");

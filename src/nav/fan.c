@@ -1,0 +1,350 @@
+/* Finds the clear tangents that leave a disc within a wedge of directions. It visits the walls
+ * nearest first, and each casts a shadow on the wedge, so what is hidden is never visited. Shadows
+ * only save work: every link has an exact test. */
+#include "base/sort.h"
+#include "nav/graph.h"
+
+/* In radians: a tangent along a flat wall meets the very ends of two arcs. */
+#define ANGLE_SLACK 0x1p-27
+
+enum { ITEM_SHADOW = TREE_COUNT, SHADOW_SPLITS = 12, WEDGES_TESTED = 4 };
+
+typedef struct {
+    Graph *graph;
+    Disc disc;
+    Vec arc_start;             /* from which the place of leaving is measured */
+    Vec middle;                /* of the wedge */
+    Wedge open[WEDGES_TESTED]; /* hold all the spans that are in no shadow */
+    size_t open_count;
+    Box seen;
+} Lookout;
+
+static double slope_of(const Lookout *lookout, Vec direction)
+{
+    double ahead = vec_dot(lookout->middle, direction),
+           aside = vec_cross(lookout->middle, direction);
+    return ahead > 0 ? aside / ahead : aside < 0 ? -INFINITY : INFINITY;
+}
+
+static Vec direction_at(const Lookout *lookout, double slope)
+{
+    return vec_unit(vec_along(lookout->middle, vec_clockwise(lookout->middle), slope));
+}
+
+static void list_open_wedges(Lookout *lookout)
+{
+    const Span *open = lookout->graph->open.items;
+    size_t count = lookout->graph->open.count,
+           wedges = count < WEDGES_TESTED ? count : WEDGES_TESTED;
+    for (size_t i = 0; i < wedges; i++)
+        lookout->open[i] = (Wedge){direction_at(lookout, open[i * count / wedges].low),
+                                   direction_at(lookout, open[(i + 1) * count / wedges - 1].high)};
+    lookout->open_count = wedges;
+}
+
+/* The first open span that ends at or after the slope. */
+static size_t first_open(const Graph *graph, double slope)
+{
+    size_t low = 0, high = graph->open.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (graph->open.items[middle].high < slope)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool meets_open(const Graph *graph, Span span)
+{
+    size_t first = first_open(graph, span.low);
+    return first < graph->open.count && graph->open.items[first].low <= span.high;
+}
+
+static bool close_span(Lookout *lookout, Span shadow)
+{
+    Graph *graph = lookout->graph;
+    size_t first = first_open(graph, shadow.low), end = first;
+    while (end < graph->open.count && graph->open.items[end].low <= shadow.high)
+        end++;
+    if (end == first)
+        return true;
+    if (!ARRAY_RESERVE(graph->walls.memory, &graph->open, graph->open.count + 1))
+        return false;
+    Span *open = graph->open.items, kept[2];
+    size_t count = 0;
+    if (open[first].low < shadow.low)
+        kept[count++] = (Span){open[first].low, shadow.low};
+    if (open[end - 1].high > shadow.high)
+        kept[count++] = (Span){shadow.high, open[end - 1].high};
+    memmove(open + first + count, open + end, (graph->open.count - end) * sizeof *open);
+    memcpy(open + first, kept, count * sizeof *open);
+    graph->open.count += count - (end - first);
+    list_open_wedges(lookout);
+    return true;
+}
+
+/* The most that dot(point - origin, axis) can be in the box. */
+static double box_extent(Box box, Vec origin, Vec axis)
+{
+    return ((axis.x > 0 ? box.max.x : box.min.x) - origin.x) * axis.x +
+           ((axis.y > 0 ? box.max.y : box.min.y) - origin.y) * axis.y;
+}
+
+static bool may_see_box(const Lookout *lookout, Box box)
+{
+    Vec centre = lookout->disc.centre;
+    double radius = lookout->disc.radius;
+    if (box.min.x > box.max.x || box_extent(box, centre, lookout->middle) < -fabs(radius))
+        return false;
+    for (size_t i = 0; i < lookout->open_count; i++) {
+        Wedge wedge = lookout->open[i];
+        double turned = radius * vec_dot(wedge.from, wedge.to);
+        if (box_extent(box, centre, vec_clockwise(wedge.from)) >= -max_of(radius, turned) &&
+            box_extent(box, centre, left_of(wedge.to)) >= min_of(radius, turned))
+            return true;
+    }
+    return false;
+}
+
+static bool enqueue_node(Lookout *lookout, uint32_t tree, uint32_t node)
+{
+    Graph *graph = lookout->graph;
+    Box box = graph->walls.trees[tree].nodes.items[node];
+    Vec centre = lookout->disc.centre;
+    return !may_see_box(lookout, box) ||
+           queue_push(&graph->queue, graph->walls.memory,
+                      (QueueItem){distance_squared(box_nearest(box, centre), centre), node, tree});
+}
+
+/* A shadow falls only on what lies beyond all of the thing that casts it. */
+static bool enqueue_shadow(Lookout *lookout, Vec from, Vec to, double distance)
+{
+    Graph *graph = lookout->graph;
+    Span span = {slope_of(lookout, from), slope_of(lookout, to)};
+    if ((isinf(span.low) && isinf(span.high)) || !(span.low < span.high) ||
+        !meets_open(graph, span))
+        return true;
+    double beyond = distance * distance + lookout->disc.radius * lookout->disc.radius;
+    QueueItem item = {beyond, (uint32_t)graph->shadows.count, ITEM_SHADOW};
+    return ARRAY_PUSH(graph->walls.memory, &graph->shadows, span) &&
+           queue_push(&graph->queue, graph->walls.memory, item);
+}
+
+/* The direction of the tangent that passes a point on its right, `aside` from it. */
+static Vec direction_past(const Lookout *lookout, Vec point, double aside)
+{
+    return tangent_between(lookout->disc, (Disc){point, aside}).direction;
+}
+
+static bool shade_by_disc(Lookout *lookout, Vec centre, double reach)
+{
+    double distance = vec_distance(centre, lookout->disc.centre), own = lookout->disc.radius;
+    double left = min_of(reach, own + distance), right = max_of(-reach, own - distance);
+    return left <= right || enqueue_shadow(lookout, direction_past(lookout, centre, left),
+                                           direction_past(lookout, centre, right), distance);
+}
+
+/* A long wall is taken in pieces, so that its near end can cast a shadow early. */
+static bool shade_by_edge(Lookout *lookout, Vec a, Vec b, double reach, int splits)
+{
+    Vec centre = lookout->disc.centre;
+    double own = lookout->disc.radius, aside = clamp(own, -reach, reach);
+    double near = vec_distance(segment_nearest(a, b, centre), centre);
+    double far = sqrt(max_of(distance_squared(a, centre), distance_squared(b, centre)));
+    if (splits > 0 && far > 2 * near + 4 * reach) {
+        Vec middle = vec_midpoint(a, b);
+        return !may_see_box(lookout, box_grow(box_around(a, b), reach)) ||
+               (shade_by_edge(lookout, a, middle, reach, splits - 1) &&
+                shade_by_edge(lookout, middle, b, reach, splits - 1));
+    }
+    if (near <= 2 * fabs(own - aside) + reach / 2)
+        return true;
+    Vec from = direction_past(lookout, a, aside), to = direction_past(lookout, b, aside);
+    double sweep = vec_cross(vec_sub(a, centre), vec_sub(b, centre));
+    if (sweep * vec_cross(from, to) <= 0)
+        return true;
+    return sweep > 0 ? enqueue_shadow(lookout, from, to, far)
+                     : enqueue_shadow(lookout, to, from, far);
+}
+
+static Vec outward(Disc disc, Vec direction)
+{
+    return disc.radius < 0 ? vec_clockwise(direction) : left_of(direction);
+}
+
+static bool link_to(Lookout *lookout, uint32_t node, double slack)
+{
+    Graph *graph = lookout->graph;
+    const Arc *arc = &graph->arcs.items[node / 2];
+    Disc from = lookout->disc, to = node_disc(graph, node);
+    Tangent tangent = tangent_between(from, to);
+    Vec direction = tangent.direction, normal = outward(to, direction);
+    if (vec_cross(arc->from, normal) < -ANGLE_SLACK || vec_cross(normal, arc->to) < -ANGLE_SLACK ||
+        vec_dot(normal, vec_add(arc->from, arc->to)) < 0)
+        return true;
+    double slope = slope_of(lookout, direction), apart = vec_distance(from.centre, to.centre);
+    if (!meets_open(graph, (Span){slope, slope}) || apart == 0 ||
+        apart < fabs(from.radius - to.radius) - 2 * slack ||
+        walls_block(&graph->walls, disc_point(from, direction), disc_point(to, direction)))
+        return true;
+    double leave =
+        from.radius == 0 ? 0 : turn_between(lookout->arc_start, outward(from, direction));
+    Link link = {node, (float)tangent.length, (float)leave, (float)turn_between(arc->from, normal),
+                 heading_of(direction)};
+    return ARRAY_PUSH(graph->walls.memory, &graph->found, link);
+}
+
+static bool visit_wall(Lookout *lookout, uint32_t id)
+{
+    Graph *graph = lookout->graph;
+    const Wall *wall = &graph->walls.all.items[id];
+    double slack = wall->radius - wall->reach, reach = wall->reach - slack;
+    if (!wall->has_arcs && !graph_make_arcs(graph, id))
+        return false;
+    for (uint32_t arc = wall->arcs; arc != NO_INDEX; arc = graph->arcs.items[arc].next) {
+        if (!link_to(lookout, 2 * arc, slack) || !link_to(lookout, 2 * arc + 1, slack))
+            return false;
+    }
+    lookout->seen = box_union(lookout->seen, wall_bounds(wall));
+    bool faces = vec_dot(vec_sub(lookout->disc.centre, wall->a), wall->normal) > 0;
+    return shade_by_disc(lookout, wall->a, reach) &&
+           (!faces || shade_by_edge(lookout, wall->a, wall->b, reach, SHADOW_SPLITS));
+}
+
+/* What no shadow has closed is seen without end. */
+static void see_to_infinity(Lookout *lookout)
+{
+    Box *seen = &lookout->seen;
+    for (size_t i = 0; i < lookout->open_count; i++) {
+        Box ways = box_around(lookout->open[i].from, lookout->open[i].to);
+        seen->min.x = ways.min.x < 0 ? -INFINITY : seen->min.x;
+        seen->min.y = ways.min.y < 0 ? -INFINITY : seen->min.y;
+        seen->max.x = ways.max.x > 0 ? INFINITY : seen->max.x;
+        seen->max.y = ways.max.y > 0 ? INFINITY : seen->max.y;
+    }
+}
+
+static bool take_item(Lookout *lookout, QueueItem item)
+{
+    Graph *graph = lookout->graph;
+    if (item.payload == ITEM_SHADOW)
+        return close_span(lookout, graph->shadows.items[item.id]);
+    const Bvh *tree = &graph->walls.trees[item.payload];
+    uint32_t width = (uint32_t)tree->nodes.count / 2, children = 4 * item.id < 2 * width ? 4 : 2;
+    if (!may_see_box(lookout, tree->nodes.items[item.id]))
+        return true;
+    if (item.id >= width)
+        return visit_wall(lookout, tree->leaves.items[item.id - width].number);
+    for (uint32_t i = 0; i < children; i++) {
+        if (!enqueue_node(lookout, item.payload, children * item.id + i))
+            return false;
+    }
+    return true;
+}
+
+/* Adds to graph->found and to lookout->seen. The wedge is a quarter turn at most. */
+static bool look(Lookout *lookout, Wedge wedge)
+{
+    Graph *graph = lookout->graph;
+    lookout->middle = vec_unit(vec_add(wedge.from, wedge.to));
+    Span whole = {slope_of(lookout, wedge.from) - 2 * ANGLE_SLACK,
+                  slope_of(lookout, wedge.to) + 2 * ANGLE_SLACK};
+    graph->queue.count = graph->shadows.count = graph->open.count = 0;
+    if (!ARRAY_PUSH(graph->walls.memory, &graph->open, whole))
+        return false;
+    list_open_wedges(lookout);
+    for (uint32_t tree = 0; tree < TREE_COUNT; tree++) {
+        if (graph->walls.trees[tree].leaves.count > 0 && !enqueue_node(lookout, tree, 1))
+            return false;
+    }
+    while (graph->queue.count > 0 && graph->open.count > 0) {
+        if (!take_item(lookout, queue_pop(&graph->queue)))
+            return false;
+    }
+    see_to_infinity(lookout);
+    return true;
+}
+
+static bool link_before(const void *a, const void *b, void *context)
+{
+    const Link *one = a, *other = b;
+    if (one->length != other->length)
+        return one->length < other->length;
+    const Graph *graph = context;
+    const Arc *first = &graph->arcs.items[one->to / 2], *second = &graph->arcs.items[other->to / 2];
+    if (!vec_equal(first->centre, second->centre))
+        return vec_before(first->centre, second->centre);
+    if (!vec_equal(first->from, second->from))
+        return vec_before(first->from, second->from);
+    if (!vec_equal(first->to, second->to))
+        return vec_before(first->to, second->to);
+    return node_disc(graph, one->to).radius < node_disc(graph, other->to).radius;
+}
+
+static void sort_found(Graph *graph)
+{
+    sort_items(graph->found.items, graph->found.count, sizeof(Link), link_before, graph);
+}
+
+bool graph_look_round(Graph *graph, Vec point, Box *seen)
+{
+    Lookout lookout = {graph, {point, 0}, .seen = {point, point}};
+    /* Askew, so that no tangent along a row of tiles is found from two sides. */
+    Vec from = {0.8, 0.6};
+    graph->found.count = 0;
+    for (int quarter = 0; quarter < 4; quarter++, from = vec_clockwise(from)) {
+        if (!look(&lookout, (Wedge){from, vec_clockwise(from)}))
+            return false;
+    }
+    sort_found(graph);
+    *seen = lookout.seen;
+    return true;
+}
+
+bool graph_keep_found(Graph *graph, Fan *fan)
+{
+    size_t size = graph->found.count * sizeof(Link);
+    Link *links = size > 0 ? memory_allocate(graph->walls.memory, size) : NULL;
+    if (size > 0 && !links)
+        return false;
+    if (links)
+        memcpy(links, graph->found.items, size);
+    *fan = (Fan){links, (uint32_t)graph->found.count, true};
+    return true;
+}
+
+/* Links of no length lead on to the next arc round the same corner. */
+static bool join_arcs(Graph *graph, uint32_t node, Vec direction)
+{
+    const Arc *arcs = graph->arcs.items, *arc = &arcs[node / 2];
+    bool backwards = node & 1;
+    for (uint32_t id = graph->walls.all.items[arc->wall].arcs; id != NO_INDEX; id = arcs[id].next) {
+        const Arc *earlier = backwards ? &arcs[id] : arc, *later = backwards ? arc : &arcs[id];
+        if (!vec_equal(earlier->to, later->from))
+            continue;
+        float end = (float)turn_between(earlier->from, earlier->to);
+        Link link = {2 * id + backwards, 0, backwards ? 0 : end, backwards ? end : 0,
+                     heading_of(direction)};
+        if (!ARRAY_PUSH(graph->walls.memory, &graph->found, link))
+            return false;
+    }
+    return true;
+}
+
+bool graph_make_fan(Graph *graph, uint32_t node)
+{
+    Arc *arc = &graph->arcs.items[node / 2];
+    Lookout lookout = {graph, node_disc(graph, node), arc->from,
+                       .seen = box_grow((Box){arc->centre, arc->centre}, arc->radius)};
+    Wedge wedge = node & 1 ? (Wedge){left_of(arc->from), left_of(arc->to)}
+                           : (Wedge){vec_clockwise(arc->from), vec_clockwise(arc->to)};
+    graph->found.count = 0;
+    if (!look(&lookout, wedge) || !join_arcs(graph, node, node & 1 ? wedge.from : wedge.to))
+        return false;
+    sort_found(graph);
+    arc = &graph->arcs.items[node / 2];
+    arc->seen = box_union(arc->seen, lookout.seen);
+    return graph_keep_found(graph, &arc->fans[node & 1]);
+}

@@ -1,0 +1,325 @@
+/* A point takes the way of a sample that it sees, and pulls that taut. So the way is always clear,
+ * and is longer than the shortest by at most twice the distance to the sample. */
+#include "nav/flow.h"
+
+#include "nav/room.h"
+#include "nav/samples.h"
+#include "nav/taut.h"
+
+/* Smaller squares are tried where a point cannot see the sample, or where two ways nearly tie. */
+enum { LEVEL_COUNT = 7, TIE_LEVELS = 4, RADII_PER_SQUARE = 4, SEARCH_BATCH = 64 };
+
+typedef struct {
+    Flow *flow;
+    Graph *graph;
+    bool measures; /* distances are wanted */
+} Reader;
+
+static const FlowReading no_way = {{0, 0}, INFINITY};
+
+void flow_init(Flow *flow, Reallocate reallocate, void *context)
+{
+    *flow = (Flow){.memory = {reallocate, context, 0}, .search.memory = &flow->memory};
+}
+
+void flow_clear(Flow *flow)
+{
+    search_clear(&flow->search);
+    ARRAY_FREE(&flow->memory, &flow->source_links);
+    ARRAY_FREE(&flow->memory, &flow->choices);
+    flow->edition = 0;
+}
+
+void flow_set_target(Flow *flow, Vec target)
+{
+    if (!vec_equal(flow->target, target))
+        flow->edition = 0;
+    flow->target = target;
+}
+
+static bool restart(Flow *flow, Graph *graph, World *world, const Traveller *traveller)
+{
+    if (++flow->stamp == 0) {
+        flow->choices.count = 0;
+        flow->stamp = 1;
+    }
+    flow->source = flow->target;
+    Place place = graph_place(graph, world, traveller, snap_reach(graph), &flow->source);
+    flow->has_source = place == PLACE_FREE;
+    if (place != PLACE_FREE)
+        return place == PLACE_BLOCKED;
+    if (!graph_look_round(graph, flow->source, &flow->source_sees) ||
+        !ARRAY_RESERVE(&flow->memory, &flow->source_links, graph->found.count))
+        return false;
+    flow->source_links.count = graph->found.count;
+    for (size_t i = 0; i < graph->found.count; i++)
+        flow->source_links.items[i] = graph->found.items[i];
+    return search_begin(&flow->search, graph, flow->source, 0);
+}
+
+/* The field counts as out of date until end_reading, in case memory runs out. */
+static bool begin_reading(Reader *reader, World *world, const Traveller *traveller)
+{
+    Graph *graph = reader->graph = world_graph(world, traveller, true);
+    if (!graph)
+        return false;
+    if (graph->samples.count > SAMPLE_LIMIT)
+        graph_drop_samples(graph);
+    bool current = reader->flow->edition == graph->edition;
+    reader->flow->edition = 0;
+    return current || restart(reader->flow, graph, world, traveller);
+}
+
+static bool end_reading(const Reader *reader)
+{
+    reader->flow->edition = reader->graph->edition;
+    return true;
+}
+
+/* The shortest way by one link of a point. */
+static double weigh_link(const Reader *reader, const Link *link, Approach *approach)
+{
+    const Search *search = &reader->flow->search;
+    double least = INFINITY;
+    uint32_t next = link->to / 2 < search->firsts.count ? search->firsts.items[link->to / 2] : 0;
+    for (; next; next = search->labels.items[next - 1].next) {
+        double distance = distance_by_link(reader->graph, &search->labels.items[next - 1], link);
+        if (distance < least) {
+            least = distance;
+            *approach = (Approach){next - 1, {-link->heading.x, -link->heading.y}};
+        }
+    }
+    return least;
+}
+
+/* Chooses among the ways that are known, and returns the length of the best. */
+static double choose_known(const Reader *reader, Fan fan, double reach, Choice *choice)
+{
+    double best = INFINITY, second = INFINITY, rival = INFINITY;
+    Approach approach = {0};
+    for (uint32_t i = 0; i < fan.count; i++) {
+        double distance = weigh_link(reader, &fan.links[i], &approach);
+        second = min_of(second, max_of(best, distance));
+        if (distance < best) {
+            best = distance;
+            choice->best = approach;
+        }
+    }
+    for (uint32_t i = 0; second < best + 2 * reach && i < fan.count; i++) {
+        if (vec_dot(heading_vec(fan.links[i].heading), heading_vec(choice->best.heading)) < 0)
+            continue;
+        double distance = weigh_link(reader, &fan.links[i], &approach);
+        if (distance < rival) {
+            rival = distance;
+            choice->rival = approach;
+        }
+    }
+    choice->reached = best < INFINITY;
+    choice->lead = choice->reached ? (float)(second - best) : INFINITY;
+    choice->lead_of_rival = choice->reached ? (float)(rival - best) : INFINITY;
+    return best;
+}
+
+/* Searches on until no way is missing that could serve within `reach` of the point. */
+static bool choose(const Reader *reader, Vec point, Fan fan, Box sees, double reach, Choice *choice)
+{
+    Flow *flow = reader->flow;
+    Vec source = flow->source;
+    bool direct = box_touches(sees, (Box){source, source}) &&
+                  box_touches(flow->source_sees, (Box){point, point}) &&
+                  !walls_block(&reader->graph->walls, source, point);
+    if (direct) {
+        Approach straight = {NO_INDEX, heading_of(vec_unit(vec_sub(point, source)))};
+        *choice = (Choice){.reached = true, straight, .lead = INFINITY, .lead_of_rival = INFINITY};
+        return true;
+    }
+    for (size_t batch = SEARCH_BATCH;; batch *= 2) {
+        double enough = choose_known(reader, fan, reach, choice) + 2 * reach;
+        if (fan.count == 0 || search_frontier(&flow->search) >= enough)
+            return true;
+        uint32_t taken;
+        for (size_t i = 0; i < batch && search_frontier(&flow->search) < enough; i++) {
+            if (!search_advance(&flow->search, reader->graph, &taken))
+                return false;
+        }
+    }
+}
+
+static const Choice *choice_at(const Reader *reader, uint32_t number)
+{
+    Flow *flow = reader->flow;
+    Graph *graph = reader->graph;
+    if (number < flow->choices.count && flow->choices.items[number].stamp == flow->stamp)
+        return &flow->choices.items[number];
+    while (flow->choices.count <= number) {
+        if (!ARRAY_PUSH(&flow->memory, &flow->choices, (Choice){0}))
+            return NULL;
+    }
+    const Sample *sample = &graph->samples.items[number];
+    Choice *choice = &flow->choices.items[number];
+    double reach = box_size(sample->square).x * 1.25;
+    if ((!sample->fan.known && !graph_make_sample_fan(graph, number)) ||
+        !choose(reader, sample->point, sample->fan, sample->seen, reach, choice) ||
+        (choice->reached && !bound_choice(flow, graph, sample->point, reach, choice)))
+        return NULL;
+    choice->stamp = flow->stamp;
+    return choice;
+}
+
+static FlowReading read_anchor(const Anchor *anchor, Tangent tangent, bool measures)
+{
+    if (anchor->node == NO_INDEX && tangent.length == 0)
+        return (FlowReading){{0, 0}, 0};
+    double before = measures ? anchor_distance(anchor, tangent.direction) : 0;
+    return (FlowReading){vec_neg(tangent.direction), before + tangent.length};
+}
+
+static bool read_dragged(const Reader *reader, uint32_t label, Vec from, Vec point,
+                         FlowReading *out)
+{
+    Anchor anchor = anchor_of(reader->flow, reader->graph, label);
+    if (!drag_anchor(reader->flow, reader->graph, from, point, &anchor))
+        return false;
+    *out = read_anchor(&anchor, tangent_between(anchor.disc, (Disc){point, 0}), true);
+    return true;
+}
+
+static bool follow(const Reader *reader, const Choice *choice, Vec from, Vec point,
+                   FlowReading *out)
+{
+    if (!choice->reached)
+        return true;
+    /* Or two squares could send a body to and fro between them. */
+    bool contested =
+        (double)choice->lead_of_rival * choice->lead_of_rival < 4 * distance_squared(from, point);
+    Anchor anchor = anchor_of(reader->flow, reader->graph, choice->best.label);
+    Tangent tangent = tangent_between(anchor.disc, (Disc){point, 0});
+    if (vec_cross(heading_vec(choice->left), tangent.direction) >= 0 &&
+        vec_cross(tangent.direction, heading_vec(choice->right)) >= 0 &&
+        vec_dot(tangent.direction, heading_vec(choice->best.heading)) > 0)
+        *out = read_anchor(&anchor, tangent, reader->measures || contested);
+    else if (!read_dragged(reader, choice->best.label, from, point, out))
+        return false;
+    FlowReading other = no_way;
+    if (contested && !read_dragged(reader, choice->rival.label, from, point, &other))
+        return false;
+    if (other.distance < out->distance)
+        *out = other;
+    return true;
+}
+
+static bool sample_sees(const Graph *graph, const Sample *sample, Vec point)
+{
+    for (uint32_t i = 0; sample->free && i < sample->wall_count; i++) {
+        if (wall_blocks(&graph->walls.all.items[sample->walls[i]], sample->point, point))
+            return false;
+    }
+    return sample->free;
+}
+
+static bool read_without_sample(const Reader *reader, Vec point, FlowReading *out)
+{
+    Graph *graph = reader->graph;
+    Box sees;
+    Fan fan;
+    Choice choice;
+    if (!graph_look_round(graph, point, &sees) || !graph_keep_found(graph, &fan))
+        return false;
+    bool done = choose(reader, point, fan, sees, 0, &choice);
+    memory_free(graph->walls.memory, fan.links, fan.count * sizeof *fan.links);
+    return done && (!choice.reached || read_dragged(reader, choice.best.label, point, point, out));
+}
+
+/* Sets *held instead, if the point is in a wall. */
+static bool read_free(const Reader *reader, Vec point, bool *held, FlowReading *out)
+{
+    Graph *graph = reader->graph;
+    for (unsigned level = 0; level < LEVEL_COUNT; level++) {
+        uint32_t number = graph_sample(graph, point, level);
+        if (number == NO_INDEX)
+            return false;
+        const Sample *sample = &graph->samples.items[number];
+        if (!sample_sees(graph, sample, point)) {
+            IdList near = sample_walls(sample);
+            if (level == 0 && (*held = walls_hold(&graph->walls, &near, point)))
+                return true;
+            continue;
+        }
+        const Choice *choice = choice_at(reader, number);
+        if (!choice)
+            return false;
+        bool may_split = level < TIE_LEVELS &&
+                         box_size(sample->square).x > RADII_PER_SQUARE * graph->walls.radius;
+        if (!may_split ||
+            (double)choice->lead * choice->lead >= 4 * distance_squared(sample->point, point))
+            return follow(reader, choice, sample->point, point, out);
+    }
+    return read_without_sample(reader, point, out);
+}
+
+/* Most bodies are barely in a wall, so the short reach is tried first. */
+static Place make_room(Graph *graph, Vec *point)
+{
+    double reaches[] = {graph->walls.radius / 2, snap_reach(graph)};
+    for (size_t i = 0; i < sizeof reaches / sizeof *reaches; i++) {
+        if (!walls_near(&graph->walls, box_grow((Box){*point, *point}, reaches[i]), &graph->near))
+            return PLACE_NO_MEMORY;
+        if (find_room(&graph->walls, &graph->near, reaches[i], point))
+            return PLACE_FREE;
+    }
+    return PLACE_BLOCKED;
+}
+
+static bool read_point(const Reader *reader, Vec point, FlowReading *out)
+{
+    bool held = false;
+    *out = no_way;
+    if (!reader->flow->has_source)
+        return true;
+    if (!read_free(reader, point, &held, out))
+        return false;
+    if (!held)
+        return true;
+    Vec room = point;
+    Place place = make_room(reader->graph, &room);
+    if (place != PLACE_FREE)
+        return place == PLACE_BLOCKED;
+    if (!read_free(reader, room, &held, out))
+        return false;
+    if (out->distance < INFINITY) {
+        Vec aim = vec_along(room, out->direction, reader->graph->walls.radius);
+        out->direction = vec_unit(vec_sub(aim, point));
+        out->distance += vec_distance(point, room);
+    }
+    return true;
+}
+
+bool flow_read(Flow *flow, World *world, const Traveller *traveller, Vec point, bool measures,
+               FlowReading *out)
+{
+    Reader reader = {flow, NULL, measures};
+    return begin_reading(&reader, world, traveller) && read_point(&reader, point, out) &&
+           end_reading(&reader);
+}
+
+bool flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer, double speed)
+{
+    Reader reader = {flow, NULL, false};
+    if (!begin_reading(&reader, world, traveller))
+        return false;
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        Body *body = world->bodies.items[slot];
+        if (world->layers[slot] != layer || !body)
+            continue;
+        world_prefetch_beyond(world, slot);
+        if (body->attached || body->type == TYPE_STATIC)
+            continue;
+        FlowReading reading;
+        Vec centre =
+            body->kind == SHAPE_RECT ? shape_center(SHAPE_OF(body)) : world->positions[slot];
+        if (!read_point(&reader, centre, &reading))
+            return false;
+        body_set_velocity(body, vec_scale(reading.direction, speed));
+    }
+    return end_reading(&reader);
+}

@@ -1,0 +1,60 @@
+/* A field that leads a circle to one place from everywhere. It is worked out as far as it is read,
+ * and every answer depends only on the world, the traveller and the target. A function that returns
+ * false has run out of memory. */
+#ifndef GRAZE_NAV_FLOW_H
+#define GRAZE_NAV_FLOW_H
+
+#include "nav/nav.h"
+
+/* How a sample is reached: the last label on the way from the target. */
+typedef struct {
+    uint32_t label;  /* NO_INDEX if it sees the target */
+    Heading heading; /* away from the target */
+} Approach;
+
+/* What a field knows of a sample. */
+typedef struct {
+    uint32_t stamp;
+    bool reached;
+    Approach best;
+    Approach rival;      /* the best that sets off the other way */
+    float lead;          /* of `best` over the next best */
+    float lead_of_rival; /* over `rival` */
+    Heading left, right; /* between these headings, `best` bends round nothing more or less */
+} Choice;
+
+typedef struct {
+    Memory memory;
+    Vec target;
+    /* The rest is worked out from that. */
+    uint64_t edition; /* of the graph; 0 for none */
+    uint32_t stamp;   /* of the choices that hold */
+    bool has_source;
+    Vec source; /* where there is room, at or near the target */
+    Box source_sees;
+    Links source_links;
+    Search search;
+    ARRAY(Choice) choices; /* by sample */
+} Flow;
+
+typedef struct {
+    Vec direction;   /* zero at the target, and where there is no way */
+    double distance; /* infinite where there is no way */
+} FlowReading;
+
+/* Allocates nothing. The field must stay at this address. */
+void flow_init(Flow *flow, Reallocate reallocate, void *context);
+
+void flow_clear(Flow *flow);
+
+void flow_set_target(Flow *flow, Vec target);
+
+/* A field is always read with the same world. Only with `measures` is the distance worked out. */
+bool flow_read(Flow *flow, World *world, const Traveller *traveller, Vec point, bool measures,
+               FlowReading *out);
+
+/* Gives each body on the layer that `step` or its owner can move the velocity `speed` along the
+ * field. */
+bool flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer, double speed);
+
+#endif

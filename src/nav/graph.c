@@ -1,0 +1,154 @@
+/* Keeps the graph true to the world, by dropping what a change bears on. */
+#include "nav/graph.h"
+
+/* With more changed places than this, they are joined into larger ones. */
+enum { CHANGE_LIMIT = 32 };
+
+typedef struct {
+    Box places[CHANGE_LIMIT], all;
+    size_t count;
+} Changes;
+
+static void drop_fan(Graph *graph, Fan *fan)
+{
+    memory_free(graph->walls.memory, fan->links, fan->count * sizeof *fan->links);
+    *fan = (Fan){0};
+}
+
+static void drop_fans(Graph *graph, Arc *arc)
+{
+    drop_fan(graph, &arc->fans[0]);
+    drop_fan(graph, &arc->fans[1]);
+    arc->seen = box_empty();
+}
+
+static void drop_arcs(Graph *graph, Wall *wall)
+{
+    for (uint32_t id = wall->has_arcs ? wall->arcs : NO_INDEX; id != NO_INDEX;) {
+        Arc *arc = &graph->arcs.items[id];
+        uint32_t next = arc->next;
+        drop_fans(graph, arc);
+        arc->next = graph->spare_arcs;
+        graph->spare_arcs = id + 1;
+        id = next;
+    }
+    wall->has_arcs = false;
+}
+
+static void drop_sample(Graph *graph, Sample *sample)
+{
+    drop_fan(graph, &sample->fan);
+    memory_free(graph->walls.memory, sample->walls, sample->wall_count * sizeof *sample->walls);
+    *sample = (Sample){.seen = box_empty(), .square = sample->square};
+}
+
+void graph_drop_samples(Graph *graph)
+{
+    for (size_t i = 0; i < graph->samples.count; i++)
+        drop_sample(graph, &graph->samples.items[i]);
+    ARRAY_FREE(graph->walls.memory, &graph->samples);
+    ARRAY_FREE(graph->walls.memory, &graph->sample_table);
+    graph->edition++;
+}
+
+void graph_clear(Graph *graph)
+{
+    Memory *memory = graph->walls.memory;
+    graph_drop_samples(graph);
+    for (size_t i = 0; i < graph->arcs.count; i++)
+        drop_fans(graph, &graph->arcs.items[i]);
+    walls_clear(&graph->walls);
+    ARRAY_FREE(memory, &graph->arcs);
+    ARRAY_FREE(memory, &graph->near);
+    ARRAY_FREE(memory, &graph->cuts);
+    ARRAY_FREE(memory, &graph->queue);
+    ARRAY_FREE(memory, &graph->open);
+    ARRAY_FREE(memory, &graph->shadows);
+    ARRAY_FREE(memory, &graph->found);
+    graph->spare_arcs = 0;
+}
+
+static void note_change(Changes *changes, Box box)
+{
+    size_t best = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < changes->count; i++) {
+        Box place = changes->places[i];
+        double growth = box_span(box_union(place, box)) - box_span(place) - box_span(box);
+        if (growth < least) {
+            least = growth;
+            best = i;
+        }
+    }
+    if (least > 0 && changes->count < CHANGE_LIMIT)
+        changes->places[changes->count++] = box;
+    else
+        changes->places[best] = box_union(changes->places[best], box);
+    changes->all = box_union(changes->all, box);
+}
+
+static bool changes_touch(const Changes *changes, Box box)
+{
+    if (!box_touches(changes->all, box))
+        return false;
+    for (size_t i = 0; i < changes->count; i++) {
+        if (box_touches(changes->places[i], box))
+            return true;
+    }
+    return false;
+}
+
+static Box corner_bounds(const Wall *wall)
+{
+    return box_grow((Box){wall->a, wall->a}, wall->radius);
+}
+
+/* The arcs that a changed wall may cut are changes too, for the links that lead to them. */
+static bool note_walls(Graph *graph, const IdList *changed, Changes *changes)
+{
+    for (size_t i = 0; i < changed->count; i++) {
+        Wall *wall = &graph->walls.all.items[changed->items[i]];
+        Box bounds = wall_bounds(wall);
+        note_change(changes, bounds);
+        drop_arcs(graph, wall);
+        if (!walls_near(&graph->walls, bounds, &graph->near))
+            return false;
+        for (size_t j = 0; j < graph->near.count; j++) {
+            Wall *other = &graph->walls.all.items[graph->near.items[j]];
+            if (!other->has_arcs || !box_touches(corner_bounds(other), bounds))
+                continue;
+            note_change(changes, corner_bounds(other));
+            drop_arcs(graph, other);
+        }
+    }
+    return true;
+}
+
+bool graph_update(Graph *graph, const World *world, const QueryOptions *options)
+{
+    Walls *walls = &graph->walls;
+    bool was_empty = walls->count == 0;
+    if (!walls_update(walls, world, options))
+        return false;
+    double size = max_of(walls_typical_size(walls), ldexp(2, ilogb(walls->radius * 1.5)));
+    if (size != graph->sample_size || (was_empty && walls->count > 0))
+        graph_drop_samples(graph);
+    graph->sample_size = size;
+    if (was_empty || walls->added.count + walls->removed.count == 0)
+        return true;
+
+    Changes changes = {.all = box_empty()};
+    graph->edition++;
+    if (!note_walls(graph, &walls->removed, &changes) ||
+        !note_walls(graph, &walls->added, &changes))
+        return false;
+    for (size_t i = 0; i < graph->arcs.count; i++) {
+        if (changes_touch(&changes, graph->arcs.items[i].seen))
+            drop_fans(graph, &graph->arcs.items[i]);
+    }
+    for (size_t i = 0; i < graph->samples.count; i++) {
+        if (changes_touch(&changes, graph->samples.items[i].seen))
+            drop_sample(graph, &graph->samples.items[i]);
+    }
+    return true;
+}

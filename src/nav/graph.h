@@ -1,0 +1,113 @@
+/* The tangent graph of some walls: its nodes are the arcs round their corners, each in two senses,
+ * and its links are the clear tangents between those. It is worked out piece by piece as searches
+ * need it, and a change to the walls drops only the pieces that could see the change. No answer
+ * depends on what has been worked out before. A function that returns false has run out of memory.
+ */
+#ifndef GRAZE_NAV_GRAPH_H
+#define GRAZE_NAV_GRAPH_H
+
+#include "base/queue.h"
+#include "nav/walls.h"
+
+/* A node is twice the number of an arc, plus 1 for anticlockwise. Places on an arc are angles,
+ * clockwise from its start. */
+typedef struct {
+    uint32_t to;
+    float length;
+    float leave, arrive;
+    Heading heading;
+} Link;
+
+typedef ARRAY(Link) Links;
+
+/* The links from one node or point, in an order that only their geometry decides. */
+typedef struct {
+    Link *links;
+    uint32_t count;
+    bool known;
+} Fan;
+
+/* A part of the rim round a corner that is in no wall: a quarter turn at most. */
+typedef struct {
+    Vec centre;
+    double radius;
+    Fan fans[2];
+    Vec from, to; /* unit vectors from the centre, clockwise */
+    Box seen;     /* no wall outside this bears on its fans */
+    uint32_t wall;
+    uint32_t next; /* round the same corner, or among the spare ones */
+} Arc;
+
+/* A point that stands for a square of the plane in every flow field: see samples.h. */
+typedef struct {
+    Vec point;
+    Fan fan;
+    uint32_t *walls; /* those that come near the square */
+    uint32_t wall_count;
+    bool free; /* there is room in the square, at `point` */
+    Box seen;
+    Box square;
+} Sample;
+
+typedef struct {
+    int64_t column, row;
+    uint32_t level;
+    uint32_t sample; /* plus 1; 0 for an empty entry */
+} SampleEntry;
+
+/* The directions from one to another, clockwise. */
+typedef struct {
+    Vec from, to;
+} Wedge;
+
+typedef struct {
+    double low, high; /* slopes against the middle of a wedge */
+} Span;
+
+typedef struct {
+    Walls walls;
+    uint64_t edition; /* grows whenever something is dropped */
+    ARRAY(Arc) arcs;
+    uint32_t spare_arcs; /* plus 1 */
+    ARRAY(Sample) samples;
+    ARRAY(SampleEntry) sample_table;
+    double sample_size;
+    /* Scratch. */
+    IdList near;
+    ARRAY(Vec) cuts;
+    Queue queue;
+    ARRAY(Span) open, shadows;
+    Links found;
+} Graph;
+
+static inline Disc node_disc(const Graph *graph, uint32_t node)
+{
+    const Arc *arc = &graph->arcs.items[node / 2];
+    return (Disc){arc->centre, node & 1 ? -arc->radius : arc->radius};
+}
+
+/* graph.c */
+
+void graph_clear(Graph *graph);
+
+/* If memory runs out, the graph must be cleared. */
+bool graph_update(Graph *graph, const World *world, const QueryOptions *options);
+
+void graph_drop_samples(Graph *graph);
+
+/* arcs.c */
+
+/* Works out the arcs round the first end of a wall. This moves the array of arcs. */
+bool graph_make_arcs(Graph *graph, uint32_t wall);
+
+/* fan.c. These too move the array of arcs. */
+
+bool graph_make_fan(Graph *graph, uint32_t node);
+
+/* Sets graph->found to the links from a free point, and *seen to what bears on them. */
+bool graph_look_round(Graph *graph, Vec point, Box *seen);
+
+/* Gives the fan a copy of graph->found. */
+bool graph_keep_found(Graph *graph, Fan *fan);
+
+#endif

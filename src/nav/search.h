@@ -1,0 +1,62 @@
+/* Shortest ways through the graph from one point. A function that returns false has run out of
+ * memory, and the search must then be begun again. */
+#ifndef GRAZE_NAV_SEARCH_H
+#define GRAZE_NAV_SEARCH_H
+
+#include "nav/graph.h"
+
+/* In radians: places on an arc are kept as floats. */
+#define TURN_SLACK 0x1p-20
+
+/* One way of reaching an arc. An arc may keep several, as each is the best for some of its rim. */
+typedef struct {
+    double distance;
+    uint32_t node;
+    uint32_t parent; /* NO_INDEX if it comes straight from the source */
+    uint32_t next;   /* on the same arc, plus 1 */
+    float arrive;
+    Heading heading;
+} Label;
+
+/* All zero, but for `memory`, is a new one. */
+typedef struct {
+    Memory *memory;
+    ARRAY(Label) labels;
+    IdList firsts; /* by arc: a label, plus 1 */
+    Queue queue;   /* of the labels whose links have not been followed */
+    Vec goal;
+    double greed; /* times the distance to `goal` is added to a label's key */
+} Search;
+
+void search_clear(Search *search);
+
+/* Starts from the point whose links are in graph->found. */
+bool search_begin(Search *search, const Graph *graph, Vec goal, double greed);
+
+/* No label with a lesser key is still to come. */
+static inline double search_frontier(const Search *search)
+{
+    return search->queue.count > 0 ? search->queue.items[0].key : INFINITY;
+}
+
+/* Follows the links of the first label in the queue, and sets *taken to it; or to NO_INDEX, if a
+ * better one had replaced it. */
+bool search_advance(Search *search, Graph *graph, uint32_t *taken);
+
+/* How far a way turns on an arc between two places. Below 0 if it would have to go back. */
+static inline double turn_on_arc(uint32_t node, double arrive, double leave)
+{
+    return node & 1 ? arrive - leave : leave - arrive;
+}
+
+/* The length of the way by a label, and then backwards along a link that a point has to its arc.
+ * Infinite if that would not be taut. */
+static inline double distance_by_link(const Graph *graph, const Label *label, const Link *link)
+{
+    double turn = turn_on_arc(label->node, label->arrive, link->arrive);
+    if (label->node != (link->to ^ 1) || turn < -TURN_SLACK)
+        return INFINITY;
+    return label->distance + graph->arcs.items[link->to / 2].radius * fabs(turn) + link->length;
+}
+
+#endif

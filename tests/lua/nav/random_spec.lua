@@ -1,0 +1,136 @@
+local graze = require "graze"
+local nav = require "tests.support.nav"
+
+local SCALE = tonumber(os.getenv "NAV_SCALE") or os.getenv "GRAZE_LONG" and 40 or 1
+local SIZE = 240
+
+-- Half are tiles, whose corners line up and whose corridors fit a radius of 8 exactly.
+local function level(seed)
+  local rand = nav.generator(seed)
+  if seed % 2 == 0 then
+    local tile = seed % 4 == 0 and 16 or 23.7
+    return nav.tiles(rand, math.floor(SIZE / tile), tile, 0.2), rand, ({ 5, 7.9, 1 })[seed % 3 + 1]
+  end
+  return nav.jumble(rand, 16, SIZE), rand, ({ 4, 0.01, 9 })[seed % 3 + 1]
+end
+
+local function each_level(count, test)
+  for seed = 1, count * SCALE do
+    local world, rand, radius = level(seed)
+    test(world, rand, radius, "seed " .. seed, function()
+      return nav.free_place(world, rand, SIZE, radius)
+    end)
+  end
+end
+
+describe("on random levels", function()
+  it("a path is within 2% of a brute-force search's", function()
+    each_level(6, function(world, _, radius, seed, place)
+      local x1, y1 = place()
+      local x2, y2 = place()
+      local path = world:path(x1, y1, x2, y2, { radius = radius })
+      local shortest = nav.shortest(world, x1, y1, x2, y2, radius)
+      assert.is_true(not shortest or path ~= nil and nav.length(path) <= 1.02 * shortest, seed)
+    end)
+  end)
+
+  it("a circle moves along a path with no hit, and the field agrees on its length", function()
+    local found = 0
+    each_level(24, function(world, _, radius, seed, place)
+      local x2, y2 = place()
+      local field = world:flow(x2, y2, { radius = radius })
+      for _ = 1, 20 do
+        local x1, y1 = place()
+        local path = world:path(x1, y1, x2, y2, { radius = radius })
+        local distance = field:distance(x1, y1)
+        assert.equal(path == nil, distance == nil, seed)
+        if path then
+          found = found + 1
+          assert.same({ x1, y1, x2, y2 }, { path[1], path[2], path[#path - 1], path[#path] }, seed)
+          assert.equal(0, nav.hits_along(world, path, radius), seed)
+          assert.is_true(distance >= nav.length(path) / 1.02, seed)
+          assert.is_true(distance <= nav.length(path) + 8 * radius + 8, seed)
+        end
+      end
+    end)
+    assert.is_true(found > 200)
+  end)
+
+  it("a circle that follows a field arrives, in the distance that it gave", function()
+    each_level(12, function(world, _, radius, seed, place)
+      local x2, y2 = place()
+      local field = world:flow(x2, y2, { radius = radius })
+      for _ = 1, 10 do
+        local x, y = place()
+        local distance = field:distance(x, y)
+        local walker = world:add(graze.Circle(x, y, radius), { type = "character" })
+        for _ = 1, distance and distance * 1.1 + 10 or 0 do
+          local dx, dy = field:direction(walker.x, walker.y)
+          world:move(walker, dx, dy)
+        end
+        assert.is_true(not distance or nav.distance(walker.x, walker.y, x2, y2) < 2, seed)
+        world:remove(walker)
+      end
+    end)
+  end)
+
+  it("a world that has changed answers to the bit as a fresh copy does", function()
+    each_level(8, function(world, rand, radius, seed, place)
+      local x, y = place()
+      local field = world:flow(x, y, { radius = radius })
+      for _ = 1, 8 do
+        local shapes = world:shapes()
+        local shape, change = shapes[math.floor(rand(1, #shapes + 1))], rand(0, 4)
+        if change < 1 then
+          world:remove(shape)
+        elseif change < 2 then
+          world:add(nav.random_shape(rand, SIZE), { layer = "wall" })
+        elseif change < 3 then
+          shape.x = shape.x + 16
+        else
+          shape.sensor = not shape.sensor
+        end
+        local copy = graze.restore(graze.snapshot { world = world, field = field })
+        for _ = 1, 6 do
+          local x1, y1 = rand(0, SIZE), rand(0, SIZE)
+          local function answers(of)
+            return {
+              path = { of.world:path(x1, y1, x, y, { radius = radius, snap = true }) },
+              direction = { of.field:direction(x1, y1) },
+              distance = of.field:distance(x1, y1),
+            }
+          end
+          assert.same(answers(copy), answers { world = world, field = field }, seed)
+        end
+      end
+    end)
+  end)
+
+  it("a point is in what is visible just when a ray reaches it", function()
+    local reach, seen, hidden = 150, 0, 0
+    each_level(24, function(world, rand, _, seed)
+      local x, y = nav.free_place(world, rand, SIZE, 0)
+      if rand() < 0.3 and #world:query(graze.Circle(80, 96, 0.1)) == 0 then
+        x, y = 80, 96 -- in line with the edges of tiles
+      end
+      local polygon = assert(world:visible(x, y, reach), seed)
+      for _ = 1, 200 do
+        local px, py = x + rand(-reach, reach), y + rand(-reach, reach)
+        local reached = nav.distance(x, y, px, py) < reach and not world:raycast(x, y, px, py)
+        if reached ~= polygon:contains(px, py) then
+          -- Only the shadow of a curve, or the rim, may be out: by a thousandth of the radius.
+          assert.is_true(reached, seed)
+          local curved = world:raycast(x, y, px, py, {
+            margin = reach / 1000,
+            filter = function(shape)
+              return shape.kind == "circle" or shape.kind == "capsule"
+            end,
+          })
+          assert.is_truthy(curved or nav.distance(x, y, px, py) > reach * 0.999, seed)
+        end
+        seen, hidden = seen + (reached and 1 or 0), hidden + (reached and 0 or 1)
+      end
+    end)
+    assert.is_true(seen > 300 and hidden > 300)
+  end)
+end)
