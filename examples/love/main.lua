@@ -22,9 +22,9 @@ function love.update()
   local dt, held = 1 / 60, love.keyboard.isDown
   hero.vx = (held "right" and 240 or 0) - (held "left" and 240 or 0)
   hero.vy = is_standing and held "space" and -450 or hero.vy + world.gravity_y * dt
-  local footing = world:walk(hero, hero.vx * dt, hero.vy * dt)
-  is_standing = footing.ground ~= nil
-  if footing.ground or footing.ceiling then
+  local ground_state = world:walk(hero, hero.vx * dt, hero.vy * dt)
+  is_standing = ground_state.ground ~= nil
+  if ground_state.ground or ground_state.ceiling then
     hero.vy = 0
   end
   world:step(dt)

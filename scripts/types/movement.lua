@@ -23,7 +23,7 @@
 ---@field filter? fun(shape: graze.Shape, other: graze.Shape): graze.Response? As for `move`; every response but "cross" blocks.
 
 ---Where a walk ended, and what it touched.
----@class graze.Footing
+---@class graze.GroundState
 ---@field x number The shape's new x.
 ---@field y number The shape's new y.
 ---@field grounded boolean Whether it stands on something. Never true after a move upward.
@@ -57,12 +57,12 @@ function World:move(shape, dx, dy, filter) end
 ---@return graze.Hit[] hits
 function World:check(shape, dx, dy, filter) end
 
----Moves a character: it keeps its footing on slopes, climbs steps and lands on one-way platforms.
+---Moves a character: it stays on the ground on slopes, climbs steps and lands on one-way platforms.
 ---@param shape graze.Shape
 ---@param dx number
 ---@param dy number
 ---@param options? graze.WalkOptions
----@return graze.Footing
+---@return graze.GroundState
 function World:walk(shape, dx, dy, options) end
 
 ---Moves a platform the whole way, carrying its riders and shoving what stands in its way.

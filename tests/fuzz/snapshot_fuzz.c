@@ -1,4 +1,4 @@
-/* Restores arbitrary bytes under a mended checksum, and uses whatever comes out. */
+/* Restores arbitrary bytes under a fixed checksum, and uses whatever comes out. */
 #include "bind/module.h"
 #include "bind/snapshot/snapshot.h"
 
@@ -55,12 +55,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     size -= CHECKSUM_SIZE;
     uint32_t sum = snapshot_checksum(data, size);
-    char mended[CHECKSUM_SIZE];
+    char fixed[CHECKSUM_SIZE];
     for (int i = 0; i < CHECKSUM_SIZE; i++)
-        mended[i] = (char)(sum >> 8 * i);
+        fixed[i] = (char)(sum >> 8 * i);
     lua_pushvalue(L, 1);
     lua_pushlstring(L, (const char *)data, size);
-    lua_pushlstring(L, mended, CHECKSUM_SIZE);
+    lua_pushlstring(L, fixed, CHECKSUM_SIZE);
     lua_concat(L, 2);
     call(L, 1, 0);
     return 0;

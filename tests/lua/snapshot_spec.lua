@@ -288,7 +288,7 @@ describe("the format", function()
     end
   end)
 
-  it("refuses nonsense under a mended checksum", function()
+  it("refuses nonsense under a fixed checksum", function()
     local huge = ("\255"):rep(8) .. "\127"
     raises("ends too soon", graze.restore, sealed("\5" .. huge))
     raises("ends too soon", graze.restore, sealed("\6\0" .. huge))

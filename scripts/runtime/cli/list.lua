@@ -3,8 +3,8 @@ local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
 local lookup = require "runtime.files.lookup"
 local path = require "runtime.util.path"
-local project = require "runtime.files.project"
-local read_words = require "runtime.cli.words"
+local scene_finder = require "runtime.files.scene_finder"
+local parse_arguments = require "runtime.cli.arguments"
 local refuse = require "runtime.util.refuse"
 local saves = require "runtime.files.saves"
 
@@ -21,8 +21,8 @@ what it offers to mods: its functions, settings, moddable modules and assets.]],
 ---@param kind "scenes"|"mods"
 local function list_bundled(heading, kind)
   print(heading)
-  for name, place in pairs(project.bundled(kind)) do
-    print(("  %-14s%s"):format(name, project.summary(place)))
+  for name, place in pairs(scene_finder.bundled(kind)) do
+    print(("  %-14s%s"):format(name, scene_finder.summary(place)))
   end
 end
 
@@ -93,12 +93,12 @@ local function print_assets(scene)
   -- A scene of one file shares its folder with others, so only what it names is its own.
   local is_alone = path.name(scene.file):lower() == "main.lua"
   for _, root in ipairs { scene.root, scene.shared_assets } do
-    for _, file in ipairs(project.files_under(root)) do
+    for _, file in ipairs(scene_finder.files_under(root)) do
       local is_own = is_alone and root == scene.root and not file:find "^mods/"
       for _, script in next, lookup.scripts do
         is_own = is_own or script.source:find("[\"']" .. file:gsub("%p", "%%%0") .. "[\"']") ~= nil
       end
-      if is_own and project.is_asset(file) then
+      if is_own and scene_finder.is_asset(file) then
         print("  " .. file)
       end
     end
@@ -107,7 +107,7 @@ end
 
 ---@param argument string
 local function list_scene(argument)
-  local scene, problem = project.scene(argument)
+  local scene, problem = scene_finder.scene(argument)
   if not scene then
     return refuse.usage(problem)
   end
@@ -130,7 +130,7 @@ end
 ---@param arguments string[]
 ---@return integer
 return function(arguments)
-  local scenes = read_words(arguments, FORM)
+  local scenes = parse_arguments(arguments, FORM)
   if scenes and #scenes > 1 then
     refuse.usage(("list takes at most one scene, got '%s' too"):format(scenes[2]))
   elseif scenes and scenes[1] then

@@ -1,7 +1,7 @@
 -- The program: picks the command, and turns a refusal into one line and an exit status.
 local bundle = require "host.bundle"
 local options = require "runtime.cli.options"
-local project = require "runtime.files.project"
+local scene_finder = require "runtime.files.scene_finder"
 local refuse = require "runtime.util.refuse"
 
 local COMMANDS = { list = true, new = true, test = true, pack = true }
@@ -9,8 +9,8 @@ local COMMANDS = { list = true, new = true, test = true, pack = true }
 ---@param arguments string[]
 ---@return integer
 local function dispatch(arguments)
-  project.locate(arguments[0])
-  if not project.packed_name and COMMANDS[arguments[1]] then
+  scene_finder.locate(arguments[0])
+  if not scene_finder.packed_name and COMMANDS[arguments[1]] then
     return require("runtime.cli." .. arguments[1]) { table.unpack(arguments, 2) }
   end
   local parsed = options.parse(arguments)
@@ -20,16 +20,16 @@ local function dispatch(arguments)
   end
   if parsed.licenses then
     print(
-      project.licences()
+      scene_finder.licences()
         or "graze is under the MIT licence. This build uses the system's libraries."
     )
     return 0
   end
-  if project.packed_name then
+  if scene_finder.packed_name then
     if parsed.scene then
       refuse.usage(("a packed game takes only options, but got '%s'"):format(parsed.scene))
     end
-    parsed.scene = project.executable
+    parsed.scene = scene_finder.executable
   end
   return require "runtime.cli.run"(parsed)
 end

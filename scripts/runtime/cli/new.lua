@@ -4,8 +4,8 @@ local files = require "host.files"
 local path = require "runtime.util.path"
 local disk = require "runtime.files.disk"
 local places = require "runtime.files.places"
-local project = require "runtime.files.project"
-local read_words = require "runtime.cli.words"
+local scene_finder = require "runtime.files.scene_finder"
+local parse_arguments = require "runtime.cli.arguments"
 local refuse = require "runtime.util.refuse"
 
 local FORM = {
@@ -46,14 +46,14 @@ end
 ---@param argument string
 ---@return table<string, string>
 local function files_of(argument)
-  local scene, problem = project.scene(argument)
+  local scene, problem = scene_finder.scene(argument)
   if not scene then
     return refuse.usage(problem) --[[@as table]]
   end
   local sources, found = { ["main.lua"] = scene.file }, {}
   if path.name(scene.file):lower() == "main.lua" then
     sources = {}
-    for _, file in ipairs(project.files_under(scene.root)) do
+    for _, file in ipairs(scene_finder.files_under(scene.root)) do
       -- A bundled scene's tests load it by name, and so would not test the copy.
       local is_test = scene.is_bundled and file:find "_test%.lua$"
       sources[file] = not is_test and path.join(scene.root, file) or nil
@@ -90,7 +90,7 @@ end
 ---@param arguments string[]
 ---@return integer status
 return function(arguments)
-  local paths, flags = read_words(arguments, FORM)
+  local paths, flags = parse_arguments(arguments, FORM)
   if not paths then
     return 0
   elseif #paths ~= 1 or next(flags, (next(flags))) then

@@ -8,8 +8,8 @@ local pack_program = require "runtime.cli.pack_program"
 local pack_web = require "runtime.cli.pack_web"
 local packed = require "runtime.files.packed"
 local path = require "runtime.util.path"
-local project = require "runtime.files.project"
-local read_words = require "runtime.cli.words"
+local scene_finder = require "runtime.files.scene_finder"
+local parse_arguments = require "runtime.cli.arguments"
 local refuse = require "runtime.util.refuse"
 local wording = require "runtime.util.wording"
 local zips = require "runtime.files.zips"
@@ -41,7 +41,7 @@ local function game_in(folder)
   if files.stat(folder) ~= "folder" then
     refuse.usage(("cannot pack %s: it is not a folder"):format(folder))
   end
-  local scene = project.scene_at(folder)
+  local scene = scene_finder.scene_at(folder)
   if not scene then
     refuse.usage(("cannot pack %s: it has no main.lua"):format(folder))
   end
@@ -85,7 +85,7 @@ end
 ---@param arguments string[]
 ---@return integer status
 return function(arguments)
-  local paths, flags = read_words(arguments, FORM)
+  local paths, flags = parse_arguments(arguments, FORM)
   if not paths then
     return 0
   end

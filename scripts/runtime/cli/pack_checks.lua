@@ -3,7 +3,7 @@ local files = require "host.files"
 local terminal = require "runtime.session.terminal"
 local path = require "runtime.util.path"
 local places = require "runtime.files.places"
-local project = require "runtime.files.project"
+local scene_finder = require "runtime.files.scene_finder"
 local refuse = require "runtime.util.refuse"
 local text = require "runtime.files.text"
 
@@ -75,7 +75,8 @@ return function(folder, entries)
     end
     each_string(source, function(literal, at)
       local file = path.tidy(literal)
-      local problem = (project.is_asset(file) or path.ending(file) == "lua") and objection(file)
+      local problem = (scene_finder.is_asset(file) or path.ending(file) == "lua")
+        and objection(file)
       local above = literal:match "%f[^%z;]%.%.[/\\][^?%%;]*" or literal:match "^%.%.[/\\][^?%%;]*"
       local call = source:sub(math.max(1, at - 12), at - 1):match "(io%.%a+)[%s(]*$"
       if problem then

@@ -1,7 +1,7 @@
 -- Finds the runtime that a game is packed with.
 local files = require "host.files"
 local path = require "runtime.util.path"
-local project = require "runtime.files.project"
+local scene_finder = require "runtime.files.scene_finder"
 local refuse = require "runtime.util.refuse"
 
 local TARGETS = {
@@ -17,7 +17,7 @@ local function folders()
   if chosen ~= "" then
     return { path.from_system(chosen) }
   end
-  local own = path.folder(project.executable or ".")
+  local own = path.folder(scene_finder.executable or ".")
   return { path.join(own, "runtimes"), path.join(path.folder(own), "share/graze/runtimes") }
 end
 
@@ -25,8 +25,9 @@ end
 ---@return string file
 return function(target)
   -- A build for shipping holds its libraries and their licences, and so is its own runtime.
-  if not target or target == files.system and project.licences() then
-    return project.executable or refuse.data "cannot find the graze program itself" --[[@as string]]
+  if not target or target == files.system and scene_finder.licences() then
+    local program = scene_finder.executable
+    return program or refuse.data "cannot find the graze program itself" --[[@as string]]
   end
   local searched = folders()
   for _, folder in ipairs(searched) do

@@ -10,7 +10,7 @@ local history = require "runtime.session.history"
 local input_file = require "runtime.files.input_file"
 local loop = require "runtime.session.loop"
 local mod_list = require "runtime.mods.mod_list"
-local project = require "runtime.files.project"
+local scene_finder = require "runtime.files.scene_finder"
 local recorder = require "runtime.session.recorder"
 local refuse = require "runtime.util.refuse"
 local saves = require "runtime.files.saves"
@@ -74,7 +74,7 @@ local function mods_of(options, input, scene)
   for _, argument in ipairs(input.mods) do
     -- A game that has been moved or copied has its own mods folder.
     if not is_found_unasked(argument, scene) then
-      if files.stat(argument) or project.bundled("mods")[argument] then
+      if files.stat(argument) or scene_finder.bundled("mods")[argument] then
         arguments[#arguments + 1] = argument
       else
         local text = "the recording used the mod %s, which is not there; --mod can name it"
@@ -107,7 +107,7 @@ end
 ---@param options graze.Options
 ---@param input graze.InputFile
 local function set_up(options, input)
-  local scene, problem = project.scene(options.scene or "gallery")
+  local scene, problem = scene_finder.scene(options.scene or "gallery")
   if not scene then
     return refuse[files.stat(options.scene or "") == "file" and "data" or "usage"](problem)
   end
@@ -124,7 +124,7 @@ local function set_up(options, input)
     overrides = overrides_of(options, input),
     options = input.options,
     tweaks = {},
-    arg = { [-1] = project.executable, [0] = scene.label, table.unpack(options.words) },
+    arg = { [-1] = scene_finder.executable, [0] = scene.label, table.unpack(options.words) },
   }
   if input.edited then
     local text = "the game was edited at frame %d of this recording, so the replay may differ"

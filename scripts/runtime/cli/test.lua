@@ -6,10 +6,10 @@ local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
 local disk = require "runtime.files.disk"
 local options = require "runtime.cli.options"
-local read_words = require "runtime.cli.words"
+local parse_arguments = require "runtime.cli.arguments"
 local refuse = require "runtime.util.refuse"
 local report = require "runtime.session.report"
-local services = require "runtime.testing.services"
+local shell_calls = require "runtime.testing.shell_calls"
 
 local FORM = {
   flags = {
@@ -65,7 +65,7 @@ end
 ---@return any # The names of its tests, or a graze.Failure.
 local function open(file, flags)
   bridge.start()
-  return call_suite("open", file, services.prepare(file, flags["--update"] or false))
+  return call_suite("open", file, shell_calls.prepare(file, flags["--update"] or false))
 end
 
 local passed, failed = 0, 0
@@ -120,7 +120,7 @@ end
 ---@param arguments string[]
 ---@return integer status
 return function(arguments)
-  local paths, flags = read_words(arguments, FORM)
+  local paths, flags = parse_arguments(arguments, FORM)
   if not paths then
     return 0
   end

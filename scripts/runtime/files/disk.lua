@@ -2,7 +2,7 @@
 local files = require "host.files"
 local path = require "runtime.util.path"
 local places = require "runtime.files.places"
-local project = require "runtime.files.project"
+local scene_finder = require "runtime.files.scene_finder"
 local refuse = require "runtime.util.refuse"
 
 local disk = {}
@@ -21,7 +21,7 @@ function disk.files_under(root)
     entered[identity] = true
     for _, name in ipairs(places.list(path.join(root, folder))) do
       local relative = path.join(folder, name)
-      local kind = not project.is_litter(name) and files.stat(path.join(root, relative))
+      local kind = not scene_finder.is_litter(name) and files.stat(path.join(root, relative))
       if kind == "folder" then
         enter(relative)
       elseif kind == "file" then

@@ -3,7 +3,7 @@ local cells = require "host.cells"
 local figure = require "runtime.map.figure"
 local grid = require "runtime.map.grid"
 local legends = require "runtime.map.legends"
-local levels = require "runtime.map.levels"
+local map_data = require "runtime.map.map_data"
 local limits = require "runtime.map.limits"
 local objects = require "runtime.map.objects"
 
@@ -102,10 +102,10 @@ function ascii.parse(text, legend, options)
   local tile_width = check_size(options.tile_width or 16, "tile_width")
   local tile_height = check_size(options.tile_height or tile_width, "tile_height")
   local rows = rows_of(text)
-  local level = levels.new("the parsed map", width_of(rows), #rows, tile_width, tile_height)
+  local level = map_data.new("the parsed map", width_of(rows), #rows, tile_width, tile_height)
   local entries = legends.read(level, legend)
-  local tiles = levels.add_layer(level, nil, "tiles", "tiles")
-  local things = levels.add_layer(level, nil, "objects", "objects")
+  local tiles = map_data.add_layer(level, nil, "tiles", "tiles")
+  local things = map_data.add_layer(level, nil, "objects", "objects")
   tiles.grid = grid.new()
   for index, line in ipairs(rows) do
     local gids, row = {}, index - 1

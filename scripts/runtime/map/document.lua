@@ -1,5 +1,5 @@
 -- Opens one of Tiled's files. Its content decides whether it is XML or JSON, not its name.
-local Node = require "runtime.map.node"
+local Record = require "runtime.map.record"
 local assets = require "runtime.game.assets"
 local json = require "host.json"
 local limits = require "runtime.map.limits"
@@ -37,8 +37,8 @@ end
 
 ---@param path string
 ---@param kind "map"|"tileset"|"template"|"project"
----@param user? runtime.map.Node The record that names the file.
----@return runtime.map.Node
+---@param user? runtime.map.Record The record that names the file.
+---@return runtime.map.Record
 function document.open(path, kind, user)
   local bytes, why = assets.read(path)
   if not bytes and user then
@@ -54,7 +54,7 @@ function document.open(path, kind, user)
   if not text then
     fail(path, UNREADABLE)
   end
-  local root = Node.new(parse(path, text --[[@as string]]), path, "the " .. kind)
+  local root = Record.new(parse(path, text --[[@as string]]), path, "the " .. kind)
   local found = root:string("type", kind)
   if found ~= kind and not (found == "world" and kind == "map" and not user) then
     fail(path, ("expected a Tiled %s, found '%s'"):format(kind, found))

@@ -181,41 +181,41 @@ function figure.of_shape(shape)
   return outline
 end
 
----@param node runtime.map.Node
+---@param record runtime.map.Record
 ---@return string
-local function kind_of(node)
+local function kind_of(record)
   for _, kind in ipairs { "polygon", "polyline", "text", "ellipse", "capsule", "point" } do
-    if node.raw[kind] then
+    if record.raw[kind] then
       return kind
     end
   end
-  return node.base and kind_of(node.base) or "rectangle"
+  return record.base and kind_of(record.base) or "rectangle"
 end
 
 ---The figure of one of Tiled's objects.
----@param node runtime.map.Node
+---@param record runtime.map.Record
 ---@param dx number
 ---@param dy number
 ---@param projected? runtime.map.Transform Tiles and text go where this puts them, but stay upright.
 ---@return runtime.map.Figure
-function figure.read(node, dx, dy, projected)
-  local x, y = node:number("x", 0), node:number("y", 0)
+function figure.read(record, dx, dy, projected)
+  local x, y = record:number("x", 0), record:number("y", 0)
   if projected then
     x, y = transform.apply(projected, x, y)
   end
   local outline = {
-    kind = kind_of(node),
-    width = node:number("width", 0),
-    height = node:number("height", 0),
-    place = transform.place(x + dx, y + dy, node:number("rotation", 0)),
+    kind = kind_of(record),
+    width = record:number("width", 0),
+    height = record:number("height", 0),
+    place = transform.place(x + dx, y + dy, record:number("rotation", 0)),
   }
-  if projected and outline.kind ~= "text" and node:number("gid", 0) == 0 then
+  if projected and outline.kind ~= "text" and record:number("gid", 0) == 0 then
     local a, b, c, d = table.unpack(projected)
     outline.place = transform.compose(outline.place, { a, b, c, d, 0, 0 })
   end
   if outline.kind == "polygon" or outline.kind == "polyline" then
     outline.points = { 0, 0 }
-    for index, point in ipairs(node:children(outline.kind, "a point of " .. node.what)) do
+    for index, point in ipairs(record:children(outline.kind, "a point of " .. record.what)) do
       outline.points[2 * index - 1], outline.points[2 * index] =
         point:number("x"), point:number("y")
     end

@@ -2,7 +2,7 @@
 local draw = require "runtime.api.draw"
 local figure = require "runtime.map.figure"
 local graze = require "graze"
-local levels = require "runtime.map.levels"
+local map_data = require "runtime.map.map_data"
 local solidity = require "runtime.map.solidity"
 local sheets = require "runtime.map.sheets"
 local transform = require "runtime.map.transform"
@@ -100,7 +100,7 @@ local function read_entry(level, value, gid)
     outline.place = transform.compose(to_image, outline.place)
     def.figures[1] = outline
   end
-  levels.add_tile_def(level, def)
+  map_data.add_tile_def(level, def)
   return { def = def, object = fields.object, name = fields.name or "", outline = outline }
 end
 

@@ -1,11 +1,11 @@
 -- The methods of maps and layers.
 local check = require "runtime.api.check"
 local grid = require "runtime.map.grid"
-local levels = require "runtime.map.levels"
+local map_data = require "runtime.map.map_data"
 local limits = require "runtime.map.limits"
 local object_index = require "runtime.map.object_index"
 local objects = require "runtime.game.objects"
-local placement = require "runtime.map.placement"
+local tile_placement = require "runtime.map.tile_placement"
 local render = require "runtime.map.render"
 local run = require "runtime.game.run"
 local solids = require "runtime.map.solids"
@@ -111,7 +111,7 @@ local function tile_def_of(level, name, position, key)
   if type(key) == "string" then
     return level.legend[key]
   end
-  return (levels.tile_def(level, check.integer(name, position, key)))
+  return (map_data.tile_def(level, check.integer(name, position, key)))
 end
 
 ---@param gid integer|string
@@ -137,7 +137,7 @@ function Layer:get(column, row)
     return nil
   end
   local flip_x, flip_y = cell & grid.FLIP_X ~= 0, cell & grid.FLIP_Y ~= 0
-  local degrees, is_diagonal = placement.turn(level, cell)
+  local degrees, is_diagonal = tile_placement.turn(level, cell)
   if level.projection.orientation == "hexagonal" then
     return def.tile, flip_x, flip_y, is_diagonal, math.rad(degrees)
   end
@@ -166,7 +166,7 @@ end
 local function set_cell(cells, level, column, row, gid)
   grid.set(cells, column, row, gid)
   if gid ~= 0 then
-    levels.cover(level, column, row, 1, 1)
+    map_data.cover(level, column, row, 1, 1)
   end
 end
 

@@ -1,9 +1,9 @@
 -- The objects of an object layer.
 local figure = require "runtime.map.figure"
 local grid = require "runtime.map.grid"
-local levels = require "runtime.map.levels"
+local map_data = require "runtime.map.map_data"
 local limits = require "runtime.map.limits"
-local placement = require "runtime.map.placement"
+local tile_placement = require "runtime.map.tile_placement"
 local properties = require "runtime.map.properties"
 local templates = require "runtime.map.templates"
 local tilesets = require "runtime.map.tilesets"
@@ -34,49 +34,49 @@ local objects = {}
 
 local FRACTIONS = { center = 0.5, right = 1, bottom = 1 }
 
----@param node runtime.map.Node
+---@param record runtime.map.Record
 ---@param width number
 ---@param angle number
 ---@return runtime.map.Text
-local function read_text(node, width, angle)
-  local across = FRACTIONS[node:string("halign", "")] or 0
-  local down = FRACTIONS[node:string("valign", "")] or 0
-  local family = node:string("fontfamily", ""):lower()
+local function read_text(record, width, angle)
+  local across = FRACTIONS[record:string("halign", "")] or 0
+  local down = FRACTIONS[record:string("valign", "")] or 0
+  local family = record:string("fontfamily", ""):lower()
   local options = {
     angle = angle,
-    size = math.max(1, math.min(node:number("pixelsize", 16), 256)),
+    size = math.max(1, math.min(record:number("pixelsize", 16), 256)),
     font = (family:find("mono") or family:find("courier")) and "mono" or "sans",
-    wrap = node:boolean("wrap", false) and width > 0 and width or nil,
+    wrap = record:boolean("wrap", false) and width > 0 and width or nil,
     align = ({ [0] = "left", [0.5] = "center", [1] = "right" })[across],
     valign = ({ [0] = "top", [0.5] = "middle", [1] = "bottom" })[down],
   }
   return {
     options = options,
-    color = node:color("color") or "#000000ff",
+    color = record:color("color") or "#000000ff",
     across = across,
     down = down,
   }
 end
 
 ---@param loader runtime.map.Loader
----@param node runtime.map.Node
----@param template_tileset runtime.map.Node?
+---@param record runtime.map.Record
+---@param template_tileset runtime.map.Record?
 ---@return runtime.map.TileDef?
 ---@return integer cell
-local function read_tile(loader, node, template_tileset)
-  local cell = node:integer("gid", 0, -(1 << 31), 0xffffffff) & 0xffffffff
+local function read_tile(loader, record, template_tileset)
+  local cell = record:integer("gid", 0, -(1 << 31), 0xffffffff) & 0xffffffff
   local gid = cell & grid.GID
   if gid == 0 then
     return nil, 0
   end
   local def, why
-  if node.raw.gid == nil and template_tileset then
+  if record.raw.gid == nil and template_tileset then
     def, why = tilesets.template_tile(loader, template_tileset, gid)
   else
-    def, why = levels.tile_def(loader.level, gid)
+    def, why = map_data.tile_def(loader.level, gid)
   end
   if not def then
-    node:fail("has gid %d, %s", gid, why)
+    record:fail("has gid %d, %s", gid, why)
   end
   return def, cell
 end
@@ -98,8 +98,15 @@ end
 ---@return graze.Shape[]
 local function tile_shapes(object)
   local def, box, shapes = assert(object.def), object.box, {}
-  local inner =
-    placement.transform(object.level, def.sheet, object.cell, 0, box.height, box.width, box.height)
+  local inner = tile_placement.transform(
+    object.level,
+    def.sheet,
+    object.cell,
+    0,
+    box.height,
+    box.width,
+    box.height
+  )
   for _, outline in ipairs(def.figures) do
     for _, shape in ipairs(figure.shapes(outline, transform.compose(box.place, inner))) do
       shapes[#shapes + 1], object.figures[shape] = shape, outline
@@ -151,45 +158,51 @@ end
 
 ---@param loader runtime.map.Loader
 ---@param layer runtime.map.Layer
----@param node runtime.map.Node
-local function read_object(loader, layer, node)
-  local id = node:integer("id", 0, 0, 1 << 31)
-  node.what = ("object %d"):format(id)
-  local def, cell = read_tile(loader, node, templates.apply(loader, node))
+---@param record runtime.map.Record
+local function read_object(loader, layer, record)
+  local id = record:integer("id", 0, 0, 1 << 31)
+  record.what = ("object %d"):format(id)
+  local def, cell = read_tile(loader, record, templates.apply(loader, record))
   local projection = loader.level.projection
-  local box = figure.read(node, layer.x, layer.y, projection.objects)
-  local public = { id = id, name = node:string("name", ""), x = box.place[5], y = box.place[6] }
-  public.class = node:class()
-  public.visible, public.opacity = node:boolean("visible", true), node:number("opacity", 1)
+  local box = figure.read(record, layer.x, layer.y, projection.objects)
+  local public = { id = id, name = record:string("name", ""), x = box.place[5], y = box.place[6] }
+  public.class = record:class()
+  public.visible, public.opacity = record:boolean("visible", true), record:number("opacity", 1)
   local object = { public = public, box = box, def = def, cell = cell }
-  object.angle = math.rad(node:number("rotation", 0))
+  object.angle = math.rad(record:number("rotation", 0))
   if def then
     align(box, def, projection.orientation == "isometric")
     public.class = public.class ~= "" and public.class or def.tile.class
   elseif box.kind == "text" then
-    local text = assert(node:child("text"))
+    local text = assert(record:child("text"))
     public.text, object.text = text:string("text", ""), read_text(text, box.width, object.angle)
   end
-  public.properties =
-    properties.read(loader.properties, "object", public.class, def and def.node, node.base, node)
+  public.properties = properties.read(
+    loader.properties,
+    "object",
+    public.class,
+    def and def.record,
+    record.base,
+    record
+  )
   local built, why = pcall(objects.add, layer, object)
   if not built then
-    node:fail("has no valid shape: %s", why)
+    record:fail("has no valid shape: %s", why)
   end
 end
 
 ---@param loader runtime.map.Loader
 ---@param layer runtime.map.Layer
----@param node runtime.map.Node
-function objects.read(loader, layer, node)
-  local children = node:children("objects", "an object")
+---@param record runtime.map.Record
+function objects.read(loader, layer, record)
+  local children = record:children("objects", "an object")
   if #loader.level.map.objects + #children > limits.objects then
-    node:fail("takes the map past the limit of %d objects", limits.objects)
+    record:fail("takes the map past the limit of %d objects", limits.objects)
   end
   for _, child in ipairs(children) do
     read_object(loader, layer, child)
   end
-  if node:string("draworder", "topdown") == "topdown" then
+  if record:string("draworder", "topdown") == "topdown" then
     local order = {}
     for index, object in ipairs(layer.drawables) do
       order[object] = index

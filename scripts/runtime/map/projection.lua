@@ -25,7 +25,7 @@ local projection = {}
 ---Takes a line of cells: the first, the step to the next, and a count that may be under 1.
 ---@alias runtime.map.Visitor fun(column: number, row: number, dc: integer, dr: integer, n: number)
 
----@param root runtime.map.Node
+---@param root runtime.map.Record
 ---@param width integer
 ---@param height integer
 ---@param is_hexagonal boolean
@@ -43,7 +43,7 @@ local function read_staggered(root, width, height, is_hexagonal)
   )
 end
 
----@param root runtime.map.Node A map.
+---@param root runtime.map.Record A map.
 ---@param width integer Of a tile.
 ---@param height integer
 ---@return runtime.map.Projection

@@ -1,5 +1,5 @@
 -- Custom properties, in each form that Tiled has written, over the defaults of their classes.
-local Node = require "runtime.map.node"
+local Record = require "runtime.map.record"
 local document = require "runtime.map.document"
 local sorted_keys = require "runtime.util.sorted_keys"
 
@@ -10,7 +10,7 @@ local MAX_VALUES = 5000000 -- classes that hold classes multiply
 
 ---What reading needs to know beyond the record.
 ---@class runtime.map.PropertyReader
----@field classes table<string, table<string, runtime.map.Node[]>> Their members, by use and name.
+---@field classes table<string, table<string, runtime.map.Record[]>> Their members, by use and name.
 ---@field references? { holder: table, key: any, id: integer }[] To link once all objects are read.
 ---@field count integer
 
@@ -44,36 +44,36 @@ local function guess_type(value)
   return type(value) == "string" and value:find("^#%x%x%x%x%x%x%x%x$") and "color" or nil
 end
 
----A node for each entry of a JSON record of bare values.
----@param values runtime.map.Node
+---A record for each entry of a JSON record of bare values.
+---@param values runtime.map.Record
 ---@param describe fun(name: string, value: any): any, any Gives the type, and the class.
----@return runtime.map.Node[]
+---@return runtime.map.Record[]
 local function entries(values, describe)
   local list = {}
   for index, name in ipairs(sorted_keys(values.raw)) do
     local raw = { name = name, value = values.raw[name] }
     raw.type, raw.propertytype = describe(name, raw.value)
-    list[index] = Node.new(raw, values.path, values.what)
+    list[index] = Record.new(raw, values.path, values.what)
   end
   return list
 end
 
----@param node runtime.map.Node
----@return runtime.map.Node[]
-local function declared(node)
-  local values = node:child("properties")
+---@param record runtime.map.Record
+---@return runtime.map.Record[]
+local function declared(record)
+  local values = record:child("properties")
   if not values or values.raw[1] ~= nil then
-    return node:children("properties")
+    return record:children("properties")
   end
-  local types = node:child("propertytypes") -- JSON before Tiled 1.2
+  local types = record:child("propertytypes") -- JSON before Tiled 1.2
   return entries(values, function(name)
     return types and types.raw[name]
   end)
 end
 
----@param property runtime.map.Node
----@param defaults runtime.map.Node[]
----@return runtime.map.Node[]
+---@param property runtime.map.Record
+---@param defaults runtime.map.Record[]
+---@return runtime.map.Record[]
 local function members(property, defaults)
   if type(property.raw.value) ~= "table" then
     return declared(property)
@@ -88,7 +88,7 @@ local function members(property, defaults)
   end)
 end
 
----@param property runtime.map.Node
+---@param property runtime.map.Record
 ---@return number
 local function number_of(property)
   local value = property:get("value")
@@ -99,7 +99,7 @@ local function number_of(property)
   return number --[[@as number]]
 end
 
----@type table<string, fun(property: runtime.map.Node): any>
+---@type table<string, fun(property: runtime.map.Record): any>
 local SCALARS = {
   int = number_of,
   float = function(property)
@@ -124,7 +124,7 @@ local assign_all
 ---@param reader runtime.map.PropertyReader
 ---@param holder table
 ---@param key any
----@param property runtime.map.Node
+---@param property runtime.map.Record
 ---@param depth integer
 local function assign(reader, holder, key, property, depth)
   local kind = property:string("type", "")
@@ -160,7 +160,7 @@ end
 
 ---@param reader runtime.map.PropertyReader
 ---@param holder table
----@param list runtime.map.Node[]
+---@param list runtime.map.Record[]
 ---@param depth integer
 function assign_all(reader, holder, list, depth)
   for _, property in ipairs(list) do
@@ -175,7 +175,7 @@ end
 ---@param reader runtime.map.PropertyReader
 ---@param use runtime.map.Use
 ---@param class string
----@param ... runtime.map.Node?
+---@param ... runtime.map.Record?
 ---@return graze.Properties
 function properties.read(reader, use, class, ...)
   local values = {}
@@ -183,9 +183,9 @@ function properties.read(reader, use, class, ...)
     assign_all(reader, values, reader.classes[use][class], 1)
   end
   for index = 1, select("#", ...) do
-    local node = select(index, ...)
-    if node and node.raw.properties then
-      assign_all(reader, values, declared(node), 1)
+    local record = select(index, ...)
+    if record and record.raw.properties then
+      assign_all(reader, values, declared(record), 1)
     end
   end
   return values

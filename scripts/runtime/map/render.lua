@@ -65,7 +65,7 @@ end
 
 ---@param layer runtime.map.Layer
 local function draw_image(layer)
-  local sheet = layer.sheet or sheets.read(assert(layer.node))
+  local sheet = layer.sheet or sheets.read(assert(layer.record))
   if not sheet then
     return
   end

@@ -1,7 +1,7 @@
 -- Draws a tile layer: cells that follow each other and share a sheet go in one call.
 local cells = require "host.cells"
 local grid = require "runtime.map.grid"
-local placement = require "runtime.map.placement"
+local tile_placement = require "runtime.map.tile_placement"
 local sprites = require "runtime.map.sprites"
 
 local BATCH = 4096 -- numbers, so that a view of a whole map needs no more memory than a screenful
@@ -18,8 +18,8 @@ local current, sheet -- the layer, and the sheet of the cells in the list
 ---@param level runtime.map.Level
 local function flush(level)
   if sheet and sheet.path and list[1] then
-    local width, height = placement.cell_size(level, sheet)
-    local x, y, w, h = placement.box(sheet, width, height)
+    local width, height = tile_placement.cell_size(level, sheet)
+    local x, y, w, h = tile_placement.box(sheet, width, height)
     local options = sprites.options(sheet, w, h, 1)
     options.x, options.y, options.origin_y = x, y + h - height, 1
     if not (sheet.grid_sized or sheet.stretched_to) then
@@ -65,7 +65,7 @@ local function draw_line(column, row, column_step, row_step, count)
     end
     done, sheet = at, level.sheets[cell & grid.GID]
     if cell & lone_flags(level) ~= 0 then
-      box.width, box.height = placement.cell_size(level, sheet)
+      box.width, box.height = tile_placement.cell_size(level, sheet)
       sprites.tile(level, cell & grid.GID, cell, box, x + at * dx, y + at * dy - box.height, 0, 1)
       done = at + 1
     end

@@ -25,22 +25,24 @@ function sheets.stretched(sheet, other)
 end
 
 ---The whole of the image that a record names, if it names one.
----@param node runtime.map.Node
+---@param record runtime.map.Record
 ---@return runtime.map.Sheet?
-function sheets.read(node)
-  if node.raw.embedded_image or node:string("image", ""):find("^data:") then
-    node:fail("has its image inside the file, which is not supported; save it as a file of its own")
+function sheets.read(record)
+  if record.raw.embedded_image or record:string("image", ""):find("^data:") then
+    record:fail(
+      "has its image inside the file, which is not supported; save it as a file of its own"
+    )
   end
-  local path = node:file("image")
+  local path = record:file("image")
   if not path then
     return nil
   end
   local found, width, height = pcall(draw.image_size, path)
   if not found then
-    node:miss("image", path, width)
+    record:miss("image", path, width)
   end
   local sheet = sheets.new(path, width, height)
-  sheet.color_key = node:color("transparentcolor")
+  sheet.color_key = record:color("transparentcolor")
   return sheet
 end
 

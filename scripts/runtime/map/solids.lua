@@ -3,11 +3,11 @@ local check = require "runtime.api.check"
 local figure = require "runtime.map.figure"
 local graze = require "graze"
 local grid = require "runtime.map.grid"
-local levels = require "runtime.map.levels"
+local map_data = require "runtime.map.map_data"
 local limits = require "runtime.map.limits"
 local merge = require "runtime.map.merge"
 local objects = require "runtime.map.objects"
-local placement = require "runtime.map.placement"
+local tile_placement = require "runtime.map.tile_placement"
 local solidity = require "runtime.map.solidity"
 local wording = require "runtime.util.wording"
 
@@ -121,13 +121,13 @@ local function parts_of(job, layer, inherited, cell)
   local def = level.tile_defs[cell & grid.GID]
   local tile, flags = def.tile, solidity.read(def.tile, inherited)
   local wanted, extra = ask_filter(job, tile, layer)
-  local place = placement.transform(
+  local place = tile_placement.transform(
     level,
     def.sheet,
     cell,
     0,
     level.projection.height,
-    placement.cell_size(level, def.sheet)
+    tile_placement.cell_size(level, def.sheet)
   )
   for index = 1, math.max(#def.figures, 1) do
     local outline = def.figures[index]
@@ -183,7 +183,7 @@ end
 ---@param layer runtime.map.Layer
 ---@param inherited runtime.map.Solidity
 local function find_tiles(job, layer, inherited)
-  local x, y = levels.offset(layer)
+  local x, y = map_data.offset(layer)
   local projection = job.level.projection
   local blocks = solid_blocks(job, layer, inherited)
   for index, block in ipairs(blocks) do
@@ -244,7 +244,7 @@ local function chosen_layers(all, path, names)
     local known, is_known, found = {}, {}, false
     for _, level in ipairs(all) do
       for _, layer in ipairs(level.all_layers) do
-        local full_name = levels.path_of(layer)
+        local full_name = map_data.path_of(layer)
         known[#known + 1], is_known[full_name] = not is_known[full_name] and full_name or nil, true
         if name == layer.public.name or name == full_name then
           chosen[layer], found = true, true

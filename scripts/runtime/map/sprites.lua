@@ -2,7 +2,7 @@
 local cells = require "host.cells"
 local draw = require "runtime.api.draw"
 local grid = require "runtime.map.grid"
-local placement = require "runtime.map.placement"
+local tile_placement = require "runtime.map.tile_placement"
 local transform = require "runtime.map.transform"
 
 local sprites = {}
@@ -102,8 +102,8 @@ function sprites.tile(level, gid, cell, box, dx, dy, angle, opacity)
   if sheet.shapes then
     sprites.fill(sheet, box.place[5] + dx, box.place[6] + dy, opacity)
   elseif sheet.path then
-    local degrees, is_diagonal = placement.turn(level, cell)
-    local x, y, w, h = placement.box(sheet, box.width, box.height)
+    local degrees, is_diagonal = tile_placement.turn(level, cell)
+    local x, y, w, h = tile_placement.box(sheet, box.width, box.height)
     x, y = x + w / 2, y + h / 2
     if is_diagonal then
       local shift = (box.height - box.width) / 2

@@ -2,15 +2,15 @@
 local cells = require "host.cells"
 local decompress = require "host.decompress"
 local grid = require "runtime.map.grid"
-local levels = require "runtime.map.levels"
+local map_data = require "runtime.map.map_data"
 local limits = require "runtime.map.limits"
 
 local tile_data = {}
 
 local CODECS = { zlib = decompress.inflate, gzip = decompress.inflate, zstd = decompress.zstd }
 
----@param layer runtime.map.Node
----@param block runtime.map.Node
+---@param layer runtime.map.Record
+---@param block runtime.map.Record
 ---@param count integer
 ---@return string
 local function from_base64(layer, block, count)
@@ -27,8 +27,8 @@ local function from_base64(layer, block, count)
   return bytes --[[@as string]]
 end
 
----@param layer runtime.map.Node
----@param block runtime.map.Node The layer itself, or one of its chunks.
+---@param layer runtime.map.Record
+---@param block runtime.map.Record The layer itself, or one of its chunks.
 ---@param width integer
 ---@param height integer
 ---@return string
@@ -54,18 +54,18 @@ local function decode(layer, block, width, height)
 end
 
 ---@param level runtime.map.Level
----@param node runtime.map.Node
+---@param record runtime.map.Record
 ---@param count integer
-local function count_cells(level, node, count)
+local function count_cells(level, record, count)
   level.cell_count = level.cell_count + count
   if level.cell_count > limits.cells then
-    node:fail("takes the map past the limit of %d cells in all layers", limits.cells)
+    record:fail("takes the map past the limit of %d cells in all layers", limits.cells)
   end
 end
 
 ---@param level runtime.map.Level
----@param layer runtime.map.Node
----@param block runtime.map.Node
+---@param layer runtime.map.Record
+---@param block runtime.map.Record
 ---@param rows table<integer, runtime.map.Row[]> The pieces of each row so far.
 local function read_block(level, layer, block, rows)
   local x = block:integer("x", 0, -limits.column, limits.column)
@@ -80,7 +80,7 @@ local function read_block(level, layer, block, rows)
   local at, cell = cells.next_run(packed, 0, level.tile_defs)
   while at do
     local gid = cell & grid.GID
-    local def, why = levels.tile_def(level, gid)
+    local def, why = map_data.tile_def(level, gid)
     if not def then
       local column, row = x + at % width, y + at // width
       block:fail("has gid %d in column %d, row %d, %s", gid, column, row, why)
@@ -90,7 +90,7 @@ local function read_block(level, layer, block, rows)
   for row = y, y + height - 1 do
     local piece = grid.piece(packed, (row - y) * width, width, x)
     if piece then
-      levels.cover(level, piece.first, row, piece.last - piece.first + 1, 1)
+      map_data.cover(level, piece.first, row, piece.last - piece.first + 1, 1)
       rows[row] = rows[row] or {}
       table.insert(rows[row], piece)
     end
@@ -105,7 +105,7 @@ local function is_left_of(a, b)
 end
 
 ---@param level runtime.map.Level
----@param layer runtime.map.Node
+---@param layer runtime.map.Record
 ---@return runtime.map.Grid
 function tile_data.read(level, layer)
   local rows, data = {}, layer:get("data")

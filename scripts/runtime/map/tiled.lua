@@ -1,5 +1,5 @@
 -- Builds a level from a Tiled map.
-local levels = require "runtime.map.levels"
+local map_data = require "runtime.map.map_data"
 local limits = require "runtime.map.limits"
 local objects = require "runtime.map.objects"
 local projection = require "runtime.map.projection"
@@ -14,64 +14,65 @@ local tiled = {}
 ---@field level runtime.map.Level
 ---@field properties runtime.map.PropertyReader
 ---@field tilesets runtime.map.Tileset[]
----@field templates table<string, runtime.map.Node>
+---@field templates table<string, runtime.map.Record>
 
 local KINDS =
   { tilelayer = "tiles", objectgroup = "objects", imagelayer = "image", group = "group" }
 
 ---@param loader runtime.map.Loader
 ---@param layer runtime.map.Layer
----@param node runtime.map.Node
-local function read_common(loader, layer, node)
+---@param record runtime.map.Record
+local function read_common(loader, layer, record)
   local public = layer.public
   local image = public.kind == "image" -- before Tiled 0.15 its offset was x and y
-  public.class = node:string("class", "")
-  public.properties = properties.read(loader.properties, "layer", public.class, node)
-  public.visible, public.opacity = node:boolean("visible", true), node:number("opacity", 1)
-  public.tint = node:color("tintcolor")
-  public.offset_x = node:number("offsetx", image and node:number("x", 0) or 0)
-  public.offset_y = node:number("offsety", image and node:number("y", 0) or 0)
-  public.parallax_x, public.parallax_y = node:number("parallaxx", 1), node:number("parallaxy", 1)
-  layer.x, layer.y = levels.offset(layer)
+  public.class = record:string("class", "")
+  public.properties = properties.read(loader.properties, "layer", public.class, record)
+  public.visible, public.opacity = record:boolean("visible", true), record:number("opacity", 1)
+  public.tint = record:color("tintcolor")
+  public.offset_x = record:number("offsetx", image and record:number("x", 0) or 0)
+  public.offset_y = record:number("offsety", image and record:number("y", 0) or 0)
+  public.parallax_x, public.parallax_y =
+    record:number("parallaxx", 1), record:number("parallaxy", 1)
+  layer.x, layer.y = map_data.offset(layer)
 end
 
 ---@param loader runtime.map.Loader
 ---@param parent runtime.map.Layer?
----@param holder runtime.map.Node
+---@param holder runtime.map.Record
 local function read_layers(loader, parent, holder)
-  for _, node in ipairs(holder:children("layers", "a layer")) do
-    local name = node:string("name", "")
-    node.what = ("layer '%s'"):format(name)
-    local kind = KINDS[node:string("type")]
+  for _, record in ipairs(holder:children("layers", "a layer")) do
+    local name = record:string("name", "")
+    record.what = ("layer '%s'"):format(name)
+    local kind = KINDS[record:string("type")]
     if not kind then
-      node:refuse("type", "tilelayer, objectgroup, imagelayer or group")
+      record:refuse("type", "tilelayer, objectgroup, imagelayer or group")
     end
-    local layer = levels.add_layer(loader.level, parent, kind, name)
-    read_common(loader, layer, node)
+    local layer = map_data.add_layer(loader.level, parent, kind, name)
+    read_common(loader, layer, record)
     if kind == "tiles" then
-      layer.grid = tile_data.read(loader.level, node)
+      layer.grid = tile_data.read(loader.level, record)
     elseif kind == "objects" then
-      objects.read(loader, layer, node)
+      objects.read(loader, layer, record)
     elseif kind == "image" then
       -- A hidden image is often a sketch that stayed on its author's disk.
-      layer.node, layer.sheet = node, layer.public.visible and sheets.read(node) or nil
-      layer.public.image = node:file("image")
+      layer.record, layer.sheet = record, layer.public.visible and sheets.read(record) or nil
+      layer.public.image = record:file("image")
       layer.repeat_x, layer.repeat_y =
-        node:boolean("repeatx", false), node:boolean("repeaty", false)
+        record:boolean("repeatx", false), record:boolean("repeaty", false)
     else
-      read_layers(loader, layer, node)
+      read_layers(loader, layer, record)
     end
   end
 end
 
----@param root runtime.map.Node
+---@param root runtime.map.Record
 ---@return runtime.map.Level
 local function read_header(root)
   if not root:get("tilewidth") and not root:get("layers") then
     root:fail("has no tilewidth and no layers: is this a map that Tiled saved?")
   end
   local infinite = root:boolean("infinite", false)
-  local level = levels.new(
+  local level = map_data.new(
     root.path,
     infinite and 0 or root:integer("width", nil, 0, limits.column),
     infinite and 0 or root:integer("height", nil, 0, limits.column),
@@ -88,7 +89,7 @@ local function read_header(root)
   return level
 end
 
----@param root runtime.map.Node
+---@param root runtime.map.Record
 ---@param options graze.MapLoadOptions
 ---@param x number Where its origin goes.
 ---@param y number

@@ -1,5 +1,5 @@
 -- Reads a .world file, which places maps beside each other by a list or by their file names.
-local Node = require "runtime.map.node"
+local Record = require "runtime.map.record"
 local assets = require "runtime.game.assets"
 local document = require "runtime.map.document"
 local limits = require "runtime.map.limits"
@@ -16,15 +16,15 @@ local world_file = {}
 ---@field properties graze.Properties
 
 ---A file that was written by hand need not state its type.
----@param root runtime.map.Node
+---@param root runtime.map.Record
 ---@return boolean
 function world_file.is_world(root)
   return root:get("type") == "world" or (root:get("maps") or root:get("patterns")) ~= nil
 end
 
 ---Adds the entries that a pattern stands for.
----@param pattern runtime.map.Node
----@param entries runtime.map.Node[]
+---@param pattern runtime.map.Record
+---@param entries runtime.map.Record[]
 local function expand(pattern, entries)
   local match, why = name_pattern.compile(pattern:string("regexp"))
   if not match then
@@ -38,12 +38,12 @@ local function expand(pattern, entries)
         x = column * pattern:number("multiplierX", 1) + pattern:number("offsetX", 0),
         y = row * pattern:number("multiplierY", 1) + pattern:number("offsetY", 0),
       }
-      table.insert(entries, Node.new(raw, pattern.path, pattern.what))
+      table.insert(entries, Record.new(raw, pattern.path, pattern.what))
     end
   end
 end
 
----@param root runtime.map.Node
+---@param root runtime.map.Record
 ---@param options graze.MapLoadOptions
 ---@return runtime.map.World
 function world_file.read(root, options)

@@ -7,7 +7,7 @@ local disk = require "runtime.files.disk"
 local mod_list = require "runtime.mods.mod_list"
 local path = require "runtime.util.path"
 local places = require "runtime.files.places"
-local project = require "runtime.files.project"
+local scene_finder = require "runtime.files.scene_finder"
 local saves = require "runtime.files.saves"
 
 local choices = {}
@@ -118,7 +118,7 @@ function choices.objection(file)
   elseif path.ending(file) ~= "zip" or places.kind(file) ~= "file" then
     return "a mod is installed from its zip"
   end
-  local main, problem = project.open_package(file, "mod.lua")
+  local main, problem = scene_finder.open_package(file, "mod.lua")
   return not main and problem or nil
 end
 

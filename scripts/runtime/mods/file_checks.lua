@@ -3,7 +3,7 @@ local terminal = require "runtime.session.terminal"
 local lookup = require "runtime.files.lookup"
 local path = require "runtime.util.path"
 local places = require "runtime.files.places"
-local project = require "runtime.files.project"
+local scene_finder = require "runtime.files.scene_finder"
 
 ---Each scene with each set of mods that has been checked.
 local checked = {}
@@ -38,7 +38,7 @@ return function(mods, scene)
     local function check(file)
       local ending, holder = path.ending(file), holders[file:lower()]
       holders[file:lower()] = name
-      if project.is_asset(file) and holder then
+      if scene_finder.is_asset(file) and holder then
         terminal.warn(
           ("the mods '%s' and '%s' both have %s; '%s' wins"):format(holder, name, file, name)
         )
@@ -49,7 +49,7 @@ return function(mods, scene)
       end
     end
     for _, file in
-      ipairs(mod.root and mod.root ~= scene.root and project.files_under(mod.root) or {})
+      ipairs(mod.root and mod.root ~= scene.root and scene_finder.files_under(mod.root) or {})
     do
       check(file)
     end

@@ -5,7 +5,7 @@ local terminal = require "runtime.session.terminal"
 local lookup = require "runtime.files.lookup"
 local path = require "runtime.util.path"
 local places = require "runtime.files.places"
-local project = require "runtime.files.project"
+local scene_finder = require "runtime.files.scene_finder"
 local refuse = require "runtime.util.refuse"
 local watcher = require "runtime.files.watcher"
 local wording = require "runtime.util.wording"
@@ -31,7 +31,7 @@ local MAX_MODS = 1000
 ---@field unwanted boolean? Switched off by the user.
 ---@field failure string? Why graze switched it off.
 ---@field problem string? Why it does not fit the scene or the other mods.
----@field awaits boolean? It failed through other files than its own, so any save may mend it.
+---@field awaits boolean? It failed through other files than its own, so any save may fix it.
 
 ---@type graze.ModSource[]
 mod_list.all = {}
@@ -85,7 +85,7 @@ local function open(mod, place)
   mod.file, mod.root = place, nil
   if path.ending(place) == "zip" or places.kind(place) == "folder" then
     watcher.watch(place, places.kind(place) == "file" and "code" or "mods", mod.id)
-    local file, root = project.open_package(place, "mod.lua")
+    local file, root = scene_finder.open_package(place, "mod.lua")
     if file and not places.is_inside(file, root) then
       file, root = nil, "its mod.lua is a link to a file outside it"
     end
@@ -100,7 +100,7 @@ end
 ---@param place string
 ---@return string?
 local function scene_of_bundled(place)
-  return project.summary(place):match "^For (%S+):"
+  return scene_finder.summary(place):match "^For (%S+):"
 end
 
 ---@return boolean
@@ -125,7 +125,7 @@ local function add(place, argument, found)
       { id = count, name = name, label = label, load_label = load_label, argument = argument }
     lookup.scripts[load_label] = { source = "", owner = count }
     local scene = is_gallery()
-      and project.bundled("mods")[name] == place
+      and scene_finder.bundled("mods")[name] == place
       and scene_of_bundled(place)
     known[identity].scenes = scene and { [scene] = "0" } or nil
   end
@@ -150,7 +150,7 @@ local function add_folder(folder, found)
       watcher.watch(place, "mods")
       is_mod = places.find(place, "mod.lua") ~= nil
     end
-    if is_mod and not project.is_litter(name) and places.kind(place) ~= "other" then
+    if is_mod and not scene_finder.is_litter(name) and places.kind(place) ~= "other" then
       add(place, place, found)
     end
   end
@@ -189,10 +189,10 @@ function mod_list.start(arguments, scene, off)
   for _, argument in ipairs(arguments) do
     asked[argument] = true
     local place = files.stat(argument) and argument:gsub("(.)/+$", "%1")
-    place = place or project.bundled("mods")[argument:lower()]
+    place = place or scene_finder.bundled("mods")[argument:lower()]
     if not place then
       local text = "no such mod: '%s' is not a file, a folder or a bundled name%s"
-      refuse.usage(text:format(argument, wording.suggestion(argument, project.bundled "mods")))
+      refuse.usage(text:format(argument, wording.suggestion(argument, scene_finder.bundled "mods")))
     end
     local is_many = places.kind(place) == "folder" and not places.find(place, "mod.lua")
     origins[#origins + 1] = { place = place, argument = argument, is_folder_of_mods = is_many }
@@ -224,7 +224,7 @@ end
 ---@return table<string, string> # The place of each, by name.
 function mod_list.offered()
   local offered = {}
-  for name, place in pairs(first_scene.is_bundled and project.bundled "mods" or {}) do
+  for name, place in pairs(first_scene.is_bundled and scene_finder.bundled "mods" or {}) do
     local scene = scene_of_bundled(place)
     offered[name] = (is_gallery() or not scene or scene == first_scene.name) and place or nil
   end
@@ -234,7 +234,7 @@ end
 ---Lists a bundled mod, switched off, unless it is listed already.
 ---@param name string
 function mod_list.offer(name)
-  local place = project.bundled("mods")[name]
+  local place = scene_finder.bundled("mods")[name]
   local identity = files.real_path(place) or place
   if not known[identity] then
     origins[#origins + 1] = { place = place, argument = name }
@@ -245,7 +245,7 @@ function mod_list.offer(name)
   end
 end
 
----Gives another chance to the failed mods that these owners' saves may have mended.
+---Gives another chance to the failed mods that these owners' saves may have fixed.
 ---@param owners table<integer, true>
 function mod_list.forgive(owners)
   for _, mod in ipairs(mod_list.all) do

@@ -93,12 +93,13 @@ end
 function scene.move_hero(state, dt)
   local hero = state.hero
   hero.vy = hero.vy + scene.settings.gravity * dt
-  local footing = state.world:walk(hero, hero.vx * dt, hero.vy * dt, {
+  local ground_state = state.world:walk(hero, hero.vx * dt, hero.vy * dt, {
     step_height = scene.settings.step_height,
     drop = input.down("down", "s", "pad_down"),
   })
-  state.grounded, state.air_time = footing.grounded, footing.grounded and 0 or state.air_time + dt
-  if footing.grounded or footing.ceiling then
+  state.grounded, state.air_time =
+    ground_state.grounded, ground_state.grounded and 0 or state.air_time + dt
+  if ground_state.grounded or ground_state.ceiling then
     hero.vy = 0
   end
 end

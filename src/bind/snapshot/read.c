@@ -1,4 +1,4 @@
-/* graze.restore. It trusts nothing: a checksum is easily mended. */
+/* graze.restore. It trusts nothing: a checksum is easily fixed. */
 #include "bind/nav/field.h"
 #include "bind/shape/layers.h"
 #include "bind/snapshot/legacy.h"

@@ -6,7 +6,7 @@
 int luaopen_host_draw(lua_State *L)
 {
     const luaL_Reg *const files[] = {draw_shape_functions, draw_image_functions,
-                                     draw_effect_functions, draw_text_functions,
+                                     draw_blend_functions, draw_text_functions,
                                      draw_world_functions};
     push_color_names(L);
     push_option_names(L);

@@ -5,7 +5,7 @@
 #include <lauxlib.h>
 
 extern const luaL_Reg draw_shape_functions[];
-extern const luaL_Reg draw_effect_functions[];
+extern const luaL_Reg draw_blend_functions[];
 extern const luaL_Reg draw_image_functions[];
 extern const luaL_Reg draw_text_functions[];
 extern const luaL_Reg draw_world_functions[];

@@ -212,14 +212,14 @@ static void random_walks_end_free_and_stay_in_the_maze(void)
             if (maker_below(&maker, 2))
                 options.up = unit_at_angle(PI / 8 * maker_below(&maker, 16));
             Vec from = body_position(body), delta = random_move(&maker);
-            GroundState footing;
-            assert_true(world_walk(&arena->world, body, delta, &options, &footing));
+            GroundState ground_state;
+            assert_true(world_walk(&arena->world, body, delta, &options, &ground_state));
             require_move(!arena_overlapped(arena, body), "ended inside", body, from, delta);
             require_move(arena_in_maze(arena, body), "left the maze", body, from, delta);
-            require_move(!footing.ground ||
-                             shape_distance(SHAPE_OF(body), SHAPE_OF(footing.ground)).distance <
-                                 SLACK,
-                         "stands on air", body, from, delta);
+            require_move(
+                !ground_state.ground ||
+                    shape_distance(SHAPE_OF(body), SHAPE_OF(ground_state.ground)).distance < SLACK,
+                "stands on air", body, from, delta);
         }
         arena_free(arena);
     }
@@ -322,13 +322,14 @@ static void fast_bodies_in_a_pipe_keep_their_order(void)
 static bool do_everything(Arena *arena, Body *body)
 {
     World *world = &arena->world;
-    GroundState footing;
+    GroundState ground_state;
     Vec end;
     bool freed;
     return world_plan_move(world, body, (Vec){300, 200}, NULL, &end) &&
            world_commit_move(world, body, end) &&
            world_walk(world, body, (Vec){-30, 40},
-                      &(WalkOptions){.max_slope = 1, .step_height = 4, .snap = -1}, &footing) &&
+                      &(WalkOptions){.max_slope = 1, .step_height = 4, .snap = -1},
+                      &ground_state) &&
            world_step(world, 1) && world_separate(world, body, 100, &freed) &&
            world_push(world, arena->bodies, (Vec){0, 30}, &(PushOptions){0});
 }

@@ -34,7 +34,7 @@ static size_t check_pairs(Twins *twins, bool listed)
     return count;
 }
 
-/* A few changes mend the old pairs, and many make new ones. */
+/* A few changes fix the old pairs, and many make new ones. */
 static void stir(Twins *twins, int round)
 {
     for (int i = round % 7 == 6 ? 2 * twins->count : round % 4; i > 0; i--)

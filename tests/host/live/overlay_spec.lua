@@ -7,7 +7,7 @@ describe("the overlay", function()
     return host.run { folder, "--headless", "--frames", 2, "--input", folder .. "/keys", ... }
   end
 
-  it("copes with a heap in which every shape touches every other", function()
+  it("copes with a pile in which every shape touches every other", function()
     local result = run [[state.world = graze.World()
       for i = 1, 30000 do state.world:add(graze.Circle(100 + i % 7, 100, 2)) end]]
     assert.same({ 0, "1\n2\n", "" }, { result.status, result.stdout, result.stderr })

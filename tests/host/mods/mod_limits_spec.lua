@@ -73,7 +73,7 @@ describe("a mod's assets", function()
     assert.same({ 0, "4096 4096 4096 4096 0 1" }, { result.status, result.lines })
   end)
 
-  it("are let go when it is switched off, so that it can be mended", function()
+  it("are let go when it is switched off, so that it can be fixed", function()
     local function mod(body)
       return "return { update = function(state) " .. body .. " end }"
     end

@@ -259,7 +259,7 @@ describe("in a running game a mod", function()
     assert.equal("3 false", game:save { ["mods/guest.zip"] = zipped(3) })
   end)
 
-  it("that failed comes back when it is mended, with those that require it", function()
+  it("that failed comes back when it is fixed, with those that require it", function()
     local game <close> = live.start {
       ["main.lua"] = SPEED,
       ["mods/lib.lua"] = "error('not yet')",

@@ -41,7 +41,7 @@ local builders = {
 }
 
 describe("on random ground", function()
-  it("a walker keeps its footing and its speed, there and back", function()
+  it("a walker stays grounded and its speed, there and back", function()
     for seed = 1, movement.trials(150) do
       math.randomseed(seed)
       local world, offset = graze.World(), ({ 0, 1e6, 1e9 })[seed % 3 + 1]
@@ -52,8 +52,8 @@ describe("on random ground", function()
       local frames = math.floor((points[#points - 1] - offset - 100) / speed)
       for frame = 1, 2 * frames do
         local dx, x = frame <= frames and speed or -speed, hero.x
-        local footing = world:walk(hero, dx, seed % 2 * 0.3, { step_height = 5 })
-        if not footing.grounded or math.abs(hero.x - x - dx) > 1e-3 then
+        local ground_state = world:walk(hero, dx, seed % 2 * 0.3, { step_height = 5 })
+        if not ground_state.grounded or math.abs(hero.x - x - dx) > 1e-3 then
           error(("seed %d, frame %d: %s"):format(seed, frame, hero))
         end
       end

@@ -22,13 +22,13 @@ for _, kind in ipairs(movement.kinds) do
     end)
 
     local function run(frames, dx, options, dy)
-      local footing
+      local ground_state
       for frame = 1, frames do
-        footing = world:walk(hero, dx, dy or 0.3, options)
-        assert(footing.grounded, "in the air in frame " .. frame)
+        ground_state = world:walk(hero, dx, dy or 0.3, options)
+        assert(ground_state.grounded, "in the air in frame " .. frame)
         assert(movement.is_free(world, hero), "inside something in frame " .. frame)
       end
-      return footing
+      return ground_state
     end
 
     it("stays on one-way ground with small bumps", function()
@@ -44,10 +44,13 @@ for _, kind in ipairs(movement.kinds) do
 
     it("runs along tiles at full speed", function()
       local x, y = hero.x, hero.y
-      local footing = run(100, 2)
-      assert.same({ x + 200, y, 0, -1 }, { footing.x, footing.y, footing.nx, footing.ny })
-      assert.is_nil(footing.wall or footing.ceiling)
-      assert.equal(0, footing.ground.y)
+      local ground_state = run(100, 2)
+      assert.same(
+        { x + 200, y, 0, -1 },
+        { ground_state.x, ground_state.y, ground_state.nx, ground_state.ny }
+      )
+      assert.is_nil(ground_state.wall or ground_state.ceiling)
+      assert.equal(0, ground_state.ground.y)
     end)
 
     it("is grounded without any gravity, and not when it jumps", function()
@@ -222,13 +225,13 @@ for _, kind in ipairs(movement.kinds) do
         local random = require("tests.support.bench").generator()
         for _ = 1, movement.trials(100) do
           local platform = world:add(make(-20 - 20 * random()), { one_way = true })
-          local vy, footing = -7 - 20 * random()
+          local vy, ground_state = -7 - 20 * random()
           repeat
             vy = vy + 0.37
-            footing = world:walk(hero, random() - 0.5 - hero:center() / 50, vy)
-            assert.is_nil(footing.ceiling or footing.wall)
-          until footing.grounded
-          assert.equal(platform, footing.ground)
+            ground_state = world:walk(hero, random() - 0.5 - hero:center() / 50, vy)
+            assert.is_nil(ground_state.ceiling or ground_state.wall)
+          until ground_state.grounded
+          assert.equal(platform, ground_state.ground)
           assert.equal(platform, run(5, random() - 0.5).ground)
           assert.is_false(world:walk(hero, 0, 0.37, { drop = true }).grounded)
           for _ = 1, 20 do

@@ -61,7 +61,7 @@ describe("events", function()
     assert.equal("", events(world))
   end)
 
-  it("see a sensor crossed in free flight, however long nobody has read them", function()
+  it("see a sensor crossed by non-solid motion, however long nobody has read them", function()
     add_far_crowd()
     ball.vx, ball.response = 7, "cross"
     for _ = 1, 100 do

@@ -90,7 +90,7 @@ describe("pairs", function()
   end)
 end)
 
-describe("free flight", function()
+describe("non-solid motion", function()
   it("adds velocity * dt, whoever looks and whatever is written between steps", function()
     local world = swarm(1000)
     local shapes, expected = world:shapes(), {}

@@ -3,14 +3,14 @@ local assets = require "runtime.game.assets"
 local limits = require "runtime.map.limits"
 local wording = require "runtime.util.wording"
 
----@class runtime.map.Node
+---@class runtime.map.Record
 ---@field raw table Laid out as Tiled's JSON. From XML, numbers are strings and [0] is the line.
 ---@field path string
 ---@field what string What messages call it.
 ---@field line? integer
----@field base? runtime.map.Node A template, which supplies the fields that this lacks.
-local Node = {}
-local metatable = { __index = Node }
+---@field base? runtime.map.Record A template, which supplies the fields that this lacks.
+local Record = {}
+local metatable = { __index = Record }
 
 local BOOLEANS = { ["true"] = true, ["1"] = true, ["false"] = false, ["0"] = false, [""] = false }
 
@@ -23,14 +23,14 @@ end
 ---@param raw table
 ---@param path string
 ---@param what string
----@return runtime.map.Node
-function Node.new(raw, path, what)
+---@return runtime.map.Record
+function Record.new(raw, path, what)
   return setmetatable({ raw = raw, path = path, what = what, line = raw[0] }, metatable)
 end
 
 ---@param format string
 ---@param ... any
-function Node:fail(format, ...)
+function Record:fail(format, ...)
   local place = self.line and self.path .. ":" .. self.line or self.path
   error(("%s: %s %s"):format(place, self.what, format:format(...)), 0)
 end
@@ -39,14 +39,14 @@ end
 ---@param kind string
 ---@param path string
 ---@param why any A message, which may name the file too.
-function Node:miss(kind, path, why)
+function Record:miss(kind, path, why)
   local cause = tostring(why):gsub("^.*" .. path:gsub("%W", "%%%0") .. "'?: ", "")
   self:fail("needs the %s %s: %s", kind, path, cause)
 end
 
 ---@param key string|integer
 ---@param expected string
-function Node:refuse(key, expected)
+function Record:refuse(key, expected)
   local value = self:get(key)
   if value == nil then
     self:fail("has no %s", key)
@@ -56,7 +56,7 @@ end
 
 ---@param key string|integer
 ---@return any
-function Node:get(key)
+function Record:get(key)
   local value = self.raw[key]
   if self.base and (value == nil or value == "") then
     return self.base.raw[key]
@@ -67,7 +67,7 @@ end
 ---@param key string
 ---@param default? number Without one, the field must be there.
 ---@return number
-function Node:number(key, default)
+function Record:number(key, default)
   local value = self:get(key)
   local number = (value == nil or value == "") and default or tonumber(value or "")
   if not number or math.abs(number + 0.0) > limits.pixels then
@@ -81,7 +81,7 @@ end
 ---@param least integer
 ---@param most integer
 ---@return integer
-function Node:integer(key, default, least, most)
+function Record:integer(key, default, least, most)
   local value = self:get(key)
   local integer = (value == nil or value == "") and default
     or math.tointeger(tonumber(value or "") or 0.5)
@@ -94,7 +94,7 @@ end
 ---@param key string
 ---@param default? string
 ---@return string
-function Node:string(key, default)
+function Record:string(key, default)
   local value = self:get(key)
   if value == nil and default then
     return default
@@ -108,7 +108,7 @@ end
 ---@param key string
 ---@param ... string
 ---@return string
-function Node:choice(key, ...)
+function Record:choice(key, ...)
   local word, words = self:string(key, ""):lower(), { ... }
   for _, known in ipairs(words) do
     if word == known or word == "" then
@@ -123,7 +123,7 @@ end
 ---@param key string
 ---@param default boolean
 ---@return boolean
-function Node:boolean(key, default)
+function Record:boolean(key, default)
   local value = self:get(key)
   if value == nil then
     return default
@@ -138,7 +138,7 @@ end
 ---Tiled writes alpha first, and leaves out the "#" in places.
 ---@param key string
 ---@return string? color "#rrggbbaa"
-function Node:color(key)
+function Record:color(key)
   local digits = self:string(key, ""):lower():gsub("^#", "")
   if digits == "" then
     return nil
@@ -153,14 +153,14 @@ end
 ---A path written in this file, as a path from the scene.
 ---@param key string
 ---@return string?
-function Node:file(key)
+function Record:file(key)
   local written = self:string(key, "")
   return written ~= "" and assets.join(self.path, (written:gsub("\\", "/"))) or nil
 end
 
 ---Tiled 1.9 wrote `class` where the versions before and after it write `type`.
 ---@return string
-function Node:class()
+function Record:class()
   local class = self:string("class", "")
   if class == "" or self.raw.class == nil and (self.raw.type or "") ~= "" then
     return self:string("type", "")
@@ -170,23 +170,23 @@ end
 
 ---@param key string|integer
 ---@param what? string
----@return runtime.map.Node?
-function Node:child(key, what)
+---@return runtime.map.Record?
+function Record:child(key, what)
   local raw = self:get(key)
   if raw == nil then
     return nil
   elseif type(raw) ~= "table" then
     self:refuse(key, "a list or a record")
   end
-  local child = Node.new(raw, self.path, what or self.what)
+  local child = Record.new(raw, self.path, what or self.what)
   child.line = child.line or self.line
   return child
 end
 
 ---@param key string
 ---@param what? string
----@return runtime.map.Node[]
-function Node:children(key, what)
+---@return runtime.map.Record[]
+function Record:children(key, what)
   local list, children = self:child(key), {}
   for index = 1, list and #list.raw or 0 do
     ---@cast list -nil
@@ -198,4 +198,4 @@ function Node:children(key, what)
   return children
 end
 
-return Node
+return Record

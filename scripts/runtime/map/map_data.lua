@@ -1,7 +1,7 @@
 -- What lies behind a map, out of the reach of scripts, and the steps that every loader shares.
 local lattice = require "runtime.map.lattice"
 
-local levels = {}
+local map_data = {}
 
 ---@class runtime.map.Level
 ---@field map graze.Map
@@ -51,7 +51,7 @@ local levels = {}
 ---@field frame integer
 ---@field figures runtime.map.Figure[] Its collision shapes.
 ---@field anchor? number[] Where an object is held, as fractions of its size.
----@field node? runtime.map.Node
+---@field record? runtime.map.Record
 ---@field animation? { def: runtime.map.TileDef, ends: number }[]
 
 ---@class runtime.map.Layer
@@ -63,7 +63,7 @@ local levels = {}
 ---@field objects? runtime.map.Object[]
 ---@field drawables? runtime.map.Object[] The objects that can be drawn, in that order.
 ---@field sheet? runtime.map.Sheet
----@field node? runtime.map.Node Of an image layer.
+---@field record? runtime.map.Record Of an image layer.
 ---@field repeat_x? boolean
 ---@field repeat_y? boolean
 ---@field x number Its offset in the world when it was loaded.
@@ -75,7 +75,7 @@ local levels = {}
 ---@param tile_width integer
 ---@param tile_height integer
 ---@return runtime.map.Level
-function levels.new(path, width, height, tile_width, tile_height)
+function map_data.new(path, width, height, tile_width, tile_height)
   local map = { width = width, height = height, tile_width = tile_width, tile_height = tile_height }
   map.class, map.properties, map.layers, map.objects = "", {}, {}, {}
   map.tilesets, map.filter = {}, "nearest"
@@ -112,7 +112,7 @@ end
 ---@param row integer
 ---@param width integer
 ---@param height integer
-function levels.cover(level, column, row, width, height)
+function map_data.cover(level, column, row, width, height)
   if level.infinite then
     local area = level.area or { column, row, column, row }
     area[1], area[2] = math.min(area[1], column), math.min(area[2], row)
@@ -124,7 +124,7 @@ end
 ---Allows for tiles that are larger than a cell, or offset from it.
 ---@param level runtime.map.Level
 ---@param sheet runtime.map.Sheet
-function levels.make_room(level, sheet)
+function map_data.make_room(level, sheet)
   local sized = sheet.stretched_to or sheet
   local size =
     math.max(sized.natural_width, sized.natural_height, level.tile_width, level.tile_height)
@@ -139,16 +139,16 @@ end
 
 ---@param level runtime.map.Level
 ---@param def runtime.map.TileDef
-function levels.add_tile_def(level, def)
+function map_data.add_tile_def(level, def)
   level.tile_defs[def.gid], level.sheets[def.gid], level.frames[def.gid] = def, def.sheet, def.frame
-  levels.make_room(level, def.sheet)
+  map_data.make_room(level, def.sheet)
 end
 
 ---@param level runtime.map.Level
 ---@param gid integer
 ---@return runtime.map.TileDef?
 ---@return string? why
-function levels.tile_def(level, gid)
+function map_data.tile_def(level, gid)
   if level.tile_defs[gid] then
     return level.tile_defs[gid]
   end
@@ -157,8 +157,8 @@ end
 
 ---@param layer runtime.map.Layer
 ---@return string
-function levels.path_of(layer)
-  return (layer.parent and levels.path_of(layer.parent) .. "/" or "") .. layer.public.name
+function map_data.path_of(layer)
+  return (layer.parent and map_data.path_of(layer.parent) .. "/" or "") .. layer.public.name
 end
 
 ---@param level runtime.map.Level
@@ -166,7 +166,7 @@ end
 ---@param kind "tiles"|"objects"|"image"|"group"
 ---@param name string
 ---@return runtime.map.Layer
-function levels.add_layer(level, parent, kind, name)
+function map_data.add_layer(level, parent, kind, name)
   local public =
     { kind = kind, name = name, class = "", properties = {}, visible = true, opacity = 1 }
   public.offset_x, public.offset_y, public.parallax_x, public.parallax_y = 0, 0, 1, 1
@@ -177,7 +177,7 @@ function levels.add_layer(level, parent, kind, name)
     public.parent = parent.public
     table.insert(parent.public.layers, public)
   end
-  local by_name, path = level.map.layers, levels.path_of(layer)
+  local by_name, path = level.map.layers, map_data.path_of(layer)
   by_name[name], by_name[path] = by_name[name] or public, by_name[path] or public
   if kind == "group" then
     layer.children, public.layers = {}, {}
@@ -194,7 +194,7 @@ end
 ---@param layer runtime.map.Layer
 ---@return number x
 ---@return number y
-function levels.offset(layer)
+function map_data.offset(layer)
   local x, y = layer.level.x, layer.level.y
   local at = layer ---@type runtime.map.Layer?
   while at do
@@ -203,4 +203,4 @@ function levels.offset(layer)
   return x, y
 end
 
-return levels
+return map_data

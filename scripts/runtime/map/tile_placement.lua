@@ -2,7 +2,7 @@
 local grid = require "runtime.map.grid"
 local transform = require "runtime.map.transform"
 
-local placement = {}
+local tile_placement = {}
 
 ---The box that a sheet's frame fills, when it is asked to fill one of this size at 0, 0.
 ---@param sheet runtime.map.Sheet
@@ -12,7 +12,7 @@ local placement = {}
 ---@return number y
 ---@return number width
 ---@return number height
-function placement.box(sheet, width, height)
+function tile_placement.box(sheet, width, height)
   local across, down = width / sheet.natural_width, height / sheet.natural_height
   local w, h = width, height
   if sheet.fit then
@@ -28,7 +28,7 @@ end
 ---@param sheet runtime.map.Sheet
 ---@return number width
 ---@return number height
-function placement.cell_size(level, sheet)
+function tile_placement.cell_size(level, sheet)
   if sheet.grid_sized then
     return level.tile_width, level.tile_height
   end
@@ -41,7 +41,7 @@ end
 ---@param cell integer
 ---@return integer degrees
 ---@return boolean is_diagonal
-function placement.turn(level, cell)
+function tile_placement.turn(level, cell)
   if level.projection.orientation ~= "hexagonal" then
     return 0, cell & grid.FLIP_DIAGONAL ~= 0
   end
@@ -57,11 +57,11 @@ end
 ---@param width number
 ---@param height number
 ---@return runtime.map.Transform
-function placement.transform(level, sheet, cell, left, bottom, width, height)
-  local x, y, w, h = placement.box(sheet, width, height)
+function tile_placement.transform(level, sheet, cell, left, bottom, width, height)
+  local x, y, w, h = tile_placement.box(sheet, width, height)
   local t =
     { w / sheet.natural_width, 0, 0, h / sheet.natural_height, left + x, bottom - height + y }
-  local degrees, is_diagonal = placement.turn(level, cell)
+  local degrees, is_diagonal = tile_placement.turn(level, cell)
   if is_diagonal then
     local shift = (height - h - width + w) / 2
     t = { 0, t[1], t[4], 0, t[5] + shift, t[6] + h - w + shift }
@@ -81,4 +81,4 @@ function placement.transform(level, sheet, cell, left, bottom, width, height)
   return t
 end
 
-return placement
+return tile_placement

@@ -32,5 +32,5 @@ static int l_radial_gradient(lua_State *L)
     return 0;
 }
 
-const luaL_Reg draw_effect_functions[] = {
+const luaL_Reg draw_blend_functions[] = {
     {"blend", l_blend}, {"radial_gradient", l_radial_gradient}, {NULL, NULL}};

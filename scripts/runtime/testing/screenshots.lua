@@ -6,7 +6,7 @@ local disk = require "runtime.files.disk"
 local places = require "runtime.files.places"
 local refuse = require "runtime.util.refuse"
 
-local pictures = {}
+local screenshots = {}
 
 -- Versions of FreeType and of the C library round a smooth edge differently.
 local DEFAULT_TOLERANCE = 2
@@ -47,7 +47,7 @@ local function shown(frame)
 end
 
 ---Call before each test.
-function pictures.forget()
+function screenshots.forget()
   by_frame = {}
 end
 
@@ -64,7 +64,7 @@ end
 ---@param x number
 ---@param y number
 ---@return string
-function pictures.pixel(frame, x, y)
+function screenshots.pixel(frame, x, y)
   local picture = shown(frame)
   if not (x >= 0 and x < picture.width and y >= 0 and y < picture.height) then
     local text = "the pixel %s, %s is outside the scene, which is %d x %d"
@@ -75,7 +75,7 @@ end
 
 ---@param frame integer
 ---@param file string
-function pictures.save(frame, file)
+function screenshots.save(frame, file)
   local done, message = disk.replace(file, shown(frame).png)
   if not done then
     refuse.data("cannot write " .. tostring(message))
@@ -110,19 +110,19 @@ end
 ---@param file string
 ---@param options graze.PictureOptions
 ---@param may_update boolean
-function pictures.compare(frame, file, options, may_update)
+function screenshots.compare(frame, file, options, may_update)
   local exists, rejected = files.stat(file), file:gsub("%.[Pp][Nn][Gg]$", "") .. ".actual.png"
   local problem = not exists and "there is no such picture"
     or difference(shown(frame), read(file), options)
   if problem and not may_update then
-    pictures.save(frame, rejected)
+    screenshots.save(frame, rejected)
     local text = "%s: %s\nThe frame is in %s. If it is right, run graze test --update"
     refuse.data(text:format(file, problem, rejected))
   elseif problem then
-    pictures.save(frame, file)
+    screenshots.save(frame, file)
     print("wrote " .. file)
   end
   os.remove(rejected)
 end
 
-return pictures
+return screenshots

@@ -7,7 +7,7 @@ local places = require "runtime.files.places"
 local wording = require "runtime.util.wording"
 local zips = require "runtime.files.zips"
 
-local project = {}
+local scene_finder = {}
 
 ---@class graze.SceneSource
 ---@field name string
@@ -23,19 +23,19 @@ local bundle_root = places.BUILT_IN
 
 ---The path of the running program.
 ---@type string?
-project.executable = nil
+scene_finder.executable = nil
 
 ---The name of the game that is packed into the running program, if one is.
 ---@type string?
-project.packed_name = nil
+scene_finder.packed_name = nil
 
 ---In a checkout, bundled files are read from disk, so that editing them reloads.
 ---@param invoked_as string
-function project.locate(invoked_as)
-  project.executable = files.program_path() or files.real_path(invoked_as)
-  project.packed_name = project.executable and packed.name_in(project.executable)
-  local folder = path.folder(project.executable or ".")
-  for _ = 1, project.executable and 3 or 0 do
+function scene_finder.locate(invoked_as)
+  scene_finder.executable = files.program_path() or files.real_path(invoked_as)
+  scene_finder.packed_name = scene_finder.executable and packed.name_in(scene_finder.executable)
+  local folder = path.folder(scene_finder.executable or ".")
+  for _ = 1, scene_finder.executable and 3 or 0 do
     folder = path.folder(folder)
     if files.stat(folder .. "/src/host/main.c") and files.stat(folder .. "/scripts/scenes") then
       bundle_root = folder == files.real_path "." and "." or folder
@@ -46,25 +46,25 @@ end
 
 ---Only a build for shipping has these, as it holds its libraries.
 ---@return string?
-function project.licences()
+function scene_finder.licences()
   return (bundle.read "LICENSES.txt")
 end
 
 ---Whether this is what an archiver or an editor leaves beside a user's files.
 ---@param name string
 ---@return boolean
-function project.is_litter(name)
+function scene_finder.is_litter(name)
   return name:sub(1, 1) == "." or name == "__MACOSX"
 end
 
 ---@param kind "scenes"|"mods"
 ---@return table<string, string> # The place of each, by name.
-function project.bundled(kind)
+function scene_finder.bundled(kind)
   local folder, found = path.join(bundle_root, "scripts/" .. kind), {}
   for _, name in ipairs(places.list(folder)) do
     local place = path.join(folder, name)
     local is_wanted = path.ending(name) == "lua" or places.kind(place) == "folder"
-    if is_wanted and not project.is_litter(name) then
+    if is_wanted and not scene_finder.is_litter(name) then
       found[path.stem(name)] = place
     end
   end
@@ -74,7 +74,7 @@ end
 ---The comment on the first line of a bundled scene or mod.
 ---@param place string
 ---@return string
-function project.summary(place)
+function scene_finder.summary(place)
   local file = places.find(place, "main.lua") or places.find(place, "mod.lua") or place
   return (places.read(file) or ""):match "^%-%-%s*([^\r\n]*)" or ""
 end
@@ -84,7 +84,7 @@ local ASSETS =
 
 ---@param file string
 ---@return boolean # Whether it is named as an image, a sound, a font or a map is.
-function project.is_asset(file)
+function scene_finder.is_asset(file)
   return ASSETS:find(" " .. (path.ending(file) or "?") .. " ", 1, true) ~= nil
 end
 
@@ -94,12 +94,12 @@ local MAX_FOLDERS = 1000
 ---The files in a folder or a zip, but for hidden ones and what lies behind a link out of it.
 ---@param root string
 ---@return string[] # Paths from the root.
-function project.files_under(root)
+function scene_finder.files_under(root)
   local found, folders = {}, { "." }
   for _, folder in ipairs(folders) do
     for _, name in ipairs(places.list(folder == "." and root or path.join(root, folder))) do
       local file = path.join(folder, name)
-      local kind = not project.is_litter(name) and places.kind(path.join(root, file))
+      local kind = not scene_finder.is_litter(name) and places.kind(path.join(root, file))
       if kind == "file" then
         found[#found + 1] = file
       elseif kind == "folder" and #folders < MAX_FOLDERS then
@@ -115,7 +115,7 @@ end
 ---@param main string
 ---@return string? file
 ---@return string root_or_problem
-function project.open_package(place, main)
+function scene_finder.open_package(place, main)
   local roots = { place }
   if places.kind(place) == "file" then
     local entries, problem = zips.entries(place)
@@ -124,7 +124,7 @@ function project.open_package(place, main)
     end
     roots[1] = places.zip_root(place)
     for _, name in ipairs(entries[""].names) do
-      roots[#roots + 1] = not project.is_litter(name) and path.join(roots[1], name) or nil
+      roots[#roots + 1] = not scene_finder.is_litter(name) and path.join(roots[1], name) or nil
     end
   end
   local found = {}
@@ -141,12 +141,12 @@ end
 ---@param is_zip? boolean
 ---@return graze.SceneSource?
 ---@return string? problem
-function project.scene_at(place, is_zip)
+function scene_finder.scene_at(place, is_zip)
   is_zip = is_zip or path.ending(place) == "zip" and places.kind(place) == "file"
   ---@type string?, string
   local file, root = place, path.folder(place)
   if is_zip or places.kind(place) == "folder" then
-    file, root = project.open_package(place, "main.lua")
+    file, root = scene_finder.open_package(place, "main.lua")
   end
   if not file then
     return nil, ("cannot run %s: %s"):format(places.label(place), root)
@@ -163,9 +163,9 @@ end
 ---@param name string
 ---@return graze.SceneSource?
 ---@return string? problem
-function project.bundled_scene(name)
-  local scenes = project.bundled "scenes"
-  local scene = scenes[name:lower()] and project.scene_at(scenes[name:lower()])
+function scene_finder.bundled_scene(name)
+  local scenes = scene_finder.bundled "scenes"
+  local scene = scenes[name:lower()] and scene_finder.scene_at(scenes[name:lower()])
   if not scene then
     local text = "no such scene: '%s' is not a file, a folder or a bundled name%s"
     return nil, text:format(name, wording.suggestion(name, scenes))
@@ -177,11 +177,11 @@ end
 ---@param argument string A path, or a bundled name.
 ---@return graze.SceneSource?
 ---@return string? problem
-function project.scene(argument)
-  if project.packed_name and argument == project.executable then
-    local scene, problem = project.scene_at(argument, true)
+function scene_finder.scene(argument)
+  if scene_finder.packed_name and argument == scene_finder.executable then
+    local scene, problem = scene_finder.scene_at(argument, true)
     if scene then
-      scene.name = project.packed_name
+      scene.name = scene_finder.packed_name
     end
     return scene, problem
   end
@@ -189,10 +189,10 @@ function project.scene(argument)
   local kind = files.stat(place)
   -- A folder that merely shares a bundled scene's name does not hide it.
   local is_unrelated = kind == "folder" and not places.find(place, "main.lua")
-  if not kind or (is_unrelated and project.bundled("scenes")[argument]) then
-    return project.bundled_scene(argument)
+  if not kind or (is_unrelated and scene_finder.bundled("scenes")[argument]) then
+    return scene_finder.bundled_scene(argument)
   end
-  return project.scene_at(place)
+  return scene_finder.scene_at(place)
 end
 
 ---The scene that a running one switches to.
@@ -200,18 +200,18 @@ end
 ---@param from graze.SceneSource
 ---@return graze.SceneSource?
 ---@return string? problem
-function project.next_scene(name, from)
+function scene_finder.next_scene(name, from)
   for _, ending in ipairs { ".lua", "/main.lua", "" } do
     local file = places.find(from.root, path.tidy(name .. ending))
     if file and places.kind(file) == "file" then
       local scene = { file = file, label = places.label(file), name = path.stem(name) }
       scene.root, scene.shared_assets, scene.mod_folders = from.root, from.shared_assets, {}
-      local is_bundled = project.bundled("scenes")[name]
+      local is_bundled = scene_finder.bundled("scenes")[name]
       scene.is_bundled = from.is_bundled
-      return from.is_bundled and is_bundled and project.bundled_scene(name) or scene
+      return from.is_bundled and is_bundled and scene_finder.bundled_scene(name) or scene
     end
   end
-  return project.bundled_scene(name)
+  return scene_finder.bundled_scene(name)
 end
 
-return project
+return scene_finder

@@ -5,12 +5,12 @@ local bridge = require "runtime.session.bridge"
 local input_file = require "runtime.files.input_file"
 local mod_list = require "runtime.mods.mod_list"
 local places = require "runtime.files.places"
-local project = require "runtime.files.project"
+local scene_finder = require "runtime.files.scene_finder"
 local refuse = require "runtime.util.refuse"
 local saves = require "runtime.files.saves"
-local pictures = require "runtime.testing.pictures"
+local screenshots = require "runtime.testing.screenshots"
 
-local services = {}
+local shell_calls = {}
 
 local answers = {}
 
@@ -43,14 +43,14 @@ end
 local function find_scene(name)
   if not name then
     local problem = "there is no main.lua beside this test or above it; give test.load a scene"
-    return game_folder and project.scene_at(game_folder), problem
+    return game_folder and scene_finder.scene_at(game_folder), problem
   end
   local place = beside_test(name)
   local kind = files.stat(place)
   if kind == "file" or kind == "folder" and places.find(place, "main.lua") then
-    return project.scene_at(place)
+    return scene_finder.scene_at(place)
   end
-  return project.bundled_scene(name)
+  return scene_finder.bundled_scene(name)
 end
 
 ---@param name string?
@@ -64,7 +64,7 @@ function answers.test_config(name, mods, seed)
   end
   ---@cast scene -?
   for i, mod in ipairs(mods) do
-    local is_bundled = not files.stat(beside_test(mod)) and project.bundled("mods")[mod]
+    local is_bundled = not files.stat(beside_test(mod)) and scene_finder.bundled("mods")[mod]
     mods[i] = is_bundled and mod or beside_test(mod)
   end
   scene.mod_folders = {}
@@ -82,15 +82,15 @@ function answers.test_input(file)
   return input_file.read(beside_test(file))
 end
 
-answers.test_pixel = pictures.pixel
+answers.test_pixel = screenshots.pixel
 
 function answers.test_compare(frame, file, options)
-  pictures.compare(frame, beside_test(file), options, may_update)
+  screenshots.compare(frame, beside_test(file), options, may_update)
   return true
 end
 
 function answers.test_screenshot(frame, file)
-  pictures.save(frame, beside_test(file))
+  screenshots.save(frame, beside_test(file))
   return true
 end
 
@@ -106,12 +106,12 @@ end
 ---@param file string
 ---@param update boolean Whether reference pictures are written.
 ---@return string root Where the test's modules and assets are.
-function services.prepare(file, update)
+function shell_calls.prepare(file, update)
   test_folder, may_update = path.folder(file), update
   game_folder = game_around(test_folder)
   saves.log, saves.use_disk = saves.new_log(), false
-  pictures.forget()
+  screenshots.forget()
   return game_folder or test_folder
 end
 
-return services
+return shell_calls
