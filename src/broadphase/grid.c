@@ -120,10 +120,11 @@ static void add_to_tree(Grid *grid, Memory *memory, GridLevel *level, uint32_t i
 bool grid_insert(Grid *grid, Memory *memory, uint32_t id, const GridItem *item)
 {
     GridEntry *entry = &grid->entries.items[id];
-    GridLevel *level = entry->level == NO_LEVEL ? NULL : &grid->levels.items[entry->level];
+    GridLevel *level;
     entry->is_box = item->is_box;
     entry->slanted = item->slanted;
-    if (entry->level != NO_LEVEL && level_suits(level, item->bounds)) {
+    if (entry->level != NO_LEVEL && level_suits(&grid->levels.items[entry->level], item->bounds)) {
+        level = &grid->levels.items[entry->level];
         level_move(level, grid->entries.items, id, item->bounds);
         if (level->tree.nodes.count > 0)
             obb_tree_remove(&level->tree, entry->leaf);

@@ -61,7 +61,12 @@ static inline bool may_overlap(const Mover *mover, Box bounds, const Shape *othe
                : box_touches(bounds, shape_bounds(other));
 }
 
-Body *mover_deepest(Mover *mover, Vec position, Contact *out)
+static bool is_deeper(const Body *other, const Contact *contact, const Body *deepest, const Contact *most)
+{
+    return !deepest || contact->depth > most->depth || (contact->depth == most->depth && other->id < deepest->id);
+}
+
+static Body *deepest_for_single(Mover *mover, Vec position, Contact *out)
 {
     Box bounds = mover_bounds(mover, position);
     mover_look(mover, bounds);
@@ -71,15 +76,38 @@ Body *mover_deepest(Mover *mover, Vec position, Contact *out)
         Body *other = near->items[i];
         Contact contact;
         if (!may_overlap(mover, bounds, SHAPE_OF(other)) ||
-            !mover_held_by(mover, position, other, &contact))
+            !is_held_by(mover, position, other, &contact))
             continue;
-        if (!deepest || contact.depth > out->depth ||
-            (contact.depth == out->depth && other->id < deepest->id)) {
+        if (is_deeper(other, &contact, deepest, out)) {
             deepest = other;
             *out = contact;
         }
     }
     return deepest;
+}
+
+/* Each shape searches for itself, as a large body has much within its bounds. */
+static Body *deepest_for_compound(Mover *mover, Vec position, Contact *out)
+{
+    Body *deepest = NULL;
+    for (Body *shape = mover->body; shape; shape = shape->next_shape) {
+        if (shape->sensor)
+            continue;
+        Mover single = mover_of_shape(mover, shape);
+        Contact contact;
+        Body *other = deepest_for_single(&single, position_on_body(shape, mover->body, position), &contact);
+        mover_rejoin(mover, &single);
+        if (other && is_deeper(other, &contact, deepest, out)) {
+            deepest = other;
+            *out = contact;
+        }
+    }
+    return deepest;
+}
+
+Body *mover_deepest(Mover *mover, Vec position, Contact *out)
+{
+    return mover->compound ? deepest_for_compound(mover, position, out) : deepest_for_single(mover, position, out);
 }
 
 bool mover_is_free(Mover *mover)

@@ -94,7 +94,6 @@ static void search_way(Search *search, Mover *mover, Vec from, Vec delta, bool l
         mover_look(mover, search->path);
     search->has_near = box_within(search->path, mover->covered);
     if (!search->has_near) {
-
         bounds = box_grow(bounds, mover->tolerance.depth);
         mover->failed |=
             !world_cast_box(mover->world, bounds, delta,

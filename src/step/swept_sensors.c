@@ -88,6 +88,7 @@ typedef struct {
     World *world;
     double dt;
     bool watched; /* crossings matter even where neither shape is a sensor */
+    size_t fast_count;
     GridRegion sensors;
     bool measured;
     uint64_t passing_layers, solid_layers; /* those with a moving body of either kind */
@@ -189,6 +190,7 @@ static bool sweep_non_solid_shape(NonSolidPass *pass, Body *body, Vec velocity)
     SweptSensors *swept = pass->swept;
     World *world = pass->world;
     bool minds_all = minds_all_shapes(pass, body, velocity);
+    pass->fast_count += minds_all && !body->sensor;
     if (!minds_all && !(pass->sensors.layers & mask_bits(body->mask)))
         return true;
     Path path = whole_path(world, body, pass->dt);
@@ -242,9 +244,11 @@ bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
     swept->passing.count = swept->solid.count = swept->hits.count = 0;
 
     bool any_fast = world->attached_count > 0 || !(2 * world->top_pace * dt <= 1 - 0x1p-40);
-    bool watched = any_fast && world_events_matter(world);
-    if (!watched && world->sensor_count == 0)
+    bool watched = any_fast && world_wants_sweeps(world);
+    if (!watched && world->sensor_count == 0) {
+        world_count_sweeps(world, 0);
         return true;
+    }
     NonSolidPass pass = {.swept = swept, .world = world, .dt = dt, .watched = watched};
     if (world->sensor_count > 0) {
         Scope sensors = {UINT64_MAX, 1 << SET_SENSOR};
@@ -266,6 +270,7 @@ bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
             }
         }
     }
+    world_count_sweeps(world, pass.fast_count);
     return true;
 }
 

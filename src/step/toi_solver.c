@@ -34,6 +34,8 @@ static bool overlaps_many(const Mover *mover)
 static void rise_with_platforms(Mover *mover, double dt)
 {
     const BodyList *near = &mover->scratch->near;
+    if (mover->compound)
+        mover_look(mover, mover_bounds(mover, mover->position));
     double rise = 0;
     for (size_t i = 0; i < near->count; i++) {
         const Body *other = near->items[i];

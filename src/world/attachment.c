@@ -60,11 +60,13 @@ bool world_attach(Body *shape, Body *body)
     Attachment *attachment = memory_allocate(&body->world->memory, sizeof *attachment);
     if (!attachment)
         return false;
-    Body *before = body;
+    Body *before = body->compound && body->last_shape->id < shape->id ? body->last_shape : body;
     while (before->next_shape && before->next_shape->id < shape->id)
         before = before->next_shape;
     shape->next_shape = before->next_shape;
     before->next_shape = shape;
+    if (!shape->next_shape)
+        body->last_shape = shape;
     shape->owner = body;
     shape->attachment = attachment;
     shape->attached = body->compound = true;
@@ -80,6 +82,8 @@ void world_detach(Body *shape)
         before = before->next_shape;
     before->next_shape = shape->next_shape;
     body->compound = body->next_shape != NULL;
+    if (!before->next_shape)
+        body->last_shape = body->compound ? before : NULL;
     memory_free(&body->world->memory, shape->attachment, sizeof *shape->attachment);
     shape->owner = shape->next_shape = NULL;
     shape->attachment = NULL;

@@ -24,6 +24,13 @@ void world_age_events(World *world)
     world->events.steps += world->events.steps <= FIRST_STEPS;
 }
 
+void world_count_sweeps(World *world, size_t count)
+{
+    size_t sweeps = world->events.unread_sweeps + count;
+    if (!world_has_reader(world) && world_wants_sweeps(world))
+        world->events.unread_sweeps = (uint32_t)(sweeps > FREE_SWEEPS_PER_STEP ? sweeps - FREE_SWEEPS_PER_STEP : 0);
+}
+
 static bool is_subscribed(const World *world, const Event *note)
 {
     const EventLog *log = &world->events;

@@ -62,6 +62,21 @@ local function polygons(count)
   end)
 end
 
+-- A body is put together from tiles, and lands on a floor of them.
+local function compound(count)
+  return bench.time(function()
+    local world, side = graze.World(), math.floor(math.sqrt(count))
+    local body = world:add(graze.Rect(0, 0, 8, 8), { type = "character" })
+    for i = 1, count - 1 do
+      world:attach(graze.Rect(i % side * 8, i // side * 8, 8, 8), body)
+    end
+    for i = 0, side do
+      world:add(graze.Rect(i * 8, side * 8 + 20, 8, 8), { type = "static" })
+    end
+    assert(math.abs(world:move(body, 3, 100) - 3) < 1e-9 and body.y <= 20)
+  end)
+end
+
 local function swarm_frame(queries)
   local world, rand = graze.World(), bench.generator()
   require("tests.bench.world.workloads").balls("swarm", 100000, function(x, y, radius, vx, vy)
@@ -84,6 +99,7 @@ local ROWS = {
   { "move, 50,000 slanted segments", move, 50000, "5,000", 0.5 },
   { "events, 50,000 segments", events, 50000, "5,000", 0.06 },
   { "move, two 50,000-gons", polygons, 50000, "5,000-gons", 0.06 },
+  { "a body of 10,000 shapes", compound, 10000, "1,000", 0.06 },
   { "swarm(100,000), 10 queries", swarm_frame, 10, "1 query", 0.6 },
 }
 

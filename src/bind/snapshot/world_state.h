@@ -8,7 +8,7 @@
  * in STATE_SHAPES, from 0. Layers are names. The layers above the world add lists under names. */
 enum {
     STATE_LAST_ID = 1,
-    STATE_SETTINGS,      /* gravity x and y, sleepless, steps, neglected, next trim; or none */
+    STATE_SETTINGS,      /* gravity x and y, sleepless, and the event log's counters; or none */
     STATE_SHAPES,        /* those in the world, and removed ones that an event names */
     STATE_IDS,           /* for each of them; a removed one's is 0 or less, and negated */
     STATE_PAIRS,         /* a, b, ... */
