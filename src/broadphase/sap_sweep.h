@@ -6,7 +6,7 @@
 
 enum { SWEEP_LANES = 8, SWEEP_BATCH = 512 };
 
-/* Marks that may touch boxes[box]: boxes[first + i] for each bit i of `lanes`. */
+/* Boxes that may touch boxes[box]: boxes[first + i] for each bit i of `lanes`. */
 typedef struct {
     uint32_t box, first, lanes;
 } Candidates;

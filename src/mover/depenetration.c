@@ -61,9 +61,11 @@ static inline bool may_overlap(const Mover *mover, Box bounds, const Shape *othe
                : box_touches(bounds, shape_bounds(other));
 }
 
-static bool is_deeper(const Body *other, const Contact *contact, const Body *deepest, const Contact *most)
+static bool is_deeper(const Body *other, const Contact *contact, const Body *deepest,
+                      const Contact *most)
 {
-    return !deepest || contact->depth > most->depth || (contact->depth == most->depth && other->id < deepest->id);
+    return !deepest || contact->depth > most->depth ||
+           (contact->depth == most->depth && other->id < deepest->id);
 }
 
 static Body *deepest_for_single(Mover *mover, Vec position, Contact *out)
@@ -95,7 +97,8 @@ static Body *deepest_for_compound(Mover *mover, Vec position, Contact *out)
             continue;
         Mover single = mover_of_shape(mover, shape);
         Contact contact;
-        Body *other = deepest_for_single(&single, position_on_body(shape, mover->body, position), &contact);
+        Body *other =
+            deepest_for_single(&single, position_on_body(shape, mover->body, position), &contact);
         mover_rejoin(mover, &single);
         if (other && is_deeper(other, &contact, deepest, out)) {
             deepest = other;
@@ -107,7 +110,8 @@ static Body *deepest_for_compound(Mover *mover, Vec position, Contact *out)
 
 Body *mover_deepest(Mover *mover, Vec position, Contact *out)
 {
-    return mover->compound ? deepest_for_compound(mover, position, out) : deepest_for_single(mover, position, out);
+    return mover->compound ? deepest_for_compound(mover, position, out)
+                           : deepest_for_single(mover, position, out);
 }
 
 bool mover_is_free(Mover *mover)

@@ -109,8 +109,7 @@ bool order_riders(Push *push)
     return true;
 }
 
-/* Loads that hook round one another can each be waiting, so one that fell short has a second turn.
- */
+/* Riders that hook round one another can each be waiting, so one that fell short goes again. */
 void move_riders(Push *push)
 {
     PushScratch *scratch = push->scratch;

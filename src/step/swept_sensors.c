@@ -8,7 +8,7 @@
 
 void swept_sensors_clear(SweptSensors *swept, Memory *memory)
 {
-    ARRAY_FREE(memory, &swept->passing);
+    ARRAY_FREE(memory, &swept->crossers);
     ARRAY_FREE(memory, &swept->solid);
     ARRAY_FREE(memory, &swept->hits);
     ARRAY_FREE(memory, &swept->near);
@@ -91,8 +91,8 @@ typedef struct {
     size_t fast_count;
     GridRegion sensors;
     bool measured;
-    uint64_t passing_layers, solid_layers; /* those with a moving body of either kind */
-    double top_speeds[LAYER_BITS];         /* of each passing layer */
+    uint64_t non_solid_layers, solid_layers; /* those with a moving body of either kind */
+    double top_speeds[LAYER_BITS];           /* of each non-solid layer */
 } NonSolidPass;
 
 static void measure_layers(NonSolidPass *pass)
@@ -106,7 +106,7 @@ static void measure_layers(NonSolidPass *pass)
             double speed = vec_magnitude(world->velocities[slot]) * pass->dt;
             for (uint32_t part = slot; part != NO_SLOT;) {
                 unsigned bit = layer_bit_number(world->layers[part]);
-                *(state & SLOT_NON_SOLID ? &pass->passing_layers : &pass->solid_layers) |=
+                *(state & SLOT_NON_SOLID ? &pass->non_solid_layers : &pass->solid_layers) |=
                     (uint64_t)1 << bit;
                 if (state & SLOT_NON_SOLID)
                     pass->top_speeds[bit] = max_of(pass->top_speeds[bit], speed);
@@ -131,7 +131,7 @@ static bool may_meet_movers(NonSolidPass *pass, const Mask *mask)
 static double top_speed_in(NonSolidPass *pass, const Mask *mask)
 {
     double top = 0;
-    uint64_t layers = may_meet_movers(pass, mask) ? pass->passing_layers & mask_bits(mask) : 0;
+    uint64_t layers = may_meet_movers(pass, mask) ? pass->non_solid_layers & mask_bits(mask) : 0;
     for (; layers; layers &= layers - 1)
         top = max_of(top, pass->top_speeds[__builtin_ctzll(layers)]);
     return top;
@@ -203,7 +203,7 @@ static bool sweep_non_solid_shape(NonSolidPass *pass, Body *body, Vec velocity)
     if (minds_all && may_meet_movers(pass, body->mask) &&
         pass->solid_layers & mask_bits(body->mask))
         return add_crossed(swept, world, &swept->hits, body) &&
-               ARRAY_PUSH(&world->memory, &swept->passing, path);
+               ARRAY_PUSH(&world->memory, &swept->crossers, path);
     for (size_t i = 0; i < swept->crossed.count; i++) {
         const Body *other = swept->crossed.items[i].body;
         Shape end = shape_after(pass, body), other_end = shape_after(pass, other);
@@ -241,7 +241,7 @@ static bool may_cross(const NonSolidPass *pass, uint32_t slot)
 
 bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
 {
-    swept->passing.count = swept->solid.count = swept->hits.count = 0;
+    swept->crossers.count = swept->solid.count = swept->hits.count = 0;
 
     bool any_fast = world->attached_count > 0 || !(2 * world->top_pace * dt <= 1 - 0x1p-40);
     bool watched = any_fast && world_wants_sweeps(world);
@@ -300,7 +300,7 @@ bool sweep_solid_body(SweptSensors *swept, World *world, const Path *path, bool 
                       HitList *hits)
 {
     bool keep =
-        (swept->passing.count > 0 || world->attached_count > 0) && path->until > path->since;
+        (swept->crossers.count > 0 || world->attached_count > 0) && path->until > path->since;
     if (!keep && !near_sensors)
         return true;
     for (Body *shape = path->shape; shape; shape = shape->next_shape) {
@@ -311,7 +311,7 @@ bool sweep_solid_body(SweptSensors *swept, World *world, const Path *path, bool 
             return false;
         own.under_way = own.since > 0;
         if (keep && (!ARRAY_PUSH(&world->memory, &swept->solid, own) ||
-                     (shape->sensor && !ARRAY_PUSH(&world->memory, &swept->passing, own))))
+                     (shape->sensor && !ARRAY_PUSH(&world->memory, &swept->crossers, own))))
             return false;
     }
     return true;
@@ -326,28 +326,28 @@ static Box path_bounds(const Path *path)
     return box_grow(way, box_magnitude(way) * 0x1p-48);
 }
 
-static bool compare(World *world, const Path *passing, Path solid, HitList *hits)
+static bool compare(World *world, const Path *crosser, Path solid, HitList *hits)
 {
     /* The sensors of solid bodies are in both lists. */
-    bool twice = solid.shape->sensor && solid.shape->id < passing->shape->id &&
-                 !(motion_of(world, passing->shape) & SLOT_NON_SOLID);
-    if (twice || !bodies_meet(passing->shape, solid.shape))
+    bool twice = solid.shape->sensor && solid.shape->id < crosser->shape->id &&
+                 !(motion_of(world, crosser->shape) & SLOT_NON_SOLID);
+    if (twice || !bodies_meet(crosser->shape, solid.shape))
         return true;
     /* A bullet that ends inside a solid body shoves it out, but has entered it all the same. */
-    if (!passing->shape->sensor)
+    if (!crosser->shape->sensor)
         solid.start = vec_sub(solid.start, solid.shove);
     CastHit hit = {.body = solid.shape};
-    return !paths_cross(passing, SHAPE_OF(passing->shape), &solid, &hit.impact) ||
-           add_hit(world, hits, passing->shape, &hit);
+    return !paths_cross(crosser, SHAPE_OF(crosser->shape), &solid, &hit.impact) ||
+           add_hit(world, hits, crosser->shape, &hit);
 }
 
 /* The shorter list goes into a tree, and the longer one searches it. */
 static bool compare_all(SweptSensors *swept, World *world, HitList *hits)
 {
     Bvh *tree = &swept->tree;
-    bool few_passing = swept->passing.count < swept->solid.count;
-    const Paths *few = few_passing ? &swept->passing : &swept->solid;
-    const Paths *many = few_passing ? &swept->solid : &swept->passing;
+    bool few_crossers = swept->crossers.count < swept->solid.count;
+    const Paths *few = few_crossers ? &swept->crossers : &swept->solid;
+    const Paths *many = few_crossers ? &swept->solid : &swept->crossers;
     if (!ARRAY_RESERVE(&world->memory, &tree->leaves, few->count))
         return false;
     tree->leaves.count = few->count;
@@ -361,7 +361,7 @@ static bool compare_all(SweptSensors *swept, World *world, HitList *hits)
         uint32_t number;
         for (size_t cursor = 0; bvh_next(tree, area, &cursor, &number);) {
             const Path *other = &few->items[number];
-            if (!compare(world, few_passing ? other : one, few_passing ? *one : *other, hits))
+            if (!compare(world, few_crossers ? other : one, few_crossers ? *one : *other, hits))
                 return false;
         }
     }
@@ -390,6 +390,6 @@ static bool merge_hits(SweptSensors *swept, World *world, HitList *hits)
 
 bool sweep_kept_paths(SweptSensors *swept, World *world, HitList *hits)
 {
-    return swept->passing.count == 0 ||
+    return swept->crossers.count == 0 ||
            (compare_all(swept, world, hits) && merge_hits(swept, world, hits));
 }

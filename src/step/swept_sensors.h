@@ -18,9 +18,9 @@ typedef struct {
 typedef ARRAY(Path) Paths;
 
 typedef struct {
-    Paths passing; /* of shapes that may pass through a solid body on its way */
-    Paths solid;   /* of the shapes of the solid bodies, if there are such */
-    HitList hits;  /* the crossings that wait for those */
+    Paths crossers; /* of shapes that may pass through a solid body on its way */
+    Paths solid;    /* of the shapes of the solid bodies, if there are such */
+    HitList hits;   /* the crossings that wait for those */
     BodyList near;
     CastHits crossed;
     Bvh tree;

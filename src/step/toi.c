@@ -78,7 +78,7 @@ static void test_pair(ToiSolver *solver, ImpactSearch *search, uint32_t number)
     }
 }
 
-/* All that the body touches between two times, if it keeps its course. */
+/* All that the body touches between two times, if it goes straight on. */
 static Box way_between(const ToiSolver *solver, const ToiBody *toi, double from, double to)
 {
     Box bounds = compound_bounds(toi->body, position_at(solver, toi, from));

@@ -12,7 +12,7 @@ enum { FEW_BODIES = 16 };
 
 #define NO_PARTNER UINT32_MAX
 
-/* The next thing to happen to a body. It holds only if its partner has not changed course since. */
+/* The next thing to happen to a body. It holds only if its partner has not been deflected since. */
 typedef struct {
     double time;
     uint32_t partner, partner_version; /* NO_PARTNER for the end of its segment */
@@ -32,7 +32,7 @@ typedef struct {
     double reach;         /* the furthest it can get from its start: no hit makes a body faster */
     SweepSegment segment; /* up to the next still body */
     ToiEvent event;
-    uint32_t version; /* counts its changes of course */
+    uint32_t version; /* counts its deflections */
     uint32_t hits;
     uint32_t nudges; /* since it arrived */
     uint32_t leaf;   /* its place in the tree, if it is fast */

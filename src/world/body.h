@@ -80,10 +80,10 @@ struct Body {
         } parked; /* while in no world */
         struct {
             union {
- Body *owner; /* of an attached shape */
- Body *last_shape; /* of a compound body */
-};
- Body *next_shape; /* from a body through its attached shapes, in the order of id */
+                Body *owner;      /* of an attached shape */
+                Body *last_shape; /* of a compound body */
+            };
+            Body *next_shape; /* from a body through its attached shapes, in the order of id */
             Attachment *attachment;
             uint32_t solver_index; /* the rigid-body solver's own; 0 when added */
             uint32_t crowd_index;  /* the crowd's own; 0 when added */

@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-/* notes.c. A note that the two shapes would give no event for is left out. */
+/* event_notes.c. A note that the two shapes would give no event for is left out. */
 
 /* `other` has blocked `mover`. The normal is out of `other`, and the speed is that of approach. */
 bool world_note_hit(World *world, const Body *mover, const Body *other, Vec normal, Vec point,

@@ -28,7 +28,7 @@ static bool disc_begin(Disc *disc, World *world, Vec point, const QueryOptions *
 }
 
 /* Searches a box round the part of the disc that lies in the region: from far off, a sliver. */
-static bool disc_search(const Disc *disc, double radius)
+static inline __attribute__((always_inline)) bool disc_search(const Disc *disc, double radius)
 {
     radius = with_slack(radius, disc->point);
     Vec off = vec_sub(disc->point, box_nearest(disc->region.bounds, disc->point));
@@ -40,7 +40,8 @@ static bool disc_search(const Disc *disc, double radius)
 }
 
 /* False if the body does not count, or is surely further than `limit`. */
-static inline bool measure(const Disc *disc, const Body *body, double limit, DistanceResult *out)
+static inline __attribute__((always_inline)) bool measure(const Disc *disc, const Body *body,
+                                                          double limit, DistanceResult *out)
 {
     if (box_distance(body_bounds(body), disc->point) > with_slack(limit, disc->point) ||
         query_ignores(disc->options, body))
@@ -54,6 +55,8 @@ static inline bool measure(const Disc *disc, const Body *body, double limit, Dis
 
 static void keep_nearest(const Disc *disc, Nearest *nearest)
 {
+    for (size_t i = 0; i < disc->found->count; i++)
+        body_prefetch(disc->found->items[i]);
     for (size_t i = 0; i < disc->found->count; i++) {
         Body *body = disc->found->items[i];
         double best = nearest->gap.distance;

@@ -135,9 +135,12 @@ describe("events", function()
       ("tell of a bullet that crossed a wall unread, with %d movers far off"):format(movers),
       function()
         for i = 1, movers do
-          world:add(Circle(10 * i, 1e4, 1), { vx = i <= 1000 and 600 or 0.1, response = "cross", mask = {} })
-      end
-      world:add(Circle(90, -9, 1), { vx = 60, layer = "stray" }) -- an early hit that nobody reads
+          world:add(
+            Circle(10 * i, 1e4, 1),
+            { vx = i <= 1000 and 600 or 0.1, response = "cross", mask = {} }
+          )
+        end
+        world:add(Circle(90, -9, 1), { vx = 60, layer = "stray" }) -- an early hit that nobody reads
         for _ = 1, 100 do
           world:step(1 / 60)
         end

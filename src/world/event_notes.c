@@ -28,7 +28,8 @@ void world_count_sweeps(World *world, size_t count)
 {
     size_t sweeps = world->events.unread_sweeps + count;
     if (!world_has_reader(world) && world_wants_sweeps(world))
-        world->events.unread_sweeps = (uint32_t)(sweeps > FREE_SWEEPS_PER_STEP ? sweeps - FREE_SWEEPS_PER_STEP : 0);
+        world->events.unread_sweeps =
+            (uint32_t)(sweeps > FREE_SWEEPS_PER_STEP ? sweeps - FREE_SWEEPS_PER_STEP : 0);
 }
 
 static bool is_subscribed(const World *world, const Event *note)
