@@ -45,7 +45,6 @@ local function door()
     add_wall(size + 20, -2000, 20, 1980 + size / 2),
     add_wall(size + 20, size / 2 + 20, 20, 2000),
   }
-  local overlaps = 0
   for frame = 1, 5000 do
     local through = 0
     for _, body in ipairs(list) do
@@ -54,14 +53,14 @@ local function door()
       else
         head_for(body, size + 50, size / 2)
       end
-      overlaps = overlaps + ((body:overlaps(walls[1]) or body:overlaps(walls[2])) and 1 or 0)
+      assert(not body:overlaps(walls[1]) and not body:overlaps(walls[2]), "a member is in a wall")
     end
     if through >= 0.95 * count then
-      return frame - 1, overlaps
+      return frame - 1
     end
     world:step(1 / 60)
   end
-  return 5000, overlaps
+  return 5000
 end
 
 if workload == "door" then
