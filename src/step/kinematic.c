@@ -81,12 +81,19 @@ static bool turn_body(World *world, Body *body, double turn, KinematicScratch *s
             scratch->rides.items[i] = ride_of(body, near->items[i], turn / strides);
         double angle = start + (stride == strides ? turn : turn * stride / strides);
         body_set_angle(body, clamp(angle, -SHAPE_LIMIT, SHAPE_LIMIT));
+        size_t kept = 0;
         for (size_t i = 0; i < near->count; i++) {
             Vec ride = scratch->rides.items[i];
-            if ((!vec_is_zero(ride) || is_inside(body, near->items[i])) &&
-                !carry_character(world, near->items[i], ride))
-                return false;
+            Body *other = near->items[i];
+            if (!vec_is_zero(ride) || is_inside(body, other)) {
+                if (!carry_character(world, other, ride))
+                    return false;
+                if (is_inside(body, other)) /* crushed: no later stride would free it */
+                    continue;
+            }
+            near->items[kept++] = other;
         }
+        near->count = kept;
     }
     return true;
 }

@@ -2,6 +2,7 @@
  * move through the mover, which is exact. */
 #include "step/crowd/crowd.h"
 
+#include "base/f64x2.h"
 #include "base/sort.h"
 #include "geom/elementary.h"
 #include "mover/movement.h"
@@ -25,10 +26,10 @@ typedef struct {
     ARRAY(Member) members; /* in the order of slot */
     ARRAY(Vec) drifts;     /* by slot; may be short */
     bool listed, any_loose;
-    double usual_radius;
-    uint64_t layers; /* that some member meets */
+    float usual_radius, greatest_radius;
+    Discs discs;
     Spacing spacing;
-    IdList bins; /* by member; and then the slots that have moved */
+    ARRAY(Vec) large_centers;
     BodyList found;
 } Crowd;
 
@@ -37,7 +38,8 @@ static void clear(World *world, void *state)
     Crowd *crowd = state;
     ARRAY_FREE(&world->memory, &crowd->members);
     ARRAY_FREE(&world->memory, &crowd->drifts);
-    ARRAY_FREE(&world->memory, &crowd->bins);
+    ARRAY_FREE(&world->memory, &crowd->large_centers);
+    discs_clear(&crowd->discs, &world->memory);
     ARRAY_FREE(&world->memory, &crowd->found);
     spacing_clear(&crowd->spacing, &world->memory);
 }
@@ -105,7 +107,7 @@ static bool is_less(const void *a, const void *b, void *context)
 }
 
 /* The greatest that is no more than twice the median. */
-static double usual_radius(const Member *members, size_t count)
+static float usual_radius(const Member *members, size_t count)
 {
     float sample[RADIUS_SAMPLES], most = 0;
     for (size_t i = 0; i < RADIUS_SAMPLES; i++)
@@ -130,11 +132,11 @@ static Member member_of(const World *world, const Body *body)
 
 static bool list_members(World *world, Crowd *crowd)
 {
-    if (!ARRAY_RESERVE(&world->memory, &crowd->members, world->crowd_count) ||
-        !ARRAY_RESERVE(&world->memory, &crowd->bins, world->crowd_count))
+    if (!ARRAY_RESERVE(&world->memory, &crowd->members, world->crowd_count))
         return false;
     crowd->members.count = 0;
     crowd->any_loose = false;
+    crowd->greatest_radius = 0;
     SlotScan scan;
     for (slot_scan_begin(&scan, &world->traits, TRAIT_CROWD); slot_scan_next(&scan);) {
         for (size_t i = 0; i < scan.count; i++) {
@@ -142,6 +144,7 @@ static bool list_members(World *world, Crowd *crowd)
             Member member = member_of(world, world->bodies.items[scan.slots[i]]);
             crowd->members.items[crowd->members.count++] = member;
             crowd->any_loose |= member.loose;
+            crowd->greatest_radius = (float)max_of(crowd->greatest_radius, member.radius);
         }
     }
     crowd->usual_radius = usual_radius(crowd->members.items, crowd->members.count);
@@ -162,96 +165,101 @@ typedef struct {
 
 static Survey survey(const World *world, const Crowd *crowd)
 {
-    Survey all = {box_empty(), 0};
+    f64x2 least = {INFINITY, INFINITY}, most = -least, speed = {0, 0};
     for (size_t i = 0; i < crowd->members.count; i++) {
         const Member *member = &crowd->members.items[i];
-        Vec center = center_of(world, member);
-        all.bounds = box_union(all.bounds, (Box){center, center});
-        all.top_speed = max_of(all.top_speed, vec_magnitude(world->velocities[member->slot]));
+        Vec center = center_of(world, member), wish = world->velocities[member->slot];
+        least = f64x2_min(least, (f64x2){center.x, center.y});
+        most = f64x2_max(most, (f64x2){center.x, center.y});
+        speed = f64x2_max(speed, f64x2_abs((f64x2){wish.x, wish.y}));
     }
-    return all;
-}
-
-static bool sort_discs(World *world, Crowd *crowd, Box bounds, double dt)
-{
-    Spacing *spacing = &crowd->spacing;
-    const Member *members = crowd->members.items;
-    size_t count = crowd->members.count;
-    if (!spacing_begin(spacing, &world->memory, count, bounds, crowd->usual_radius))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        crowd->bins.items[i] =
-            spacing_count(spacing, center_of(world, &members[i]), members[i].radius);
-    spacing_allot(spacing);
-    for (uint32_t i = 0; i < count; i++) {
-        Vec wish = vec_scale(world->velocities[members[i].slot], dt);
-        *spacing_place(spacing, crowd->bins.items[i]) = (Disc){center_of(world, &members[i]),
-                                                               within_limits(wish.x),
-                                                               within_limits(wish.y),
-                                                               members[i].radius,
-                                                               members[i].lightness,
-                                                               0,
-                                                               0,
-                                                               i};
-    }
-    return true;
+    return (Survey){{{least[0], least[1]}, {most[0], most[1]}}, max_of(speed[0], speed[1])};
 }
 
 static const Member *member_at(const Crowd *crowd, uint32_t disc)
 {
-    return &crowd->members.items[crowd->spacing.discs.items[disc].number];
+    return &crowd->members.items[crowd->discs.numbers.items[disc]];
 }
 
-static void drop_strangers(const World *world, Crowd *crowd)
+static bool sort_discs(World *world, Crowd *crowd, Box bounds, double dt)
 {
-    Spacing *spacing = &crowd->spacing;
-    size_t kept = 0;
-    for (size_t i = 0; i < spacing->pairs.count; i++) {
-        DiscPair pair = spacing->pairs.items[i];
-        uint32_t a = member_at(crowd, pair.a)->slot, b = member_at(crowd, pair.b)->slot;
-        if (!((world->states.items[a] | world->states.items[b]) & SLOT_NON_SOLID) &&
-            bodies_meet(world->bodies.items[a], world->bodies.items[b]))
-            spacing->pairs.items[kept++] = pair;
+    const Member *members = crowd->members.items;
+    uint32_t count = (uint32_t)crowd->members.count;
+    if (!discs_begin(&crowd->discs, &world->memory, count, bounds, crowd->usual_radius,
+                     crowd->greatest_radius))
+        return false;
+    const Discs discs = crowd->discs; /* which no store can alias */
+    for (uint32_t i = 0; i < count; i++)
+        discs_bin(&discs, i, center_of(world, &members[i]), members[i].radius);
+    discs_sort(&crowd->discs);
+    const f64x2 limit = {SHAPE_LIMIT / 2, SHAPE_LIMIT / 2};
+    for (uint32_t rank = 0; rank < count; rank++) {
+        const Member *member = &members[discs.numbers.items[rank]];
+        Vec velocity = world->velocities[member->slot];
+        f64x2 wish = f64x2_max(f64x2_min((f64x2){velocity.x, velocity.y} * dt, limit), -limit);
+        discs_set(&discs, rank, center_of(world, member),
+                  (f32x4){(float)wish[0], (float)wish[1], member->radius, member->lightness});
     }
-    spacing->pairs.count = kept;
+    crowd->large_centers.count = 0;
+    for (uint32_t rank = crowd->discs.usual_count; rank < count; rank++) {
+        if (!ARRAY_PUSH(&world->memory, &crowd->large_centers,
+                        center_of(world, member_at(crowd, rank))))
+            return false;
+    }
+    return true;
 }
 
-static void add_drifts(const World *world, Crowd *crowd, double dt)
+typedef struct {
+    World *world;
+    Crowd *crowd;
+    double dt, usual_fade;
+    bool drifting;
+    Box area; /* near an obstacle */
+} Stepping;
+
+static bool members_meet(void *context, uint32_t disc_a, uint32_t disc_b)
 {
-    bool any = false;
-    double usual_fade = repeatable_exp(-DRIFT_DAMPING * dt);
-    for (uint32_t i = 0; i < crowd->spacing.discs.count; i++) {
-        Disc *disc = &crowd->spacing.discs.items[i];
+    const Stepping *step = context;
+    const World *world = step->world;
+    const Member *a = member_at(step->crowd, disc_a), *b = member_at(step->crowd, disc_b);
+    Vec between = vec_sub(center_of(world, a), center_of(world, b));
+    if (step->crowd->discs.wraps && vec_magnitude(between) * step->crowd->discs.scale > 0x1p31)
+        return false;
+    return !(a->loose || b->loose) ||
+           (!((world->states.items[a->slot] | world->states.items[b->slot]) & SLOT_NON_SOLID) &&
+            bodies_meet(world->bodies.items[a->slot], world->bodies.items[b->slot]));
+}
+
+static void add_drifts(void *context, uint32_t first, uint32_t end)
+{
+    Stepping *step = context;
+    Crowd *crowd = step->crowd;
+    for (uint32_t i = first; i < end; i++) {
+        f32x4 *disc = &crowd->discs.values.items[i];
         uint32_t slot = member_at(crowd, i)->slot;
         Vec drift = slot < crowd->drifts.count ? crowd->drifts.items[slot] : (Vec){0, 0};
         if (vec_is_zero(drift))
             continue;
-        any = true;
-        double damping = world->bodies.items[slot]->material->damping;
-        double fade = damping > 0 ? repeatable_exp(-damping * dt) : usual_fade;
-        disc->move_x = within_limits(disc->move_x + drift.x * dt);
-        disc->move_y = within_limits(disc->move_y + drift.y * dt);
-        fade = vec_magnitude(drift) > LEAST_DRIFT * disc->radius + 1e-9 ? fade : 0;
-        crowd->drifts.items[slot] = vec_scale(drift, fade);
+        step->drifting = true;
+        double damping = step->world->bodies.items[slot]->material->damping;
+        double fade = damping > 0 ? repeatable_exp(-damping * step->dt) : step->usual_fade;
+        (*disc)[MOVE_X] = within_limits((*disc)[MOVE_X] + drift.x * step->dt);
+        (*disc)[MOVE_Y] = within_limits((*disc)[MOVE_Y] + drift.y * step->dt);
+        bool spent = vec_magnitude(drift) <= LEAST_DRIFT * (*disc)[RADIUS] + 1e-9;
+        crowd->drifts.items[slot] = spent ? (Vec){0, 0} : vec_scale(drift, fade);
     }
-    if (!any)
-        crowd->drifts.count = 0;
 }
 
-/* A disc's pressure has served, and now says whether it needs the mover. */
-#define NEEDS_MOVER (-1)
-
-typedef struct {
-    Disc *discs;
-    Box area;
-} Marking;
+/* A disc's bin has served, and now says whether it needs the mover. */
+#define NEEDS_MOVER UINT32_MAX
 
 static bool mark_run(void *context, uint32_t first, uint32_t end)
 {
-    const Marking *marking = context;
-    for (Disc *disc = marking->discs + first; disc < marking->discs + end; disc++) {
-        if (box_touches(marking->area, (Box){disc->center, disc->center}))
-            disc->pressure = NEEDS_MOVER;
+    const Stepping *step = context;
+    for (uint32_t i = first; i < end; i++) {
+        Vec center = step->world->positions[member_at(step->crowd, i)->slot];
+        if (box_touches(step->area, (Box){center, center}))
+            step->crowd->discs.bins.items[i] = NEEDS_MOVER;
     }
     return true;
 }
@@ -259,22 +267,23 @@ static bool mark_run(void *context, uint32_t first, uint32_t end)
 /* How far the usual member may move and still be passed over, in usual radii. */
 #define SHORT_MOVE 0.75
 
-static bool mark_near_obstacles(World *world, Crowd *crowd, Box bounds)
+static bool mark_near_obstacles(Stepping *step, Box bounds)
 {
-    Spacing *spacing = &crowd->spacing;
-    double reach = (1.01 + SHORT_MOVE) * spacing->usual_radius + box_magnitude(bounds) * 0x1p-40;
+    World *world = step->world;
+    Crowd *crowd = step->crowd;
+    double reach = (1.01 + SHORT_MOVE) * crowd->usual_radius + box_magnitude(bounds) * 0x1p-40;
     Among others = {NULL, (ALL_SETS & ~(1 << SET_CROWD)) | SCOPE_BY_BOUNDS};
-    Marking marking = {spacing->discs.items, bounds};
+    step->area = bounds;
     if (world->count == world->crowd_count && world->sensor_count == 0)
         return true;
     /* A few members in a large level had better look round them. */
     if (world->count > 8 * world->crowd_count + 64)
-        return mark_run(&marking, 0, spacing->usual_count);
+        return mark_run(step, 0, crowd->discs.usual_count);
     if (!world_query_box(world, box_grow(bounds, reach), others, &crowd->found))
         return false;
     for (size_t i = 0; i < crowd->found.count; i++) {
-        marking.area = box_grow(body_bounds(crowd->found.items[i]), reach);
-        spacing_search(spacing, marking.area, mark_run, &marking);
+        step->area = box_grow(body_bounds(crowd->found.items[i]), reach);
+        discs_search(&crowd->discs, step->area, mark_run, step);
     }
     return true;
 }
@@ -294,31 +303,33 @@ static bool move_exactly(World *world, Body *member, Vec move)
     return world_commit_move(world, member, end);
 }
 
-static bool make_moves(World *world, Crowd *crowd)
+static Vec move_of(const Crowd *crowd, uint32_t disc)
 {
-    Spacing *spacing = &crowd->spacing;
-    float far = (float)(SHORT_MOVE * spacing->usual_radius);
-    size_t moved = 0, exact = crowd->members.count;
-    uint32_t *list = crowd->bins.items;
-    for (uint32_t i = 0; i < spacing->discs.count; i++) {
-        const Disc *disc = &spacing->discs.items[i];
+    return (Vec){crowd->discs.values.items[disc][MOVE_X], crowd->discs.values.items[disc][MOVE_Y]};
+}
+
+/* The places have served too, and their room takes the two lists. */
+static bool make_moves(World *world, const Crowd *crowd, Box bounds)
+{
+    const Discs *discs = &crowd->discs;
+    double far = box_magnitude(bounds) < SHAPE_LIMIT / 2 ? SHORT_MOVE * crowd->usual_radius : -1;
+    uint32_t *moved = (uint32_t *)discs->places.items, *exact = moved + discs->count;
+    size_t moved_count = 0, exact_count = 0;
+    for (uint32_t i = 0, count = discs->count, usual = discs->usual_count; i < count; i++) {
         const Member *member = member_at(crowd, i);
-        Vec end = vec_add(disc->center, (Vec){disc->move_x, disc->move_y});
-        if (!(vec_magnitude(end) <= SHAPE_LIMIT))
-            continue;
-        if (disc->pressure == NEEDS_MOVER || !member->plain || i >= spacing->usual_count ||
-            fabsf(disc->move_x) > far || fabsf(disc->move_y) > far) {
-            list[--exact] = i;
-        } else {
-            world->positions[member->slot] = end;
-            list[moved++] = member->slot;
+        Vec move = move_of(crowd, i);
+        if (fabs(move.x) <= far && fabs(move.y) <= far && discs->bins.items[i] != NEEDS_MOVER &&
+            member->plain && i < usual) {
+            world->positions[member->slot] = vec_add(world->positions[member->slot], move);
+            moved[moved_count++] = member->slot;
+        } else if (fabs(move.x) + fabs(move.y) <= SHAPE_LIMIT) {
+            exact[exact_count++] = i;
         }
     }
-    world_slots_moved(world, list, moved);
-    for (size_t i = crowd->members.count; i-- > exact;) {
-        const Disc *disc = &spacing->discs.items[list[i]];
-        Body *member = world->bodies.items[member_at(crowd, list[i])->slot];
-        if (!move_exactly(world, member, (Vec){disc->move_x, disc->move_y}))
+    world_slots_moved(world, moved, moved_count);
+    for (size_t i = 0; i < exact_count; i++) {
+        Body *member = world->bodies.items[member_at(crowd, exact[i])->slot];
+        if (!move_exactly(world, member, move_of(crowd, exact[i])))
             return false;
     }
     return true;
@@ -326,17 +337,19 @@ static bool make_moves(World *world, Crowd *crowd)
 
 static bool take_part(World *world, Crowd *crowd, Box bounds, double dt)
 {
-    Spacing *spacing = &crowd->spacing;
-    if (!sort_discs(world, crowd, bounds, dt) || !spacing_find_pairs(spacing, &world->memory))
+    if (!sort_discs(world, crowd, bounds, dt))
         return false;
-    if (crowd->any_loose)
-        drop_strangers(world, crowd);
-    if (!spacing_yield(spacing, &world->memory))
+    bool drifts = crowd->drifts.count > 0;
+    Stepping step = {.world = world, .crowd = crowd, .dt = dt};
+    step.usual_fade = drifts ? repeatable_exp(-DRIFT_DAMPING * dt) : 0;
+    SpacingHooks hooks = {&step, crowd->large_centers.items,
+                          crowd->any_loose || crowd->discs.wraps ? members_meet : NULL,
+                          drifts ? add_drifts : NULL};
+    if (!spacing_solve(&crowd->spacing, &crowd->discs, &world->memory, &hooks))
         return false;
-    if (crowd->drifts.count > 0)
-        add_drifts(world, crowd, dt);
-    spacing_relax(spacing);
-    return mark_near_obstacles(world, crowd, bounds) && make_moves(world, crowd);
+    if (!step.drifting)
+        crowd->drifts.count = 0;
+    return mark_near_obstacles(&step, bounds) && make_moves(world, crowd, bounds);
 }
 
 bool crowd_step(World *world, double dt)

@@ -6,7 +6,7 @@
 enum { WIDTH = 4 };
 
 typedef Quad Lanes;
-typedef int32_t LaneMask __attribute__((vector_size(16)));
+typedef i32x4 LaneMask;
 
 typedef struct {
     Lanes x, y, turn, spare;
@@ -16,13 +16,8 @@ typedef struct {
 
 LANES_FUNCTION Quads transpose(Quads in)
 {
-    Lanes low = {in.x[0], in.y[0], in.x[1], in.y[1]}, high = {in.x[2], in.y[2], in.x[3], in.y[3]};
-    Lanes next_low = {in.turn[0], in.spare[0], in.turn[1], in.spare[1]};
-    Lanes next_high = {in.turn[2], in.spare[2], in.turn[3], in.spare[3]};
-    return (Quads){{low[0], low[1], next_low[0], next_low[1]},
-                   {low[2], low[3], next_low[2], next_low[3]},
-                   {high[0], high[1], next_high[0], next_high[1]},
-                   {high[2], high[3], next_high[2], next_high[3]}};
+    f32x4_transpose(&in.x, &in.y, &in.turn, &in.spare);
+    return in;
 }
 
 LANES_FUNCTION Quads gather(const Quad *from, size_t stride, const uint32_t *at)
@@ -31,8 +26,9 @@ LANES_FUNCTION Quads gather(const Quad *from, size_t stride, const uint32_t *at)
                              from[at[3] * stride]});
 }
 
-LANES_FUNCTION void scatter(Quad *to, size_t stride, const uint32_t *at, Quads lanes)
+LANES_FUNCTION void scatter(Quad *to, size_t stride, const uint32_t *given, Quads lanes)
 {
+    const uint32_t at[] = {given[0], given[1], given[2], given[3]};
     Quads each = transpose(lanes);
     to[at[0] * stride] = each.x;
     to[at[1] * stride] = each.y;
@@ -42,12 +38,12 @@ LANES_FUNCTION void scatter(Quad *to, size_t stride, const uint32_t *at, Quads l
 
 LANES_FUNCTION Lanes lanes_min(Lanes a, Lanes b)
 {
-    return (Lanes)(((a < b) & (LaneMask)a) | (~(a < b) & (LaneMask)b));
+    return f32x4_min(a, b);
 }
 
 LANES_FUNCTION Lanes lanes_max(Lanes a, Lanes b)
 {
-    return (Lanes)(((a > b) & (LaneMask)a) | (~(a > b) & (LaneMask)b));
+    return f32x4_max(a, b);
 }
 
 #include "step/solver/contact_lanes.h"

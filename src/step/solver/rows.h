@@ -2,10 +2,11 @@
 #ifndef GRAZE_STEP_SOLVER_ROWS_H
 #define GRAZE_STEP_SOLVER_ROWS_H
 
+#include "base/f32x4.h"
 #include "geom/trig.h"
 #include "step/solver/state.h"
 
-typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
+typedef f32x4 Quad;
 
 /* The parts of a velocity, a pose or an acceleration; and of a mass. */
 enum { X, Y, TURN };
