@@ -3,12 +3,12 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { SMALLEST_CAPACITY = 8, DOUBLING_LIMIT = 1 << 14 };
+enum { SMALLEST_CAPACITY = 8, DOUBLING_BYTES = 1 << 15 };
 
 /* Large arrays grow gently, as their slack counts against the bytes that a body costs. */
-static size_t next_capacity(size_t capacity, size_t needed)
+static size_t next_capacity(size_t capacity, size_t needed, size_t item_size)
 {
-    size_t next = capacity < DOUBLING_LIMIT ? capacity * 2 : capacity + capacity / 8;
+    size_t next = capacity * item_size < DOUBLING_BYTES ? capacity * 2 : capacity + capacity / 8;
     if (next < SMALLEST_CAPACITY)
         next = SMALLEST_CAPACITY;
     return next > needed ? next : needed;
@@ -16,7 +16,7 @@ static size_t next_capacity(size_t capacity, size_t needed)
 
 void *memory_grow(Memory *memory, void *block, size_t *capacity, size_t needed, size_t item_size)
 {
-    size_t next = next_capacity(*capacity, needed);
+    size_t next = next_capacity(*capacity, needed, item_size);
     if (next > SIZE_MAX / 2 / item_size)
         return block;
     size_t old_size = *capacity * item_size;

@@ -1,5 +1,6 @@
 #include "geom/hull.h"
 
+#include "base/f64x2.h"
 #include "geom/trig.h"
 
 bool shape_is_one_hull(const Shape *shape)
@@ -17,8 +18,19 @@ int shape_piece_count(const Shape *shape, Cut cut)
     return shape->outline->count - (cut == CUT_INTO_TRIANGLES ? 2 : 0);
 }
 
+static void find_normals(Hull *hull)
+{
+    for (int i = 0; i < hull_face_count(hull); i++) {
+        Vec from = hull->points[i], to = hull_face_end(hull, i);
+        f64x2 normal = {to.y - from.y, from.x - to.x};
+        double squared = normal[0] * normal[0] + normal[1] * normal[1];
+        normal /= sqrt(max_of(squared, 0x1p-900));
+        hull->normals[i] = squared > 0x1p-900 ? (Vec){normal[0], normal[1]} : edge_normal(from, to);
+    }
+}
+
 /* Rounding can bring two vertices together, and a face of no length has no normal. */
-static void add_point(Hull *hull, Vec point)
+static inline void add_point(Hull *hull, Vec point)
 {
     if (hull->count == 0 ||
         !(vec_equal(point, hull->points[hull->count - 1]) || vec_equal(point, hull->points[0])))
@@ -42,8 +54,7 @@ void shape_piece(const Shape *shape, Cut cut, int piece, Hull *out)
         for (int i = 0; i < 3; i++)
             add_point(out, core_vertex(&core, triangle.corner[i]));
     }
-    for (int i = 0; i < hull_face_count(out); i++)
-        out->normals[i] = edge_normal(out->points[i], hull_face_end(out, i));
+    find_normals(out);
 }
 
 void piece_walk_begin(PieceWalk *walk, const Shape *shape, Cut cut, Box area)

@@ -1,5 +1,6 @@
 #include "geom/trig.h"
 
+#include "base/f64x2.h"
 #include "geom/double_double.h"
 
 #include <stdint.h>
@@ -7,14 +8,15 @@
 #define QUARTER_TURN (PI / 2)
 #define QUARTER_TURN_REST 6.123233995736766036e-17 /* what the double lacks of pi / 2 */
 
-/* 1 - x^2 / (n (n + 1)) * (1 - x^2 / ((n + 2) (n + 3)) * ...), from n = first. Nine terms of
- * Taylor's series reach the last bit within an eighth of a turn. */
-static double series(double squared, int first)
+/* 1 - x^2 / (n (n + 1)) * (1 - x^2 / ((n + 2) (n + 3)) * ...), from n = 1 and from n = 4. Nine
+ * terms of Taylor's series reach the last bit within an eighth of a turn. */
+static f64x2 series(double squared)
 {
-    double sum = 1;
-    for (int n = first + 16; n >= first; n -= 2)
-        sum = 1 - squared / (n * (n + 1)) * sum;
-    return sum;
+    f64x2 sums = {1, 1};
+#pragma GCC unroll 9
+    for (int n = 17; n >= 1; n -= 2)
+        sums = 1 - squared / (f64x2){n * (n + 1), (n + 3) * (n + 4)} * sums;
+    return sums;
 }
 
 /* What remains of the angle after whole quarter turns. */
@@ -29,11 +31,13 @@ static double remainder_after(double angle, double quarters)
 
 Vec unit_at_angle(double angle)
 {
-    double quarters = round(angle / QUARTER_TURN);
-    double rest = remainder_after(angle, quarters);
+    bool small = fabs(angle) < 0.78;
+    double quarters = small ? 0 : round(angle / QUARTER_TURN);
+    double rest = small ? angle + 0 : remainder_after(angle, quarters);
     double squared = rest * rest;
-    double cosine = series(squared, 1);
-    double sine = rest - rest * (squared / 6 * series(squared, 4));
+    f64x2 sums = series(squared);
+    double cosine = sums[0];
+    double sine = rest - rest * (squared / 6 * sums[1]);
     switch ((uint64_t)(int64_t)quarters % 4) {
     case 0:
         return (Vec){cosine, sine};

@@ -2,7 +2,7 @@
 
 #include "geom/hull.h"
 #include "mover/mover.h"
-#include "step/typed.h"
+#include "step/after_move.h"
 #include "world/search.h"
 
 /* A turn is made in strides, so that it shoves what is in its way and does not jump over it. */

@@ -36,7 +36,7 @@ static bool step_typed_bodies(World *world, StepScratch *scratch, double dt)
     for (int part = 1; part <= parts; part++) {
         if (!solver_step(world, dt / parts, part == parts) ||
             !step_kinematic_bodies(world, dt / parts, &scratch->kinematic) ||
-            !solver_carry_passengers(world))
+            !solver_carry_riders(world))
             return false;
     }
     return crowd_step(world, dt);

@@ -2,7 +2,7 @@
 
 #include "bind/solver/joint.h"
 #include "step/crowd/crowd.h"
-#include "step/solver/saved.h"
+#include "step/solver/saved_state.h"
 
 #include <float.h>
 

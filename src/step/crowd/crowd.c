@@ -253,7 +253,7 @@ static void add_drifts(void *context, uint32_t first, uint32_t end)
 /* A disc's bin has served, and now says whether it needs the mover. */
 #define NEEDS_MOVER UINT32_MAX
 
-static bool mark_run(void *context, uint32_t first, uint32_t end)
+static bool flag_run(void *context, uint32_t first, uint32_t end)
 {
     const Stepping *step = context;
     for (uint32_t i = first; i < end; i++) {
@@ -267,7 +267,7 @@ static bool mark_run(void *context, uint32_t first, uint32_t end)
 /* How far the usual member may move and still be passed over, in usual radii. */
 #define SHORT_MOVE 0.75
 
-static bool mark_near_obstacles(Stepping *step, Box bounds)
+static bool flag_near_obstacles(Stepping *step, Box bounds)
 {
     World *world = step->world;
     Crowd *crowd = step->crowd;
@@ -278,12 +278,12 @@ static bool mark_near_obstacles(Stepping *step, Box bounds)
         return true;
     /* A few members in a large level had better look round them. */
     if (world->count > 8 * world->crowd_count + 64)
-        return mark_run(step, 0, crowd->discs.usual_count);
+        return flag_run(step, 0, crowd->discs.usual_count);
     if (!world_query_box(world, box_grow(bounds, reach), others, &crowd->found))
         return false;
     for (size_t i = 0; i < crowd->found.count; i++) {
         step->area = box_grow(body_bounds(crowd->found.items[i]), reach);
-        discs_search(&crowd->discs, step->area, mark_run, step);
+        discs_search(&crowd->discs, step->area, flag_run, step);
     }
     return true;
 }
@@ -349,7 +349,7 @@ static bool take_part(World *world, Crowd *crowd, Box bounds, double dt)
         return false;
     if (!step.drifting)
         crowd->drifts.count = 0;
-    return mark_near_obstacles(&step, bounds) && make_moves(world, crowd, bounds);
+    return flag_near_obstacles(&step, bounds) && make_moves(world, crowd, bounds);
 }
 
 bool crowd_step(World *world, double dt)

@@ -40,7 +40,8 @@ bool discs_begin(Discs *discs, Memory *memory, size_t count, Box bounds, float u
     if (!ARRAY_RESERVE(memory, &discs->starts, cells + 3) ||
         !ARRAY_RESERVE(memory, &discs->places, room) ||
         !ARRAY_RESERVE(memory, &discs->values, room) ||
-        !ARRAY_RESERVE(memory, &discs->pressures, room) || !ARRAY_RESERVE(memory, &discs->bins, room) || !ARRAY_RESERVE(memory, &discs->numbers, room))
+        !ARRAY_RESERVE(memory, &discs->pressures, room) ||
+        !ARRAY_RESERVE(memory, &discs->bins, room) || !ARRAY_RESERVE(memory, &discs->numbers, room))
         return false;
     memset(discs->starts.items, 0, (cells + 3) * sizeof(uint32_t));
     memset(discs->pressures.items, 0, room * sizeof(Pressure));
@@ -112,13 +113,13 @@ typedef struct {
     uint32_t beside_end, below, below_end;
     uint8_t near[3]; /* a bit for each of the first four beside it, and the first eight below */
     bool more;
-} Sighting;
+} Candidates;
 
-enum { SIGHTINGS = 64 };
+enum { DISC_BATCH = 64 };
 
 /* For each set of lanes: its members, and how many they are. */
-static const u32x4 lanes_in[16] = {{0},    {0},       {1},       {0, 1},    {2},    {0, 2},
-                                   {1, 2}, {0, 1, 2}, {3},       {0, 3},    {1, 3}, {0, 1, 3},
+static const u32x4 lanes_in[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                   {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
                                    {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
 static const uint8_t lane_count[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 
@@ -142,7 +143,7 @@ static inline uint8_t probe_four(Probe probe, const Place *places, uint32_t firs
 }
 
 /* So many are nearly always there that it pays to look at them without asking. */
-static void sight(const Discs *given, uint32_t first, uint32_t end, Sighting *out)
+static void find_candidates(const Discs *given, uint32_t first, uint32_t end, Candidates *out)
 {
     const Discs discs = *given; /* which no store can alias */
     const uint32_t *starts = discs.starts.items, cells = discs.cells;
@@ -173,13 +174,13 @@ static void pair_with_more(const Discs *discs, uint32_t a, uint32_t first, uint3
     }
 }
 
-static void list_pairs(const Discs *discs, uint32_t first, uint32_t end, const Sighting *seen,
+static void list_pairs(const Discs *discs, uint32_t first, uint32_t end, const Candidates *seen,
                        DiscPairs *out)
 {
     uint32_t *list_a = out->a.items, *list_b = out->b.items;
     size_t count = out->count;
     for (uint32_t a = first; a < end; a++, seen++) {
-        const Sighting own = *seen;
+        const Candidates own = *seen;
         u32x4 beside = lanes_in[own.near[0]] + (a + 1), below = lanes_in[own.near[1]] + own.below;
         u32x4 further = lanes_in[own.near[2]] + (own.below + 4), self = (u32x4){0} + a;
         size_t second = count + lane_count[own.near[0]], third = second + lane_count[own.near[1]];
@@ -204,11 +205,11 @@ bool discs_pair_onward(const Discs *discs, Memory *memory, uint32_t first, uint3
                        DiscPairs *out)
 {
     out->count = 0;
-    for (; first < end; first += SIGHTINGS) {
-        Sighting seen[SIGHTINGS];
-        uint32_t last = end - first < SIGHTINGS ? end : first + SIGHTINGS;
-        size_t most = 12 * (size_t)SIGHTINGS;
-        sight(discs, first, last, seen);
+    for (; first < end; first += DISC_BATCH) {
+        Candidates seen[DISC_BATCH];
+        uint32_t last = end - first < DISC_BATCH ? end : first + DISC_BATCH;
+        size_t most = 12 * (size_t)DISC_BATCH;
+        find_candidates(discs, first, last, seen);
         for (uint32_t i = 0; i < last - first; i++)
             most += seen[i].more * 2 * (size_t)MOST_NEIGHBOURS;
         if (!reserve_pairs(out, memory, out->count + most))

@@ -6,7 +6,7 @@
 
 /* A disc gives up as much of its wish as would press it further than this into those ahead, in its
  * own radii. Without that, the middle of a horde is crushed flat. */
-#define PATIENCE 0.016F
+#define PATIENCE 0.018F
 
 /* The part of its wish by which it looks ahead. More makes a jam calmer, and a door slower. */
 #define FORESIGHT 0.2F
@@ -112,8 +112,10 @@ static inline void touch_four(const Discs *discs, Pressure *pressures, const uin
     f32x4 of_a = above_zero(-(a.move_x * x + a.move_y * y));
     f32x4 of_b = above_zero(b.move_x * x + b.move_y * y);
     f32x4 weight_a = share * of_a, weight_b = (1 - share) * of_b;
-    press(pressures, at_a, weight_a * above_zero(depth), weight_a * above_zero(depth + FORESIGHT * of_a));
-    press(pressures, at_b, weight_b * above_zero(depth), weight_b * above_zero(depth + FORESIGHT * of_b));
+    press(pressures, at_a, weight_a * above_zero(depth),
+          weight_a * above_zero(depth + FORESIGHT * of_a));
+    press(pressures, at_b, weight_b * above_zero(depth),
+          weight_b * above_zero(depth + FORESIGHT * of_b));
     f32x4_transpose(&x, &y, &depth, &share);
     contacts[0] = x;
     contacts[1] = y;
@@ -157,14 +159,15 @@ static void yield(const Discs *discs, uint32_t first, uint32_t end, const Spacin
     f32x4 *values = discs->values.items;
     for (uint32_t i = first; i < end; i += 4) {
         FourDiscs four = four_discs(values[i], values[i + 1], values[i + 2], values[i + 3]);
-        f32x4 low = *(f32x4 *)&discs->pressures.items[i], high = *(f32x4 *)&discs->pressures.items[i + 2];
+        f32x4 low = *(f32x4 *)&discs->pressures.items[i],
+              high = *(f32x4 *)&discs->pressures.items[i + 2];
         f32x4 now = __builtin_shufflevector(low, high, 0, 2, 4, 6);
         f32x4 rise = __builtin_shufflevector(low, high, 1, 3, 5, 7) - now;
         f32x4 wish = f32x4_sqrt(four.move_x * four.move_x + four.move_y * four.move_y);
         f32x4 room = PATIENCE * four.radius * wish - now;
         i32x4 free = (room >= rise) | ((i32x4){0, 1, 2, 3} >= (int32_t)(end - i));
-        f32x4 kept = f32x4_choose(free, f32x4_all(1),
-                                  above_zero(room) / f32x4_max(rise, f32x4_all(1e-30F)));
+        f32x4 kept =
+            f32x4_choose(free, f32x4_all(1), above_zero(room) / f32x4_max(rise, f32x4_all(1e-30F)));
         four = four_discs(four.move_x * kept, four.move_y * kept, four.radius, four.lightness);
         values[i] = four.move_x;
         values[i + 1] = four.move_y;
@@ -194,7 +197,8 @@ typedef struct {
 
 static Pass pass_over(const Band *band)
 {
-    return (Pass){band->pairs.a.items, band->pairs.b.items, band->contacts.items, band->pairs.count};
+    return (Pass){band->pairs.a.items, band->pairs.b.items, band->contacts.items,
+                  band->pairs.count};
 }
 
 static void relax(f32x4 *values, Pass pass, size_t first)

@@ -13,10 +13,9 @@ enum { MOST_PARTS = 16 };
 Box rigid_shape_area(const Rigid *rigid, const Body *shape)
 {
     double margin = SPECULATION * rigid->thickness + min_of(rigid->motion, rigid->thickness / 2);
-    double skin = shape->kind == SHAPE_CIRCLE && shape->radius > 0 ? 0 : rigid->thickness / 2;
-    if (shape->kind != SHAPE_SEGMENT && shape_area(SHAPE_OF(shape)) > 0)
-        skin = 0;
-    return sweep_bounds(&rigid->sweep, box_grow(body_bounds(shape), margin + skin), rigid->reach);
+    margin += min_of(fabs(rigid->sweep.turn), 2) * rigid->reach;
+    margin += rigid->skinned ? rigid->thickness / 2 : 0;
+    return box_on_way(box_grow(body_bounds(shape), margin), rigid->sweep.shift);
 }
 
 Box outer_shape_area(const Body *shape, const Sweep *sweep)

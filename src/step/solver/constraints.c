@@ -1,12 +1,15 @@
 /* The substeps: Catto's "Soft Step" (Solver2D, 2024), and what is read off their result. */
 #include "step/crowd/crowd.h"
-#include "step/solver/graph.h"
+#include "step/solver/constraint_graph.h"
 #include "world/events.h"
+
+/* Rounding errors add up from one repeat to the next. */
+enum { MOST_REPEATS = 8 };
 
 static void add_scaled(Quad *to, const Quad *from, const Level *level)
 {
     float h = (float)level->substep.h;
-    for (uint32_t row = level->first_row; row < level->end_row; row++)
+    for (uint32_t row = level->first_row, end = level->end_row; row < end; row++)
         to[row] += from[row] * h;
 }
 
@@ -17,17 +20,44 @@ static void run_pass(Solver *solver, const Level *level, Pass pass)
     level->substep.rows.velocities[STILL_ROW] = level->substep.rows.poses[STILL_ROW] = (Quad){0};
 }
 
+static void warm_start(Solver *solver, const Level *level)
+{
+    const Substep *substep = &level->substep;
+    add_scaled(substep->rows.velocities, substep->rows.accelerations, level);
+    if (bounce_all(substep, level->bouncers, level->bouncer_count))
+        run_pass(solver, level, PASS_MEASURE);
+    joints_warm_start(substep, level->joints, level->joint_count);
+    run_pass(solver, level, PASS_WARM_START);
+}
+
+/* Contacts keep their directions all through a step. So gravity and a warm start come to just what
+ * the last substep did to each velocity. The accelerations' room holds those from before that. */
+static void repeat_last_change(Solver *solver, const Level *level, bool first)
+{
+    Quad *velocities = level->substep.rows.velocities, *before = level->substep.rows.accelerations;
+    float h = (float)level->substep.h;
+    for (uint32_t row = level->first_row, end = level->end_row; row < end; row++) {
+        Quad now = velocities[row], change = now - before[row];
+        if (first)
+            change = before[row] * h;
+        velocities[row] = now + change;
+        before[row] = now;
+    }
+    if (first)
+        run_pass(solver, level, PASS_WARM_START);
+}
+
 static void solve_level(Solver *solver, const Level *level, int substeps)
 {
     const Substep *substep = &level->substep;
     const Rows *rows = &substep->rows;
+    bool repeats = level->joint_count + level->bouncer_count == 0 && substeps <= MOST_REPEATS;
     run_pass(solver, level, PASS_LOAD);
     for (int i = 0; i < substeps; i++) {
-        add_scaled(rows->velocities, rows->accelerations, level);
-        if (bounce_all(substep, level->bouncers, level->bouncer_count))
-            run_pass(solver, level, PASS_MEASURE);
-        joints_warm_start(substep, level->joints, level->joint_count);
-        run_pass(solver, level, PASS_WARM_START);
+        if (repeats)
+            repeat_last_change(solver, level, i == 0);
+        else
+            warm_start(solver, level);
         joints_solve(substep, level->joints, level->joint_count, false);
         run_pass(solver, level, PASS_SOLVE);
         add_scaled(rows->poses, rows->velocities, level);
@@ -126,29 +156,29 @@ static bool is_sane(Quad values)
     return fabsf(values[X]) + fabsf(values[Y]) + fabsf(values[TURN]) <= SHAPE_LIMIT;
 }
 
-static bool pass_to_guest(World *world, Solver *solver, const Rows *rows,
-                          const SolverContact *contact, uint32_t row)
+static bool push_outer_body(World *world, Solver *solver, const Rows *rows,
+                            const SolverContact *contact, uint32_t row)
 {
-    Body *guest = body_owner(world->bodies.items[contact->b]);
+    Body *outer = body_owner(world->bodies.items[contact->b]);
     Quad pose = rows->poses[row], velocity = rows->velocities[row];
     if (rows->masses[row][INVERSE_MASS] == 0 || !is_sane(pose) || !is_sane(velocity))
         return true;
-    if (guest->type == TYPE_CHARACTER) {
-        Passenger passenger = {guest, {pose[X], pose[Y]}};
+    if (outer->type == TYPE_CHARACTER) {
+        CharacterRide rider = {outer, {pose[X], pose[Y]}};
         return contact->points[0].force + contact->points[1].force == 0 ||
-               ARRAY_PUSH(&world->memory, &solver->passengers, passenger);
+               ARRAY_PUSH(&world->memory, &solver->riders, rider);
     }
     Vec normal = contact_normal(contact);
-    double gain = vec_dot(vec_sub((Vec){velocity[X], velocity[Y]}, crowd_velocity(guest)), normal);
+    double gain = vec_dot(vec_sub((Vec){velocity[X], velocity[Y]}, crowd_velocity(outer)), normal);
     return gain > -REST_SPEED * rigid_at(solver, contact->a)->thickness ||
-           crowd_add_drift(guest, vec_scale(normal, gain));
+           crowd_add_drift(outer, vec_scale(normal, gain));
 }
 
-static bool pass_to_guests(World *world, Solver *solver, const Graph *graph)
+static bool push_outer_bodies(World *world, Solver *solver, const Graph *graph)
 {
     for (size_t i = graph->first_outer; i < solver->contacts.count; i++) {
-        if (!pass_to_guest(world, solver, &graph->rows, &solver->contacts.items[i],
-                           graph->outer_rows[i - graph->first_outer]))
+        if (!push_outer_body(world, solver, &graph->rows, &solver->contacts.items[i],
+                             graph->outer_rows[i - graph->first_outer]))
             return false;
     }
     return true;
@@ -160,7 +190,7 @@ static Vec unhindered_velocity(const World *world, const Solver *solver, const R
                    vec_scale(rigid_acceleration(world, solver, rigid), solver->dt));
 }
 
-static void coast(World *world, const Solver *solver, Rigid *rigid)
+static void integrate_alone(World *world, const Solver *solver, Rigid *rigid)
 {
     Vec velocity = unhindered_velocity(world, solver, rigid);
     double spin = rigid->body->spin + rigid_spin_rate(solver, rigid) * solver->dt;
@@ -224,12 +254,13 @@ bool constraints_solve(World *world, Solver *solver)
         solve_level(solver, level, solver->substeps << i);
         noted &= note_bounces(world, solver, &graph, level);
     }
-    if (!noted || !note_landings(world, solver, &graph) || !pass_to_guests(world, solver, &graph))
+    if (!noted || !note_landings(world, solver, &graph) ||
+        !push_outer_bodies(world, solver, &graph))
         return false;
     for (size_t i = 0; i < solver->awake.count; i++) {
         Rigid *rigid = awake_rigid(solver, i);
         if (rigid->island == NO_ISLAND)
-            coast(world, solver, rigid);
+            integrate_alone(world, solver, rigid);
         else
             take_row(world, solver, &graph.rows, rigid);
     }

@@ -46,7 +46,8 @@ LANES_FUNCTION Quads gather(const Quad *from, size_t stride, const uint32_t *at)
 /* The places are read first, as a load may have to wait until earlier stores know their address. */
 LANES_FUNCTION void scatter(Quad *to, size_t stride, const uint32_t *given, Quads lanes)
 {
-    const uint32_t at[] = {given[0], given[1], given[2], given[3], given[4], given[5], given[6], given[7]};
+    const uint32_t at[] = {given[0], given[1], given[2], given[3],
+                           given[4], given[5], given[6], given[7]};
     Quads each = transpose(lanes);
     store_two(to, stride, at, each.x);
     store_two(to, stride, at + 1, each.y);

@@ -53,11 +53,13 @@ static float mix_friction(double a, double b)
     return (float)(a == b ? a : sqrt(a * b));
 }
 
-static SolverContact *append(Narrow *narrow)
+static inline SolverContact *append(Narrow *narrow)
 {
     ContactList *out = narrow->out;
-    narrow->failed |= !ARRAY_RESERVE(&narrow->world->memory, out, out->count + 1);
-    return narrow->failed ? NULL : &out->items[out->count++];
+    if (ARRAY_RESERVE(&narrow->world->memory, out, out->count + 1))
+        return &out->items[out->count++];
+    narrow->failed = true;
+    return NULL;
 }
 
 static void meet_circles(Narrow *narrow, const Rigid *a, const Rigid *b)
@@ -81,15 +83,15 @@ static void meet_circles(Narrow *narrow, const Rigid *a, const Rigid *b)
         gap = -t * vec_dot(shift, normal);
     }
     SolverContact *contact = append(narrow);
-    if (contact)
-        *contact = (SolverContact){.a = a->slot,
-                                   .b = b->slot,
-                                   .friction = mix_friction(a->friction, b->friction),
-                                   .normal_x = (float)normal.x,
-                                   .normal_y = (float)normal.y,
-                                   .tangent_arm_a = -a->thickness / 2,
-                                   .tangent_arm_b = b->thickness / 2,
-                                   .points = {{.gap = (float)gap}}};
+    if (!contact)
+        return;
+    *contact = (SolverContact){.a = a->slot, .b = b->slot};
+    contact->friction = mix_friction(a->friction, b->friction);
+    contact->normal_x = (float)normal.x;
+    contact->normal_y = (float)normal.y;
+    contact->tangent_arm_a = -a->thickness / 2;
+    contact->tangent_arm_b = b->thickness / 2;
+    contact->points[0].gap = (float)gap;
 }
 
 /* From a manifold that they have after the part `t` of the step. */
@@ -252,7 +254,7 @@ static void meet_shapes(Narrow *narrow, uint32_t slot_a, uint32_t slot_b)
 static void meet(Narrow *narrow, uint32_t a, uint32_t b)
 {
     const Rigid *rigid_a = rigid_at(narrow->solver, a), *rigid_b = rigid_at(narrow->solver, b);
-    if (rigid_a->round && rigid_b->round && !rigid_a->body->one_way && !rigid_b->body->one_way)
+    if (rigid_a->round && rigid_b->round && !rigid_a->one_way && !rigid_b->one_way)
         meet_circles(narrow, rigid_a, rigid_b);
     else
         meet_shapes(narrow, a, b);
@@ -331,12 +333,13 @@ static void warm_start_from(Narrow *narrow, size_t first)
     }
 }
 
-static void recycle_before(Narrow *narrow, uint64_t key)
+static inline void recycle_before(Narrow *narrow, uint64_t key)
 {
-    const uint8_t *marks = narrow->solver->marks.items;
+    const uint8_t *slot_flags = narrow->solver->slot_flags.items;
     for (; narrow->old < narrow->old_end && contact_key(narrow->old) < key; narrow->old++) {
-        SolverContact *kept =
-            marks[narrow->old->a] & marks[narrow->old->b] & MARK_CALM ? append(narrow) : NULL;
+        SolverContact *kept = slot_flags[narrow->old->a] & slot_flags[narrow->old->b] & FLAG_CALM
+                                  ? append(narrow)
+                                  : NULL;
         if (kept)
             *kept = *narrow->old;
     }
@@ -345,11 +348,11 @@ static void recycle_before(Narrow *narrow, uint64_t key)
 static void update_inner(Narrow *narrow)
 {
     const Solver *solver = narrow->solver;
-    const uint8_t *marks = solver->marks.items;
+    const uint8_t *slot_flags = solver->slot_flags.items;
     for (size_t i = 0; i < solver->inner.count; i++) {
         uint64_t key = solver->inner.items[i];
         uint32_t a = pair_first(key), b = pair_second(key);
-        if (marks[a] & marks[b] & MARK_CALM)
+        if (slot_flags[a] & slot_flags[b] & FLAG_CALM)
             continue;
         recycle_before(narrow, key);
         size_t first = narrow->out->count;

@@ -51,6 +51,7 @@ static void measure(Solver *solver, Rigid *rigid)
     const Body *body = rigid->body;
     double mass = 0, inertia = 0, reach = 0, thickness = INFINITY;
     Vec moment = {0, 0};
+    rigid->skinned = false;
     for (const Body *shape = body; shape; shape = shape->next_shape) {
         solver->rigid_of.items[shape->slot] = (uint32_t)(rigid - solver->rigids.items);
         double weight = has_weight(shape) ? shape_weight(shape) : 0;
@@ -65,6 +66,7 @@ static void measure(Solver *solver, Rigid *rigid)
         inertia += shape_weight(shape) * (own.gyration + arm * arm);
         reach = max_of(reach, arm + (shape->kind == SHAPE_CIRCLE ? 0 : own.reach));
         thickness = min_of(thickness, own.thickness);
+        rigid->skinned |= own.skin > 0;
     }
     bool turns = !body->upright && body->kind != SHAPE_RECT;
     rigid->mass = mass;
@@ -75,6 +77,7 @@ static void measure(Solver *solver, Rigid *rigid)
     rigid->restitution = (float)body->material->restitution;
     rigid->centred = !body->compound && body->kind != SHAPE_RECT;
     rigid->round = rigid->centred && body->kind == SHAPE_CIRCLE && body->radius > 0;
+    rigid->one_way = body->one_way;
     rigid->choosy = body->mask || body->compound ||
                     (body->slot < solver->joints_of.count && solver->joints_of.items[body->slot]);
     rigid->unmeasured = false;
@@ -151,10 +154,10 @@ bool rigids_list_awake(World *world, Solver *solver)
     if (!ARRAY_RESERVE(&world->memory, &solver->awake, solver->rigids.count))
         return false;
     solver->awake.count = 0;
-    for (uint32_t slot = 0; slot < solver->marks.count; slot++) {
+    for (uint32_t slot = 0; slot < solver->slot_flags.count; slot++) {
         const Rigid *rigid = find_rigid(solver, slot);
         if (!rigid || rigid->sleeping)
-            solver->marks.items[slot] &= (uint8_t)~MARK_CALM;
+            solver->slot_flags.items[slot] &= (uint8_t)~FLAG_CALM;
     }
     SlotScan scan;
     for (slot_scan_begin(&scan, &world->traits, TRAIT_DYNAMIC); slot_scan_next(&scan);) {
@@ -197,26 +200,26 @@ void rigid_foresee(World *world, Solver *solver, Rigid *rigid)
         body->spin = 0;
     /* Each substep moves by the velocity at its end. */
     double lead = dt * dt * (solver->substeps + 1) / (2 * solver->substeps);
-    Vec coast = vec_scale(*velocity, dt);
+    Vec shift = vec_scale(*velocity, dt);
     Vec fall = vec_scale(rigid_acceleration(world, solver, rigid), lead);
     double turn = body->spin * dt + rigid_spin_rate(solver, rigid) * lead;
     Vec center = rigid->centred ? world->positions[rigid->slot] : rigid_center(rigid);
-    rigid->sweep = (Sweep){center, vec_add(coast, fall), turn};
-    double coasting = sweep_motion(coast, turn, rigid->reach);
-    rigid->motion = (float)min_of(coasting + fabs(fall.x) + fabs(fall.y), 1e30);
+    rigid->sweep = (Sweep){center, vec_add(shift, fall), turn};
+    double own_motion = sweep_motion(shift, turn, rigid->reach);
+    rigid->motion = (float)min_of(own_motion + fabs(fall.x) + fabs(fall.y), 1e30);
     rigid->strayed = rigid->woken = false;
-    if (rigid->displaced || rigid->travel + coasting > RECYCLE_TRAVEL * rigid->thickness) {
+    if (rigid->displaced || rigid->travel + own_motion > RECYCLE_TRAVEL * rigid->thickness) {
         rigid->displaced = solver->any_displaced = true;
         rigid->travel = 0;
     }
     if (2 * rigid->motion >= rigid->leeway)
         solver->inner_stale = solver->outer_stale = true;
-    uint8_t mark = rigid->displaced ? 0 : MARK_CALM;
+    uint8_t flags = rigid->displaced ? 0 : FLAG_CALM;
     for (const Body *shape = body; shape; shape = shape->next_shape)
-        solver->marks.items[shape->slot] = mark;
+        solver->slot_flags.items[shape->slot] = flags;
 }
 
-void rigid_arrive(World *world, Rigid *rigid)
+void rigid_finalize(World *world, Rigid *rigid)
 {
     const Sweep *sweep = &rigid->sweep;
     Vec *position = &world->positions[rigid->slot];

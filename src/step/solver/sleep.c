@@ -99,12 +99,12 @@ static bool rouse_around(World *world, Solver *solver, const Body *shape)
 static bool rouse_disturbed(World *world, Solver *solver)
 {
     solver_rouse_neighbours(solver);
-    for (uint32_t slot = 0; slot < solver->marks.count; slot++) {
-        if (!(solver->marks.items[slot] & MARK_DISTURBED))
+    for (uint32_t slot = 0; slot < solver->slot_flags.count; slot++) {
+        if (!(solver->slot_flags.items[slot] & FLAG_DISTURBED))
             continue;
         if (!rouse_around(world, solver, world->bodies.items[slot]))
             return false;
-        solver->marks.items[slot] = 0;
+        solver->slot_flags.items[slot] = 0;
     }
     solver->disturbed = false;
     return true;

@@ -1,8 +1,8 @@
 /* The stages of a step, in order. */
 #include "step/solver/solver.h"
 
+#include "step/after_move.h"
 #include "step/solver/state.h"
-#include "step/typed.h"
 
 #define SUBSTEPS_PER_SECOND 240
 enum { MOST_SUBSTEPS = 32 };
@@ -23,13 +23,13 @@ static bool find_contacts(World *world, Solver *solver)
     return contacts_update(world, solver);
 }
 
-static bool arrive(World *world, Solver *solver)
+static bool finalize_bodies(World *world, Solver *solver)
 {
     if (!ARRAY_RESERVE(&world->memory, &solver->slots, solver->awake.count))
         return false;
     for (size_t i = 0; i < solver->awake.count; i++) {
         Rigid *rigid = awake_rigid(solver, i);
-        rigid_arrive(world, rigid);
+        rigid_finalize(world, rigid);
         solver->slots.items[i] = rigid->slot;
     }
     world_slots_moved(world, solver->slots.items, solver->awake.count);
@@ -42,19 +42,19 @@ static bool arrive(World *world, Solver *solver)
 }
 
 /* One that stands on several bodies goes with the first. */
-bool solver_carry_passengers(World *world)
+bool solver_carry_riders(World *world)
 {
     Solver *solver = solver_of(world);
     if (!solver)
         return true;
-    const Passenger *passengers = solver->passengers.items;
-    size_t count = solver->passengers.count;
-    solver->passengers.count = 0;
+    const CharacterRide *riders = solver->riders.items;
+    size_t count = solver->riders.count;
+    solver->riders.count = 0;
     for (size_t i = 0; i < count; i++) {
         size_t first = 0;
-        while (passengers[first].character != passengers[i].character)
+        while (riders[first].character != riders[i].character)
             first++;
-        if (first == i && !carry_character(world, passengers[i].character, passengers[i].shift))
+        if (first == i && !carry_character(world, riders[i].character, riders[i].shift))
             return false;
     }
     return true;
@@ -67,14 +67,15 @@ static bool take_step(World *world, Solver *solver)
         return false;
     return solver->awake.count == 0 ||
            (islands_find(world, solver) && constraints_solve(world, solver) &&
-            sweeps_confine(world, solver) && arrive(world, solver) && islands_sleep(world, solver));
+            sweeps_confine(world, solver) && finalize_bodies(world, solver) &&
+            islands_sleep(world, solver));
 }
 
 bool solver_step(World *world, double dt, bool last)
 {
     Solver *solver = solver_of(world);
     if (solver)
-        solver->passengers.count = 0;
+        solver->riders.count = 0;
     if (world->dynamic_count == 0 && solver)
         solver->contacts.count = solver->dormant.count = 0;
     if (world->dynamic_count == 0 || dt < 1e-12)

@@ -9,7 +9,7 @@
 bool solver_step(World *world, double dt, bool last);
 
 /* Moves the characters that stand on dynamic bodies. Call it once the kinematic ones have moved. */
-bool solver_carry_passengers(World *world);
+bool solver_carry_riders(World *world);
 
 /* Into how many parts to cut a step, so that no kinematic body turns far against a dynamic one. */
 bool solver_count_parts(World *world, double dt, int *parts);

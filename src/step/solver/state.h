@@ -1,5 +1,5 @@
 /* What the solver keeps for a world, and the stages of its step. A step's result depends only on
- * the world and on what saved.h saves: all else here is a cache, or scratch. */
+ * the world and on what saved_state.h saves: all else here is a cache, or scratch. */
 #ifndef GRAZE_STEP_SOLVER_STATE_H
 #define GRAZE_STEP_SOLVER_STATE_H
 
@@ -41,11 +41,13 @@ typedef struct {
     bool displaced : 1;  /* its manifolds are */
     bool woken : 1;      /* in this step, and its sweep has yet to be foreseen */
     bool round : 1;      /* a lone circle with a radius */
-    bool centred : 1;    /* its centre of mass is its position */
-    bool choosy : 1;     /* it has a mask, attachments or joints */
-    bool walled : 1;     /* it has an outer candidate */
-    bool fast : 1;       /* it goes far enough to pass through something */
-    bool strayed : 1;    /* it has gone where its candidates do not reach */
+    bool skinned : 1;    /* one of its shapes has no area */
+    bool one_way : 1;
+    bool centred : 1; /* its centre of mass is its position */
+    bool choosy : 1;  /* it has a mask, attachments or joints */
+    bool walled : 1;  /* it has an outer candidate */
+    bool fast : 1;    /* it goes far enough to pass through something */
+    bool strayed : 1; /* it has gone where its candidates do not reach */
 } Rigid;
 
 typedef struct {
@@ -108,22 +110,22 @@ typedef struct {
     bool restless; /* and that moves */
 } Island;
 
-/* In solver->marks. */
+/* In solver->slot_flags. */
 enum {
-    MARK_CALM = 1,      /* a shape of an awake body that keeps its manifolds in this step */
-    MARK_DISTURBED = 2, /* changed since the last step, while some body slept */
+    FLAG_CALM = 1,      /* a shape of an awake body that keeps its manifolds in this step */
+    FLAG_DISTURBED = 2, /* changed since the last step, while some body slept */
 };
 
 /* A character that a dynamic body carries. */
 typedef struct {
     Body *character;
     Vec shift;
-} Passenger;
+} CharacterRide;
 
 typedef struct {
     /* By slot, as far as the solver has heard of them. */
     IdList rigid_of; /* for each shape of a dynamic body; else NO_RIGID */
-    ARRAY(uint8_t) marks;
+    ARRAY(uint8_t) slot_flags;
     ARRAY(Joint *) joints_of; /* empty until there is a joint */
 
     ARRAY(Rigid) rigids;    /* in no order */
@@ -146,7 +148,7 @@ typedef struct {
     double dt;
     int substeps; /* at level 0 */
     ARRAY(Island) islands;
-    ARRAY(Passenger) passengers;
+    ARRAY(CharacterRide) riders;
     ARRAY(char) scratch; /* each stage's own */
     IdList slots;
     BodyList found;
@@ -201,7 +203,7 @@ static inline Box area_before(Box area, Box bounds_now, Box bounds_swept)
                  vec_add(area.max, vec_sub(bounds_now.min, bounds_swept.min))};
 }
 
-/* part.c */
+/* world_sync.c */
 
 /* The solver, with room for every slot. NULL if memory ran out. */
 Solver *solver_prepare(World *world);
@@ -225,7 +227,7 @@ double rigid_spin_rate(const Solver *solver, const Rigid *rigid);
 void rigid_foresee(World *world, Solver *solver, Rigid *rigid);
 
 /* Puts the body at the end of its sweep. */
-void rigid_arrive(World *world, Rigid *rigid);
+void rigid_finalize(World *world, Rigid *rigid);
 
 /* How the body of a shape that is not dynamic moves in this step. */
 Sweep outer_sweep(const Body *shape, double dt);

@@ -19,7 +19,8 @@ void solid_begin(double gravity)
 
 void solid_add_wall(double x, double y, double w, double h)
 {
-    add_shape(cpBoxShapeNew2(cpSpaceGetStaticBody(space), cpBBNew(x, y, x + w, y + h), 0), FRICTION);
+    add_shape(cpBoxShapeNew2(cpSpaceGetStaticBody(space), cpBBNew(x, y, x + w, y + h), 0),
+              FRICTION);
 }
 
 void *solid_add(Kind kind, Point center)

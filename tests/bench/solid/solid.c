@@ -91,7 +91,8 @@ static void run(bool horde, int rows)
     }
     for (int i = 0; i < count; i++) {
         Point at = solid_position(bodies[i]);
-        Point way = horde ? (Point){at.x - places[i].x, at.y - places[i].y} : solid_velocity(bodies[i]);
+        Point way =
+            horde ? (Point){at.x - places[i].x, at.y - places[i].y} : solid_velocity(bodies[i]);
         motion += hypot(way.x, way.y) / count;
         places[i] = at;
     }

@@ -1,7 +1,7 @@
 /* Restitution. Blows are dealt one pair at a time, each at its own moment within a substep, and
  * before the contacts are solved together: so a blow runs down a row of balls. */
-#ifndef GRAZE_STEP_SOLVER_BOUNCE_H
-#define GRAZE_STEP_SOLVER_BOUNCE_H
+#ifndef GRAZE_STEP_SOLVER_RESTITUTION_H
+#define GRAZE_STEP_SOLVER_RESTITUTION_H
 
 #include "step/solver/contact_solver.h"
 

@@ -1,4 +1,4 @@
-#include "step/solver/bounce.h"
+#include "step/solver/restitution.h"
 
 enum { MOST_ROUNDS = 16 };
 

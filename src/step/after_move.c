@@ -1,4 +1,4 @@
-#include "step/typed.h"
+#include "step/after_move.h"
 
 #include "base/sort.h"
 #include "mover/movement.h"

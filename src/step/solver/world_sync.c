@@ -7,13 +7,13 @@ static bool cover_slots(World *world, Solver *solver)
     if (known == count)
         return true;
     if (!ARRAY_RESERVE(&world->memory, &solver->rigid_of, count) ||
-        !ARRAY_RESERVE(&world->memory, &solver->marks, count))
+        !ARRAY_RESERVE(&world->memory, &solver->slot_flags, count))
         return false;
     for (size_t slot = known; slot < count; slot++) {
         solver->rigid_of.items[slot] = NO_RIGID;
-        solver->marks.items[slot] = 0;
+        solver->slot_flags.items[slot] = 0;
     }
-    solver->rigid_of.count = solver->marks.count = count;
+    solver->rigid_of.count = solver->slot_flags.count = count;
     return true;
 }
 
@@ -35,10 +35,10 @@ void solver_rouse(Solver *solver, Rigid *rigid)
 
 void solver_rouse_neighbours(Solver *solver)
 {
-    const uint8_t *marks = solver->marks.items;
+    const uint8_t *slot_flags = solver->slot_flags.items;
     for (size_t i = 0; solver->disturbed && i < solver->dormant.count; i++) {
         const SolverContact *contact = &solver->dormant.items[i];
-        if (!((marks[contact->a] | marks[contact->b]) & MARK_DISTURBED))
+        if (!((slot_flags[contact->a] | slot_flags[contact->b]) & FLAG_DISTURBED))
             continue;
         Rigid *ends[2] = {find_rigid(solver, contact->a), find_rigid(solver, contact->b)};
         for (int end = 0; end < 2; end++) {
@@ -118,7 +118,7 @@ static void changed(World *world, void *state, Body *shape, Change change)
     if (solver->sleeper_count == 0 || (dynamic && (steered || change == CHANGE_ADDED)))
         return;
     if (cover_slots(world, solver)) {
-        solver->marks.items[shape->slot] = MARK_DISTURBED;
+        solver->slot_flags.items[shape->slot] = FLAG_DISTURBED;
         solver->disturbed = true;
     }
 }
@@ -151,9 +151,9 @@ static void renumbered(World *world, void *state, const uint32_t *new_slots)
         if (slot < solver->joints_of.count)
             solver->joints_of.items[jointed++] = solver->joints_of.items[slot];
         solver->rigid_of.items[kept] = solver->rigid_of.items[slot];
-        solver->marks.items[kept++] = solver->marks.items[slot];
+        solver->slot_flags.items[kept++] = solver->slot_flags.items[slot];
     }
-    solver->rigid_of.count = solver->marks.count = kept;
+    solver->rigid_of.count = solver->slot_flags.count = kept;
     solver->joints_of.count = jointed;
     for (size_t i = 0; i < solver->rigids.count; i++)
         solver->rigids.items[i].slot = new_slots[solver->rigids.items[i].slot];
@@ -167,7 +167,7 @@ static void clear(World *world, void *state)
     for (Joint *joint = solver->first_joint; joint; joint = joint->next)
         joint_forget(joint);
     ARRAY_FREE(memory, &solver->rigid_of);
-    ARRAY_FREE(memory, &solver->marks);
+    ARRAY_FREE(memory, &solver->slot_flags);
     ARRAY_FREE(memory, &solver->joints_of);
     ARRAY_FREE(memory, &solver->rigids);
     ARRAY_FREE(memory, &solver->wrenches);
@@ -177,7 +177,7 @@ static void clear(World *world, void *state)
     ARRAY_FREE(memory, &solver->inner);
     ARRAY_FREE(memory, &solver->outer);
     ARRAY_FREE(memory, &solver->islands);
-    ARRAY_FREE(memory, &solver->passengers);
+    ARRAY_FREE(memory, &solver->riders);
     ARRAY_FREE(memory, &solver->scratch);
     ARRAY_FREE(memory, &solver->slots);
     ARRAY_FREE(memory, &solver->found);

@@ -1,10 +1,10 @@
 /* Lays out the constraints of a step, level by level. Contacts are coloured, so that those of one
  * colour share no body, and each colour is cut into batches. */
-#ifndef GRAZE_STEP_SOLVER_GRAPH_H
-#define GRAZE_STEP_SOLVER_GRAPH_H
+#ifndef GRAZE_STEP_SOLVER_CONSTRAINT_GRAPH_H
+#define GRAZE_STEP_SOLVER_CONSTRAINT_GRAPH_H
 
-#include "step/solver/bounce.h"
 #include "step/solver/joint_solver.h"
+#include "step/solver/restitution.h"
 
 /* A contact that finds no colour free has a batch to itself. */
 enum { COLOURS = 32, RUNS_PER_LEVEL = 2 * (COLOURS + 1) };
@@ -31,17 +31,18 @@ typedef struct {
 /* Also gives a row to each rigid in an island, and loads it. */
 bool graph_build(World *world, Solver *solver, Graph *graph);
 
-/* bracing.c */
+/* mass_scaling.c */
 void brace_light_bodies(const World *world, const Solver *solver, const Graph *graph);
 
-/* guest.c: what is not dynamic has a row for each of its constraints, or else STILL_ROW. */
+/* outer_bodies.c: what is not dynamic has a row for each of its constraints, or else STILL_ROW. */
 
 typedef struct {
     Quad velocity, acceleration, mass;
-} Guest;
+} RowValues;
 
 /* False if it stands still. */
-bool guest_of_contact(World *world, Solver *solver, const SolverContact *contact, Guest *out);
-bool guest_of_shape(const Body *shape, Guest *out);
+bool outer_row_of_contact(World *world, Solver *solver, const SolverContact *contact,
+                          RowValues *out);
+bool outer_row_of_shape(const Body *shape, RowValues *out);
 
 #endif

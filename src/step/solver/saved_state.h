@@ -1,7 +1,7 @@
 /* What the solver remembers from one step to the next, as records of numbers. A world that is given
  * them, after its shapes, attachments and joints, goes on with the same bits. */
-#ifndef GRAZE_STEP_SOLVER_SAVED_H
-#define GRAZE_STEP_SOLVER_SAVED_H
+#ifndef GRAZE_STEP_SOLVER_SAVED_STATE_H
+#define GRAZE_STEP_SOLVER_SAVED_STATE_H
 
 #include "world/world.h"
 

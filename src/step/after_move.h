@@ -1,6 +1,6 @@
 /* What the passes for kinematic and dynamic bodies share. False means that memory ran out. */
-#ifndef GRAZE_STEP_TYPED_H
-#define GRAZE_STEP_TYPED_H
+#ifndef GRAZE_STEP_AFTER_MOVE_H
+#define GRAZE_STEP_AFTER_MOVE_H
 
 #include "world/world.h"
 

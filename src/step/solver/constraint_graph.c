@@ -1,4 +1,4 @@
-#include "step/solver/graph.h"
+#include "step/solver/constraint_graph.h"
 
 /* A blow bounces only if gravity needs longer than this to give its speed. */
 #define BOUNCE_TIME (1.0 / 30)
@@ -22,7 +22,8 @@ static Rigid *rigid_of_joint(const Solver *solver, const Joint *joint)
     return first ? first : rigid_at(solver, joint->ends[1].shape->slot);
 }
 
-static double restitution_of(const World *world, const Solver *solver, const SolverContact *contact)
+static inline double restitution_of(const World *world, const Solver *solver,
+                                    const SolverContact *contact)
 {
     if (!solver->bouncy && !contact->outer)
         return 0;
@@ -149,7 +150,7 @@ static bool lay_out(Builder *builder)
     return true;
 }
 
-static uint32_t set_row(const Rows *rows, uint32_t row, const Guest *values)
+static uint32_t set_row(const Rows *rows, uint32_t row, const RowValues *values)
 {
     rows->velocities[row] = values->velocity;
     rows->poses[row] = (Quad){0};
@@ -163,17 +164,17 @@ static void load_rigids(const Builder *builder)
     const World *world = builder->world;
     const Solver *solver = builder->solver;
     Graph *graph = builder->graph;
-    set_row(&graph->rows, STILL_ROW, &(Guest){.velocity = {0}});
+    set_row(&graph->rows, STILL_ROW, &(RowValues){.velocity = {0}});
     for (size_t i = 0; i < solver->awake.count; i++) {
         Rigid *rigid = awake_rigid(solver, i);
         if (rigid->island == NO_ISLAND)
             continue;
         Vec velocity = world->velocities[rigid->slot];
         Vec acceleration = rigid_acceleration(world, solver, rigid);
-        Guest values = {{(float)velocity.x, (float)velocity.y, (float)rigid->body->spin, 0},
-                        {(float)acceleration.x, (float)acceleration.y,
-                         (float)rigid_spin_rate(solver, rigid), 0},
-                        {(float)(1 / rigid->mass), rigid->inverse_inertia, 0, 0}};
+        RowValues values = {{(float)velocity.x, (float)velocity.y, (float)rigid->body->spin, 0},
+                            {(float)acceleration.x, (float)acceleration.y,
+                             (float)rigid_spin_rate(solver, rigid), 0},
+                            {(float)(1 / rigid->mass), rigid->inverse_inertia, 0, 0}};
         rigid->row = set_row(&graph->rows, graph->levels[rigid->level].end_row++, &values);
     }
 }
@@ -189,11 +190,11 @@ static void clear_lanes(Batch *batch, size_t spare_contact)
 static uint32_t row_of_outsider(const Builder *builder, Level *level, size_t index)
 {
     Graph *graph = builder->graph;
-    Guest guest;
-    bool moves = guest_of_contact(builder->world, builder->solver,
-                                  &builder->solver->contacts.items[index], &guest);
+    RowValues outer;
+    bool moves = outer_row_of_contact(builder->world, builder->solver,
+                                      &builder->solver->contacts.items[index], &outer);
     return graph->outer_rows[index - graph->first_outer] =
-               moves ? set_row(&graph->rows, level->end_row++, &guest) : STILL_ROW;
+               moves ? set_row(&graph->rows, level->end_row++, &outer) : STILL_ROW;
 }
 
 static void load_contacts(Builder *builder)
@@ -237,11 +238,11 @@ static void load_joint(const Builder *builder, Joint *joint)
     for (int end = 0; end < 2; end++) {
         const Body *shape = joint->ends[end].shape;
         const Rigid *rigid = shape ? find_rigid(solver, shape->slot) : NULL;
-        Guest guest;
+        RowValues outer;
         if (rigid)
             rows[end] = rigid->row;
-        else if (shape && guest_of_shape(shape, &guest))
-            rows[end] = set_row(&builder->graph->rows, level->end_row++, &guest);
+        else if (shape && outer_row_of_shape(shape, &outer))
+            rows[end] = set_row(&builder->graph->rows, level->end_row++, &outer);
         centers[end] = rigid   ? rigid->sweep.center
                        : shape ? outer_sweep(shape, 0).center
                                : joint->ends[end].anchor;

@@ -1,4 +1,4 @@
-#include "step/solver/saved.h"
+#include "step/solver/saved_state.h"
 
 #include "step/solver/state.h"
 
@@ -26,7 +26,8 @@ bool solver_save_slot(const World *world, uint32_t slot, SavedRigid *out)
 {
     const Solver *solver = solver_of(world);
     const Rigid *rigid = find_rigid(solver, slot);
-    bool disturbed = slot < solver->marks.count && solver->marks.items[slot] & MARK_DISTURBED;
+    bool disturbed =
+        slot < solver->slot_flags.count && solver->slot_flags.items[slot] & FLAG_DISTURBED;
     *out = (SavedRigid){.flags = disturbed ? DISTURBED : 0};
     if (rigid && rigid->slot == slot) {
         Wrench wrench = {.torque = 0};
@@ -81,7 +82,7 @@ RestoreStatus solver_restore_slot(World *world, Body *shape, const SavedRigid *s
          (shape->type != TYPE_DYNAMIC || shape->attached || find_rigid(solver, shape->slot))))
         return RESTORE_UNSOUND;
     if (saved->flags & DISTURBED) {
-        solver->marks.items[shape->slot] = MARK_DISTURBED;
+        solver->slot_flags.items[shape->slot] = FLAG_DISTURBED;
         solver->disturbed = true;
     }
     if (!is_rigid)

@@ -1,7 +1,7 @@
 /* A light body that a heavy one presses squarely against the level has nowhere to go, so its
  * inertia is of no account. Solved with its own, it would pass the load on slowly, and throw the
  * heavy one back like a spring. So for the step it borrows the heavy one's. */
-#include "step/solver/graph.h"
+#include "step/solver/constraint_graph.h"
 
 #define HEAVY 2       /* times the mass */
 #define SQUARELY 0.95 /* a cosine */

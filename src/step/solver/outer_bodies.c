@@ -1,15 +1,16 @@
 /* How dynamic bodies feel the others. A kinematic body is unstoppable. A crowd member, and a
  * character that is stood on top, push back with their own mass. The rest are walls. */
 #include "step/crowd/crowd.h"
-#include "step/solver/graph.h"
+#include "step/solver/constraint_graph.h"
 #include "world/search.h"
 
-bool guest_of_shape(const Body *shape, Guest *out)
+bool outer_row_of_shape(const Body *shape, RowValues *out)
 {
     if (body_type(shape) != TYPE_KINEMATIC)
         return false;
     Sweep sweep = outer_sweep(shape, 1);
-    *out = (Guest){.velocity = {(float)sweep.shift.x, (float)sweep.shift.y, (float)sweep.turn, 0}};
+    *out =
+        (RowValues){.velocity = {(float)sweep.shift.x, (float)sweep.shift.y, (float)sweep.turn, 0}};
     return true;
 }
 
@@ -30,7 +31,7 @@ static Quad mass_of(const Body *body)
 }
 
 /* It starts out at rest on its support. */
-static Guest passenger(const World *world, const Solver *solver, const SolverContact *contact)
+static RowValues rider(const World *world, const Solver *solver, const SolverContact *contact)
 {
     const Body *support = rigid_at(solver, contact->a)->body;
     const Body *character = body_owner(world->bodies.items[contact->b]);
@@ -40,9 +41,9 @@ static Guest passenger(const World *world, const Solver *solver, const SolverCon
         vec_add(vec_scale(normal, arm), vec_scale(vec_clockwise(normal), contact->tangent_arm_a));
     Vec velocity = vec_add(body_velocity(support), vec_scale(swing, support->spin));
     Vec fall = vec_scale(world->gravity, character->material->gravity_scale);
-    return (Guest){{(float)velocity.x, (float)velocity.y, 0, 0},
-                   {(float)fall.x, (float)fall.y, 0, 0},
-                   mass_of(character)};
+    return (RowValues){{(float)velocity.x, (float)velocity.y, 0, 0},
+                       {(float)fall.x, (float)fall.y, 0, 0},
+                       mass_of(character)};
 }
 
 /* Whether the level is behind a member, nearer than the body could push it in this step. */
@@ -67,16 +68,17 @@ static bool is_pinned(World *world, Solver *solver, const SolverContact *contact
     return false;
 }
 
-bool guest_of_contact(World *world, Solver *solver, const SolverContact *contact, Guest *out)
+bool outer_row_of_contact(World *world, Solver *solver, const SolverContact *contact,
+                          RowValues *out)
 {
     const Body *body = body_owner(world->bodies.items[contact->b]);
     if (body->type == TYPE_CROWD) {
         Vec velocity = crowd_velocity(body);
-        *out = (Guest){{(float)velocity.x, (float)velocity.y, 0, 0}, {0}, mass_of(body)};
+        *out = (RowValues){{(float)velocity.x, (float)velocity.y, 0, 0}, {0}, mass_of(body)};
         return !is_pinned(world, solver, contact);
     }
     if (!contact_bears_character(world, solver, contact))
-        return guest_of_shape(body, out);
-    *out = passenger(world, solver, contact);
+        return outer_row_of_shape(body, out);
+    *out = rider(world, solver, contact);
     return true;
 }
