@@ -8,6 +8,7 @@
 ---@field id? string Names the folder of the game's saves; the scene's name by default.
 ---@field settings? table<string, any> Tunables, which mods, `--set` and the overlay may override.
 ---@field touch_layout? graze.TouchControl[] Sticks and buttons, shown once the screen is touched.
+---@field tools? boolean Whether F1 to F6, the console and hints are on; by default, unless the game is packed.
 ---@field moddable? string[] Its modules that mods may read and patch.
 ---@field load? fun(state: table, data: any) Builds the state: once, and again on a restart. `data` comes from `graze.switch`.
 ---@field update? fun(state: table, dt: number) Runs 60 times a second; `dt` is always 1/60.

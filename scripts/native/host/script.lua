@@ -30,6 +30,12 @@ function script.origin(object) end
 ---@param set table<function, true>?
 function script.trace(set) end
 
+---Until called with nil, puts `file:line: ` in the place of the limit of each C function that a
+---file calls with more arguments.
+---@param limits table<function, integer|string>?
+---@return boolean? # Whether that has happened since the last nil.
+function script.count_arguments(limits) end
+
 ---Has the observer called first, with the arguments of each call. If it returns true, its other
 ---results are the call's, and the original does not run. Those of io and os change in place.
 ---@param original function A C function of Lua's library.

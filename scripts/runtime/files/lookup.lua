@@ -12,6 +12,21 @@ local MAX_PATH_BYTES = 4096
 ---@type table<string, { source: string, owner: integer }>
 lookup.scripts = {}
 
+---Whether a script names a key. One that the host has come to use since then stays the game's.
+---@param ... string Its names, in lower case.
+---@return boolean
+function lookup.names_key(...)
+  for _, script in next, lookup.scripts do
+    local source = script.source:lower()
+    for _, name in ipairs { ... } do
+      if source:find("[\"']" .. name .. "[\"']") then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 ---The bytes of each script of the version in use, by place. The disk may hold a rejected save.
 ---@type table<string, string>
 local version = {}

@@ -36,6 +36,15 @@ for _, name in ipairs { "graze.bump", "graze.bump_rect" } do
   end
 end
 
+---Only in a run that can reload.
+local hints
+
+---@return boolean
+local function has_tools()
+  local wish, offer = run.scene and rawget(run.scene, "tools"), run.config.tools
+  return hints ~= nil and (offer == "asked" or wish == true or wish ~= false and offer == "offered")
+end
+
 ---@return integer width
 ---@return integer height
 local function size()
@@ -50,7 +59,7 @@ end
 ---@field width integer
 ---@field height integer
 ---@field touch_layout graze.TouchControl[]?
----@field tools any The scene's wish for the developer's tools.
+---@field tools boolean Whether the developer's keys and tools are on.
 ---@field settings table
 ---@field defaults table The scene's own settings, and the mods' own options.
 ---@field mods graze.ModStatus[]
@@ -74,7 +83,7 @@ local function describe(objection)
     width = math.tointeger(width),
     height = math.tointeger(height),
     touch_layout = read_touch_layout(run.scene.touch_layout),
-    tools = run.scene.tools,
+    tools = has_tools(),
     settings = values,
     defaults = settings.with_options(run.defaults, mods.statuses()),
     mods = mods.statuses(),
@@ -156,6 +165,10 @@ function stage.open(config)
   if config.live then
     modules.watch()
     run.baseline = require("runtime.reload.baseline").new()
+    hints = require "runtime.tools.hints"
+    debug.getregistry()["graze.on_failure"] = function(...)
+      return has_tools() and require("runtime.tools.locals").capture(...)
+    end
   end
   local scene = run_scene_file { source = config.scene, seed = config.seed }
   if scene == nil then
@@ -184,6 +197,9 @@ function stage.load(only)
     end
     mods.load_each(chosen)
     run.is_loading = false
+  end
+  if has_tools() then
+    hints.watch()
   end
   if run.baseline then
     run.baseline:load(ids, load)
@@ -251,6 +267,10 @@ function stage.frame(events, manner, frame_time)
   run.frame_serial = script.origin()
   local is_silent = manner == "silent" or manner == "trial"
   sound_state.set_silent(is_silent)
+  local has_hints = not is_silent and has_tools()
+  if has_hints then
+    hints.watch(run.frame_time)
+  end
   input_state.advance(events or {})
   if run.scene.update then
     run.scene.update(run.state, STEP)
@@ -260,6 +280,9 @@ function stage.frame(events, manner, frame_time)
   stage.draw(manner == "shown" or run.quit ~= nil, manner == "trial")
   if not is_silent then
     sound_state.sync()
+  end
+  if has_hints then
+    hints.tell()
   end
   local quit = run.quit
   run.in_frame, run.quit = false, nil

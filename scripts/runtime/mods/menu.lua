@@ -226,17 +226,6 @@ function menu.is_typing()
     and type((menu.rows()[menu.chosen] or {}).value) == "string"
 end
 
----A game that names the key keeps it.
----@return boolean
-local function is_key_taken()
-  for _, script in next, lookup.scripts do
-    if script.source:find "[\"'][fF]7[\"']" then
-      return true
-    end
-  end
-  return false
-end
-
 ---@type table<integer, true>
 local fingers = {}
 
@@ -251,7 +240,7 @@ function menu.handle(event)
   if kind == "drop" then
     offer_to_install(event[2])
   elseif not menu.is_open then
-    if kind ~= "down" or event[2] ~= "f7" or is_key_taken() then
+    if kind ~= "down" or event[2] ~= "f7" or lookup.names_key "f7" then
       return false
     end
     menu.open()

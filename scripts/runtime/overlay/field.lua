@@ -1,6 +1,5 @@
--- The setting that the user is typing a value for. While there is one, it has the keyboard.
+-- The value that the user is typing. While there is one, it has the keyboard.
 local terminal = require "runtime.session.terminal"
-local live = require "runtime.session.live"
 
 ---@class graze.Field
 ---@field key any Nil while nothing is being typed.
@@ -10,9 +9,14 @@ local field = { key = nil, text = "" }
 ---The value before. Its text is selected at first, so that a letter replaces it.
 local original, is_selected = nil, false
 
+---@type fun(value: any)
+local on_commit
+
 ---@param key any
 ---@param value string|number
-function field.open(key, value)
+---@param set fun(value: any)
+function field.open(key, value, set)
+  on_commit = set
   field.key, field.text, original, is_selected = key, tostring(value), value, true
 end
 
@@ -25,11 +29,11 @@ local function commit()
   if type(original) == "number" then
     value = tonumber(value)
     if not (value and math.abs(value) < math.huge) then
-      return terminal.show(("the setting '%s' must be a number"):format(key))
+      return terminal.show(("'%s' must be a number"):format(key))
     end
   end
   field.close()
-  live.tweak(key, value)
+  on_commit(value)
 end
 
 local function erase()

@@ -4,11 +4,18 @@ local camera_state = require "runtime.game.camera_state"
 local draw_list = require "runtime.game.draw_list"
 local draw = require "runtime.api.draw"
 local menu = require "runtime.mods.menu"
+local console = require "runtime.overlay.console"
+local inspector = require "runtime.overlay.inspector"
+local plots = require "runtime.overlay.plots"
+local predict = require "runtime.overlay.prediction"
+local scrubber = require "runtime.overlay.scrubber"
+local widgets = require "runtime.overlay.widgets"
 local panel = require "runtime.overlay.panel"
 local style = require "runtime.overlay.style"
 local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
 local controls = require "runtime.session.controls"
+local history = require "runtime.session.history"
 local report = require "runtime.session.report"
 local session = require "runtime.session.session"
 local timeline = require "runtime.session.timeline"
@@ -30,6 +37,42 @@ local function paragraph(text, y, color, options)
   return y + select(2, draw.text_size(text, options))
 end
 
+---Each function that was running, with its locals.
+---@param failure graze.Failure
+---@param y number
+---@param width number
+---@param bottom number
+local function draw_frames(failure, y, width, bottom)
+  local font = style.font()
+  local columns, lines = math.floor(width / draw.text_size("m", font)), {}
+  for frame in failure.traceback:gmatch "\t([^\n]*)" do
+    lines[#lines + 1] = frame
+  end
+  for i, frame in ipairs(lines) do
+    local rows = {}
+    for _, variable in ipairs(failure.locals and failure.locals[i] or {}) do
+      variable = style.clip(variable, columns - 4)
+      if rows[1] and #rows[#rows] + #variable + 4 <= columns then
+        rows[#rows] = rows[#rows] .. "    " .. variable
+      else
+        rows[#rows + 1] = "    " .. variable
+      end
+    end
+    for row = 0, #rows do
+      if y + style.LINE <= bottom then
+        draw.text(
+          rows[row] or style.clip(frame, columns),
+          MARGIN,
+          y,
+          rows[row] and style.warning or style.faint,
+          font
+        )
+      end
+      y = y + style.LINE
+    end
+  end
+end
+
 ---@param failure graze.Failure
 ---@param width number
 ---@param height number
@@ -49,9 +92,11 @@ local function draw_failure(failure, width, height)
     draw.text(text, MARGIN, y, is_culprit and style.text or style.faint, style.font())
     y = y + style.LINE
   end
-  paragraph(failure.traceback:gsub("\t", "  "), y + 14, style.faint, style.font { wrap = wrap })
+  draw_frames(failure, y + 14, wrap, height - 40)
   draw.rect(0, height - 40, width, 40, style.button)
-  local advice = "Save a fix to carry on.   F3 step back   F5 restart   F6 replay   Esc quit"
+  local advice = controls.has_tools()
+      and "Save a fix to carry on.   ` console   F3 step back   F5 restart   F6 replay   Esc quit"
+    or "Esc quit"
   paragraph(advice, height - 28, style.text, style.font())
 end
 
@@ -81,6 +126,7 @@ end
 
 ---@param width number
 ---@param bottom number
+---@return number # Their top.
 local function draw_banners(width, bottom)
   if status() then
     bottom = banner(assert(status()), bottom, width, style.button)
@@ -100,12 +146,14 @@ local function draw_banners(width, bottom)
   for i = #notices, 1, -1 do
     bottom = banner(notices[i].text, bottom, width, style.panel)
   end
+  return bottom
 end
 
 ---@param width integer
 ---@param height integer
+---@param selection graze.Selection
 ---@return graze.Inspection
-local function inspect(width, height)
+local function inspect(width, height, selection)
   if session.is_loaded then
     local pointer = controls.pointer
     local ok, inspection = terminal.muted(
@@ -114,7 +162,8 @@ local function inspect(width, height)
       "runtime.overlay.worlds",
       "draw",
       pointer.x,
-      pointer.y
+      pointer.y,
+      selection
     )
     if ok then
       return inspection
@@ -135,12 +184,15 @@ function screen.draw()
   local scene = session.description or { width = LAYOUT_WIDTH, height = LAYOUT_HEIGHT }
   local scale = math.min(scene.width / LAYOUT_WIDTH, scene.height / LAYOUT_HEIGHT) ^ 0.8
   local width, height = scene.width / scale, scene.height / scale
-  panel.scale = scale
+  -- First, as it plays frames, and they draw.
+  local selection = controls.shows_overlay and predict() or {}
+  widgets.scale = scale
+  widgets.clear()
   camera_state.set_size(scene.width, scene.height)
   draw_list.begin("overlay", scene.width, scene.height)
   local inspection = controls.shows_overlay
     and not menu.is_open
-    and inspect(scene.width, scene.height)
+    and inspect(scene.width, scene.height, selection)
   if touch.is_shown() then
     draw.camera()
     touch.draw()
@@ -153,12 +205,23 @@ function screen.draw()
   elseif session.failure and not inspection then
     draw_failure(session.failure, width, height)
     height = height - 40
-  elseif session.failure then
+  elseif (inspection or controls.paused) and controls.has_tools() and history.oldest() then
+    height = height - scrubber.HEIGHT
+    scrubber.draw(width, height)
+  end
+  if console.is_open and not menu.is_open then
+    height = console.draw(width, height, session.failure ~= nil)
+  end
+  if inspection and session.failure then
     height = banner(session.failure.summary, height - 4, width, style.bad_panel) + 4
   end
-  draw_banners(width, height - 4)
+  local bottom = draw_banners(width, height - 4)
+  if not (menu.is_open or session.failure and not inspection) then
+    plots.draw(width)
+  end
   if inspection then
-    panel.draw(inspection, width, scene.height / scale)
+    inspector.draw(bottom + 4)
+    panel.draw(inspection, width, height)
   end
   draw_list.commit()
 end

@@ -1,6 +1,7 @@
 -- The look that the overlay's parts share.
 local style = {
   panel = "#12151ce8",
+  solid = "#12151c",
   backdrop = "#12151cf4",
   text = "#e8ecf4",
   faint = "#8d97ab",

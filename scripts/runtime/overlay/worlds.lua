@@ -1,12 +1,12 @@
 -- The part of the overlay that is drawn in the game's state: shapes, contacts, joints and rays.
 local graze = require "graze"
-local keys = require("host.key_order").keys
 local camera_state = require "runtime.game.camera_state"
 local draw_list = require "runtime.game.draw_list"
 local draw = require "runtime.api.draw"
 local objects = require "runtime.game.objects"
 local run = require "runtime.game.run"
 local style = require "runtime.overlay.style"
+local paths = require "runtime.tools.paths"
 
 local worlds = {}
 
@@ -16,6 +16,8 @@ local LAYER_COLORS = { "#4cc9f0", "#b5e48c", "#f78fe3", "#ffb35c", "#b8a1ff", "#
 local CONTACT_COLOR, RAY_COLOR, DIMMING = "#ff5d5d", "#ffd166c0", "#00000070"
 local JOINT_COLOR, SLEEP_COLOR = "#ffffff", "#5a6fd8a0"
 
+local SELECTED_COLOR, EARLIER_PATH_COLOR, FRAMES_PER_DOT = "#ffd166", "#ffffff50", 6
+
 local GEOMETRY_FIELDS = { "x", "y", "w", "h", "radius", "x1", "y1", "x2", "y2", "angle" }
 local BODY_FIELDS =
   { "id", "type", "layer", "mask", "sensor", "one_way", "fixed", "vx", "vy", "response" }
@@ -23,23 +25,6 @@ local BODY_FIELDS =
 local DYNAMIC_FIELDS = { "spin", "mass", "asleep" }
 
 local inspection = debug.getregistry()["graze.inspection"]
-
-local newest_world = 0
-
----@return graze.World[]
-local function living_worlds()
-  local numbers = keys(inspection.worlds)
-  -- A new world often replaces an old one, which is listed until it is collected.
-  if #numbers > 1 and numbers[#numbers] ~= newest_world then
-    newest_world = numbers[#numbers]
-    collectgarbage()
-  end
-  local all = {}
-  for _, world in pairs(inspection.worlds) do
-    all[#all + 1] = world
-  end
-  return all
-end
 
 ---The shapes near the top of `state`, for a small scene that has no world.
 ---@return graze.Shape[]
@@ -199,17 +184,73 @@ local function count_layers(visible, found, colors)
   end
 end
 
+---The smallest shape at a point of the scene.
+---@param scene_x number
+---@param scene_y number
+---@return graze.Shape?
+local function shape_at(scene_x, scene_y)
+  local x, y = camera_state.to_world(scene_x, scene_y)
+  local tip, all, chosen = graze.Circle(x, y, 2 / camera_state.zoom()), paths.worlds(), nil
+  local candidates = #all == 0 and loose_shapes() or {}
+  for _, world in ipairs(all) do
+    local under = world:query(tip)
+    table.move(under, 1, #under, #candidates + 1, candidates)
+  end
+  for _, shape in ipairs(candidates) do
+    chosen = shape:touches(tip) and (not chosen or shape:area() < chosen:area()) and shape or chosen
+  end
+  return chosen
+end
+
+---The body at a point of the scene, and how far a scene pixel across and down moves it.
+---@param scene_x number
+---@param scene_y number
+---@return { path: string, x: number, y: number, across: number[], down: number[] }?
+function worlds.grip(scene_x, scene_y)
+  local shape = shape_at(scene_x, scene_y)
+  local path = shape and paths.of_shape(shape.body)
+  if shape and path then
+    local x, y = camera_state.to_world(0, 0)
+    local across, down = { camera_state.to_world(1, 0) }, { camera_state.to_world(0, 1) }
+    across, down = { across[1] - x, across[2] - y }, { down[1] - x, down[2] - y }
+    return { path = path, x = shape.body.x, y = shape.body.y, across = across, down = down }
+  end
+end
+
+---@param points number[]
+---@param color string
+---@param pixel number
+local function draw_path(points, color, pixel)
+  for i = 3, #points, 2 do
+    draw.line(points[i - 2], points[i - 1], points[i], points[i + 1], color, 1.5 * pixel)
+    if i // 2 % FRAMES_PER_DOT == 0 then
+      draw.circle(points[i], points[i + 1], 2.5 * pixel, color)
+    end
+  end
+end
+
+---@param selection graze.Selection
+---@param pixel number
+local function draw_selection(selection, pixel)
+  local shape = selection.path and paths.follow(selection.path)
+  if objects.is_shape(shape) then
+    draw_path(selection.before or {}, EARLIER_PATH_COLOR, pixel)
+    draw_path(selection.ahead or {}, SELECTED_COLOR, pixel)
+    draw.outline(shape, SELECTED_COLOR, 2.5 * pixel)
+  end
+end
+
 ---@param pointer_x number In scene pixels.
 ---@param pointer_y number
+---@param selection graze.Selection
 ---@return graze.Inspection
-function worlds.draw(pointer_x, pointer_y)
+function worlds.draw(pointer_x, pointer_y, selection)
+  local chosen = shape_at(pointer_x, pointer_y)
   draw_list.resume "overlay"
   draw.clear(DIMMING)
   camera_state.resume()
   local pixel, view = 1 / camera_state.zoom(), graze.Rect(camera_state.view())
-  local x, y = camera_state.to_world(pointer_x, pointer_y)
-  local tip = graze.Circle(x, y, 2 * pixel)
-  local found, colors, all = { layers = {}, shapes = 0 }, {}, living_worlds()
+  local found, colors, all = { layers = {}, shapes = 0 }, {}, paths.worlds()
   local candidates = #all == 0 and loose_shapes() or {}
   for i, shape in ipairs(candidates) do
     draw.outline(shape, LAYER_COLORS[1], pixel)
@@ -226,17 +267,15 @@ function worlds.draw(pointer_x, pointer_y)
     draw_contacts(world, visible, pixel)
     draw_joints(world, pixel)
     draw_rays(world, pixel)
-    local under = world:query(tip)
-    table.move(under, 1, #under, #candidates + 1, candidates)
-  end
-  local chosen
-  for _, shape in ipairs(candidates) do
-    chosen = shape:touches(tip) and (not chosen or shape:area() < chosen:area()) and shape or chosen
   end
   if chosen then
     draw.outline(chosen, "white", 2 * pixel)
-    found.fields = fields_of(chosen)
+    -- The inspector has the selected one's.
+    found.fields = not (selection.path and paths.follow(selection.path) == chosen)
+        and fields_of(chosen)
+      or nil
   end
+  draw_selection(selection, pixel)
   camera_state.finish()
   return found
 end

@@ -172,7 +172,9 @@ function Baseline:note_play()
         -- One function in another's place is most likely a mod's wrap.
         if type(value) ~= "function" or type(entries[key]) ~= "function" then
           played[object] = played[object] or {}
-          played[object][key] = value == nil and Baseline.NIL or value
+          played[object][key] = value == nil and Baseline.NIL
+            or snapshot.is_shortened(value) and object
+            or value
         end
       end
     )

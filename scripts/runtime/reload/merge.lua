@@ -1,6 +1,7 @@
 -- Applies the difference between two snapshots to the running game. Where play has changed the
 -- same value, play wins. Objects keep their identity: the new ones only lend their entries.
 local contents = require "runtime.reload.contents"
+local snapshot = require "runtime.reload.snapshot"
 local same_value = require "runtime.util.same_value"
 
 ---@class graze.Conflict
@@ -160,9 +161,12 @@ function Merge:merge_entries(old)
   local skips_items = kind == "world" or kind == "table" and self:merge_list(old, keys, live)
   for _, key in ipairs(keys) do
     local value = after[pairing.new_of[key] or key]
+    if snapshot.is_shortened(value) then
+      value = assert(contents.read(pairing.new_of[old]))[pairing.new_of[key] or key]
+    end
     if skips_items and math.type(key) == "integer" or pairing:same(live[key], value) then
       goto continue
-    elseif kind ~= "thread" and same_value(live[key], before[key]) then
+    elseif kind ~= "thread" and same_value(snapshot.shorten(live[key]), before[key]) then
       if not contents.write(old, key, self:survivor(value)) then
         self:block(old, key)
       end

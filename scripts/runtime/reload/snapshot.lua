@@ -1,7 +1,7 @@
 -- A module snapshot: the entries of each object that a game's files, or its `load`, have built.
 -- It holds what they did and nothing of what play has done, so that two can be compared.
 local digest = require "host.digest"
-local origin = require("host.script").origin
+local script = require "host.script"
 local contents = require "runtime.reload.contents"
 local shallow_copy = require "runtime.util.shallow_copy"
 
@@ -16,13 +16,42 @@ local BUDGET, SPARE, SMALL, OBJECT_WEIGHT = 200000, 50000, 256, 8
 ---Each object's entries. They are never written to, as snapshots share them.
 ---@alias graze.Snapshot table<any, table>
 
+local LONG_STRING_BYTES = 1 << 16
+
+---A long string is kept as a hash, so that the game can be rid of it.
+---@param value any
+---@return any
+function snapshot.shorten(value)
+  local is_long = type(value) == "string" and #value > LONG_STRING_BYTES
+  return is_long and DIGEST .. script.hash(value) or value
+end
+
+---@param value any
+---@return boolean
+function snapshot.is_shortened(value)
+  return type(value) == "string" and value:sub(1, #DIGEST) == DIGEST
+end
+
+---@param object any
+---@param limit integer
+---@return table?
+local function read(object, limit)
+  local entries = contents.read(object, limit)
+  for key, value in next, entries or {} do
+    if type(value) == "string" and #value > LONG_STRING_BYTES then
+      entries[key] = snapshot.shorten(value)
+    end
+  end
+  return entries
+end
+
 ---The entries that a snapshot's objects have now.
 ---@param known graze.Snapshot
 ---@return graze.Snapshot
 function snapshot.look(known)
   local seen = {}
   for object, entries in next, known do
-    seen[object] = not entries[DIGEST] and contents.read(object, BUDGET) or { [DIGEST] = 0 }
+    seen[object] = not entries[DIGEST] and read(object, BUDGET) or { [DIGEST] = 0 }
   end
   return seen
 end
@@ -84,10 +113,10 @@ function snapshot.extend(root, base, before, first_serial)
     local was = before[object] or known
     if known and (known[DIGEST] or was[DIGEST]) then
       return known
-    elseif not known and (origin(object) <= first_serial or not contents.kind(object)) then
+    elseif not known and (script.origin(object) <= first_serial or not contents.kind(object)) then
       return nil
     end
-    local entries = contents.read(object, known and BUDGET or math.max(budget // 2, SMALL))
+    local entries = read(object, known and BUDGET or math.max(budget // 2, SMALL))
     entries = entries and known and overlay(known, was, entries) or entries
     local weight = entries and weight_of(entries) - (known and weight_of(known) or 0) or math.huge
     if weight <= budget // 2 then

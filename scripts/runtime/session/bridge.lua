@@ -36,6 +36,7 @@ end
 ---@field scene graze.SceneSource
 ---@field seed integer
 ---@field live boolean Whether the run can reload.
+---@field tools "asked"|"offered"|nil Offered ones are on unless `scene.tools` is false.
 ---@field overrides { key: string, text: string }[] From --set.
 ---@field options table<string, string>? The player's choices, by "MOD.option".
 ---@field tweaks graze.Tweak[]
@@ -80,6 +81,9 @@ local left_out
 ---@type string?
 local blamed_file
 
+---@type string[][]?
+local failed_locals
+
 ---What the game's state may ask with `host.script.ask`.
 ---@type table<string, function>
 bridge.services = {
@@ -103,6 +107,9 @@ bridge.services = {
   end,
   blame_file = function(file)
     blamed_file = file
+  end,
+  note_locals = function(frames)
+    failed_locals = frames
   end,
   note_set = function(key)
     bridge.sets_met[key] = true
@@ -154,8 +161,10 @@ local function finish(memory_before, ok, ...)
   if ok then
     return true, ...
   end
+  local failure = ...
+  failure.locals = failed_locals
   return false,
-    report.complete(..., bridge.limits, math.max(0, game.memory() - memory_before), blamed_file)
+    report.complete(failure, bridge.limits, math.max(0, game.memory() - memory_before), blamed_file)
 end
 
 ---Calls a function of a runtime module in the game's state.
@@ -166,7 +175,7 @@ end
 ---@return boolean ok
 ---@return any ... A copy of the results, or a graze.Failure.
 function bridge.call(seconds, module, name, ...)
-  blamed_file, bridge.have_files_run = nil, false
+  blamed_file, failed_locals, bridge.have_files_run = nil, nil, false
   return finish(game.memory(), game.call(seconds, module, name, ...))
 end
 

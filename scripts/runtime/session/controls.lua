@@ -1,5 +1,6 @@
 -- The host's own keys: pause, step, rewind, restart, replay, overlay and screenshot.
 local files = require "host.files"
+local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
 local history = require "runtime.session.history"
 local live = require "runtime.session.live"
@@ -14,7 +15,7 @@ local controls = { paused = false, shows_overlay = false }
 controls.pointer = { x = -1000, y = -1000 }
 
 -- A held step key repeats after a moment, and then speeds up.
-local REPEAT_TICKS, FAST_TICKS, FAST_FRAMES = 18, 78, 4
+local REPEAT_TICKS, DOUBLING_TICKS, MAX_DOUBLINGS = 18, 40, 4
 
 ---@type graze.InputFile
 controls.input = nil
@@ -39,6 +40,27 @@ local function step_back(frames)
   -- The error belongs to a later frame, and comes again if that is reached unmended.
   session.failure, session.replay_to = nil, nil
   session.go_back(math.max(oldest, session.frame - frames))
+end
+
+---Pauses at a frame of history, or of the input that follows.
+---@param frame integer
+function controls.seek(frame)
+  pause(true)
+  session.replay_to = nil
+  if frame < session.frame then
+    step_back(session.frame - frame)
+  elseif frame > session.frame and not session.failure then
+    session.replay_to = frame
+  end
+end
+
+---Whether the developer's keys and tools are on: in a packed game, only if they are asked for.
+---@return boolean
+function controls.has_tools()
+  if session.description then
+    return session.description.tools
+  end
+  return bridge.setup.tools ~= nil
 end
 
 local function screenshot()
@@ -96,7 +118,8 @@ function controls.tick()
   local key, frames = table.remove(steps, 1), 1
   held_ticks = held_ticks + 1
   if not key and held_ticks > REPEAT_TICKS then
-    key, frames = held_key, held_ticks > FAST_TICKS and FAST_FRAMES or 1
+    key, frames =
+      held_key, 1 << math.min((held_ticks - REPEAT_TICKS) // DOUBLING_TICKS, MAX_DOUBLINGS)
   end
   if key == "f3" then
     step_back(frames)

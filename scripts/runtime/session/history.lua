@@ -93,6 +93,17 @@ function history.capture()
   return game.snapshot(reused)
 end
 
+---The game as a frame left it that failed, for the console to read that frame's locals.
+---@type userdata?
+history.wreck = nil
+
+---@param is_wanted boolean
+function history.keep_wreck(is_wanted)
+  history.recycle(history.wreck)
+  local has_room = game.memory() * 4 < bridge.limits.history << 20
+  history.wreck = is_wanted and has_room and history.capture() or nil
+end
+
 ---@return integer
 function history.bytes()
   local total = 0

@@ -29,6 +29,7 @@ local updates, ticks = 0, 0
 
 ---The frame and version that the scene's picture shows.
 local pictured_frame, pictured_version
+local pictured_commands = 0
 
 ---Events that came while a script was keeping the loop waiting.
 local backlog = {}
@@ -65,7 +66,9 @@ local function handle(event)
   if menu.handle(event) then
     return
   elseif HOST_KEYS[event[2]] then
-    controls.handle(event)
+    if controls.has_tools() or event[2] == "f12" then
+      controls.handle(event)
+    end
   elseif tools.handle(event) then
     return
   elseif
@@ -138,7 +141,9 @@ end
 
 local function refresh_picture()
   local is_stale = pictured_frame ~= session.frame or pictured_version ~= session.version
+  is_stale = is_stale or pictured_commands ~= session.commands and is_standing_still()
   if is_stale and not session.replay_to then
+    pictured_commands = session.commands
     session.redraw()
     pictured_frame, pictured_version = session.frame, session.version
   end
@@ -169,7 +174,7 @@ local function play_in_real_time(input)
   local due = clock.now()
   while not is_over() do
     take_events()
-    window.text_input(menu.is_typing() or tools.is_open())
+    window.text_input(menu.is_typing() or tools.is_typing())
     local changes = watcher.poll()
     if changes then
       live.take_in(changes)
@@ -217,7 +222,7 @@ function loop.play(run_options, input)
     local is_fresh = terminal.mode ~= "muted" and session.frame + 1 >= timeline.length()
     is_menu_wanted = is_fresh and not options.headless
   end
-  if options.headless and not options.watch then
+  if options.headless and not (options.watch or options.console and not options.frames) then
     play_flat_out(input)
   else
     play_in_real_time(input)

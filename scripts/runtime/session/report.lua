@@ -12,6 +12,7 @@ local RUNAWAY_GROWTH_MIB = 48
 ---@field owner integer Whose code was running.
 ---@field seconds number The time limit that was in force.
 ---@field stack { source: string, line: integer, name: string }[]
+---@field locals string[][]? Of each frame of the stack, as `name = value`.
 ---@field message string?
 ---@field file string? Where it is reported.
 ---@field line integer?

@@ -24,6 +24,7 @@ local timeline = require "runtime.session.timeline"
 ---@field quit integer? The exit status, once the run is to end.
 ---@field replay_to integer? The frame to catch up with, in silence.
 ---@field version graze.Version
+---@field commands integer How many console lines and changes in the inspector have run.
 ---@field edits integer How many changes the user has made.
 ---@field frame_seconds number What the last frame's update and draw took.
 ---@field played_seconds number What all frames since the start took.
@@ -36,6 +37,7 @@ local session = {
   frame = 0,
   is_loaded = false,
   version = { code = 0, config = 0 },
+  commands = 0,
   edits = 0,
   frame_seconds = 0,
   played_seconds = 0,
@@ -124,6 +126,7 @@ function session.load(seconds)
     if ok then
       terminal.flush()
       history.clear()
+      history.keep_wreck(false)
       bridge.has_leftovers = false
       session.frame, session.played_seconds, session.failure, session.rejected = 0, 0, nil, nil
       session.load_seconds, session.is_loaded = clock.now() - started, result ~= nil

@@ -30,6 +30,7 @@ local function recover(failure, frame)
   if failure.kind == "quit" then
     return session.fail(failure)
   end
+  history.keep_wreck(failure.locals ~= nil)
   local is_rolled_back = session.go_back(frame - 1)
   session.is_loaded = game.alive()
   local direct = blame.by_stack(failure)
@@ -78,6 +79,9 @@ return function(manner)
       session.describe(description)
     end
     session.on_frame(frame)
+    if history.wreck then
+      history.keep_wreck(false)
+    end
     history.note(frame, session.version, session.frame_seconds)
   else
     recover(result, frame)

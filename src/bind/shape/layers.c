@@ -58,10 +58,31 @@ static uint32_t number_layer(lua_State *L, int index)
     return layer;
 }
 
+/* For the host's hints, if it keeps this table: true for a name that a shape has had, and else
+ * where a mask first named it. */
+static void note_use(lua_State *L, int index, bool is_worn)
+{
+    int top = lua_gettop(L);
+    index = lua_absindex(L, index);
+    if (lua_getfield(L, LUA_REGISTRYINDEX, "graze.layer_uses") == LUA_TTABLE) {
+        lua_pushvalue(L, index);
+        if (lua_rawget(L, -2) == LUA_TNIL || is_worn) {
+            lua_pushvalue(L, index);
+            if (is_worn)
+                lua_pushboolean(L, true);
+            else
+                luaL_where(L, 1);
+            lua_rawset(L, top + 1);
+        }
+    }
+    lua_settop(L, top);
+}
+
 uint32_t check_layer_field(lua_State *L, int index)
 {
     if (lua_type(L, index) != LUA_TSTRING)
         luaL_error(L, "layer must be one name, such as \"wall\", got %s", luaL_typename(L, index));
+    note_use(L, index, true);
     return number_layer(L, index);
 }
 
@@ -71,10 +92,13 @@ typedef enum { FOR_FIELD, FOR_QUERY } MaskUse;
 static void append_name(lua_State *L, int index, MaskUse use, Mask *mask)
 {
     uint32_t layer;
+    if (find_layer(L, index, &layer)) {
+        mask_append(mask, layer);
+        return;
+    }
+    note_use(L, index, false);
     if (use == FOR_FIELD)
         mask_append(mask, number_layer(L, index));
-    else if (find_layer(L, index, &layer))
-        mask_append(mask, layer);
 }
 
 /* Returns NULL, or what is wrong. */

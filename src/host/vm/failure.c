@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Finding a level takes time in proportion to it, so a runaway recursion is read only in part. */
-enum { MAX_FRAMES = 40, MAX_LEVELS = 400, SOURCE_BYTES = 1024, NAME_BYTES = 64 };
+enum { MAX_FRAMES = 40, MAX_LEVELS = 400, MAX_THREADS = 8, SOURCE_BYTES = 1024, NAME_BYTES = 64 };
 
 typedef struct {
     char source[SOURCE_BYTES];
@@ -44,6 +44,24 @@ void failure_capture_stack(void)
                 add_frame(&call);
         }
     }
+}
+
+void failure_notify(lua_State *L)
+{
+    int top = lua_gettop(L);
+    if (lua_checkstack(L, MAX_THREADS + 1) &&
+        lua_getfield(L, LUA_REGISTRYINDEX, "graze.on_failure") == LUA_TFUNCTION) {
+        int count = 0;
+        lua_State *thread = NULL;
+        while (count < MAX_THREADS && (thread = coroutines_active(count)) &&
+               lua_checkstack(thread, 1)) {
+            lua_pushthread(thread);
+            lua_xmove(thread, L, 1);
+            count++;
+        }
+        lua_pcall(L, count, 0, 0);
+    }
+    lua_settop(L, top);
 }
 
 void failure_push_stack(lua_State *L)

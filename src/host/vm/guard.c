@@ -52,6 +52,8 @@ static void stop_script(lua_State *L, Stop reason)
     call.owner = reason != STOP_MEMORY            ? owners_current()
                  : is_over_mod_limit(call.debtor) ? call.debtor
                                                   : 0;
+    if (reason == STOP_HANG)
+        failure_notify(L);
     if (!has_native_code && streams_open_count() == 0)
         watchdog_leave(reason);
     luaL_error(L, "stopped");
@@ -132,6 +134,7 @@ static int l_on_error(lua_State *L)
     if (call.stop == STOP_NONE) {
         failure_capture_stack();
         call.owner = owners_current();
+        failure_notify(L);
     }
     if (lua_isstring(L, 1) || (luaL_callmeta(L, 1, "__tostring") && lua_isstring(L, -1))) {
         lua_tostring(L, -1);

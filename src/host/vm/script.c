@@ -9,6 +9,8 @@
 #include <lualib.h>
 
 static const char trace_key = 0;
+static const char limits_key = 1;
+static const char has_excess_key = 2;
 
 static int l_allow(lua_State *L)
 {
@@ -41,26 +43,72 @@ static int l_origin(lua_State *L)
     return 2;
 }
 
+/* The limits and the function are on top, above the call's own arguments. */
+static void check_argument_count(lua_State *L, int arguments)
+{
+    lua_pushvalue(L, -1);
+    if (lua_rawget(L, -3) != LUA_TNUMBER)
+        return;
+    while (arguments > 0 && lua_isnil(L, arguments))
+        arguments--;
+    lua_Debug caller;
+    if (arguments > lua_tointeger(L, -1) && lua_getstack(L, 1, &caller) &&
+        lua_getinfo(L, "S", &caller) && caller.source[0] == '@') {
+        lua_pop(L, 1);
+        luaL_where(L, 1);
+        lua_rawset(L, -3);
+        lua_pushboolean(L, true);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &has_excess_key);
+    }
+}
+
 static void on_call(lua_State *L, lua_Debug *event)
 {
-    /* A coroutine that was made during the trace has inherited the hook. */
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &trace_key) != LUA_TTABLE) {
+    int top = lua_gettop(L);
+    bool is_tracing = lua_rawgetp(L, LUA_REGISTRYINDEX, &trace_key) == LUA_TTABLE;
+    bool is_counting = lua_rawgetp(L, LUA_REGISTRYINDEX, &limits_key) == LUA_TTABLE;
+    /* The hook also ends here in a coroutine, which has inherited it. */
+    if (!is_tracing && !is_counting) {
         lua_sethook(L, NULL, 0, 0);
         return;
     }
     lua_getinfo(L, "f", event);
-    lua_pushboolean(L, true);
-    lua_rawset(L, -3);
+    if (is_tracing) {
+        lua_pushvalue(L, -1);
+        lua_pushboolean(L, true);
+        lua_rawset(L, top + 1);
+    }
+    if (is_counting && lua_iscfunction(L, -1))
+        check_argument_count(L, top);
 }
 
-/* (set | nil): enters each function that is called into the set. A debugger's hook stays. */
-static int l_trace(lua_State *L)
+/* A debugger's hook stays. */
+static void watch_calls(lua_State *L, const char *key)
 {
     lua_settop(L, 1);
     if (lua_istable(L, 1) && !lua_gethook(L))
         lua_sethook(L, on_call, LUA_MASKCALL, 0);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &trace_key);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, key);
+}
+
+/* (set | nil) */
+static int l_trace(lua_State *L)
+{
+    watch_calls(L, &trace_key);
     return 0;
+}
+
+/* (limits | nil) -> for nil, whether a limit has been passed */
+static int l_count_arguments(lua_State *L)
+{
+    bool is_ending = !lua_istable(L, 1);
+    watch_calls(L, &limits_key);
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &has_excess_key);
+    if (is_ending) {
+        lua_pushnil(L);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &has_excess_key);
+    }
+    return 1;
 }
 
 static int l_note_native_code(lua_State *L)
@@ -93,6 +141,7 @@ int luaopen_host_script(lua_State *L)
         {"owner", l_owner},
         {"origin", l_origin},
         {"trace", l_trace},
+        {"count_arguments", l_count_arguments},
         {"observe", l_observe},
         {"note_native_code", l_note_native_code},
         {"hash", l_hash},

@@ -87,6 +87,7 @@ local CASES = {
     load = "state.world = graze.World(); state.world:join('hinge', state.world:add(graze.Circle(0, 0, 5), { type = 'dynamic' }),"
       .. " nil, { x = 0, y = 0, motor_speed = <1|3>, max_force = 9 })",
     show = "state.world:joints()[1].motor_speed, #state.world:joints()" },
+  ["a long string"] = { "bb", load = "state.text = ('<a|b>'):rep(1e5)", show = "state.text:sub(1, 2)" },
   ["a value that play has changed too"] = { "2 9",
     load = "state.lives, state.speed = <3, 1|5, 9>", once = "state.lives = 2", show = "state.lives, state.speed",
     says = "graze: main.lua:3: play has changed state.lives, and play wins over the edit; F6 replays\n" },
