@@ -120,3 +120,67 @@ for _, case in ipairs {
     bench.row { name = "  worst of 50", graze = worst, limit = 0.1 }
   end
 end
+
+-- Prints a full collection's time, then the process's time for each frame and the save that it runs.
+local TABLES = [[
+  local scene, last = {}
+  function scene.load(state)
+    state.rows = {}
+    while collectgarbage "count" < MEGABYTES * 1000 do
+      local row = {}
+      for i = 1, 1000 do row[i] = { x = i, y = i / 2, hp = 3, name = "foe" } end
+      state.rows[#state.rows + 1] = row
+    end
+  end
+  function scene.update(state)
+    if not last then
+      local times = {}
+      for i = 1, 3 do
+        local start = os.clock()
+        collectgarbage()
+        times[i] = os.clock() - start
+      end
+      table.sort(times)
+      print("collection", times[2])
+    else
+      print("frame", SAVE, os.clock() - last)
+    end
+    state.rows[1][1].x, last = state.rows[1][1].x + 1, os.clock()
+  end
+  return scene]]
+
+local function large_game(megabytes)
+  local function version(n)
+    return (TABLES:gsub("MEGABYTES", megabytes):gsub("SAVE", n))
+  end
+  local file = host.file("main.lua", version(0))
+  local words = { file, "--headless", "--watch", "--record", file .. ".txt" }
+  local game <close> = host.start(words, { timeout = 300 })
+  local collection, worst, saves = tonumber(game:wait_for("^collection\t(.+)")), 0, {}
+  for _ = 1, 300 do
+    worst = math.max(worst, tonumber(game:wait_for("^frame\t0\t(.+)")))
+  end
+  for n = 1, 5 do
+    host.write(file, version(n))
+    saves[n] = tonumber(game:wait_for("^frame\t" .. n .. "\t(.+)"))
+  end
+  local peak = host.read(("/proc/%d/status"):format(game:pid())):match("VmHWM:%s*(%d+)") / 1024
+  local function row(name, seconds, target)
+    bench.row {
+      name = name,
+      graze = seconds,
+      peer = collection,
+      peer_name = "a full collection",
+      target = target,
+    }
+  end
+  row(("%d MB of tables: a save"):format(megabytes), bench.median(saves), 1 / 3)
+  row("  worst frame, recording", worst, 1)
+  bench.row { name = "  peak memory", graze = peak, limit = 512 + 256, unit = "MiB" }
+end
+
+for _, megabytes in ipairs { 20, 200 } do
+  if bench.wanted(megabytes .. " MB of tables") then
+    large_game(megabytes)
+  end
+end

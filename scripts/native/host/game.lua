@@ -49,6 +49,9 @@ function game.release(snapshot) end
 ---@return integer bytes
 function game.memory(owner) end
 
+---@return integer bytes What a snapshot would take now.
+function game.image_size() end
+
 ---The time that an owner has taken since this was last asked.
 ---@param owner integer
 ---@return number

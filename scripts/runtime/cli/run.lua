@@ -121,7 +121,7 @@ local function set_up(options, input)
       or options.headless and 0
       or math.floor(clock.now() * 1e6) ~ os.time(),
     live = options.watch or options.console or not options.headless or input.last_tick > 0,
-    tools = options.console and "asked" or not project.packed_name and "offered" or nil,
+    tools = options.console and "asked" or not scene_finder.packed_name and "offered" or nil,
     overrides = overrides_of(options, input),
     options = input.options,
     tweaks = {},

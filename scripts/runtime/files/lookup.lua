@@ -31,6 +31,11 @@ end
 ---@type table<string, string>
 local version = {}
 
+---@return table<string, string>
+function lookup.version()
+  return version
+end
+
 ---Makes scripts come from another version; from the disk, if it is a new table.
 ---@param other table<string, string>
 ---@return table<string, string> # The version that was in use.

@@ -6,6 +6,8 @@ local objects = require "runtime.game.objects"
 
 local pack = string.pack
 
+local SAMPLED_ITEMS = 200
+
 ---@param object table|userdata
 ---@param limit integer
 ---@return boolean
@@ -23,7 +25,7 @@ local function is_larger(object, limit)
 end
 
 ---@param root any
----@param limit? integer With one, it stops after so many values, and passes over larger tables.
+---@param limit? integer With one, it stops after so many values, and samples larger lists.
 ---@return integer sum
 ---@return integer count How many values went into it.
 return function(root, limit)
@@ -74,8 +76,11 @@ return function(root, limit)
       break
     end
     add(type(object))
-    if limit and is_larger(object, limit) then
-      count = count + limit // 16
+    if limit and is_larger(object, limit // 4) then
+      local items = type(object) == "table" and object or object:shapes()
+      for i = 1, SAMPLED_ITEMS do
+        add(rawget(items, i))
+      end
     elseif type(object) == "table" then
       for _, key in ipairs(keys(object)) do
         add(key)

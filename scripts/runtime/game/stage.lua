@@ -294,10 +294,11 @@ function stage.state()
   return run.state
 end
 
+---@param limit integer?
 ---@return integer sum
 ---@return integer count
-function stage.checksum()
-  local sum, count = checksum(run.state)
+function stage.checksum(limit)
+  local sum, count = checksum(run.state, limit)
   return sum, count
 end
 
@@ -315,7 +316,11 @@ function stage.settle_sound(paused)
 end
 
 ---Closes the files that the scene has merely dropped.
-function stage.collect()
+---@param is_cramped? boolean Whether to let less garbage gather from now on, too.
+function stage.collect(is_cramped)
+  if is_cramped then
+    collectgarbage("incremental", 110)
+  end
   collectgarbage()
 end
 

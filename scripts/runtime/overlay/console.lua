@@ -83,8 +83,12 @@ local KEYS = {
   pagedown = function() scroll(page) end,
   backspace = function() before = before:gsub(LAST_LETTER, "", 1) end,
   delete = function() after = after:gsub(FIRST_LETTER, "", 1) end,
-  left = function() before, after = before:gsub(LAST_LETTER, "", 1), before:match(LAST_LETTER) .. after end,
-  right = function() before, after = before .. after:match(FIRST_LETTER), after:gsub(FIRST_LETTER, "", 1) end,
+  left = function()
+    before, after = before:gsub(LAST_LETTER, "", 1), before:match(LAST_LETTER) .. after
+  end,
+  right = function()
+    before, after = before .. after:match(FIRST_LETTER), after:gsub(FIRST_LETTER, "", 1)
+  end,
   home = function() before, after = "", before .. after end,
   ["end"] = function() before, after = before .. after, "" end,
 }

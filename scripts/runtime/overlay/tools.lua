@@ -38,12 +38,8 @@ function tools.handle(event)
   local is_backquote = event[1] == "down" and event[2] == "grave"
   if
     not (
-      controls.has_tools() and (
-        console
-        or is_backquote
-        or controls.shows_overlay
-        or controls.paused
-      )
+      controls.has_tools()
+      and (console or is_backquote or controls.shows_overlay or controls.paused)
     )
   then
     return false
@@ -62,7 +58,8 @@ function tools.handle(event)
 end
 
 local function read_stdin()
-  local pieces, bytes = { unfinished }, nil
+  local pieces = { unfinished }
+  local bytes
   repeat
     bytes = files.read_stdin()
     pieces[#pieces + 1] = bytes or "\n"

@@ -1,4 +1,4 @@
--- What the overlay's panels are made of: rows with values and buttons, and areas that take the mouse.
+-- What the panels are made of: rows with values and buttons, and areas that take the mouse.
 local draw = require "runtime.api.draw"
 local field = require "runtime.overlay.field"
 local style = require "runtime.overlay.style"

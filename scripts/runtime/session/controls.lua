@@ -2,6 +2,7 @@
 local files = require "host.files"
 local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
+local edit_log = require "runtime.session.edit_log"
 local history = require "runtime.session.history"
 local live = require "runtime.session.live"
 local rendering = require "runtime.session.rendering"
@@ -32,6 +33,9 @@ end
 
 ---@param frames integer
 local function step_back(frames)
+  if edit_log.is_replaying() then
+    return
+  end
   pause(true)
   local oldest = history.oldest()
   if not oldest or session.frame <= oldest or not session.is_loaded then
@@ -45,6 +49,9 @@ end
 ---Pauses at a frame of history, or of the input that follows.
 ---@param frame integer
 function controls.seek(frame)
+  if edit_log.is_replaying() then
+    return
+  end
   pause(true)
   session.replay_to = nil
   if frame < session.frame then

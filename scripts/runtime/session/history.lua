@@ -14,6 +14,7 @@ local FRAME_TIME_PER_COPY, COPIED_BYTES_PER_SECOND = 40, 10e9
 
 local OBSTACLES = {
   file = "history is off while the scene holds an open file: no rewind, and no rollback",
+  size = "history is off, as the game is larger than its limit (--history-limit changes it)",
   native = "history is off, as the scene loaded a C module: no rewind, and no rollback",
 }
 
@@ -33,11 +34,25 @@ local seconds_since_last = 0
 ---@type userdata?
 local spare
 
+---The only moment's snapshot, while a caller has it: a large game has room for no second one.
+---@type userdata?
+local lent
+
+---The frame and version that the game is at.
+---@type fun(): integer, graze.Version
+history.present = nil
+
 ---Whether snapshots are wanted at all.
 history.enabled = false
 
 ---@param snapshot userdata?
 function history.recycle(snapshot)
+  if snapshot and snapshot == lent then
+    lent = nil
+    if spare == snapshot or moments[1] and moments[1].snapshot == snapshot then
+      return
+    end
+  end
   if spare and snapshot then
     game.release(snapshot)
   end
@@ -46,7 +61,12 @@ end
 
 ---@param index integer
 local function drop(index)
-  history.recycle(table.remove(moments, index).snapshot)
+  local snapshot = table.remove(moments, index).snapshot
+  if snapshot == lent then
+    spare = spare or lent
+  else
+    history.recycle(snapshot)
+  end
 end
 
 ---@param frame integer
@@ -63,6 +83,11 @@ end
 
 local frames_obstructed = 0
 
+---@return number # How many copies of the game fit in the limit.
+local function room()
+  return (bridge.limits.history << 20) / game.image_size()
+end
+
 ---@return boolean
 local function is_possible()
   if not (history.enabled and game.alive()) then
@@ -72,7 +97,14 @@ local function is_possible()
   if game.obstacle() == "file" and frames_obstructed % 60 == 0 then
     bridge.stage "collect"
   end
-  local obstacle = game.obstacle()
+  local obstacle = game.obstacle() ---@type string?
+  if not obstacle and room() < 1 then
+    -- It may be garbage that does not fit.
+    if frames_obstructed % 600 == 0 then
+      bridge.call(bridge.limits.load, "runtime.game.stage", "collect", true)
+    end
+    obstacle = room() < 1 and "size" or nil
+  end
   frames_obstructed = obstacle and frames_obstructed + 1 or 0
   if obstacle then
     terminal.warn(OBSTACLES[obstacle])
@@ -81,16 +113,28 @@ local function is_possible()
   return not obstacle and game.alive()
 end
 
----A snapshot for the caller to keep, and then to recycle.
 ---@return userdata?
 ---@return integer bytes
-function history.capture()
-  if not is_possible() then
-    return nil, 0
+local function take()
+  if room() < 2 then
+    history.clear()
   end
   local reused = spare
   spare = nil
   return game.snapshot(reused)
+end
+
+---A snapshot for the caller to keep, and then to recycle.
+---@return userdata?
+function history.capture()
+  if not is_possible() then
+    return nil
+  elseif room() >= 2 then
+    return (take())
+  end
+  history.mark(history.present())
+  lent = moments[1] and moments[1].snapshot
+  return lent
 end
 
 ---The game as a frame left it that failed, for the console to read that frame's locals.
@@ -100,7 +144,7 @@ history.wreck = nil
 ---@param is_wanted boolean
 function history.keep_wreck(is_wanted)
   history.recycle(history.wreck)
-  local has_room = game.memory() * 4 < bridge.limits.history << 20
+  local has_room = game.alive() and room() > 4
   history.wreck = is_wanted and has_room and history.capture() or nil
 end
 
@@ -118,8 +162,8 @@ local function thin_out()
   while #moments > 1 and newest.frame - moments[2].frame >= KEPT_FRAMES do
     drop(1)
   end
-  -- The spare counts too.
-  local budget = (bridge.limits.history << 20) - newest.bytes
+  -- The spare counts too, and so may a wreck.
+  local budget = (bridge.limits.history << 20) - newest.bytes * (room() > 4 and 2 or 1)
   while #moments > MAX_KEY_FRAMES or (#moments > 1 and history.bytes() > budget) do
     local least, gap = 1, math.huge
     for i = 2, newest.frame - moments[1].frame < 2 * KEPT_FRAMES and #moments - 1 or 0 do
@@ -135,7 +179,10 @@ end
 ---@param version graze.Version
 ---@param keep boolean
 local function add(frame, version, keep)
-  local snapshot, bytes = history.capture()
+  if not is_possible() then
+    return
+  end
+  local snapshot, bytes = take()
   if snapshot then
     seconds_since_last = 0
     drop_after(frame - 1)

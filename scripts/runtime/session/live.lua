@@ -2,6 +2,7 @@
 local game = require "host.game"
 local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
+local edit_log = require "runtime.session.edit_log"
 local history = require "runtime.session.history"
 local lookup = require "runtime.files.lookup"
 local mod_list = require "runtime.mods.mod_list"
@@ -65,6 +66,7 @@ end
 ---@param frame integer
 ---@return boolean
 local function start_over(frame)
+  edit_log.end_replay()
   local before, scripts = session.is_loaded and history.capture() or nil, lookup.use_version {}
   local done = reload_whole(frame, bridge.limits.load, before)
   if not done then
@@ -119,7 +121,18 @@ local function fall_back(outcome, before)
     terminal.say(text .. advice:format(session.played_seconds))
     return true, true
   end
-  local done = reload_whole(present_frame(), session.edit_limit(), before)
+  local frame, undo = present_frame(), edit_log.start_replay()
+  local done = undo ~= nil and not session.load(session.edit_limit()) and session.is_loaded
+  if done then
+    session.replay_to = frame
+    timeline.detach()
+  else
+    -- The edit may need the ones before it.
+    if undo then
+      undo()
+    end
+    done = reload_whole(frame, session.edit_limit(), before)
+  end
   if done then
     terminal.say(text .. (": replaying %d frames"):format(session.replay_to))
   end
@@ -131,7 +144,7 @@ end
 ---@param obstacle? string What is known already to need a replay.
 ---@return boolean
 local function change(rerun, obstacle)
-  if not session.is_loaded then
+  if not session.is_loaded or edit_log.end_replay() then
     return start_over(present_frame())
   end
   local before, version = history.capture(), session.version
@@ -158,6 +171,7 @@ local function change(rerun, obstacle)
   -- First, so that the mark takes its memory.
   history.recycle(before)
   if is_kept then
+    edit_log.note(session.frame)
     history.mark(session.frame, session.version)
   end
   if done then
@@ -171,6 +185,20 @@ local function change(rerun, obstacle)
     lookup.use_version(old_scripts)
   end
   return done
+end
+
+---Call before each frame of a replay: makes the edits that were made there.
+function live.follow_edits()
+  local failure = session.failure
+  while not failure and edit_log.advance(session.frame) do
+    count_save "code_version"
+    session.next_version(true)
+    failure = terminal.muted(session.update, true)
+  end
+  -- The latest edit and the early code do not go together.
+  if failure and (edit_log.end_replay() or not session.failure) then
+    reload_whole(present_frame(), bridge.limits.load, nil)
+  end
 end
 
 ---Takes in a change to the list of mods, or to their options.

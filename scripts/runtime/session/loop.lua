@@ -99,10 +99,11 @@ end
 local function catch_up()
   local deadline = clock.now() + REPLAY_SLICE_SECONDS
   while session.replay_to and not session.failure and not session.quit and clock.now() < deadline do
+    live.follow_edits()
     if session.frame >= session.replay_to then
       session.replay_to, pictured_frame = nil, nil
-    else
-      step "silent"
+    elseif not (session.failure or step "silent") then
+      live.follow_edits()
     end
   end
 end

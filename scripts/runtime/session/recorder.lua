@@ -1,5 +1,6 @@
 -- Writes a recording as the game goes, and checks a replay against one.
 local files = require "host.files"
+local game = require "host.game"
 local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
 local disk = require "runtime.files.disk"
@@ -14,6 +15,9 @@ local recorder = {}
 
 -- A large state is summed more seldom, so that recording costs a frame about this many values.
 local VALUES_PER_FRAME = 500
+
+-- Of a game above this size only a sample is summed: the whole would stall it.
+local LARGE_BYTES, SAMPLED_VALUES = 16 << 20, 8000
 
 local HEX = {}
 for byte = 0, 255 do
@@ -143,16 +147,20 @@ local function write_all(last, is_finished)
   append()
 end
 
+---@param is_sample boolean
 ---@return string?
 ---@return integer count
-local function checksum()
-  local ok, sum, count = bridge.call(bridge.limits.load, "runtime.game.stage", "checksum")
+local function checksum(is_sample)
+  local limit = is_sample and SAMPLED_VALUES or nil
+  local ok, sum, count = bridge.call(bridge.limits.load, "runtime.game.stage", "checksum", limit)
   return ok and ("%016x"):format(sum) or nil, ok and count or 0
 end
 
 ---@param frame integer
 local function verify(frame)
-  if checksum() == expected[frame] then
+  -- The run that was recorded may have been on the other side of that size.
+  local is_large = game.memory() > LARGE_BYTES
+  if checksum(is_large) == expected[frame] or checksum(not is_large) == expected[frame] then
     last_match = frame
     return
   end
@@ -188,7 +196,7 @@ end
 ---@param frame integer
 local function record_checksum(frame)
   if not edited_at and frame >= next_checksum then
-    local sum, count = checksum()
+    local sum, count = checksum(game.memory() > LARGE_BYTES)
     checksums[frame], next_checksum = sum, frame + 1 + count // VALUES_PER_FRAME
     write_checksum(frame)
     append()

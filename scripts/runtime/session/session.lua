@@ -4,6 +4,7 @@ local game = require "host.game"
 local blame = require "runtime.session.blame"
 local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
+local edit_log = require "runtime.session.edit_log"
 local history = require "runtime.session.history"
 local check_mod_files = require "runtime.mods.file_checks"
 local mod_list = require "runtime.mods.mod_list"
@@ -47,6 +48,10 @@ local session = {
   before_frame = function() end,
   on_frame = function() end,
 }
+
+function history.present()
+  return session.frame, session.version
+end
 
 local SLOW_REPLAY_SECONDS = 3
 
@@ -127,6 +132,7 @@ function session.load(seconds)
       terminal.flush()
       history.clear()
       history.keep_wreck(false)
+      edit_log.note(0)
       bridge.has_leftovers = false
       session.frame, session.played_seconds, session.failure, session.rejected = 0, 0, nil, nil
       session.load_seconds, session.is_loaded = clock.now() - started, result ~= nil
@@ -252,6 +258,7 @@ function session.go_back(frame)
     -- A scene that reads the clock or the disk may fail where it did not before.
     session.frame = assert(history.restore(moment.frame)).frame
   end
+  edit_log.rewind(session.frame)
   if moment.version ~= session.version then
     local failure = terminal.muted(session.update, false)
     if not failure and moment.version.code ~= session.version.code then

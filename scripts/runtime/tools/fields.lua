@@ -8,8 +8,8 @@ local MAX_SORTED = 2000
 
 -- stylua: ignore
 local NAMES = {
-  "x", "y", "w", "h", "radius", "x1", "y1", "x2", "y2", "angle", "vx", "vy", "type", "layer", "mask",
-  "sensor", "one_way", "response", "data", "gravity_x", "gravity_y",
+  "x", "y", "w", "h", "radius", "x1", "y1", "x2", "y2", "angle", "vx", "vy", "type", "layer",
+  "mask", "sensor", "one_way", "response", "data", "gravity_x", "gravity_y",
 }
 local DYNAMIC_NAMES =
   { "spin", "mass", "friction", "restitution", "damping", "gravity_scale", "asleep" }
@@ -57,7 +57,8 @@ function fields.keys(holder, limit)
     keys = #keys > MAX_SORTED and keys or require("host.key_order").keys(holder)
     return table.move(keys, 1, limit, 1, {}), #keys > limit
   end
-  for _, names in ipairs { NAMES, fields.get(holder, "type") == "dynamic" and DYNAMIC_NAMES or {} } do
+  local is_dynamic = fields.get(holder, "type") == "dynamic"
+  for _, names in ipairs { NAMES, is_dynamic and DYNAMIC_NAMES or {} } do
     for _, name in ipairs(names) do
       keys[#keys + 1] = fields.get(holder, name) ~= nil and name or nil
     end

@@ -238,6 +238,12 @@ static int l_memory(lua_State *L)
     return 1;
 }
 
+static int l_image_size(lua_State *L)
+{
+    lua_pushinteger(L, (lua_Integer)heap_image_size());
+    return 1;
+}
+
 static int l_take_seconds(lua_State *L)
 {
     lua_pushnumber(L, owners_take_seconds(check_owner(L)));
@@ -263,6 +269,7 @@ int luaopen_host_game(lua_State *L)
         {"restore", l_restore},
         {"release", l_release},
         {"memory", l_memory},
+        {"image_size", l_image_size},
         {"take_seconds", l_take_seconds},
         {"interrupted", l_interrupted},
         {NULL, NULL},

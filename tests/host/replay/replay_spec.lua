@@ -166,6 +166,31 @@ describe("a save that changes what load builds", function()
     assert.equal("7 2", game:save { ["main.lua"] = main("b", 7, 2) })
   end)
 
+  for way, big in pairs {
+    ["a merge"] = "",
+    ["a replay"] = "state.big = {}; for i = 1, 4e4 do state.big[i] = { LEDGE } end",
+  } do
+    it("keeps the player in place by " .. way .. ", after their speed was changed", function()
+      local function main(speed, ledge)
+        return live.scene {
+          top = ("local SPEED = %d\n\nlocal LEDGE = %d\n"):format(speed, ledge),
+          load = "state.x, state.ledge = 0, LEDGE;" .. big,
+          update = "if graze.input.down('d') then state.x = state.x + SPEED end",
+          show = "state.n > 12 and state.x, SPEED, state.ledge",
+        }
+      end
+      local game <close> = live.start(
+        { ["main.lua"] = main(10, 1), ["in"] = INPUT },
+        { "--input", "in" }
+      )
+      game:prints("^100\t")
+      assert.equal("100 30 1", game:save { ["main.lua"] = main(30, 1) })
+      assert.equal("100 30 2", game:save { ["main.lua"] = main(30, 2) })
+      assert.equal("100 30 3", game:save { ["main.lua"] = main(30, 3) })
+      assert.equal(big == "" and 0 or 2, game:count_said "replaying")
+    end)
+  end
+
   it("arrives when history is off", function()
     local function main(wall)
       return live.scene {
