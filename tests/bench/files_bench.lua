@@ -1,8 +1,9 @@
--- A game's small images from a zip, beside the same from its folder.
+-- A game's small images from a zip, beside the same from its folder; and ten times as many.
 local bench = require "tests.support.bench"
 local host = require "tests.support.host"
 
 bench.heading "Files"
+local each = {}
 for _, count in ipairs { 1000, 10000 } do
   local name = ("load %d images from a zip"):format(count)
   if bench.wanted(name) then
@@ -24,5 +25,15 @@ for _, count in ipairs { 1000, 10000 } do
     end
     local packed, loose = seconds(folder .. "/game.zip"), seconds(folder)
     bench.row { name = name, graze = packed, peer = loose, peer_name = "a folder", target = 1 / 2 }
+    each[count] = loose / count
   end
+end
+if each[1000] and each[10000] then
+  bench.row {
+    name = "load one image of 10000",
+    graze = each[10000],
+    peer = each[1000],
+    peer_name = "one of 1000",
+    target = 0.75,
+  }
 end

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "host/assets/embedded.h"
 #include "host/vm/guard.h"
@@ -16,7 +17,10 @@
 enum { MAX_FILES = 16384, MAX_TOTAL_MIB = 2048 };
 enum { MAX_SLOTS = 2 * MAX_FILES, MAX_FILES_OF_MOD = 4096 };
 
-typedef struct {
+/* A filled slot is in two hash tables, whose buckets are lists through the slots. */
+typedef enum { BY_KEY, BY_PATH, TABLE_COUNT } Table;
+
+typedef struct Slot {
     const AssetKind *kind; /* NULL once it is emptied */
     unsigned owner;        /* whose file it is, whoever asked for it */
     char *path, *key;
@@ -28,6 +32,7 @@ typedef struct {
      * from before the last load is thus found out, and asks again which version it should have.
      */
     lua_Integer handle;
+    struct Slot *next[TABLE_COUNT];
 } Slot;
 
 typedef struct {
@@ -44,6 +49,9 @@ typedef struct {
 
 static Slot slots[MAX_SLOTS + 1]; /* the last is never filled */
 static int slot_count;
+static Slot *buckets[TABLE_COUNT][MAX_FILES];
+static int emptied[MAX_SLOTS], emptied_count;
+static Usage usage_of_owner[HEAP_OWNERS], usage_of_mods;
 
 /* Its address is the registry key of runtime.game.assets, or until first use of what finds it. */
 static const char assets_key;
@@ -68,39 +76,70 @@ void *asset_if_present(int slot, const AssetKind *kind)
     return slots[slot].kind == kind ? slots[slot].asset : NULL;
 }
 
+static Slot **bucket(Table table, const char *name, size_t size)
+{
+    return &buckets[table][crc32_z(0, (const Bytef *)name, size) % MAX_FILES];
+}
+
+static Slot **bucket_of(Table table, const Slot *slot)
+{
+    return table == BY_KEY ? bucket(table, slot->key, slot->key_size)
+                           : bucket(table, slot->path, strlen(slot->path));
+}
+
 static int find_version(Request request)
 {
-    for (int i = 0; i < slot_count; i++)
-        if (slots[i].kind == request.kind && slots[i].key_size == request.key_size &&
-            memcmp(slots[i].key, request.key, request.key_size) == 0)
-            return i;
+    for (Slot *slot = *bucket(BY_KEY, request.key, request.key_size); slot;
+         slot = slot->next[BY_KEY])
+        if (slot->kind == request.kind && slot->key_size == request.key_size &&
+            memcmp(slot->key, request.key, request.key_size) == 0)
+            return (int)(slot - slots);
     return -1;
 }
 
 /* The slot of the file's older version, or else an empty one. */
 static int slot_for(Request request)
 {
-    int empty = slot_count;
-    for (int i = 0; i < slot_count; i++) {
-        /* Built-in files all have the empty path. */
-        if (slots[i].kind == request.kind && request.path[0] &&
-            strcmp(slots[i].path, request.path) == 0)
-            return i;
-        empty = slots[i].kind ? empty : i;
-    }
-    return empty;
+    /* Built-in files all have the empty path. */
+    Slot *slot = request.path[0] ? *bucket(BY_PATH, request.path, strlen(request.path)) : NULL;
+    for (; slot; slot = slot->next[BY_PATH])
+        if (slot->kind == request.kind && strcmp(slot->path, request.path) == 0)
+            return (int)(slot - slots);
+    return emptied_count ? emptied[emptied_count - 1] : slot_count;
+}
+
+static Usage usage_plus(Usage usage, int files, size_t size)
+{
+    return (Usage){usage.files + files, usage.bytes + (size_t)files * size};
+}
+
+/* Books a slot to its owner with 1, and off again with -1. */
+static void count_usage(const Slot *slot, int sign)
+{
+    usage_of_owner[slot->owner] = usage_plus(usage_of_owner[slot->owner], sign, slot->size);
+    if (slot->owner)
+        usage_of_mods = usage_plus(usage_of_mods, sign, slot->size);
+    owners_add_asset_bytes(slot->owner, sign * (ptrdiff_t)slot->size);
 }
 
 static void empty_slot(Slot *slot)
 {
     if (!slot->kind)
         return;
+    for (Table table = 0; table < TABLE_COUNT; table++) {
+        Slot **link = bucket_of(table, slot);
+        while (*link != slot)
+            link = &(*link)->next[table];
+        *link = slot->next[table];
+    }
+    count_usage(slot, -1);
     slot->kind->destroy(slot->asset);
     free(slot->key);
-    owners_add_asset_bytes(slot->owner, -(ptrdiff_t)slot->size);
     *slot = (Slot){.handle = slot->handle};
+    emptied[emptied_count++] = (int)(slot - slots);
 }
 
+/* The index is the one that slot_for has just given. */
 static bool fill_slot(int index, Request request, Decoded decoded)
 {
     Slot *slot = &slots[index];
@@ -109,31 +148,39 @@ static bool fill_slot(int index, Request request, Decoded decoded)
         return false;
     memcpy(names, request.key, request.key_size);
     memcpy(names + request.key_size, request.path, strlen(request.path) + 1);
+    empty_slot(slot);
     if (index == slot_count)
         slot->handle = slot_count++;
-    empty_slot(slot);
-    owners_add_asset_bytes(request.owner, (ptrdiff_t)decoded.size);
-    *slot = (Slot){request.kind,  request.owner, names + request.key_size, names, request.key_size,
-                   decoded.asset, decoded.size,  slot->handle + MAX_SLOTS};
+    else
+        emptied_count--;
+    *slot = (Slot){.kind = request.kind,
+                   .owner = request.owner,
+                   .path = names + request.key_size,
+                   .key = names,
+                   .key_size = request.key_size,
+                   .asset = decoded.asset,
+                   .size = decoded.size,
+                   .handle = slot->handle + MAX_SLOTS};
+    for (Table table = 0; table < TABLE_COUNT; table++) {
+        Slot **first = bucket_of(table, slot);
+        slot->next[table] = *first;
+        *first = slot;
+    }
+    count_usage(slot, 1);
     return true;
 }
 
-/* What these owners would hold, with an asset of this size in that slot. */
-static Usage usage_with(int index, size_t size, unsigned first_owner, unsigned last_owner)
+/* What a usage becomes with an asset of this size, which may replace one that it counts. */
+static Usage usage_with(Usage usage, size_t size, const Slot *old, bool counts_old)
 {
-    Usage usage = {1, size};
-    for (int i = 0; i < slot_count; i++) {
-        const Slot *slot = &slots[i];
-        if (i != index && slot->kind && slot->owner >= first_owner && slot->owner <= last_owner)
-            usage = (Usage){usage.files + 1, usage.bytes + slot->size};
-    }
-    return usage;
+    return usage_plus(old->kind && counts_old ? usage_plus(usage, -1, old->size) : usage, 1, size);
 }
 
 /* Gives the same back if it is within the limits, and else the reason. */
 static Decoded check_limits(int index, unsigned owner, Decoded decoded)
 {
-    Usage own = usage_with(index, decoded.size, owner, owner);
+    const Slot *old = &slots[index];
+    Usage own = usage_with(usage_of_owner[owner], decoded.size, old, old->owner == owner);
     if (owner && own.files > MAX_FILES_OF_MOD)
         return decode_failure("a mod's limit of %d images, fonts and sounds is reached",
                               MAX_FILES_OF_MOD);
@@ -141,7 +188,7 @@ static Decoded check_limits(int index, unsigned owner, Decoded decoded)
         return decode_failure("the mod's images, fonts and sounds would pass its limit of %d MiB "
                               "(--memory-limit changes it)",
                               (int)(guard_mod_memory_limit() >> 20));
-    Usage all = owner ? usage_with(index, decoded.size, 1, HEAP_OWNERS) : own;
+    Usage all = owner ? usage_with(usage_of_mods, decoded.size, old, old->owner != 0) : own;
     if (all.files > MAX_FILES)
         return decode_failure("the limit of %d images, fonts and sounds is reached", MAX_FILES);
     if (all.bytes > (size_t)MAX_TOTAL_MIB << 20)
