@@ -25,14 +25,15 @@ for _, count in ipairs { 1000, 10000 } do
     end
     local packed, loose = seconds(folder .. "/game.zip"), seconds(folder)
     bench.row { name = name, graze = packed, peer = loose, peer_name = "a folder", target = 1 / 2 }
-    each[count] = loose / count
+    host.write(folder .. "/main.lua", (files["main.lua"]:gsub("%.png", ".PNG")))
+    each[count] = { [""] = loose / count, [", other case"] = seconds(folder) / count }
   end
 end
-if each[1000] and each[10000] then
+for _, how in ipairs(each[1000] and each[10000] and { "", ", other case" } or {}) do
   bench.row {
-    name = "load one image of 10000",
-    graze = each[10000],
-    peer = each[1000],
+    name = "one of 10000" .. how,
+    graze = each[10000][how],
+    peer = each[1000][how],
     peer_name = "one of 1000",
     target = 0.75,
   }

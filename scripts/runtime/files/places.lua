@@ -118,6 +118,28 @@ function places.read(place)
   return nil, ("cannot read %s: %s"):format(places.label(place), problem or "no such file")
 end
 
+---@type table<string, { stamp: string, names: table<string, string> }>
+local listings = {}
+
+---A folder's stamp may miss a change that comes within the same few milliseconds.
+function places.forget_listings()
+  listings = {}
+end
+
+---@param folder string
+---@return table<string, string> # Of names that differ only in case, the first.
+local function names_by_lower_case(folder)
+  local stamp, listing = places.stamp(folder), listings[folder]
+  if not listing or listing.stamp ~= stamp then
+    listing = { stamp = stamp, names = {} }
+    for _, name in ipairs(places.list(folder)) do
+      listing.names[name:lower()] = listing.names[name:lower()] or name
+    end
+    listings[folder] = listing
+  end
+  return listing.names
+end
+
 ---The file or folder at a tidy path, in whatever letter case it was saved.
 ---@param root string
 ---@param relative string
@@ -129,10 +151,8 @@ function places.find(root, relative)
   local start, rest = path.root(relative)
   local place = start or root
   for part in rest:gmatch "[^/]+" do
-    local match = places.kind(path.join(place, part)) and part or nil
-    for _, name in ipairs(match and {} or places.list(place)) do
-      match = match or name:lower() == part:lower() and name or nil
-    end
+    local match = places.kind(path.join(place, part)) and part
+      or names_by_lower_case(place)[part:lower()]
     if not match then
       return nil
     end

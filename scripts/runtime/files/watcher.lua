@@ -101,6 +101,7 @@ end
 ---@return graze.Changes?
 function watcher.poll()
   zips.close()
+  places.forget_listings()
   local changed, is_settled, now = nil, true, clock.now()
   for place, file in next, watched do
     local stamp, is_empty = places.stamp(place)
