@@ -26,6 +26,17 @@ RESULTS = $(BUILD)/results
 RUN_TEST = $(TEST_ENV) VERBOSE=$(if $(T)$(V),1) tools/run-test.sh $(RESULTS) $(@:run/%=%)
 BUSTED = $(TEST_LUA) tests/support/busted.lua -o plainTerminal $(if $(NAME),--filter="$$NAME") $(ARGS)
 
+# The files that take longest start first. Most of them wait for a game that runs by the clock, so
+# more files run at once than there are cores.
+SLOWEST := devices/sound live/reload_styles live/mistakes live/live_window replay/replay devices/window
+slowest_first = $(foreach name,$(SLOWEST),$(filter %/$(name)_spec.lua,$1)) \
+	$(filter-out $(foreach name,$(SLOWEST),%/$(name)_spec.lua),$1)
+TEST_JOBS ?= $(if $(filter 1,$(JOBS)),1,$(shell expr $(JOBS) + 3))
+
+# A spec with the tag #long, or a scene's *_long_test.lua, is left to test-long and the sanitizers.
+IS_LONG = $(GRAZE_LONG)$(SANITIZE)
+SKIP_LONG = $(if $(IS_LONG),,--exclude-tags=long)
+
 define run_tests
 $(if $(strip $1),,$(error no test file has "$(T)" in its path))
 @rm -rf $(RESULTS) && mkdir -p $(RESULTS)
@@ -33,12 +44,14 @@ $(if $(strip $1),,$(error no test file has "$(T)" in its path))
 	tools/count-tests.sh $(RESULTS) && exit $$status
 endef
 
+test: PARALLEL := $(subst -j$(JOBS),-j$(TEST_JOBS),$(PARALLEL))
 test: setup-test ## set up and run the tests (T=part-of-path NAME=pattern SANITIZE=1)
-	$(call run_tests,$(call chosen,$(C_TESTS) $(SPECS) $(SCENE_TESTS)))
+	$(call run_tests,$(call chosen,$(call slowest_first,$(SPECS)) $(C_TESTS) \
+		$(filter-out $(if $(IS_LONG),,%_long_test.lua),$(SCENE_TESTS))))
 
-# The same tests, with many more trials in each random one.
+# The same tests, with the long ones, and many more trials in each random one.
 test-long: export GRAZE_LONG = 1
-test-long: test ## run the tests with their random trials at full length
+test-long: test ## run the long tests too, and the random trials at full length
 
 test-install: RESULTS = $(BUILD)/results-install
 test-install: setup-install-test ## try each way to install, from copies of the checkout
@@ -50,10 +63,10 @@ run/tests/c/%.c: $(BUILD)/tests/c/% FORCE
 	@$(RUN_TEST) $<
 
 run/tests/lua/%_spec.lua: module $(TEST_TOOLS) FORCE
-	@$(RUN_TEST) $(BUSTED) $(@:run/%=%)
+	@$(RUN_TEST) $(BUSTED) $(SKIP_LONG) $(@:run/%=%)
 
 run/%_spec.lua: all $(TEST_TOOLS) FORCE
-	@$(RUN_TEST) $(BUSTED) $(@:run/%=%)
+	@$(RUN_TEST) $(BUSTED) $(SKIP_LONG) $(@:run/%=%)
 
 run/%_test.lua: all FORCE
 	@$(RUN_TEST) $(BUILD)/graze test $(@:run/%=%)

@@ -101,7 +101,7 @@ function Process:stderr()
 end
 
 function Process:running()
-  return not host.exists(self.folder .. "/status")
+  return not (host.read(self.folder .. "/status") or ""):find("\n")
 end
 
 function Process:fail(why)
@@ -197,7 +197,7 @@ at=%s
 exec 2>/dev/null
 (cd %s && exec timeout -k 5 %s sh -c 'echo $$ >"$0"; exec "$@"' "$at/pid" env %s %s) \
   <"$at/stdin" >"$at/stdout" 2>"$at/stderr"
-echo $? >"$at/ending" && mv "$at/ending" "$at/status"]]
+echo $? >"$at/status"]]
 
 -- Starts any program: { "xdotool", "key", "d" }. Options: cwd, env (false unsets), stdin, timeout.
 function host.spawn(words, options)

@@ -172,6 +172,7 @@ describe("a window", function()
       local seen = wait_for_color(graze, 635, 395, "#ff0000")
       local uses_opengl = host.read("/proc/" .. graze:pid() .. "/maps"):find("libGL") ~= nil
       assert.are.equal(renderer == "gpu", uses_opengl)
+      graze:stop()
       local worst, total = 0, 0
       for i = 1, #expected.bytes do
         local difference = math.abs(expected.bytes:byte(i) - seen.bytes:byte(i))

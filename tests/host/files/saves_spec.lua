@@ -34,8 +34,7 @@ describe("a save", function()
   end)
 
   -- It moves a gibibyte, which takes seconds.
-  local long = os.getenv "GRAZE_LONG" and it or function() end
-  long("that is too large to read back is refused, and the old one stays", function()
+  it("that is too large to read back is refused, and the old one stays #long", function()
     run "s.write('a', 'good')"
     local result = run(
       "print(s.write('a', ('x'):rep(1 << 20):rep(257))); print(s.read 'a')",

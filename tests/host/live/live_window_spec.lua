@@ -48,8 +48,8 @@ describe("in a window", function()
     local function version(update, color)
       return live.scene { update = update, draw = ("graze.draw.clear(%q)"):format(color) }
     end
-    local game <close> =
-      start { ["main.lua"] = version("while graze.input.down('x') do end", "#00ff00") }
+    local source = version("while graze.input.down('x') do end", "#00ff00")
+    local game <close> = start({ ["main.lua"] = source }, { "--time-limit", 0.3 })
     wait_for_color(game, 790, 300, function(_, green)
       return green == 255
     end)

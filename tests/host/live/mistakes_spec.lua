@@ -2,7 +2,7 @@ local hangs = require "tests.support.hangs"
 local host = require "tests.support.host"
 local live = require "tests.support.live"
 
-local LIMITS = { "--time-limit", "0.3", "--memory-limit", "64" }
+local LIMITS = { "--time-limit", "0.1", "--memory-limit", "64" }
 
 -- Frame 5 spoils the state and then runs the mistake, which is on line 4.
 local function with_mistake(mistake)
@@ -41,7 +41,7 @@ describe("a mistake is rolled back, and the next good save resumes:", function()
 
   for _, hang in ipairs(hangs) do
     it(hang[1], function()
-      survives(hang[2], "^main.lua:4: stopped after the time limit of 0.3 s")
+      survives(hang[2], "^main.lua:4: stopped after the time limit of 0.1 s")
     end)
   end
 
@@ -81,7 +81,7 @@ describe("a mistake is rolled back, and the next good save resumes:", function()
 
   it("an error in a heap so large that it is seldom copied", function()
     local function version(mistake)
-      return live.scene { load = "state.big = ('x'):rep(3e7)", update = mistake }
+      return live.scene { load = "state.big = ('x'):rep(1e3):rep(3e4)", update = mistake }
     end
     local game <close> =
       live.start { ["main.lua"] = version "if state.n == 9 then state.n = 0; error('x') end" }
@@ -142,7 +142,7 @@ describe("the limits", function()
   end)
 
   it("leave room for a slow load and a long plain script", function()
-    local work = "local t = os.clock(); while os.clock() < t + 0.5 do end"
+    local work = "local t = os.clock(); while os.clock() < t + 0.3 do end"
     assert.equal(
       "1\n",
       host.run_scene(live.scene { load = work }, { "--frames", 1, "--time-limit", 0.1 }).stdout
@@ -153,7 +153,7 @@ describe("the limits", function()
 
   it("do not count garbage", function()
     local source =
-      "local keep = ('k'):rep(1e7); for i = 1, 200 do local _ = ('x'):rep(1e6) .. i end print(#keep)"
+      "local keep = ('k'):rep(1e7); for i = 1, 200 do local _ = ('x'):rep(1e3):rep(1e3) .. i end print(#keep)"
     assert.equal("10000000\n", host.run_scene(source, { "--memory-limit", 24 }).stdout)
   end)
 

@@ -17,7 +17,7 @@ describe("the overlay", function()
     local endless = [[state.world = graze.World()
       state.world:add(graze.Rect(-10, -10, 20, 20))
       debug.getmetatable(state.world).__index.query = function() while true do end end]]
-    local result = run(endless, "--load-limit", 1)
+    local result = run(endless, "--load-limit", 0.3)
     assert.matches("the overlay cannot show the worlds", result.stderr)
     assert.same({ 0, "1\n2\n" }, { result.status, result.stdout }, result.stderr)
   end)

@@ -41,7 +41,7 @@ describe("time travel", function()
   end)
 
   for name, load in pairs { small = "", large = "state.big = ('x'):rep(4e7)" } do
-    it("rewinds ten seconds of a " .. name .. " game", function()
+    it("rewinds ten seconds of a " .. name .. " game" .. (load == "" and "" or " #long"), function()
       local lines =
         lines_of(walker(1, load), "3001 down f3\n3214 up f3\n" .. taps("f4", 3300, 1), 3001)
       local frame = tonumber(lines[3001]:match("%d+"))

@@ -56,8 +56,7 @@ describe("a mod's assets", function()
   end)
 
   -- It writes 16,000 files.
-  local long = os.getenv "GRAZE_LONG" and it or function() end
-  long("leave the scene room for its own, however many they are", function()
+  it("leave the scene room for its own, however many they are #long", function()
     local greedy = [[return { load = function()
       local count = 0
       while pcall(require("graze").draw.image_size, "NAME/" .. count + 1 .. ".png") do count = count + 1 end
@@ -155,7 +154,7 @@ describe("marks that are quick to record and slow to paint", function()
     game:prints("^20$")
   end)
 
-  it("are all in the screenshot if they are the scene's", function()
+  it("are all in the screenshot if they are the scene's #long", function()
     local draw = "local draw = graze.draw; " .. rings(3000) .. " draw.rect(0, 0, 9, 9, 'blue')"
     local result = modded.run(
       { ["a.lua"] = mod "draw.rect(20, 0, 9, 9, 'red')" },

@@ -25,7 +25,8 @@ describe("a recording of release 1.0", function()
   for file in lfs.dir(RELEASE .. "recordings") do
     local name, recording = file:match("^%a+"), RELEASE .. "recordings/" .. file
     if name then
-      it(file .. " matches its checksums in that release's scene and mods", function()
+      local tag = name == "bullets" and " #long" or ""
+      it(file .. " matches its checksums in that release's scene and mods" .. tag, function()
         assert.matches("#: checksum ", host.read(recording))
         replay(released("scenes", name), with_released_mods(recording))
       end)

@@ -14,9 +14,9 @@ local function level(parts)
   }
 end
 
-local function start(files)
+local function start(files, ...)
   files["input.txt"] = INPUT
-  local game = live.start(files, { "--input", "input.txt" })
+  local game = live.start(files, { "--input", "input.txt", ... })
   game:prints("^at 4, wall 4$")
   return game
 end
@@ -220,7 +220,7 @@ describe("a save that changes what load builds", function()
           .. "while state.wall < 4 do state.wall = state.wall + STEP end",
       }
     end
-    local game <close> = start { ["main.lua"] = main(1) }
+    local game <close> = start({ ["main.lua"] = main(1) }, "--load-limit", 0.3)
     game:write("main.lua", main(0))
     game:says("^main.lua:3: stopped after")
     assert.same({ "at 4, wall 4", "xx" }, { game:line(), host.read(game.folder .. "/loads.txt") })
