@@ -99,16 +99,16 @@ static double turn_at(const Vec *points, int count, int i)
 }
 
 /* One order for every way of writing the same polygon, so that all give the same bits. */
-static void store_in_order(Outline *outline, const Ring *ring)
+static void store_in_order(Outline *outline, const Vec *points, int count)
 {
-    int count = ring->count, leftmost = 0;
+    int leftmost = 0;
     for (int i = 1; i < count; i++)
-        if (vec_before(ring->points[i], ring->points[leftmost]))
+        if (vec_before(points[i], points[leftmost]))
             leftmost = i;
-    outline->reversed = turn_at(ring->points, count, leftmost) < 0;
+    outline->reversed = turn_at(points, count, leftmost) < 0;
     outline->first = outline->reversed ? leftmost : (count - leftmost) % count;
     for (int i = 0; i < count; i++)
-        outline->given[outline_vertex_number(outline, i)] = ring->points[i];
+        outline->given[outline_vertex_number(outline, i)] = points[i];
 }
 
 static void measure_flat(Outline *outline)
@@ -152,6 +152,26 @@ static void measure_solid(Outline *outline)
         (Vec){on_grid(given[0].x + mean.x / 3, total), on_grid(given[0].y + mean.y / 3, total)};
 }
 
+static Shape finish_polygon(const Vec *points, int count, bool flat, void *storage, void *scratch)
+{
+    Outline *outline = outline_place(storage, count);
+    store_in_order(outline, points, count);
+    if (flat) {
+        measure_flat(outline);
+    } else {
+        triangulate(outline->given, outline->count, scratch, outline->triangles);
+        measure_solid(outline);
+    }
+    outline_turn(outline, 0);
+    return (Shape){
+        .kind = SHAPE_POLYGON, .x = outline->pivot.x, .y = outline->pivot.y, .outline = outline};
+}
+
+Shape polygon_of_simple(const Vec *points, int count, void *storage, void *scratch)
+{
+    return finish_polygon(points, count, false, storage, scratch);
+}
+
 PolygonVerdict polygon_build(const Vec *points, int count, void *storage, void *scratch, Shape *out)
 {
     Ring ring = {scratch, (int *)((Vec *)scratch + count), 0};
@@ -162,20 +182,8 @@ PolygonVerdict polygon_build(const Vec *points, int count, void *storage, void *
     bool flat = is_flat(&ring);
     PolygonVerdict verdict =
         flat ? (PolygonVerdict){POLYGON_OK, {{0}}} : check_simple(&ring, spare);
-    if (verdict.status != POLYGON_OK)
-        return verdict;
-
-    Outline *outline = outline_place(storage, ring.count);
-    store_in_order(outline, &ring);
-    if (flat) {
-        measure_flat(outline);
-    } else {
-        triangulate(outline->given, outline->count, spare, outline->triangles);
-        measure_solid(outline);
-    }
-    outline_turn(outline, 0);
-    *out = (Shape){
-        .kind = SHAPE_POLYGON, .x = outline->pivot.x, .y = outline->pivot.y, .outline = outline};
+    if (verdict.status == POLYGON_OK)
+        *out = finish_polygon(ring.points, ring.count, flat, storage, spare);
     return verdict;
 }
 

@@ -21,6 +21,9 @@ size_t polygon_scratch_size(int count);
 PolygonVerdict polygon_build(const Vec *points, int count, void *storage, void *scratch,
                              Shape *out);
 
+/* The same, sooner, for points that are known to make a polygon with an area, without repeats. */
+Shape polygon_of_simple(const Vec *points, int count, void *storage, void *scratch);
+
 /* The flat polygon that a rect without width or height turns into. */
 Shape polygon_of_two(SegmentStorage *storage, Vec from, Vec to);
 

@@ -55,14 +55,35 @@ static bool cut_before(const void *a, const void *b, void *context)
     return difference < 0 || (difference == 0 && vec_before(*one, *other));
 }
 
+/* Round a small corner, no wall fits between the arc and its tangents without crossing those. */
+static bool is_roomy(const Corner *corner, Vec from, Vec to)
+{
+    const Graph *graph = corner->graph;
+    Vec centre = corner->wall->a;
+    double radius = corner->wall->radius;
+    Vec tip = vec_along(centre, vec_add(from, to), radius / (1 + vec_dot(from, to)));
+    bool roomy = radius <= 2 * graph->walls.radius;
+    for (size_t i = 0; roomy && i < graph->near.count; i++) {
+        const Wall *wall = &graph->walls.all.items[graph->near.items[i]];
+        roomy = !wall_blocks(wall, vec_along(centre, from, radius), tip) &&
+                !wall_blocks(wall, vec_along(centre, to, radius), tip);
+    }
+    return roomy;
+}
+
 static bool add_arc(const Corner *corner, Vec from, Vec to)
 {
     Graph *graph = corner->graph;
     Wall *wall = &graph->walls.all.items[corner->id];
     if (vec_cross(from, to) < LEAST_ARC)
         return true;
-    Arc arc = {wall->a,           wall->radius,        .from = from,
-               .to = to,          .seen = box_empty(), .wall = corner->id,
+    Arc arc = {wall->a,
+               wall->radius,
+               .from = from,
+               .to = to,
+               .seen = box_empty(),
+               .roomy = is_roomy(corner, from, to),
+               .wall = corner->id,
                .next = wall->arcs};
     if (graph->spare_arcs == 0) {
         if (!ARRAY_PUSH(graph->walls.memory, &graph->arcs, arc))
@@ -122,8 +143,7 @@ bool graph_make_arcs(Graph *graph, uint32_t id)
     Vec ends[5];
     int count = part_corner(wall, ends);
     wall->arcs = NO_INDEX;
-    if (count > 0 &&
-        !walls_near(&graph->walls, box_grow((Box){wall->a, wall->a}, wall->radius), &graph->near))
+    if (count > 0 && !walls_near(&graph->walls, corner_bounds(&graph->walls, wall), &graph->near))
         return false;
     for (int i = 0; i < count; i++) {
         if (!add_free_parts(&(Corner){graph, id, wall, {ends[i], ends[i + 1]}}))

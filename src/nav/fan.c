@@ -7,7 +7,7 @@
 /* In radians: a tangent along a flat wall meets the very ends of two arcs. */
 #define ANGLE_SLACK 0x1p-27
 
-enum { ITEM_SHADOW = TREE_COUNT, SHADOW_SPLITS = 12, WEDGES_TESTED = 4 };
+enum { ITEM_SHADOW = TREE_COUNT, SHADOW_SPLITS = 12, WEDGES_TESTED = 4, FEW_WALLS = 96 };
 
 typedef struct {
     Graph *graph;
@@ -92,7 +92,7 @@ static double box_extent(Box box, Vec origin, Vec axis)
            ((axis.y > 0 ? box.max.y : box.min.y) - origin.y) * axis.y;
 }
 
-static bool may_see_box(const Lookout *lookout, Box box)
+static inline bool may_see_box(const Lookout *lookout, Box box)
 {
     Vec centre = lookout->disc.centre;
     double radius = lookout->disc.radius;
@@ -106,16 +106,6 @@ static bool may_see_box(const Lookout *lookout, Box box)
             return true;
     }
     return false;
-}
-
-static bool enqueue_node(Lookout *lookout, uint32_t tree, uint32_t node)
-{
-    Graph *graph = lookout->graph;
-    Box box = graph->walls.trees[tree].nodes.items[node];
-    Vec centre = lookout->disc.centre;
-    return !may_see_box(lookout, box) ||
-           queue_push(&graph->queue, graph->walls.memory,
-                      (QueueItem){distance_squared(box_nearest(box, centre), centre), node, tree});
 }
 
 /* A shadow falls only on what lies beyond all of the thing that casts it. */
@@ -186,8 +176,7 @@ static bool link_to(Lookout *lookout, uint32_t node, double slack)
         return true;
     double slope = slope_of(lookout, direction), apart = vec_distance(from.centre, to.centre);
     if (!meets_open(graph, (Span){slope, slope}) || apart == 0 ||
-        apart < fabs(from.radius - to.radius) - 2 * slack ||
-        walls_block(&graph->walls, disc_point(from, direction), disc_point(to, direction)))
+        apart < fabs(from.radius - to.radius) - 2 * slack)
         return true;
     double leave =
         from.radius == 0 ? 0 : turn_between(lookout->arc_start, outward(from, direction));
@@ -209,7 +198,8 @@ static bool visit_wall(Lookout *lookout, uint32_t id)
     }
     lookout->seen = box_union(lookout->seen, wall_bounds(wall));
     bool faces = vec_dot(vec_sub(lookout->disc.centre, wall->a), wall->normal) > 0;
-    return shade_by_disc(lookout, wall->a, reach) &&
+    return ARRAY_PUSH(graph->walls.memory, &graph->visited, id) &&
+           (wall->arcs == NO_INDEX || shade_by_disc(lookout, wall->a, reach)) &&
            (!faces || shade_by_edge(lookout, wall->a, wall->b, reach, SHADOW_SPLITS));
 }
 
@@ -226,22 +216,70 @@ static void see_to_infinity(Lookout *lookout)
     }
 }
 
-static bool take_item(Lookout *lookout, QueueItem item)
+static bool open_node(Lookout *lookout, uint32_t tree, uint32_t node);
+
+/* Leaves, and nodes round the lookout, are not worth a place in the queue. */
+static inline bool reach_node(Lookout *lookout, uint32_t tree, uint32_t node)
 {
     Graph *graph = lookout->graph;
-    if (item.payload == ITEM_SHADOW)
-        return close_span(lookout, graph->shadows.items[item.id]);
-    const Bvh *tree = &graph->walls.trees[item.payload];
-    uint32_t width = (uint32_t)tree->nodes.count / 2, children = 4 * item.id < 2 * width ? 4 : 2;
-    if (!may_see_box(lookout, tree->nodes.items[item.id]))
+    const Bvh *bvh = &graph->walls.trees[tree];
+    Box box = bvh->nodes.items[node];
+    if (!may_see_box(lookout, box))
         return true;
-    if (item.id >= width)
-        return visit_wall(lookout, tree->leaves.items[item.id - width].number);
+    if (node >= bvh->nodes.count / 2)
+        return visit_wall(lookout, bvh->leaves.items[node - bvh->nodes.count / 2].number);
+    Vec centre = lookout->disc.centre;
+    double squared = distance_squared(box_nearest(box, centre), centre);
+    return squared == 0
+               ? open_node(lookout, tree, node)
+               : queue_push(&graph->queue, graph->walls.memory, (QueueItem){squared, node, tree});
+}
+
+/* Goes down two levels at a time, in step with the leaves. */
+static bool open_node(Lookout *lookout, uint32_t tree, uint32_t node)
+{
+    size_t width = lookout->graph->walls.trees[tree].nodes.count / 2;
+    uint32_t children = node == 1 && __builtin_ctzll(width) % 2 == 1 ? 2 : 4;
     for (uint32_t i = 0; i < children; i++) {
-        if (!enqueue_node(lookout, item.payload, children * item.id + i))
+        if (!reach_node(lookout, tree, children * node + i))
             return false;
     }
     return true;
+}
+
+static bool take_item(Lookout *lookout, QueueItem item)
+{
+    const Graph *graph = lookout->graph;
+    if (item.payload == ITEM_SHADOW)
+        return close_span(lookout, graph->shadows.items[item.id]);
+    return !may_see_box(lookout, graph->walls.trees[item.payload].nodes.items[item.id]) ||
+           open_node(lookout, item.payload, item.id);
+}
+
+static bool is_blocked(const Graph *graph, Vec from, Vec to)
+{
+    if (graph->visited.count > FEW_WALLS)
+        return walls_block(&graph->walls, from, to);
+    /* Any other wall in the way lies behind one of these. */
+    for (size_t i = 0; i < graph->visited.count; i++) {
+        if (wall_blocks(&graph->walls.all.items[graph->visited.items[i]], from, to))
+            return true;
+    }
+    return false;
+}
+
+static void drop_blocked_links(const Lookout *lookout, size_t first)
+{
+    Links *found = &lookout->graph->found;
+    size_t count = first;
+    for (size_t i = first; i < found->count; i++) {
+        Disc to = node_disc(lookout->graph, found->items[i].to);
+        Vec direction = tangent_between(lookout->disc, to).direction;
+        if (!is_blocked(lookout->graph, disc_point(lookout->disc, direction),
+                        disc_point(to, direction)))
+            found->items[count++] = found->items[i];
+    }
+    found->count = count;
 }
 
 /* Adds to graph->found and to lookout->seen. The wedge is a quarter turn at most. */
@@ -251,18 +289,20 @@ static bool look(Lookout *lookout, Wedge wedge)
     lookout->middle = vec_unit(vec_add(wedge.from, wedge.to));
     Span whole = {slope_of(lookout, wedge.from) - 2 * ANGLE_SLACK,
                   slope_of(lookout, wedge.to) + 2 * ANGLE_SLACK};
-    graph->queue.count = graph->shadows.count = graph->open.count = 0;
+    graph->queue.count = graph->shadows.count = graph->open.count = graph->visited.count = 0;
+    size_t first = graph->found.count;
     if (!ARRAY_PUSH(graph->walls.memory, &graph->open, whole))
         return false;
     list_open_wedges(lookout);
     for (uint32_t tree = 0; tree < TREE_COUNT; tree++) {
-        if (graph->walls.trees[tree].leaves.count > 0 && !enqueue_node(lookout, tree, 1))
+        if (graph->walls.trees[tree].leaves.count > 0 && !reach_node(lookout, tree, 1))
             return false;
     }
     while (graph->queue.count > 0 && graph->open.count > 0) {
         if (!take_item(lookout, queue_pop(&graph->queue)))
             return false;
     }
+    drop_blocked_links(lookout, first);
     see_to_infinity(lookout);
     return true;
 }

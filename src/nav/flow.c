@@ -2,6 +2,7 @@
  * and is longer than the shortest by at most twice the distance to the sample. */
 #include "nav/flow.h"
 
+#include "base/sort.h"
 #include "nav/room.h"
 #include "nav/samples.h"
 #include "nav/taut.h"
@@ -27,6 +28,8 @@ void flow_clear(Flow *flow)
     search_clear(&flow->search);
     ARRAY_FREE(&flow->memory, &flow->source_links);
     ARRAY_FREE(&flow->memory, &flow->choices);
+    ARRAY_FREE(&flow->memory, &flow->followers);
+    ARRAY_FREE(&flow->memory, &flow->order);
     flow->edition = 0;
 }
 
@@ -81,7 +84,7 @@ static double weigh_link(const Reader *reader, const Link *link, Approach *appro
 {
     const Search *search = &reader->flow->search;
     double least = INFINITY;
-    uint32_t next = link->to / 2 < search->firsts.count ? search->firsts.items[link->to / 2] : 0;
+    uint32_t next = link->to / 2 < search->arcs.count ? search->arcs.items[link->to / 2].first : 0;
     for (; next; next = search->labels.items[next - 1].next) {
         double distance = distance_by_link(reader->graph, &search->labels.items[next - 1], link);
         if (distance < least) {
@@ -210,6 +213,8 @@ static bool follow(const Reader *reader, const Choice *choice, Vec from, Vec poi
 
 static bool sample_sees(const Graph *graph, const Sample *sample, Vec point)
 {
+    if (distance_squared(sample->point, point) < sample->clearance)
+        return sample->free;
     for (uint32_t i = 0; sample->free && i < sample->wall_count; i++) {
         if (wall_blocks(&graph->walls.all.items[sample->walls[i]], sample->point, point))
             return false;
@@ -257,17 +262,19 @@ static bool read_free(const Reader *reader, Vec point, bool *held, FlowReading *
     return read_without_sample(reader, point, out);
 }
 
-/* Most bodies are barely in a wall, so the short reach is tried first. */
 static Place make_room(Graph *graph, Vec *point)
 {
-    double reaches[] = {graph->walls.radius / 2, snap_reach(graph)};
-    for (size_t i = 0; i < sizeof reaches / sizeof *reaches; i++) {
-        if (!walls_near(&graph->walls, box_grow((Box){*point, *point}, reaches[i]), &graph->near))
-            return PLACE_NO_MEMORY;
-        if (find_room(&graph->walls, &graph->near, reaches[i], point))
-            return PLACE_FREE;
-    }
-    return PLACE_BLOCKED;
+    uint32_t number = graph_sample(graph, *point, 0);
+    if (number == NO_INDEX)
+        return PLACE_NO_MEMORY;
+    IdList near = sample_walls(&graph->samples.items[number]);
+    if (find_room(&graph->walls, &near, SAMPLE_MARGIN * graph->walls.radius, point))
+        return PLACE_FREE;
+    if (!walls_near(&graph->walls, box_grow((Box){*point, *point}, snap_reach(graph)),
+                    &graph->near))
+        return PLACE_NO_MEMORY;
+    return find_room(&graph->walls, &graph->near, snap_reach(graph), point) ? PLACE_FREE
+                                                                            : PLACE_BLOCKED;
 }
 
 static bool read_point(const Reader *reader, Vec point, FlowReading *out)
@@ -302,24 +309,54 @@ bool flow_read(Flow *flow, World *world, const Traveller *traveller, Vec point, 
            end_reading(&reader);
 }
 
-bool flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer, double speed)
+/* In the order of their squares, so that what is known of each is fetched from memory once. */
+static bool list_followers(Flow *flow, const World *world, uint32_t layer, double square)
 {
-    Reader reader = {flow, NULL, false};
-    if (!begin_reading(&reader, world, traveller))
-        return false;
+    flow->followers.count = 0;
     for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
-        Body *body = world->bodies.items[slot];
+        const Body *body = world->bodies.items[slot];
         if (world->layers[slot] != layer || !body)
             continue;
         world_prefetch_beyond(world, slot);
-        if (body->attached || body->type == TYPE_STATIC)
-            continue;
-        FlowReading reading;
-        Vec centre =
-            body->kind == SHAPE_RECT ? shape_center(SHAPE_OF(body)) : world->positions[slot];
-        if (!read_point(&reader, centre, &reading))
+        Follower follower = {
+            body->kind == SHAPE_RECT ? shape_center(SHAPE_OF(body)) : world->positions[slot], slot};
+        if (!body->attached && body->type != TYPE_STATIC &&
+            !ARRAY_PUSH(&flow->memory, &flow->followers, follower))
             return false;
-        body_set_velocity(body, vec_scale(reading.direction, speed));
+    }
+    size_t count = flow->followers.count;
+    if (!ARRAY_RESERVE(&flow->memory, &flow->order, 2 * count + 1))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        Vec place = vec_scale(flow->followers.items[i].centre, 1 / square);
+        uint64_t column = (uint64_t)square_number(place.x), row = (uint64_t)square_number(place.y);
+        flow->order.items[i] = (row % 512 * 512 + column % 512) << 32 | i;
+    }
+    sort_keys(flow->order.items, flow->order.items + count, count);
+    return true;
+}
+
+bool flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer, double speed)
+{
+    Reader reader = {flow, NULL, false};
+    if (!begin_reading(&reader, world, traveller) ||
+        !list_followers(flow, world, layer, reader.graph->sample_size))
+        return false;
+    const Follower *followers = flow->followers.items;
+    const uint64_t *order = flow->order.items;
+    for (size_t i = 0; i < flow->followers.count; i++) {
+        if (i + 8 < flow->followers.count)
+            __builtin_prefetch(&followers[(uint32_t)order[i + 8]]);
+        Follower follower = followers[(uint32_t)order[i]];
+        FlowReading reading;
+        if (!read_point(&reader, follower.centre, &reading))
+            return false;
+        Vec velocity = vec_scale(reading.direction, speed);
+        /* Nothing keeps track of what a crowd wishes for. */
+        if (world->traits.items[follower.slot] & TRAIT_CROWD)
+            world->velocities[follower.slot] = velocity;
+        else
+            body_set_velocity(world->bodies.items[follower.slot], velocity);
     }
     return end_reading(&reader);
 }

@@ -24,6 +24,11 @@ typedef struct {
 } Choice;
 
 typedef struct {
+    Vec centre;
+    uint32_t slot;
+} Follower;
+
+typedef struct {
     Memory memory;
     Vec target;
     /* The rest is worked out from that. */
@@ -35,6 +40,9 @@ typedef struct {
     Links source_links;
     Search search;
     ARRAY(Choice) choices; /* by sample */
+    /* Scratch. */
+    ARRAY(Follower) followers;
+    ARRAY(uint64_t) order;
 } Flow;
 
 typedef struct {

@@ -60,6 +60,7 @@ void graph_clear(Graph *graph)
     walls_clear(&graph->walls);
     ARRAY_FREE(memory, &graph->arcs);
     ARRAY_FREE(memory, &graph->near);
+    ARRAY_FREE(memory, &graph->visited);
     ARRAY_FREE(memory, &graph->cuts);
     ARRAY_FREE(memory, &graph->queue);
     ARRAY_FREE(memory, &graph->open);
@@ -98,11 +99,6 @@ static bool changes_touch(const Changes *changes, Box box)
     return false;
 }
 
-static Box corner_bounds(const Wall *wall)
-{
-    return box_grow((Box){wall->a, wall->a}, wall->radius);
-}
-
 /* The arcs that a changed wall may cut are changes too, for the links that lead to them. */
 static bool note_walls(Graph *graph, const IdList *changed, Changes *changes)
 {
@@ -111,13 +107,13 @@ static bool note_walls(Graph *graph, const IdList *changed, Changes *changes)
         Box bounds = wall_bounds(wall);
         note_change(changes, bounds);
         drop_arcs(graph, wall);
-        if (!walls_near(&graph->walls, bounds, &graph->near))
+        if (!walls_near(&graph->walls, box_grow(bounds, graph->walls.radius), &graph->near))
             return false;
         for (size_t j = 0; j < graph->near.count; j++) {
             Wall *other = &graph->walls.all.items[graph->near.items[j]];
-            if (!other->has_arcs || !box_touches(corner_bounds(other), bounds))
+            if (!other->has_arcs || !box_touches(corner_bounds(&graph->walls, other), bounds))
                 continue;
-            note_change(changes, corner_bounds(other));
+            note_change(changes, corner_bounds(&graph->walls, other));
             drop_arcs(graph, other);
         }
     }

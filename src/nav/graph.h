@@ -34,6 +34,7 @@ typedef struct {
     Fan fans[2];
     Vec from, to; /* unit vectors from the centre, clockwise */
     Box seen;     /* no wall outside this bears on its fans */
+    bool roomy; /* the tangents at its ends are clear up to where they meet, and so is all within */
     uint32_t wall;
     uint32_t next; /* round the same corner, or among the spare ones */
 } Arc;
@@ -42,11 +43,12 @@ typedef struct {
 typedef struct {
     Vec point;
     Fan fan;
-    uint32_t *walls; /* those that come near the square */
+    uint32_t *walls; /* those within SAMPLE_MARGIN of the square */
     uint32_t wall_count;
-    bool free; /* there is room in the square, at `point` */
-    Box seen;
+    bool free;        /* there is room in the square, at `point` */
+    double clearance; /* squared, from `point` to those walls */
     Box square;
+    Box seen;
 } Sample;
 
 typedef struct {
@@ -73,7 +75,7 @@ typedef struct {
     ARRAY(SampleEntry) sample_table;
     double sample_size;
     /* Scratch. */
-    IdList near;
+    IdList near, visited;
     ARRAY(Vec) cuts;
     Queue queue;
     ARRAY(Span) open, shadows;
@@ -84,6 +86,12 @@ static inline Disc node_disc(const Graph *graph, uint32_t node)
 {
     const Arc *arc = &graph->arcs.items[node / 2];
     return (Disc){arc->centre, node & 1 ? -arc->radius : arc->radius};
+}
+
+/* No wall outside this bears on the arcs round the first end of the wall. */
+static inline Box corner_bounds(const Walls *walls, const Wall *wall)
+{
+    return box_grow((Box){wall->a, wall->a}, wall->radius + walls->radius);
 }
 
 /* graph.c */

@@ -4,8 +4,8 @@
 
 /* The 2% are shared out: an A* that overrates what remains visits far fewer nodes, and a bend that
  * may be a little long needs fewer points. */
-#define GREED 1.014
-#define BEND_EXCESS 0.005
+#define GREED 1.017
+#define BEND_EXCESS 0.0025
 
 enum { BEND_SPLITS = 14 };
 
@@ -46,6 +46,7 @@ static bool find_route(Nav *nav, Graph *graph, Vec start, Vec goal, Route *route
 typedef struct {
     const Graph *graph;
     Points *points;
+    bool roomy;    /* as the arc in hand is */
     double excess; /* the length that may be added for each radian of turning */
 } Tracer;
 
@@ -58,9 +59,9 @@ static bool trace_bend(const Tracer *tracer, Disc disc, Vec in, Vec out, int spl
         return true;
     Vec corner = disc_point(disc, vec_scale(vec_add(in, out), 1 / (1 + cosine)));
     double excess = fabs(disc.radius) * (2 * fabs(vec_cross(in, out)) / (1 + cosine) - turn);
-    if (splits == 0 ||
-        (excess <= tracer->excess * turn && !walls_block(walls, disc_point(disc, in), corner) &&
-         !walls_block(walls, corner, disc_point(disc, out))))
+    if (splits == 0 || (excess <= tracer->excess * turn &&
+                        (tracer->roomy || !(walls_block(walls, disc_point(disc, in), corner) ||
+                                            walls_block(walls, corner, disc_point(disc, out))))))
         return ARRAY_PUSH(walls->memory, tracer->points, corner);
     Vec middle = vec_unit(vec_add(in, out));
     return trace_bend(tracer, disc, middle, out, splits - 1) &&
@@ -84,13 +85,14 @@ static bool trace_route(Nav *nav, const Graph *graph, Vec start, Vec goal, Route
     double turning = 0;
     for (uint32_t id = route.label; id != NO_INDEX; id = labels[id].parent)
         turning += PI / 2;
-    Tracer tracer = {graph, &nav->points, BEND_EXCESS * route.length / turning};
+    Tracer tracer = {graph, &nav->points, false, BEND_EXCESS * route.length / turning};
     Disc disc = node_disc(graph, labels[route.label].node);
     Vec out = tangent_between(disc, (Disc){goal, 0}).direction;
     for (uint32_t id = route.label; id != NO_INDEX; id = labels[id].parent) {
         uint32_t parent = labels[id].parent;
         Disc before = parent == NO_INDEX ? (Disc){start, 0} : node_disc(graph, labels[parent].node);
         Vec in = direction_into(graph, &labels[id], before);
+        tracer.roomy = graph->arcs.items[labels[id].node / 2].roomy;
         if (!trace_bend(&tracer, disc, in, out, BEND_SPLITS))
             return false;
         disc = before;

@@ -35,7 +35,8 @@ static bool grow_table(Graph *graph)
 static bool survey(Graph *graph, Sample *sample)
 {
     Box square = sample->square;
-    if (!walls_near(&graph->walls, square, &graph->near))
+    Box area = box_grow(square, SAMPLE_MARGIN * graph->walls.radius);
+    if (!walls_near(&graph->walls, area, &graph->near))
         return false;
     size_t size = graph->near.count * sizeof *sample->walls;
     if (size > 0) {
@@ -47,13 +48,15 @@ static bool survey(Graph *graph, Sample *sample)
     sample->wall_count = (uint32_t)graph->near.count;
     sample->point = vec_midpoint(square.min, square.max);
     sample->free = find_room(&graph->walls, &graph->near, box_size(square).x / 2, &sample->point);
-    sample->seen = square;
+    sample->clearance = INFINITY;
+    for (uint32_t i = 0; i < sample->wall_count; i++) {
+        const Wall *wall = &graph->walls.all.items[sample->walls[i]];
+        Vec nearest = segment_nearest(wall->a, wall->b, sample->point);
+        double gap = max_of(vec_distance(nearest, sample->point) - wall->radius, 0);
+        sample->clearance = min_of(sample->clearance, gap * gap);
+    }
+    sample->seen = area;
     return true;
-}
-
-static int64_t square_number(double place)
-{
-    return (int64_t)floor(clamp(place, -0x1p62, 0x1p62));
 }
 
 uint32_t graph_sample(Graph *graph, Vec point, unsigned level)

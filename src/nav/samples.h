@@ -5,8 +5,18 @@
 
 #include "nav/graph.h"
 
+/* As a part of the radius. Most bodies that are in a wall are less deep than this. */
+#define SAMPLE_MARGIN 0.25
+
 /* With more samples than this, a field starts afresh. */
 enum { SAMPLE_LIMIT = 1 << 19 };
+
+/* Rounds down. */
+static inline int64_t square_number(double place)
+{
+    int64_t whole = (int64_t)clamp(place, -0x1p62, 0x1p62);
+    return whole - (place < (double)whole);
+}
 
 /* The number of the sample for the square round a point, or NO_INDEX if memory ran out. Each level
  * has squares of half the side. Its fan may not be known yet. */

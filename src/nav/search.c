@@ -1,25 +1,60 @@
 #include "nav/search.h"
 
+#include "geom/trig.h"
+
 #define REPLACED UINT32_MAX /* as a label's `next` */
 
 void search_clear(Search *search)
 {
     ARRAY_FREE(search->memory, &search->labels);
-    ARRAY_FREE(search->memory, &search->firsts);
+    ARRAY_FREE(search->memory, &search->arcs);
     ARRAY_FREE(search->memory, &search->queue);
 }
 
 static bool cover_arcs(Search *search, const Graph *graph)
 {
-    IdList *firsts = &search->firsts;
-    size_t needed = graph->arcs.count;
-    if (needed <= firsts->count)
+    size_t count = search->arcs.count, needed = graph->arcs.count;
+    if (needed <= count)
         return true;
-    if (!ARRAY_RESERVE(search->memory, firsts, needed))
+    if (!ARRAY_RESERVE(search->memory, &search->arcs, needed))
         return false;
-    memset(firsts->items + firsts->count, 0, (needed - firsts->count) * sizeof *firsts->items);
-    firsts->count = needed;
+    memset(search->arcs.items + count, 0, (needed - count) * sizeof(Reached));
+    search->arcs.count = needed;
     return true;
+}
+
+static bool enqueue(Search *search, float key, uint32_t label)
+{
+    if (!ARRAY_RESERVE(search->memory, &search->queue, search->queue.count + 4))
+        return false;
+    uint32_t bits;
+    memcpy(&bits, &key, sizeof bits);
+    uint64_t item = (uint64_t)bits << 32 | label, *heap = search->queue.items;
+    size_t place = search->queue.count++;
+    heap[place + 1] = heap[place + 2] = heap[place + 3] =
+        UINT64_MAX; /* so each has four children */
+    for (; place > 0 && item < heap[(place - 1) / 4]; place = (place - 1) / 4)
+        heap[place] = heap[(place - 1) / 4];
+    heap[place] = item;
+    return true;
+}
+
+static uint32_t dequeue(Search *search)
+{
+    size_t count = --search->queue.count, place = 0;
+    uint64_t *heap = search->queue.items, first = heap[0], last = heap[count];
+    heap[count] = UINT64_MAX;
+    for (size_t child = 1; child < count; child = 4 * place + 1) {
+        size_t one = child + (heap[child + 1] < heap[child]);
+        size_t other = child + 2 + (heap[child + 3] < heap[child + 2]);
+        size_t least = one + (other - one) * (heap[other] < heap[one]);
+        heap[place] = heap[least];
+        place = least;
+    }
+    for (; place > 0 && last < heap[(place - 1) / 4]; place = (place - 1) / 4)
+        heap[place] = heap[(place - 1) / 4];
+    heap[place] = count > 0 ? last : UINT64_MAX;
+    return (uint32_t)first;
 }
 
 /* Whether going on round the arc from `one` is as good as `other`. Going back round it is no way
@@ -38,7 +73,8 @@ static inline bool offer(Search *search, const Graph *graph, const Link *link, u
                          double distance)
 {
     Label label = {distance, link->to, parent, 0, link->arrive, link->heading};
-    uint32_t *first = &search->firsts.items[link->to / 2];
+    Reached *reached = &search->arcs.items[link->to / 2];
+    uint32_t *first = &reached->first;
     double radius = graph->arcs.items[link->to / 2].radius;
     for (uint32_t *place = first; *place;) {
         Label *old = &search->labels.items[*place - 1];
@@ -52,21 +88,26 @@ static inline bool offer(Search *search, const Graph *graph, const Link *link, u
         }
     }
     label.next = *first;
-    QueueItem item = {distance, (uint32_t)search->labels.count, 0};
+    double key = distance;
     if (search->greed > 0) {
         Vec point = disc_point(node_disc(graph, link->to), heading_vec(link->heading));
-        item.key += search->greed * sqrt(distance_squared(point, search->goal));
+        double rest = sqrt(distance_squared(point, search->goal));
+        key += search->greed * rest;
     }
     if (!ARRAY_PUSH(search->memory, &search->labels, label))
         return false;
-    *first = item.id + 1;
-    return queue_push(&search->queue, search->memory, item);
+    *first = (uint32_t)search->labels.count;
+    double furthest = max_of(link->arrive, PI / 2 - link->arrive);
+    float bound = (float)((distance + radius * furthest) * (1 + 0x1p-18));
+    reached->bound = reached->bound == 0 || bound < reached->bound ? bound : reached->bound;
+    __builtin_prefetch(graph->arcs.items[link->to / 2].fans[link->to & 1].links);
+    return enqueue(search, (float)key, *first - 1);
 }
 
 bool search_begin(Search *search, const Graph *graph, Vec goal, double greed)
 {
     for (size_t i = 0; i < search->labels.count; i++)
-        search->firsts.items[search->labels.items[i].node / 2] = 0;
+        search->arcs.items[search->labels.items[i].node / 2] = (Reached){0};
     search->labels.count = search->queue.count = 0;
     search->goal = goal;
     search->greed = greed;
@@ -78,7 +119,7 @@ bool search_begin(Search *search, const Graph *graph, Vec goal, double greed)
 
 bool search_advance(Search *search, Graph *graph, uint32_t *taken)
 {
-    uint32_t id = queue_pop(&search->queue).id;
+    uint32_t id = dequeue(search);
     Label label = search->labels.items[id];
     *taken = label.next == REPLACED ? NO_INDEX : id;
     if (label.next == REPLACED)
@@ -92,8 +133,10 @@ bool search_advance(Search *search, Graph *graph, uint32_t *taken)
     for (uint32_t i = 0; i < fan.count; i++) {
         const Link *link = &fan.links[i];
         double turn = turn_on_arc(label.node, label.arrive, link->leave);
-        if (turn >= -TURN_SLACK && !offer(search, graph, link, id,
-                                          label.distance + arc->radius * fabs(turn) + link->length))
+        double distance = label.distance + arc->radius * fabs(turn) + link->length;
+        float bound = search->arcs.items[link->to / 2].bound;
+        bool may_serve = (turn >= -TURN_SLACK) & ((bound == 0) | (distance < bound));
+        if (may_serve && !offer(search, graph, link, id, distance))
             return false;
     }
     return true;

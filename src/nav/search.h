@@ -18,12 +18,20 @@ typedef struct {
     Heading heading;
 } Label;
 
+/* What a search knows of an arc. */
+typedef struct {
+    uint32_t first; /* label, plus 1 */
+    float bound;    /* a label that is longer than this is of no use; 0 until there is one */
+} Reached;
+
 /* All zero, but for `memory`, is a new one. */
 typedef struct {
     Memory *memory;
     ARRAY(Label) labels;
-    IdList firsts; /* by arc: a label, plus 1 */
-    Queue queue;   /* of the labels whose links have not been followed */
+    ARRAY(Reached) arcs;
+    /* A four-way heap of the labels whose links have not been followed: the bits of a float key,
+     * and then the label. Whole numbers compare without a branch. */
+    ARRAY(uint64_t) queue;
     Vec goal;
     double greed; /* times the distance to `goal` is added to a label's key */
 } Search;
@@ -36,7 +44,12 @@ bool search_begin(Search *search, const Graph *graph, Vec goal, double greed);
 /* No label with a lesser key is still to come. */
 static inline double search_frontier(const Search *search)
 {
-    return search->queue.count > 0 ? search->queue.items[0].key : INFINITY;
+    if (search->queue.count == 0)
+        return INFINITY;
+    uint32_t bits = (uint32_t)(search->queue.items[0] >> 32);
+    float key;
+    memcpy(&key, &bits, sizeof key);
+    return key;
 }
 
 /* Follows the links of the first label in the queue, and sets *taken to it; or to NO_INDEX, if a

@@ -4,9 +4,10 @@
 #include "nav/visibility.h"
 
 #include "base/sort.h"
+#include "geom/predicates.h"
 #include "nav/tangent.h"
 
-enum { CURVE_SPLITS = 12, DISTANCE_STEPS = 255 };
+enum { CURVE_SPLITS = 12 };
 
 typedef struct {
     const Sight *sight;
@@ -21,31 +22,24 @@ void sight_scratch_clear(SightScratch *scratch, Memory *memory)
         ARRAY_FREE(memory, &scratch->quarters[quarter].pieces);
         ARRAY_FREE(memory, &scratch->quarters[quarter].spare);
     }
+    ARRAY_FREE(memory, &scratch->shapes);
     ARRAY_FREE(memory, &scratch->order);
     ARRAY_FREE(memory, &scratch->outline);
 }
 
 bool sight_find_shapes(const Sight *sight, World *world, const QueryOptions *options,
-                       QueryScratch *found)
+                       BodyList *found)
 {
-    BodyList *shapes = &found->bodies;
-    double reach = sight->radius + sight->margin;
-    Box area = box_grow((Box){sight->eye, sight->eye}, reach);
-    if (!world_query_box(world, area, query_among(options), shapes) ||
-        !ARRAY_RESERVE(&world->memory, &found->keys, 2 * shapes->count + 1))
+    Box area = box_grow((Box){sight->eye, sight->eye}, sight->radius + sight->margin);
+    if (!world_query_box(world, area, query_among(options), found))
         return false;
-    uint64_t *slots = found->keys.items;
     size_t count = 0;
-    for (size_t i = 0; i < shapes->count; i++) {
-        const Body *shape = shapes->items[i];
-        Vec nearest = box_nearest(body_bounds(shape), sight->eye);
-        if (distance_squared(nearest, sight->eye) < reach * reach && !query_ignores(options, shape))
-            slots[count++] = shape->slot;
+    for (size_t i = 0; i < found->count; i++) {
+        body_prefetch(found->items[i]);
+        if (!query_ignores(options, found->items[i]))
+            found->items[count++] = found->items[i];
     }
-    sort_keys(slots, slots + count, count);
-    for (size_t i = 0; i < count; i++)
-        shapes->items[i] = world->bodies.items[slots[i]];
-    shapes->count = count;
+    found->count = count;
     return true;
 }
 
@@ -54,32 +48,52 @@ static bool is_one_way(const Sight *sight, const Body *shape)
     return sight->solid && shape->one_way;
 }
 
-static bool is_covered(const Sight *sight, const BodyList *shapes, Vec eye, double hair)
+static bool is_covered(const Sight *sight, const SightScratch *scratch, Vec eye, double hair)
 {
     Shape dot = shape_circle(eye.x, eye.y, sight->margin + hair);
-    Box bounds = shape_bounds(&dot);
-    for (size_t i = 0; i < shapes->count; i++) {
-        Shape shape = body_shape(shapes->items[i]);
-        if (box_touches(bounds, shape_bounds(&shape)) && !is_one_way(sight, shapes->items[i]) &&
-            shape_touches(&dot, &shape))
+    Box bounds = box_grow((Box){eye, eye}, hair);
+    for (uint32_t i = scratch->rings[0]; i; i = scratch->shapes.items[i - 1].next) {
+        const Occluder *shape = &scratch->shapes.items[i - 1];
+        if (box_touches(bounds, shape->bounds) && !is_one_way(sight, shape->body) &&
+            shape_touches(&dot, SHAPE_OF(shape->body)))
             return true;
     }
     return false;
 }
 
-bool sight_clear_eye(Sight *sight, const BodyList *shapes)
+/* Moves an eye that lies on the edge of a shape a hair away from it. False if it is inside one. */
+static bool clear_eye(Sight *sight, const SightScratch *scratch)
 {
     static const Vec ways[] = {{0, 0},   {0, -1}, {0, 1},  {-1, 0}, {1, 0},
                                {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
-    double hair = sight->radius * 0x1p-24 + vec_magnitude(sight->eye) * 0x1p-40;
+    double hair = min_of(sight->radius * 0x1p-24, 0x1p-14) + vec_magnitude(sight->eye) * 0x1p-40;
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
         Vec eye = vec_along(sight->eye, ways[i], 4 * hair);
-        if (!is_covered(sight, shapes, eye, hair)) {
+        if (!is_covered(sight, scratch, eye, hair)) {
             sight->eye = eye;
             return true;
         }
     }
     return false;
+}
+
+/* A direction, as the quarter that it is in and its slope there. */
+typedef struct {
+    int quarter;
+    double slope;
+} Bearing;
+
+static inline Bearing bearing_of(Vec v)
+{
+    bool upright = fabs(v.y) > fabs(v.x);
+    double parts[2] = {v.x, v.y}, asides[2] = {v.y, -v.x}, ahead = parts[upright];
+    return (Bearing){upright + 2 * (ahead < 0), asides[upright] / ahead};
+}
+
+static inline Vec turned(Vec v, int quarters)
+{
+    double parts[4] = {v.x, 0 - v.y, 0 - v.x, v.y};
+    return (Vec){parts[quarters & 3], parts[(quarters + 3) & 3]};
 }
 
 /* An edge of a clockwise outline, about the eye. If it faces the eye, it runs anticlockwise there.
@@ -92,17 +106,16 @@ static void add_edge(Caster *caster, Vec to, Vec from)
     Vec line = vec_scale(left_of(vec_sub(to, from)), 1 / area);
     if (caster->tops_only && line.y <= 0x1p-20 * vec_magnitude(line))
         return;
-    for (int quarter = 0; quarter < 4; quarter++) {
-        bool from_in = from.y < from.x && from.y >= -from.x, to_in = to.y <= to.x && to.y > -to.x;
-        if (from_in || to_in || (from.y < -from.x && to.y > to.x && line.x > fabs(line.y))) {
-            double low = from_in ? from.y / from.x : -1, high = to_in ? to.y / to.x : 1;
-            if (low < high &&
-                !envelope_add(&caster->scratch->quarters[quarter], caster->memory, line, low, high))
-                caster->failed = true;
-        }
-        from = left_of(from);
-        to = left_of(to);
-        line = left_of(line);
+    Bearing start = bearing_of(from), end = bearing_of(to);
+    int quarters = (end.quarter - start.quarter) & 3;
+    /* Less than half a turn: three quarters on is the rounding of an edge that points at the eye.
+     */
+    for (int i = 0; i <= quarters && quarters < 3; i++) {
+        int quarter = (start.quarter + i) & 3;
+        double low = i == 0 ? start.slope : -1, high = i == quarters ? end.slope : 1;
+        if (low < high && !envelope_add(&caster->scratch->quarters[quarter], caster->memory,
+                                        turned(line, 4 - quarter), low, high))
+            caster->failed = true;
     }
 }
 
@@ -170,56 +183,121 @@ static void add_shape(Caster *caster, const Body *body)
     }
 }
 
-bool sight_cast(const Sight *sight, const BodyList *shapes, SightScratch *scratch, Memory *memory)
+/* The width of each ring, which is square, grows with its number. */
+static double ring_start(const Sight *sight, int ring)
 {
-    Caster caster = {sight, scratch, memory, false, false};
-    scratch->casts++;
-    if (!ARRAY_RESERVE(memory, &scratch->order, 2 * shapes->count + 1))
+    return sight->radius * ring * ring / (SIGHT_RINGS * SIGHT_RINGS);
+}
+
+static bool list_rings(const Sight *sight, const BodyList *shapes, SightScratch *scratch,
+                       Memory *memory)
+{
+    if (!ARRAY_RESERVE(memory, &scratch->shapes, shapes->count) ||
+        !ARRAY_RESERVE(memory, &scratch->order, 2 * shapes->count + 1))
         return false;
-    for (int quarter = 0; quarter < 4; quarter++) {
-        if (!envelope_begin(&scratch->quarters[quarter], memory, sight->radius))
-            return false;
-    }
-    /* Nearest first, as a hidden edge costs little. Ties keep the order of the list. */
-    uint64_t *order = scratch->order.items;
-    size_t count = 0;
-    for (size_t i = 0; i < shapes->count; i++) {
+    memset(scratch->rings, 0, sizeof scratch->rings);
+    double scale = 1 / sight->radius;
+    for (uint32_t i = 0; i < shapes->count; i++) {
         Box bounds = box_grow(body_bounds(shapes->items[i]), sight->margin);
-        double part = box_distance(bounds, sight->eye) / sight->radius;
-        if (part < 1)
-            order[count++] = (uint64_t)(part * DISTANCE_STEPS) << 32 | i;
+        double part = vec_magnitude(vec_sub(box_nearest(bounds, sight->eye), sight->eye)) * scale;
+        uint32_t *first = &scratch->rings[(int)(sqrt(min_of(part, 1)) * (SIGHT_RINGS - 0.01))];
+        scratch->shapes.items[i] = (Occluder){bounds, shapes->items[i], *first};
+        *first = i + 1;
+    }
+    return true;
+}
+
+/* Each quarter's slopes are cut into 64 sectors. */
+static inline int sector_of(double slope)
+{
+    return (int)((slope + 1) * 31.999);
+}
+
+static inline uint64_t sectors_between(int first, int last)
+{
+    return UINT64_MAX << first & UINT64_MAX >> (63 - last);
+}
+
+/* The sectors in which something is seen beyond this depth. */
+static uint64_t open_sectors(const Envelope *envelope, double depth)
+{
+    uint64_t open = 0;
+    for (size_t i = 0; i + 1 < envelope->pieces.count; i++) {
+        const EnvelopePiece *piece = &envelope->pieces.items[i];
+        double low = piece->start, high = piece[1].start;
+        double nearness = min_of(line_nearness(piece->line, low), line_nearness(piece->line, high));
+        open |= sectors_between(sector_of(low), sector_of(high)) * (nearness * depth < 1);
+    }
+    return open;
+}
+
+/* For a box, about the eye, that does not hold it. */
+static inline bool meets_open(Box box, const uint64_t open[4])
+{
+    double xs[2] = {box.min.x, box.max.x}, ys[2] = {box.min.y, box.max.y};
+    bool right = box.min.x > 0, left = box.max.x<0, below = box.min.y> 0, above = box.max.y < 0;
+    Bearing start = bearing_of((Vec){xs[below | (!above & left)], ys[left | (!right & above)]});
+    Bearing end = bearing_of((Vec){xs[above | (!below & left)], ys[right | (!left & above)]});
+    uint64_t onwards = open[start.quarter] & sectors_between(sector_of(start.slope), 63);
+    uint64_t up_to = sectors_between(0, sector_of(end.slope));
+    if (start.quarter == end.quarter)
+        return onwards & up_to;
+    return onwards || open[end.quarter] & up_to || ((end.quarter - start.quarter) & 3) > 1;
+}
+
+/* The shapes that may show go in the order of id, so that the same world gives the same bits. */
+static void add_shapes_of_ring(Caster *caster, int ring)
+{
+    SightScratch *scratch = caster->scratch;
+    uint64_t open[4], *order = scratch->order.items;
+    for (int quarter = 0; ring > 0 && quarter < 4; quarter++)
+        open[quarter] = open_sectors(&scratch->quarters[quarter], ring_start(caster->sight, ring));
+    size_t count = 0;
+    for (uint32_t i = scratch->rings[ring]; i; i = scratch->shapes.items[i - 1].next) {
+        const Occluder *shape = &scratch->shapes.items[i - 1];
+        order[count] = (uint64_t)shape->body->slot << 32 | (i - 1);
+        count +=
+            ring == 0 || meets_open(box_shift(shape->bounds, vec_neg(caster->sight->eye)), open);
     }
     sort_keys(order, order + count, count);
     for (size_t i = 0; i < count; i++)
-        add_shape(&caster, shapes->items[(uint32_t)order[i]]);
-    return !caster.failed;
+        add_shape(caster, scratch->shapes.items[(uint32_t)order[i]].body);
 }
 
-static Vec turned(Vec v, int quarters)
-{
-    for (int i = 0; i < quarters; i++)
-        v = vec_clockwise(v);
-    return v;
-}
-
-/* A piece of an envelope, about the eye. */
+/* A piece of an envelope. */
 typedef struct {
-    Vec line, from, to;
+    Vec line;
+    double low, high;
+    int quarter;
 } Face;
 
-/* Adds the end of one face and the start of the next, as far as they are corners. */
+/* Where the face has this slope. */
+static Vec face_point(const Sight *sight, const Face *face, double slope)
+{
+    Vec point = vec_scale((Vec){1, slope}, 1 / line_nearness(face->line, slope));
+    return vec_add(sight->eye, turned(point, face->quarter));
+}
+
+/* Adds the end of one face and the start of the next, as far as they are corners. The edge of a
+ * shadow leans a hair, so that every edge is seen from the eye. */
 static void add_corner(const Sight *sight, SightScratch *scratch, const Face *before,
                        const Face *after, double sliver)
 {
-    Vec *outline = scratch->outline.items;
-    if (vec_equal(before->line, after->line))
+    if (vec_equal(turned(before->line, before->quarter), turned(after->line, after->quarter)))
         return;
-    outline[scratch->outline.count++] = vec_add(sight->eye, before->to);
-    if (vec_magnitude(vec_sub(before->to, after->from)) > sight->radius * sliver)
-        outline[scratch->outline.count++] = vec_add(sight->eye, after->from);
+    double near_before = line_nearness(before->line, before->high);
+    double near_after = line_nearness(after->line, after->low);
+    double step = (near_after - near_before) / max_of(near_before, near_after);
+    Vec *outline = scratch->outline.items;
+    outline[scratch->outline.count++] =
+        face_point(sight, before, before->high - (step > 4 * sliver ? sliver / 4 : 0));
+    if (fabs(step) > 4 * sliver)
+        outline[scratch->outline.count++] =
+            face_point(sight, after, after->low + (step < 0 ? sliver / 4 : 0));
 }
 
-bool sight_outline(const Sight *sight, double sliver, SightScratch *scratch, Memory *memory)
+/* Rays and shadows that are narrower than `sliver` are left out. */
+static bool trace_outline(const Sight *sight, double sliver, SightScratch *scratch, Memory *memory)
 {
     size_t total = 0, count = 0;
     for (int quarter = 0; quarter < 4; quarter++)
@@ -232,12 +310,9 @@ bool sight_outline(const Sight *sight, double sliver, SightScratch *scratch, Mem
         const Envelope *envelope = &scratch->quarters[quarter];
         for (size_t i = 0; i + 1 < envelope->pieces.count; i++) {
             const EnvelopePiece *piece = &envelope->pieces.items[i];
-            Vec from = {1, piece->start}, to = {1, piece[1].start}, line = piece->line;
-            if (to.y - from.y <= sliver)
+            Face face = {piece->line, piece->start, piece[1].start, quarter};
+            if (face.high - face.low <= sliver)
                 continue;
-            Face face = {turned(line, quarter),
-                         turned(vec_scale(from, 1 / line_nearness(line, from.y)), quarter),
-                         turned(vec_scale(to, 1 / line_nearness(line, to.y)), quarter)};
             if (count++ == 0)
                 first = face;
             else
@@ -247,4 +322,46 @@ bool sight_outline(const Sight *sight, double sliver, SightScratch *scratch, Mem
     }
     add_corner(sight, scratch, &last, &first, sliver);
     return true;
+}
+
+/* Whether the outline goes once round the eye, and never back: then it cannot cross itself. */
+static bool is_star(const Vec *points, size_t count, Vec eye)
+{
+    int rounds = 0;
+    for (size_t i = 0, before = count - 1; i < count; before = i++) {
+        if (!(side_of((Arrow){eye, points[before]}, points[i]) > 0))
+            return false;
+        rounds += points[before].y < eye.y && points[i].y >= eye.y;
+    }
+    return rounds == 1;
+}
+
+bool sight_outline(Sight sight, const BodyList *shapes, SightScratch *scratch, Memory *memory)
+{
+    Caster caster = {&sight, scratch, memory, false, false};
+    scratch->outline.count = 0;
+    scratch->casts++;
+    if (sight.radius <= max_of(LEAST_SIGHT, vec_magnitude(sight.eye) * 0x1p-30))
+        return true;
+    if (!list_rings(&sight, shapes, scratch, memory))
+        return false;
+    if (!clear_eye(&sight, scratch))
+        return true;
+    for (int quarter = 0; quarter < 4; quarter++) {
+        if (!envelope_begin(&scratch->quarters[quarter], memory, sight.radius))
+            return false;
+    }
+    for (int ring = 0; ring < SIGHT_RINGS; ring++) {
+        if (scratch->rings[ring])
+            add_shapes_of_ring(&caster, ring);
+    }
+    /* Rounding may put corners that are very near each other out of order. */
+    for (int exponent = -32; exponent <= -4 && !caster.failed; exponent += 4) {
+        if (!trace_outline(&sight, ldexp(1, exponent), scratch, memory))
+            return false;
+        if (is_star(scratch->outline.items, scratch->outline.count, sight.eye))
+            return true;
+    }
+    scratch->outline.count = 0;
+    return !caster.failed;
 }

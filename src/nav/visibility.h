@@ -18,9 +18,19 @@ typedef struct {
     bool solid;    /* one-way shapes hide only what is seen through their tops */
 } Sight;
 
+enum { SIGHT_RINGS = 7 };
+
+typedef struct {
+    Box bounds;
+    const Body *body;
+    uint32_t next; /* in the same ring, plus 1 */
+} Occluder;
+
 /* All zero is a new one. */
 typedef struct {
     Envelope quarters[4];
+    ARRAY(Occluder) shapes;
+    uint32_t rings[SIGHT_RINGS]; /* the first shape in each, from the eye outwards, plus 1 */
     ARRAY(uint64_t) order;
     ARRAY(Vec) outline;
     uint64_t casts; /* so far */
@@ -28,19 +38,14 @@ typedef struct {
 
 void sight_scratch_clear(SightScratch *scratch, Memory *memory);
 
-/* Sets found->bodies to the shapes that may hide something, in the order of id. False if memory ran
- * out. */
+/* These are false if memory ran out. */
+
+/* Sets `found` to the shapes that may hide something, in no promised order. */
 bool sight_find_shapes(const Sight *sight, World *world, const QueryOptions *options,
-                       QueryScratch *found);
+                       BodyList *found);
 
-/* Moves an eye that lies on the edge of a shape a hair away from it. False if it is inside one. */
-bool sight_clear_eye(Sight *sight, const BodyList *shapes);
-
-/* Finds what hides what. False if memory ran out. */
-bool sight_cast(const Sight *sight, const BodyList *shapes, SightScratch *scratch, Memory *memory);
-
-/* After that, sets scratch->outline, clockwise. Rays and shadows that are narrower than `sliver`
- * radians are left out. False if memory ran out. */
-bool sight_outline(const Sight *sight, double sliver, SightScratch *scratch, Memory *memory);
+/* Sets scratch->outline to that of a simple polygon; or to nothing, if the eye is inside a shape.
+ */
+bool sight_outline(Sight sight, const BodyList *shapes, SightScratch *scratch, Memory *memory);
 
 #endif

@@ -1,5 +1,6 @@
 #include "bind/nav/nav.h"
 
+#include "base/sort.h"
 #include "bind/nav/field.h"
 #include "bind/nav/traveller.h"
 #include "geom/polygon.h"
@@ -65,11 +66,18 @@ static int l_path(lua_State *L)
     return finish(L, world, 1);
 }
 
+static bool added_before(const void *a, const void *b, void *context)
+{
+    (void)context;
+    return (*(Body *const *)a)->slot < (*(Body *const *)b)->slot;
+}
+
 /* Leaves among those found the shapes that pass the filter, and are still in the world after it. */
 static void filter_found(lua_State *L, World *world, const QueryArguments *query, int list)
 {
     BodyList *found = &object_of_world(world)->scratch.bodies;
     lua_Integer count = (lua_Integer)found->count, kept = 0;
+    sort_items(found->items, found->count, sizeof(Body *), added_before, NULL);
     for (lua_Integer i = 0; i < count; i++) {
         push_body(L, 1, found->items[i]);
         lua_rawseti(L, list, i + 1);
@@ -92,34 +100,20 @@ static void filter_found(lua_State *L, World *world, const QueryArguments *query
     }
 }
 
-/* Pushes the polygon, or nil. Making it may run finalizers, which may look too: so it is made from
- * a copy, and false means that one has looked. */
-static bool push_sight(lua_State *L, World *world, const Sight *sight, SightScratch *scratch)
+/* Making the polygon may run finalizers. False means that one of them has looked too. */
+static bool push_sight(lua_State *L, World *world, const SightScratch *scratch)
 {
-    /* Corners that are too near each other for their rounding can make an outline cross itself. */
-    static const double slivers[] = {0x1p-32, 0x1p-24, 0x1p-16, 0x1p-10};
     uint64_t casts = scratch->casts;
-    int top = lua_gettop(L);
-    for (size_t i = 0; i < sizeof slivers / sizeof *slivers; i++) {
-        if (!sight_outline(sight, slivers[i], scratch, &world->memory))
-            raise_no_memory(L);
-        size_t count = scratch->outline.count;
-        if (count > POLYGON_MAX_POINTS)
-            luaL_error(L, "what is visible has more than %d corners; use a smaller radius",
-                       POLYGON_MAX_POINTS);
-        Vec *points = lua_newuserdatauv(L, count * sizeof *points, 0);
-        check_not_collected(L, world);
-        if (scratch->casts != casts)
-            return false;
-        memcpy(points, scratch->outline.items, count * sizeof *points);
-        if (push_polygon(L, points, (int)count))
-            return true;
-        lua_settop(L, top);
-        check_not_collected(L, world);
-        if (scratch->casts != casts)
-            return false;
-    }
-    lua_pushnil(L);
+    if (scratch->outline.count > POLYGON_MAX_POINTS)
+        luaL_error(L, "what is visible has more than %d corners; use a smaller radius",
+                   POLYGON_MAX_POINTS);
+    int count = (int)scratch->outline.count;
+    Vec *points = lua_newuserdatauv(L, (size_t)count * sizeof *points, 0);
+    check_not_collected(L, world);
+    if (scratch->casts != casts)
+        return false;
+    memcpy(points, scratch->outline.items, (size_t)count * sizeof *points);
+    push_simple_polygon(L, points, count);
     return true;
 }
 
@@ -138,18 +132,18 @@ static int l_visible(lua_State *L)
     if (query.filter_index)
         lua_newtable(L);
     check_not_collected(L, world);
-    QueryScratch *found = &object_of_world(world)->scratch;
+    BodyList *found = &object_of_world(world)->scratch.bodies;
     Nav *nav = world_nav(world);
     for (int top = lua_gettop(L);; lua_settop(L, top)) {
         if (!nav || !sight_find_shapes(&sight, world, &query.options, found))
             return raise_no_memory(L);
         if (query.filter_index)
             filter_found(L, world, &query, top);
-        if (sight.radius < LEAST_SIGHT || !sight_clear_eye(&sight, &found->bodies))
-            return finish(L, world, push_nil(L));
-        if (!sight_cast(&sight, &found->bodies, &nav->sight, &world->memory))
+        if (!sight_outline(sight, found, &nav->sight, &world->memory))
             return raise_no_memory(L);
-        if (push_sight(L, world, &sight, &nav->sight))
+        if (nav->sight.outline.count == 0)
+            return finish(L, world, push_nil(L));
+        if (push_sight(L, world, &nav->sight))
             return finish(L, world, 1);
     }
 }

@@ -69,3 +69,12 @@ Body *push_polygon(lua_State *L, const Vec *points, int count)
     push_polygon_fault(L, &verdict);
     return NULL;
 }
+
+void push_simple_polygon(lua_State *L, const Vec *points, int count)
+{
+    void *scratch = lua_newuserdatauv(L, polygon_scratch_size(count), 0);
+    ShapeObject *object = push_object(L, outline_size(count));
+    Shape shape = polygon_of_simple(points, count, object + 1, scratch);
+    body_init(&object->body, &shape);
+    lua_remove(L, -2);
+}

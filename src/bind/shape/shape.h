@@ -45,6 +45,9 @@ Body *push_shape(lua_State *L, const Shape *shape);
 /* Pushes a polygon of points that are within the limit, or returns NULL and pushes the reason. */
 Body *push_polygon(lua_State *L, const Vec *points, int count);
 
+/* For points that polygon_of_simple takes. */
+void push_simple_polygon(lua_State *L, const Vec *points, int count);
+
 /* "Circle", "Rect" and so on. */
 const char *shape_type_name(ShapeKind kind);
 
