@@ -9,7 +9,6 @@ end
 
 test("bricks drop the laser as they do the other gifts", function()
   local game = test.load("breakout", { mods = { "laser" }, settings = { gift_chance = 1 } })
-  game.state.speed = 300
   for _, brick in ipairs(bricks(game.state)) do
     game.scene.hit_brick(game.state, brick)
   end
@@ -23,7 +22,6 @@ end)
 test("the laser breaks a brick with each shot, and the score goes into the table", function()
   local settings = { ["laser.shots"] = 2, gift_chance = 0 }
   local game = test.load("breakout", { mods = { "laser", "high-scores" }, settings = settings })
-  game.state.speed = 300
   game.scene.take_gift(game.state, "laser")
   game:step()
   test.equal(game:pixel(400, 300), "#ff4d6d")

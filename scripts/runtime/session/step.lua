@@ -12,6 +12,10 @@ local timeline = require "runtime.session.timeline"
 ---@type integer?
 local switched_off_at
 
+---The frames up to this one are being run again without a mod. A recording keeps their first pass,
+---as its replay will meet the same failure.
+local rebuilt_to = 0
+
 ---Runs the whole game again to this frame, where a rollback cannot undo a mod's harm.
 ---@param frame integer
 local function rebuild(frame)
@@ -20,7 +24,7 @@ local function rebuild(frame)
     session.is_loaded = false
     session.fail(failure)
   end
-  session.replay_to = math.max(frame, session.replay_to or 0)
+  session.replay_to, rebuilt_to = math.max(frame, session.replay_to or 0), frame
 end
 
 ---Rolls a failed frame back; then either switches a mod off, or stops the game.
@@ -67,7 +71,11 @@ return function(manner)
   terminal.mode = manner == "silent" and "muted" or "direct"
   session.choose_output()
   local events = timeline.events_for(frame)
-  session.before_frame(frame)
+  local is_recorded = frame > rebuilt_to or manner ~= "silent"
+  if is_recorded then
+    rebuilt_to = 0
+    session.before_frame(frame)
+  end
   local ok, result, description = bridge.stage("frame", events, manner, session.work_seconds)
   if ok then
     terminal.flush()
@@ -78,7 +86,9 @@ return function(manner)
       session.load_seconds = math.max(session.load_seconds, session.frame_seconds)
       session.describe(description)
     end
-    session.on_frame(frame)
+    if is_recorded then
+      session.on_frame(frame)
+    end
     if history.wreck then
       history.keep_wreck(false)
     end

@@ -59,7 +59,7 @@ end
 -- Sends a ball this way, but never so flat that it would take for ever to come down.
 function scene.aim(state, ball, dx, dy)
   dy = (dy < 0 and -1 or 1) * math.max(math.abs(dy), 0.35 * math.abs(dx), 1e-9)
-  local scale = state.speed / math.sqrt(dx * dx + dy * dy)
+  local scale = (state.speed or scene.settings.ball_speed) / math.sqrt(dx * dx + dy * dy)
   ball.vx, ball.vy = dx * scale, dy * scale
 end
 
@@ -75,7 +75,8 @@ end
 function scene.hit_brick(state, brick)
   local cell, tiles = brick.data, state.map.layers.tiles
   local tile = tiles:get(cell.column, cell.row)
-  state.score, state.speed = state.score + 10, state.speed + scene.settings.speed_up
+  state.score = state.score + 10
+  state.speed = state.speed and state.speed + scene.settings.speed_up -- nil until the first serve
   view.burst(state, brick, tile.properties.spark)
   audio.play("brick.wav", { pan = brick.x / 400 - 1 })
   tiles:set(cell.column, cell.row, tile.properties.under)

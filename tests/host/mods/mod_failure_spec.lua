@@ -1,4 +1,5 @@
 local hangs = require "tests.support.hangs"
+local host = require "tests.support.host"
 local live = require "tests.support.live"
 local modded = require "tests.support.modded"
 
@@ -94,6 +95,20 @@ describe("blame falls on the mod", function()
       assert_off(result, "1:1 2:2 3:3", "with it the scene fails, and without it not: main.lua:4: ")
       assert.equal(1, select(2, result.stderr:gsub("switched off", "")))
     end
+  end)
+
+  it("when the scene fails under its call, and the frames before stay as they were", function()
+    local mod = failing "require('graze').scene.update(nil)"
+    assert_off(run({ ["bad.lua"] = mod }, 4), "1:10 2:20 3:21 4:22", "with it the scene fails")
+  end)
+
+  it("in the replay too, of a run that had to be played again without it", function()
+    local mods, recording = { ["bad.lua"] = failing "state.hooks = nil" }, host.file("run.txt", "")
+    local recorded = run(mods, 6, { "--record", recording })
+    assert_off(recorded, "1:10 2:20 3:30 4:4 5:5 6:6", "with it the scene fails")
+    assert.matches("#: checksum 2 .*#: checksum 6 ", host.read(recording))
+    local replayed = run(mods, 6, { "--input", recording })
+    assert.same({ recorded.lines, recorded.stderr }, { replayed.lines, replayed.stderr })
   end)
 
   it("when it makes the scene hang a frame later", function()
