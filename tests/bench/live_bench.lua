@@ -161,6 +161,9 @@ local function large_game(megabytes)
     worst = math.max(worst, tonumber(game:wait_for("^frame\t0\t(.+)")))
   end
   for n = 1, 5 do
+    for _ = 1, 30 do
+      game:wait_for("^frame")
+    end
     host.write(file, version(n))
     saves[n] = tonumber(game:wait_for("^frame\t" .. n .. "\t(.+)"))
   end

@@ -34,6 +34,12 @@ function game.take_outside_use() end
 ---@return integer bytes
 function game.snapshot(reused) end
 
+---Gets some more of the memory that a snapshot will need. It can then only be written over.
+---@param snapshot userdata?
+---@param bytes integer
+---@return userdata
+function game.prepare(snapshot, bytes) end
+
 ---Gives back the memory that it took for earlier, larger states of the game.
 ---@param snapshot userdata
 ---@return integer bytes

@@ -70,7 +70,7 @@ end
 ---@param visible graze.Shape[]
 ---@param pixel number
 local function draw_contacts(world, visible, pixel)
-  local budget = MAX_NEIGHBOURS -- a heap has the square of its size
+  local budget = MAX_NEIGHBOURS -- a pile has the square of its size
   for i = 1, math.min(#visible, MAX_CONTACT_SHAPES) do
     local a = visible[i]
     local x, y, w, h = a:bounds()

@@ -253,11 +253,11 @@ local function take_in()
     code_mover(gone, migration)
   )
   if newer.base then
-    newer.loaded = snapshot.rebase(Baseline.root, newer.base[1], newer.base[2], newer.defined)
+    newer.loaded = snapshot.rebase(newer.base[1], newer.base[2], newer.defined)
     newer.base = nil
   end
-  for _, mend in pairs(objects.after_patching) do
-    mend()
+  for _, fix in pairs(objects.after_patching) do
+    fix()
   end
   for note in pairs(migration.notes) do
     outcome.notes[#outcome.notes + 1] = note

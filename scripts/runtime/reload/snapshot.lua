@@ -84,7 +84,7 @@ end
 ---@param root table
 ---@param entries_of fun(object: any): table?
 ---@return graze.Snapshot
-function snapshot.walk(root, entries_of)
+local function walk(root, entries_of)
   local taken, queue, met = {}, { root }, { [root] = true }
   for _, object in ipairs(queue) do
     taken[object] = entries_of(object)
@@ -108,7 +108,7 @@ end
 ---@return graze.Snapshot
 function snapshot.extend(root, base, before, first_serial)
   local budget, spare, large = BUDGET, SPARE, {}
-  local taken = snapshot.walk(root, function(object)
+  local taken = walk(root, function(object)
     local known = base[object]
     local was = before[object] or known
     if known and (known[DIGEST] or was[DIGEST]) then
@@ -138,19 +138,20 @@ function snapshot.extend(root, base, before, first_serial)
   return taken
 end
 
----`base`, changed as the snapshot `before` was changed into `after`.
----@param root table
+---Changes `base` as the snapshot `before` was changed into `after`.
 ---@param base graze.Snapshot
 ---@param before graze.Snapshot
 ---@param after graze.Snapshot
----@return graze.Snapshot
-function snapshot.rebase(root, base, before, after)
-  return snapshot.walk(root, function(object)
-    if base[object] and before[object] and after[object] then
-      return overlay(base[object], before[object], after[object])
-    end
-    return after[object] or base[object]
-  end)
+---@return graze.Snapshot base
+function snapshot.rebase(base, before, after)
+  for object, entries in next, after do
+    local is_in_all = base[object] and before[object]
+    base[object] = is_in_all and overlay(base[object], before[object], entries) or entries
+  end
+  for object in next, before do
+    base[object] = after[object] and base[object] or nil
+  end
+  return base
 end
 
 return snapshot

@@ -12,6 +12,9 @@ local SMALL_HEAP_BYTES, LARGE_HEAP_GAP = 8 << 20, 120
 -- A copy is made when the frames since the last have taken this many times as long as it will.
 local FRAME_TIME_PER_COPY, COPIED_BYTES_PER_SECOND = 40, 10e9
 
+-- A large game gets the memory for its next copy a little at a time.
+local FRAMES_TO_PREPARE = 16
+
 local OBSTACLES = {
   file = "history is off while the scene holds an open file: no rewind, and no rollback",
   size = "history is off, as the game is larger than its limit (--history-limit changes it)",
@@ -223,6 +226,8 @@ function history.note(frame, version, seconds)
   -- A frame that read the clock or wrote a file should not have to be replayed to undo the next.
   if (game.take_outside_use() and is_small) or is_due or game.obstacle() then
     add(frame, version, false)
+  elseif not is_small and room() >= 2 then
+    spare = game.prepare(spare, size // FRAMES_TO_PREPARE)
   end
 end
 

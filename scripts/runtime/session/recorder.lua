@@ -17,7 +17,7 @@ local recorder = {}
 local VALUES_PER_FRAME = 500
 
 -- Of a game above this size only a sample is summed: the whole would stall it.
-local LARGE_BYTES, SAMPLED_VALUES = 16 << 20, 8000
+local LARGE_BYTES, SAMPLED_VALUES, SAMPLE_GAP = 16 << 20, 2000, 31
 
 local HEX = {}
 for byte = 0, 255 do
@@ -196,8 +196,10 @@ end
 ---@param frame integer
 local function record_checksum(frame)
   if not edited_at and frame >= next_checksum then
-    local sum, count = checksum(game.memory() > LARGE_BYTES)
-    checksums[frame], next_checksum = sum, frame + 1 + count // VALUES_PER_FRAME
+    local is_large = game.memory() > LARGE_BYTES
+    local sum, count = checksum(is_large)
+    checksums[frame] = sum
+    next_checksum = frame + (is_large and SAMPLE_GAP or 1 + count // VALUES_PER_FRAME)
     write_checksum(frame)
     append()
   end

@@ -188,19 +188,35 @@ static int l_release(lua_State *L)
     return 0;
 }
 
-/* ([snapshot to write over]) -> snapshot, bytes held | nil */
-static int l_snapshot(lua_State *L)
+/* The first argument, which is made if it is nil. It is left alone on the stack. */
+static Snapshot *reuse_snapshot(lua_State *L)
 {
     if (lua_isnoneornil(L, 1)) {
         lua_settop(L, 0);
         *(Snapshot *)lua_newuserdatauv(L, sizeof(Snapshot), 0) = (Snapshot){0};
         luaL_setmetatable(L, SNAPSHOT);
     }
-    Snapshot *snapshot = luaL_checkudata(L, 1, SNAPSHOT);
+    lua_settop(L, 1);
+    return luaL_checkudata(L, 1, SNAPSHOT);
+}
+
+/* (snapshot | nil, bytes) -> snapshot */
+static int l_prepare(lua_State *L)
+{
+    size_t bytes = (size_t)luaL_checkinteger(L, 2);
+    Snapshot *snapshot = reuse_snapshot(L);
+    snapshot->game = NULL;
+    heap_copy_prepare(&snapshot->heap, bytes);
+    return 1;
+}
+
+/* ([snapshot to write over]) -> snapshot, bytes held | nil */
+static int l_snapshot(lua_State *L)
+{
+    Snapshot *snapshot = reuse_snapshot(L);
     if (!game || !heap_copy_take(&snapshot->heap))
         return l_release(L);
     snapshot->game = game;
-    lua_settop(L, 1);
     lua_pushinteger(L, (lua_Integer)snapshot->heap.resident);
     return 2;
 }
@@ -265,6 +281,7 @@ int luaopen_host_game(lua_State *L)
         {"obstacle", l_obstacle},
         {"take_outside_use", l_take_outside_use},
         {"snapshot", l_snapshot},
+        {"prepare", l_prepare},
         {"trim", l_trim},
         {"restore", l_restore},
         {"release", l_release},

@@ -17,9 +17,8 @@ void heap_copy_release(HeapCopy *copy)
     *copy = (HeapCopy){0};
 }
 
-bool heap_copy_take(HeapCopy *copy)
+static bool reserve(HeapCopy *copy, size_t size)
 {
-    size_t size = in_whole_pages(heap_image_size());
     if (size > copy->reserved) {
         heap_copy_release(copy);
         /* Fresh pages cost more than the copy, so leave room for the heap to breathe. */
@@ -29,6 +28,26 @@ bool heap_copy_take(HeapCopy *copy)
             return false;
         copy->reserved = room;
     }
+    return true;
+}
+
+void heap_copy_prepare(HeapCopy *copy, size_t bytes)
+{
+    size_t size = in_whole_pages(heap_image_size());
+    if (!reserve(copy, size))
+        return;
+    size_t page = os_page_size();
+    for (size_t end = copy->resident + bytes; copy->resident < size && copy->resident < end;) {
+        copy->image[copy->resident] = 0;
+        copy->resident += page;
+    }
+}
+
+bool heap_copy_take(HeapCopy *copy)
+{
+    size_t size = in_whole_pages(heap_image_size());
+    if (!reserve(copy, size))
+        return false;
     heap_save(copy->image);
     copy->size = size;
     if (size > copy->resident)

@@ -16,6 +16,10 @@ typedef struct {
 /* Saves the heap over what the copy held. False, and the copy is empty, if there is no room. */
 bool heap_copy_take(HeapCopy *copy);
 
+/* Takes up to this many more bytes from the system, which is slower to give them than a copy is to
+ * fill them. What the copy held is lost. */
+void heap_copy_prepare(HeapCopy *copy, size_t bytes);
+
 /* Gives back the memory that only earlier, larger images needed. */
 void heap_copy_trim(HeapCopy *copy);
 
