@@ -158,13 +158,22 @@ function generator.files(game, as_running)
 end
 
 function generator.new_game()
-  local game, styles = { save = 0, speed = 0, parts = {}, ledges = { 100, 200, 300 }, extra = {} }, {}
+  local game, styles =
+    { save = 0, speed = 0, parts = {}, ledges = { 100, 200, 300 }, extra = {} }, {}
   for style in pairs(STYLES) do
     styles[#styles + 1] = style
   end
   table.sort(styles)
   for i, style in ipairs(styles) do
-    local part = { name = style .. i, style = style, literal = i, constant = 10, helper = 100, gap = 0, decoy = 0 }
+    local part = {
+      name = style .. i,
+      style = style,
+      literal = i,
+      constant = 10,
+      helper = 100,
+      gap = 0,
+      decoy = 0,
+    }
     part.helper_name, part.is_module = "helper", math.random(2) == 1
     part.made_in = math.random(2) == 1 and "load" or "play"
     part.uses_constant = style == "coroutine" or math.random(2) == 1

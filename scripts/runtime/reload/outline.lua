@@ -15,13 +15,29 @@ local NO_SOURCE = "\x80"
 ---@field line integer
 ---@field label string What its line calls it.
 ---@field is_named boolean Whether that is its own name, and not that of a call that takes it.
----@field code integer A hash of its instructions and constants.
+---@field code integer A hash of its instructions, its constants and how many upvalues it has.
 ---@field own integer And of the variables that it, and the functions right within it, capture.
 ---@field whole integer And of all the functions within it.
 ---@field strings table<string, true> Its constants.
 ---@field upvalues graze.Upvalue[]
 ---@field children graze.Function[]
 ---@field factory function?
+
+---A function's dump, with each upvalue said to be its parent's first. A closure that is made on
+---its own needs that, and must look like the ones that its real parent makes.
+---@param bytes string From after the file's name.
+---@return string
+local function detached(bytes)
+  local reader = Reader.new(bytes)
+  reader.at = 1
+  reader:size()
+  reader:size()
+  reader:take(3)
+  reader:take(reader:size() * 4)
+  reader:constants()
+  local length = reader:size() * 3
+  return reader:since(1) .. ("\0"):rep(length) .. bytes:sub(reader.at + length)
+end
 
 ---@param reader graze.DumpReader
 ---@return graze.Function
@@ -34,8 +50,9 @@ local function read_function(reader)
   reader:take(3)
   reader:take(reader:size() * 4)
   node.strings = reader:constants()
+  local count = reader:size()
   node.code = hash(reader:since(first))
-  for i = 1, reader:size() do
+  for i = 1, count do
     node.upvalues[i] =
       { is_local = reader:byte() == 1, index = reader:byte(), kind = reader:byte() }
   end
@@ -54,7 +71,7 @@ local function read_function(reader)
   for i = 1, reader:size() do
     node.upvalues[i].name = reader:text()
   end
-  node.bytes = reader:since(start)
+  node.bytes = detached(reader:since(start))
   return node
 end
 
@@ -131,7 +148,7 @@ end
 function outline.bytes_of(closure)
   local reader = reader_of(closure)
   reader:text()
-  return reader.dump:sub(reader.at)
+  return detached(reader.dump:sub(reader.at))
 end
 
 ---A function that makes closures of this one. Their upvalues are to be joined to others.
@@ -142,17 +159,7 @@ function outline.factory(node, source)
   local maker = assert(load("return function() end", source))
   local dump, stand_in = string.dump(maker), outline.bytes_of(maker())
   local at = assert(dump:find(NO_SOURCE .. stand_in, 1, true))
-  -- Each upvalue is to come from the maker's only one, and not from registers that it lacks.
-  local reader = Reader.new(node.bytes)
-  reader.at = 1
-  reader:size()
-  reader:size()
-  reader:take(3)
-  reader:take(reader:size() * 4)
-  reader:constants()
-  local bytes = reader:size() * 3
-  local body = reader:since(1) .. ("\0"):rep(bytes) .. node.bytes:sub(reader.at + bytes)
-  return assert(load(dump:sub(1, at) .. body .. dump:sub(at + 1 + #stand_in), source, "b"))
+  return assert(load(dump:sub(1, at) .. node.bytes .. dump:sub(at + 1 + #stand_in), source, "b"))
 end
 
 return outline

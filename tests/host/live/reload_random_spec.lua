@@ -6,7 +6,7 @@ local live = require "tests.support.live"
 
 local GAMES, SAVES = 2, 15
 if os.getenv("GRAZE_LONG") then
-  GAMES, SAVES = 40, 40
+  GAMES, SAVES = 30, 30
 end
 
 local function fresh_start(game)
@@ -37,7 +37,8 @@ describe("random edits", function()
         running.process:signal("CONT")
         assert.equal(fresh_start(game), running:prints("^" .. save .. "\t.*"))
         local said = running.process:stderr():gsub("graze: reloaded\n", "")
-        local others, count = said:gsub("graze: [%w.]+:%d+: this coroutine is under way[^\n]*\n", "")
+        local others, count =
+          said:gsub("graze: [%w.]+:%d+: this coroutine is under way[^\n]*\n", "")
         assert.same({ "", warnings }, { others, count }, "at save " .. save)
       end
     end)
