@@ -14,7 +14,7 @@ setup-web: setup-sources setup-node
 	@$(NEED) emscripten
 
 setup-windows: setup-sources
-	@$(NEED) gcc-mingw-w64-x86-64-win32 win-iconv-mingw-w64-dev
+	@$(NEED) gcc-mingw-w64-x86-64-win32
 
 # SDL's own package brings the headers of the libraries that SDL opens as it runs.
 setup-portable: setup-sources

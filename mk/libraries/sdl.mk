@@ -30,8 +30,7 @@ sdl_files += src/thread/generic/SDL_syscond.c
 sdl_flags += -DHAVE_LIBC -I$(sdl_folder)/src/hidapi/hidapi
 sdl_setup := $(call sdl_off,SDL_config_windows.h,HAVE_WINDOWS_GAMING_INPUT_H SDL_JOYSTICK_WGI \
 	SDL_SENSOR_WINDOWS SDL_POWER_WINDOWS SDL_VIDEO_RENDER_D3D12 SDL_VIDEO_RENDER_OGL_ES2 \
-	SDL_VIDEO_VULKAN) && $(call sdl_on,SDL_config_windows.h,SDL_SENSOR_DUMMY SDL_POWER_DISABLED \
-	HAVE_ICONV HAVE_ICONV_H)
+	SDL_VIDEO_VULKAN) && $(call sdl_on,SDL_config_windows.h,SDL_SENSOR_DUMMY SDL_POWER_DISABLED)
 endif
 
 ifeq ($(SYSTEM),web)

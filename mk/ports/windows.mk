@@ -4,14 +4,13 @@ include mk/ports/mingw.mk
 
 PROGRAM = graze.exe
 
-TOOLCHAIN := MinGW-w64, and win-iconv
-TOOLCHAIN_LICENCE := cat /usr/share/doc/mingw-w64-common/copyright \
-	/usr/share/doc/win-iconv-mingw-w64-dev/copyright
+TOOLCHAIN := MinGW-w64
+TOOLCHAIN_LICENCE := cat /usr/share/doc/mingw-w64-common/copyright
 
 # The stack is as large as Linux's.
 PORT_EXTRAS := $(BUILD)/obj/manifest.o
 PORT_LIBS := -static -s -Wl,--gc-sections,--stack,8388608,--no-insert-timestamp \
-	$(addprefix -l,iconv gdi32 imm32 ole32 oleaut32 setupapi uuid version winmm)
+	$(addprefix -l,gdi32 imm32 ole32 oleaut32 setupapi uuid version winmm)
 
 $(BUILD)/obj/manifest.o: src/platform/windows.manifest
 	@mkdir -p $(@D)
