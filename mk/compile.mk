@@ -10,7 +10,7 @@ HOST_SOURCES := $(call files_under,src/host,-name '*.c')
 PLATFORM_OBJECTS := $(call objects_of,$(wildcard $(PLATFORM_$(SYSTEM):%=src/platform/%.c)))
 GENERATED_OBJECTS := $(BUILD)/obj/embedded_files.o $(BUILD)/obj/host_modules.o
 HOST_OBJECTS := $(call objects_of,$(HOST_SOURCES)) $(PLATFORM_OBJECTS) $(GENERATED_OBJECTS)
-EMBEDDED := $(call files_under,scripts assets,! -path 'scripts/native/*' ! -path 'scripts/scenes/*_test.lua' \
+EMBEDDED := $(call files_under,scripts assets,$(LEFT_OUT) ! -path 'scripts/native/*' ! -path 'scripts/scenes/*_test.lua' \
 	 ! -name '*~' ! -name '*.sw?')
 
 # Writes the output of a command to the target, but leaves its date alone if nothing changed.

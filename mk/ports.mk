@@ -38,7 +38,7 @@ arm64: setup-arm64
 ifdef GRAZE_PORT
 $(PORT_OBJECTS): | $(LIBRARIES)/built
 
-$(LIBRARIES)/built: $(wildcard mk/libraries/*.mk) $(LIBRARY_NEEDS)
+$(LIBRARIES)/built: $(wildcard mk/libraries/*.mk) mk/ports/$(GRAZE_PORT).mk $(LIBRARY_NEEDS)
 	@tools/build-libraries.sh $(SOURCES) $(@D) SYSTEM=$(SYSTEM) CC='$(CC)' AR='$(AR)' $(LIBRARY_SETTINGS)
 	@touch $@
 

@@ -3,11 +3,14 @@
 override SYSTEM := web
 override CC := emcc
 override AR := emar
-override CPPFLAGS += -msimd128
+override CFLAGS := -O3 -flto -msimd128
 PROGRAM = graze.js
 PIC :=
 RUNTIME = $(RUNTIMES)/web/graze.js
 ALSO_EMBEDDED :=
+
+# A page is given its game's files, and every byte here is one more to download.
+LEFT_OUT := $(foreach name,scenes templates types,! -path 'scripts/$(name)/*')
 
 # Debian's Emscripten looks here for the modules of its optimiser.
 export NODE_PATH := /usr/share/nodejs
@@ -17,7 +20,7 @@ TOOLCHAIN_LICENCE := cat /usr/share/doc/emscripten/copyright
 
 # The libraries are made small, and Lua fast.
 LIBRARY_NEEDS := $(BUILD)/lua
-LIBRARY_SETTINGS := OPTIMISE=-Os LUA_FLAGS=-O2 LUA_SOURCE=$(abspath $(BUILD)/lua)
+LIBRARY_SETTINGS := OPTIMISE=-Os LUA_FLAGS='-O3 -flto' LUA_SOURCE=$(abspath $(BUILD)/lua)
 
 $(BUILD)/lua: tools/poll-in-lua.sh src/platform/web_poll.h
 	@mkdir -p $(@D)

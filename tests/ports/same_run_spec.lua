@@ -39,7 +39,7 @@ local NUMBERS = [[
   print(table.concat(keys, " "), math.random(1 << 50), math.maxinteger, 0.1 + 0.2, 1e15, 2^53, 1e100)
   print(("%.17g "):rep(4):format(graze.sin(1e6), graze.atan(3, -7), graze.exp(2.5), graze.pow(3, 0.3)))
   t.world = graze.World()
-  t.world:add(graze.Polygon { 0, 0, 9, 1, 4, 7 }, { vx = 3 })
+  t.world:add(graze.Polygon { 0, 0, 9, 1, 4, 7 }, { type = "dynamic", spin = 3 })
   t.world:step(1 / 60)
   print((graze.snapshot(t):gsub(".", function(c) return ("%02x"):format(c:byte()) end)))]]
 

@@ -1,6 +1,6 @@
 // The browser gives the desktop's run, and survives what the desktop survives.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
 import { command, desktop, folder, launch, SITE, serve } from "./support.js";
@@ -31,8 +31,16 @@ function record(scene) {
   return recording;
 }
 
-const replay = (scene, recording) =>
-  command(page, [scene, "--headless", "--input", "run.txt"], { "run.txt": recording });
+/** The browser's runtime holds no scenes, so it is given the files. */
+function replay(scene, recording) {
+  const files = { "run.txt": recording };
+  const top = "scripts/scenes";
+  for (const path of readdirSync(top, { recursive: true }))
+    if (path.split(/[./]/)[0] === scene && statSync(join(top, path)).isFile())
+      files[path] = readFileSync(join(top, path));
+  const main = files[`${scene}.lua`] ? `${scene}.lua` : scene;
+  return command(page, [main, "--headless", "--input", "run.txt", "--time-limit", 0], files);
+}
 
 for (const entry of readdirSync("scripts/scenes").filter((name) => name !== "gallery")) {
   const scene = basename(entry, ".lua");

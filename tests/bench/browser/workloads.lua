@@ -28,7 +28,7 @@ local function circles(count, side, fields)
 end
 
 local swarm = circles(100000, 6325, function()
-  return { sensor = true, vx = 240 * random() - 120, vy = 240 * random() - 120 }
+  return { response = "cross", vx = 240 * random() - 120, vy = 240 * random() - 120 }
 end)
 time("swarm, 100,000", 20, function()
   swarm:step(1 / 60)
