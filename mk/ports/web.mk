@@ -3,7 +3,7 @@
 override SYSTEM := web
 override CC := emcc
 override AR := emar
-override CFLAGS := -O3 -flto -msimd128
+override CFLAGS := -O3 -flto -msimd128 -mnontrapping-fptoint
 PROGRAM = graze.js
 PIC :=
 RUNTIME = $(RUNTIMES)/web/graze.js

@@ -62,6 +62,28 @@ static inline unsigned i32x4_bits(i32x4 truth)
     return (unsigned)_mm_movemask_ps((__m128)truth);
 }
 
+#elif defined(SIMD_WASM)
+
+static inline f32x4 f32x4_min(f32x4 a, f32x4 b)
+{
+    return (f32x4)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
+}
+
+static inline f32x4 f32x4_max(f32x4 a, f32x4 b)
+{
+    return (f32x4)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
+}
+
+static inline f32x4 f32x4_sqrt(f32x4 v)
+{
+    return (f32x4)wasm_f32x4_sqrt((v128_t)v);
+}
+
+static inline unsigned i32x4_bits(i32x4 truth)
+{
+    return (unsigned)wasm_i32x4_bitmask((v128_t)truth);
+}
+
 #else
 
 static inline f32x4 f32x4_min(f32x4 a, f32x4 b)

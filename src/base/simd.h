@@ -15,6 +15,10 @@ static inline bool has_avx2(void)
 {
     return __builtin_cpu_supports("avx2");
 }
+#elif defined(__wasm_simd128__) && !defined(GRAZE_PORTABLE)
+#define SIMD_WASM 1
+
+#include <wasm_simd128.h>
 #endif
 
 #endif

@@ -1,6 +1,6 @@
 #include "broadphase/sap_sweep.h"
 
-#include "base/simd.h"
+#include "base/f32x4.h"
 
 typedef struct {
     int32_t *lefts, *tops, *bottoms;
@@ -79,12 +79,19 @@ static inline __attribute__((always_inline)) void sweep_with(Sweep *sweep, Compa
     sweep->candidate_count = (size_t)(out - sweep->candidates);
 }
 
-static inline uint32_t compare_plainly(Columns row, size_t box, int32_t right, size_t first)
+static inline i32x4 four_from(const int32_t *values)
+{
+    return (i32x4) * (const u32x4 *)values;
+}
+
+static inline uint32_t compare_by_fours(Columns row, size_t box, int32_t right, size_t first)
 {
     uint32_t lanes = 0;
-    for (size_t i = first + SWEEP_LANES; i-- > first;) {
-        lanes = lanes * 2 + ((row.lefts[i] <= right) & (row.tops[i] <= row.bottoms[box]) &
-                             (row.bottoms[i] >= row.tops[box]));
+    for (size_t lane = 0; lane < SWEEP_LANES; lane += 4) {
+        i32x4 meets = (four_from(&row.lefts[first + lane]) <= right) &
+                      (four_from(&row.tops[first + lane]) <= row.bottoms[box]) &
+                      (four_from(&row.bottoms[first + lane]) >= row.tops[box]);
+        lanes |= i32x4_bits(meets) << lane;
     }
     return lanes;
 }
@@ -116,6 +123,6 @@ bool sweep_next(Sweep *sweep)
         sweep_with_avx2(sweep);
     else
 #endif
-        sweep_with(sweep, compare_plainly);
+        sweep_with(sweep, compare_by_fours);
     return sweep->candidate_count > 0;
 }
