@@ -65,6 +65,10 @@ end
 ---@return fun(name: string): any
 local function require_for(program, graze, borrow, miss)
   local loaded, running = { graze = graze }, {}
+  local libraries = {}
+  for _, name in ipairs { "coroutine", "math", "string", "table", "utf8" } do
+    libraries[name] = program.globals[name]
+  end
   return function(name)
     if type(name) ~= "string" then
       wording.bad_argument(1, "require", "string", name)
@@ -81,7 +85,7 @@ local function require_for(program, graze, borrow, miss)
         sandbox.call_as(program.owner, program.run_module, program, name, chunk, file)
         loaded[name], running[name] = program.modules[name], nil
       else
-        loaded[name] = borrow(name)
+        loaded[name] = borrow(name) or libraries[name]
       end
     end
     if loaded[name] == nil then

@@ -109,6 +109,12 @@ local function unread_fields(returned)
       unread[#unread + 1] = wording.value(key) .. hint
     end
   end
+  for key, value in order.next, field(returned, "options", "table") or {} do
+    if not (type(key) == "string" and OPTION_TYPES[type(value)]) and #unread < 16 then
+      local text = "the option %s: an option has a name, and is a number, a boolean or a string"
+      unread[#unread + 1] = text:format(wording.value(key))
+    end
+  end
   return unread
 end
 

@@ -83,7 +83,8 @@ end
 ---@param y number
 ---@param width number
 ---@param act fun(direction: integer): function
-local function draw_option(row, y, width, act)
+---@param is_chosen boolean
+local function draw_option(row, y, width, act, is_chosen)
   local right, middle = width - MARGIN - 8, y + OPTION_HEIGHT / 2
   local label = row.is_removal and "Remove this mod" or style.clip(row.option:gsub("_", " "), 40)
   draw.text(
@@ -101,10 +102,10 @@ local function draw_option(row, y, width, act)
     switch(right - 40, middle, row.value and style.good or nil)
   elseif row.value then
     draw.text(
-      style.clip(row.value, -40) .. "_",
+      style.clip(row.value, -40) .. (is_chosen and "_" or ""),
       right,
       middle,
-      style.warning,
+      is_chosen and style.warning or style.text,
       { align = "right", valign = "middle", size = 14 }
     )
   end
@@ -159,7 +160,7 @@ local function draw_rows(width, height)
     if h == MOD_HEIGHT then
       draw_mod(row.mod, y, width)
     else
-      draw_option(row, y, width, act)
+      draw_option(row, y, width, act, i == menu.chosen)
     end
     y = y + h + GAP
   end

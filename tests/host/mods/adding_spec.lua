@@ -214,7 +214,15 @@ describe("a mod", function()
     assert.equal("7", run({ ["m.lua"] = source }, 0).lines)
   end)
 
+  it("may require its own copies of Lua's libraries", function()
+    local source = "print(require 'string' == string, require 'math' == math); return {}"
+    assert.equal("true true", run({ ["m.lua"] = source }, 0).lines)
+  end)
+
   for warning, mods in pairs {
+    ["mod 'm': graze does not read the option 'keys'"] = {
+      ["m.lua"] = "return { options = { keys = { 'a' } } }",
+    },
     ["mod 'm': graze does not read 'updat' (did you mean 'update'?)"] = {
       ["m.lua"] = "return { updat = print }",
     },
