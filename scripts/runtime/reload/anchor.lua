@@ -1,7 +1,7 @@
 -- A game that is played again builds its level a second time, so the objects that `load` built
 -- are gone. This finds the ones that stand in their places, for an edit to reach.
 local contents = require "runtime.reload.contents"
-local Pairing = require "runtime.reload.pairing"
+local Pairing = require "runtime.reload.object_matching"
 local Revision = require "runtime.reload.revision"
 local snapshot = require "runtime.reload.snapshot"
 local shallow_copy = require "runtime.util.shallow_copy"
@@ -26,7 +26,7 @@ end
 return function(baseline, root)
   local built = baseline.loaded
   local now = snapshot.extend(root, {}, {}, 0)
-  local pairing = Pairing.new(built, now, Revision.new({}, shallow_copy(baseline.chunks)))
+  local pairing = Pairing.between(built, now, Revision.between({}, shallow_copy(baseline.chunks)))
   -- In a list that play has merely changed, a newcomer is no stand-in for one that has left.
   function pairing.is_strict(list)
     return rawequal(pairing.new_of[list], list)

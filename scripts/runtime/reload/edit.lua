@@ -15,7 +15,7 @@ local start_afresh = require "runtime.reload.fresh_start"
 local load_inputs = require "runtime.reload.load_inputs"
 local merge = require "runtime.reload.merge"
 local Migration = require "runtime.reload.migration"
-local Pairing = require "runtime.reload.pairing"
+local Pairing = require "runtime.reload.object_matching"
 local Revision = require "runtime.reload.revision"
 local snapshot = require "runtime.reload.snapshot"
 
@@ -45,8 +45,8 @@ local pending
 ---@return graze.Pairing
 local function pair_definitions(fresh)
   local older = assert(run.baseline)
-  local revision = Revision.new(older.chunks, fresh.baseline.chunks)
-  local pairing = Pairing.new(older.defined, fresh.baseline.defined, revision)
+  local revision = Revision.between(older.chunks, fresh.baseline.chunks)
+  local pairing = Pairing.between(older.defined, fresh.baseline.defined, revision)
   pairing:spread()
   return pairing
 end
@@ -110,7 +110,7 @@ end
 ---@return graze.Pairing
 local function pair_loads(waiting)
   local defined, built = waiting.pairing, anchor(assert(run.baseline), Baseline.root)
-  local pairing = Pairing.new(built, waiting.fresh.baseline.loaded, defined.revision)
+  local pairing = Pairing.between(built, waiting.fresh.baseline.loaded, defined.revision)
   for _, old in ipairs(defined.order) do
     pairing:join(old, defined.new_of[old], table.unpack(defined.reached[old] or {}, 1, 2))
   end

@@ -13,7 +13,7 @@ local patches = require "runtime.mods.patches"
 local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
 local devices = require "runtime.reload.devices"
-local Pairing = require "runtime.reload.pairing"
+local Pairing = require "runtime.reload.object_matching"
 local Revision = require "runtime.reload.revision"
 local shallow_copy = require "runtime.util.shallow_copy"
 
@@ -91,8 +91,8 @@ end
 ---@param load graze.PastLoad
 local function carry_play(older, load)
   local newer = assert(run.baseline)
-  local revision = Revision.new(older.chunks, shallow_copy(newer.chunks))
-  local pairing = Pairing.new(older.defined, newer.defined, revision)
+  local revision = Revision.between(older.chunks, shallow_copy(newer.chunks))
+  local pairing = Pairing.between(older.defined, newer.defined, revision)
   pairing:spread()
   for object, entries in next, load.played do
     for key, value in next, pairing.new_of[object] and entries or {} do

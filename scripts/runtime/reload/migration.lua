@@ -3,7 +3,7 @@ local patching = require "host.reference_patching"
 local script = require "host.script"
 local cells = require "runtime.reload.cells"
 local contents = require "runtime.reload.contents"
-local outline = require "runtime.reload.outline"
+local function_tree = require "runtime.reload.function_tree"
 
 ---How to make a closure of a function's new version.
 ---@class graze.Recipe
@@ -101,7 +101,7 @@ end
 local function rebuild(closure, recipe)
   local node = assert(recipe.fate.is)
   local caller = script.owner(select(2, script.origin(closure)))
-  node.factory = node.factory or outline.factory(node, recipe.fate.source)
+  node.factory = node.factory or function_tree.factory(node, recipe.fate.source)
   local successor = node.factory()
   script.owner(caller)
   for i, source in ipairs(recipe.sources) do

@@ -1,7 +1,7 @@
 -- What a save did to the code: which function of each file's new version is which of the old.
 local prototype = require("host.reference_patching").prototype
 local align = require "runtime.reload.align"
-local outline = require "runtime.reload.outline"
+local function_tree = require "runtime.reload.function_tree"
 
 ---One version of a file.
 ---@class graze.Chunk
@@ -44,7 +44,7 @@ end
 ---@return graze.Function
 local function root_of(chunk)
   if not chunk.root then
-    chunk.root, chunk.functions = outline.read(chunk.main, chunk.text), {}
+    chunk.root, chunk.functions = function_tree.read(chunk.main, chunk.text), {}
     index(chunk.root, chunk.functions)
   end
   return chunk.root
@@ -91,7 +91,7 @@ end
 ---@param old table<string, graze.Chunk>
 ---@param new table<string, graze.Chunk> Takes the old record of each file that is the same.
 ---@return graze.Revision
-function Revision.new(old, new)
+function Revision.between(old, new)
   local self = { old = old, new = new, edited = {}, successors = {}, bytes = {} }
   setmetatable(self, Revision)
   for source, before in pairs(old) do
@@ -110,7 +110,7 @@ end
 ---@return string
 function Revision:bytes_of(closure)
   local id = prototype(closure)
-  self.bytes[id] = self.bytes[id] or outline.bytes_of(closure)
+  self.bytes[id] = self.bytes[id] or function_tree.bytes_of(closure)
   return self.bytes[id]
 end
 

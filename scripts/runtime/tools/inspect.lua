@@ -13,7 +13,7 @@ local PAGE, MAX_ROWS, MAX_DEPTH = 50, 2000, 12
 ---@field path string
 ---@field label string
 ---@field depth integer
----@field text string
+---@field text string?
 ---@field value number|string|boolean|nil If it can be edited.
 ---@field can_open boolean?
 ---@field is_more boolean? Whether it stands for the rest of a long table.

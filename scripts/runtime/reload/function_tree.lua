@@ -2,12 +2,14 @@
 local Reader = require "runtime.reload.dump_reader"
 local hash = require("host.script").hash
 
-local outline = {}
+local function_tree = {}
 
-local NO_SOURCE = "\x80"
+local NO_SOURCE, MAKE_CLOSURE = "\x80", 79
 
 ---@class graze.Upvalue
 ---@field name string
+---@field is_local boolean Whether it is a local of the parent, or else an upvalue.
+---@field index integer Which one, from 0.
 ---@field variable string? The same for each use of one top-level local; nil for any other local.
 
 ---@class graze.Function
@@ -39,6 +41,25 @@ local function detached(bytes)
   return reader:since(1) .. ("\0"):rep(length) .. bytes:sub(reader.at + length)
 end
 
+---Tells apart the top-level locals that a file's functions capture: blocks may reuse a name.
+---@param root graze.Function
+---@param code string
+---@param scopes { first: integer, last: integer }[] Of its locals, in instructions.
+local function number_variables(root, code, scopes)
+  for at = 0, #code // 4 - 1 do
+    local instruction = string.unpack("I4", code, at * 4 + 1)
+    if instruction & 0x7f == MAKE_CLOSURE then
+      local registers = {}
+      for number, scope in ipairs(scopes) do
+        registers[#registers + 1] = scope.first <= at + 1 and at < scope.last and number or nil
+      end
+      for _, upvalue in ipairs(root.children[(instruction >> 15) + 1].upvalues) do
+        upvalue.variable = upvalue.is_local and "local " .. registers[upvalue.index + 1] or nil
+      end
+    end
+  end
+end
+
 ---@param reader graze.DumpReader
 ---@return graze.Function
 local function read_function(reader)
@@ -48,7 +69,7 @@ local function read_function(reader)
   reader:size() -- its last line
   local first = reader.at
   reader:take(3)
-  reader:take(reader:size() * 4)
+  local code = reader:take(reader:size() * 4)
   node.strings = reader:constants()
   local count = reader:size()
   node.code = hash(reader:since(first))
@@ -63,10 +84,13 @@ local function read_function(reader)
   for _ = 1, reader:size() * 2 do
     reader:size()
   end
-  for _ = 1, reader:size() do -- its locals
+  local scopes = {}
+  for i = 1, reader:size() do
     reader:text()
-    reader:size()
-    reader:size()
+    scopes[i] = { first = reader:size(), last = reader:size() }
+  end
+  if node.line == 0 then
+    number_variables(node, code, scopes)
   end
   for i = 1, reader:size() do
     node.upvalues[i].name = reader:text()
@@ -110,13 +134,9 @@ local function describe(node, label_of)
   local within = {}
   for i, child in ipairs(node.children) do
     child.label, child.is_named = label_of(child.line)
-    for _, upvalue in
-      ipairs(child.upvalues --[[@as table[] ]])
-    do
+    for _, upvalue in ipairs(child.upvalues) do
       if not upvalue.is_local then
         upvalue.variable = node.upvalues[upvalue.index + 1].variable
-      elseif node.line == 0 then
-        upvalue.variable = upvalue.name .. " " .. upvalue.index
       end
     end
     describe(child, label_of)
@@ -136,7 +156,7 @@ end
 ---@param chunk function
 ---@param text string? Its source.
 ---@return graze.Function
-function outline.read(chunk, text)
+function function_tree.read(chunk, text)
   local root = read_function(reader_of(chunk))
   root.label, root.is_named, root.upvalues[1].variable = "", true, "_ENV"
   describe(root, labeller(text or ""))
@@ -145,7 +165,7 @@ end
 
 ---@param closure function
 ---@return string # The `bytes` of its function.
-function outline.bytes_of(closure)
+function function_tree.bytes_of(closure)
   local reader = reader_of(closure)
   reader:text()
   return detached(reader.dump:sub(reader.at))
@@ -155,11 +175,11 @@ end
 ---@param node graze.Function
 ---@param source string The chunk's name.
 ---@return fun(): function
-function outline.factory(node, source)
+function function_tree.factory(node, source)
   local maker = assert(load("return function() end", source))
-  local dump, stand_in = string.dump(maker), outline.bytes_of(maker())
+  local dump, stand_in = string.dump(maker), function_tree.bytes_of(maker())
   local at = assert(dump:find(NO_SOURCE .. stand_in, 1, true))
   return assert(load(dump:sub(1, at) .. node.bytes .. dump:sub(at + 1 + #stand_in), source, "b"))
 end
 
-return outline
+return function_tree

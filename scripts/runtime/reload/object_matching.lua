@@ -201,9 +201,12 @@ function Pairing:offer_entries(old)
   end
   self.lists[#self.lists + 1] = (length or has_object_keys) and old or nil
   local fate = contents.kind(old) == "closure" and self.revision:fate(old)
+  if not (fate and fate.is and fate.was.code == fate.is.code) then
+    return
+  end
   -- The same instructions under other names: a local has been renamed.
-  for i = 1, fate and fate.was.code == fate.is.code and #fate.was.upvalues or 0 do
-    local name, new_name = fate.was.upvalues[i].name, fate.is.upvalues[i].name
+  for i, upvalue in ipairs(fate.was.upvalues) do
+    local name, new_name = upvalue.name, fate.is.upvalues[i].name
     if not (after[name] or before[new_name]) then
       self.doubts[#self.doubts + 1] = { before[name], after[new_name], old, name }
     end
@@ -330,7 +333,7 @@ end
 ---@param new graze.Snapshot
 ---@param revision graze.Revision
 ---@return graze.Pairing # With the objects that are in both paired with themselves.
-function Pairing.new(old, new, revision)
+function Pairing.between(old, new, revision)
   local self = { old = new_side(old), new = new_side(new), revision = revision }
   self.new_of, self.old_of, self.order, self.reached, self.doubts, self.lists =
     {}, {}, {}, {}, {}, {}
