@@ -13,7 +13,7 @@ return {
     scene_only = true,
   },
   {
-    "__gc during output",
+    "__gc during output #long",
     "setmetatable({}, { __gc = function() while true do end end }); for _ = 1, 1e9 do io.write(''); local _ = {} end",
     scene_only = true,
   },
@@ -26,15 +26,15 @@ return {
     "local function f() for _ = 1, 9 do coroutine.resume(coroutine.create(f)) end end f()",
   },
   { "pattern backtracking", '("a"):rep(60):find(("a*"):rep(30) .. "b")' },
-  { "a long plain find", '("a"):rep(2e7):find(("a"):rep(1e7) .. "b", 1, true)' },
+  { "a long plain find #long", '("a"):rep(2e7):find(("a"):rep(1e7) .. "b", 1, true)' },
   { "repeating nothing", 'local _ = (""):rep(1 << 60)' },
-  { "table.move", "table.move({}, 1, 1 << 60, 2)" },
+  { "table.move #long", "table.move({}, 1, 1 << 60, 2)" },
   {
-    "table.insert",
+    "table.insert #long",
     "table.insert(setmetatable({}, { __len = function() return 1 << 60 end }), 1, 0)",
   },
   {
-    "source that is slow to compile",
+    "source that is slow to compile #long",
     'load("local a; x = " .. ("a or "):rep(3e6) .. "a")',
     scene_only = true,
   },

@@ -162,7 +162,8 @@ describe("a window", function()
 
   -- Mesa stands in for a graphics card. A browser's WebGL is SDL's opengles2.
   for driver, allowed in pairs { software = 0, opengl = 60, opengles2 = 60 } do
-    it("shows what a screenshot does, rendered by " .. driver, function()
+    local tag = driver == "opengles2" and " #long" or ""
+    it("shows what a screenshot does, rendered by " .. driver .. tag, function()
       local renderer = driver == "software" and driver or "gpu"
       local parts = { width = 640, height = 400, draw = EVERY_COMMAND }
       parts.files = { ["quad.png"] = screen.png_of "rg by" }

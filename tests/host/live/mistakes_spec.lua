@@ -132,7 +132,7 @@ describe("a mistake is rolled back, and the next good save resumes:", function()
 end)
 
 describe("the limits", function()
-  it("end a headless run with status 1", function()
+  it("end a headless run with status 1 #long", function()
     local result = host.run_scene(with_mistake "while true do end", { "--frames", 9 })
     assert.equal(1, result.status)
     assert.matches(

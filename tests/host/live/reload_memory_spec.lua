@@ -1,6 +1,6 @@
 local live = require "tests.support.live"
 
-local RELOADS = os.getenv("GRAZE_LONG") and 1000 or 150
+local RELOADS = os.getenv("GRAZE_LONG") and 1000 or 40
 
 describe(RELOADS .. " reloads", function()
   it("do not grow memory", function()

@@ -146,7 +146,7 @@ describe("marks that are quick to record and slow to paint", function()
     assert.same({ "#00ff00", "#0000ff" }, { picture:color(400, 0), picture:color(4, 4) })
   end)
 
-  it("switch their mod off in a window", function()
+  it("switch their mod off in a window #long", function()
     local display <close> = host.display()
     local files = { ["main.lua"] = SCENE, ["mods/bad.lua"] = mod(rings(50000)) }
     local game <close> = live.start(files, { "--time-limit", 0.3 }, { env = display.env })

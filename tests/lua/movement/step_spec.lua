@@ -182,7 +182,7 @@ describe("world:step with solid bodies", function()
     assert.same({}, world:query(Circle(0, 0, 100)))
   end)
 
-  it("keeps a ball in a box of tiles for 100,000 frames, never turned by a seam", function()
+  it("keeps a ball in a box of tiles for 100,000 frames, never turned by a seam #long", function()
     movement.add_tiles(world, -16, -16, 22, 1)
     movement.add_tiles(world, -16, 240, 22, 1)
     movement.add_tiles(world, -16, 0, 1, 15)
