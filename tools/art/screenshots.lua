@@ -42,8 +42,3 @@ for name, play in pairs(SCENES) do
   )
 end
 shoot("gallery", { frames = 1 }, "docs/images/gallery.png")
-shoot(
-  "platformer",
-  { frames = 330, input = WINNING_RUN .. "\n1 down f1" },
-  "docs/images/overlay.png"
-)

@@ -20,11 +20,33 @@ local function is_same_level(pairing)
   return count > 0 and balance >= 0
 end
 
+---Whether play has put an object of its own under a name that led to one of these.
+---@param built graze.Snapshot
+---@return boolean
+local function has_stand_ins(built)
+  for object, entries in next, built do
+    local kind = contents.kind(object)
+    for key, value in next, (kind == "table" or kind == "cell") and entries or {} do
+      if type(key) == "string" and built[value] and type(value) ~= "function" then
+        local now = kind == "cell" and object() or kind == "table" and rawget(object, key)
+        if type(now) == type(value) and not built[now] then
+          return true
+        end
+      end
+    end
+  end
+  return false
+end
+
 ---@param baseline graze.Baseline
 ---@param root table
 ---@return graze.Snapshot # Its `loaded`, in terms of the objects that are in play.
+---@return graze.Snapshot? in_play If play has built something else in their places.
 return function(baseline, root)
   local built = baseline.loaded
+  if not has_stand_ins(built) then
+    return built
+  end
   local now = snapshot.extend(root, {}, {}, 0)
   local pairing = Pairing.between(built, now, Revision.between({}, shallow_copy(baseline.chunks)))
   -- In a list that play has merely changed, a newcomer is no stand-in for one that has left.
@@ -33,7 +55,7 @@ return function(baseline, root)
   end
   pairing:spread()
   if not is_same_level(pairing) then
-    return built
+    return built, now
   end
   local anchored, stand_ins = {}, pairing.new_of
   for object, entries in next, built do

@@ -108,14 +108,15 @@ end
 
 ---@param waiting graze.PendingEdit
 ---@return graze.Pairing
+---@return graze.Snapshot? in_play
 local function pair_loads(waiting)
-  local defined, built = waiting.pairing, anchor(assert(run.baseline), Baseline.root)
+  local defined, built, in_play = waiting.pairing, anchor(assert(run.baseline), Baseline.root)
   local pairing = Pairing.between(built, waiting.fresh.baseline.loaded, defined.revision)
   for _, old in ipairs(defined.order) do
     pairing:join(old, defined.new_of[old], table.unpack(defined.reached[old] or {}, 1, 2))
   end
   pairing:spread()
-  return pairing
+  return pairing, in_play
 end
 
 ---@param waiting graze.PendingEdit
@@ -229,7 +230,7 @@ local function take_in()
   random.use_side_stream(run.entry.seed)
   unload(gone)
   mods.activate {}
-  local merged = merge(fresh.has_loaded and pair_loads(waiting) or waiting.pairing)
+  local merged = fresh.has_loaded and merge(pair_loads(waiting)) or merge(waiting.pairing)
   if fresh.has_loaded then
     devices.merge(
       older.loads[#older.loads].devices,
@@ -271,7 +272,10 @@ end
 ---@return graze.EditOutcome
 function edit.commit()
   local is_save = run.config.code_version ~= run.baseline.versions.code
+  -- The merge is graze's own work, and no hang of the game's.
+  local limit = script.allow(run.config.load_limit)
   local added, outcome = take_in()
+  script.allow(limit)
   assets.use(run.source, mods.roots())
   local description = stage.fit()
   finish(added)

@@ -11,6 +11,7 @@ local same_value = require "runtime.util.same_value"
 ---@class graze.Merge
 ---@field pairing graze.Pairing
 ---@field successors table<any, any> Of each pair, the one that goes to the one that stays.
+---@field in_play graze.Snapshot? All that is, where play has replaced some of what was built.
 ---@field conflicts graze.Conflict[] Where play won.
 ---@field obstacle string? Why the difference cannot be applied whole.
 local Merge = {}
@@ -142,6 +143,19 @@ function Merge:merge_list(old, keys, live)
   return false
 end
 
+---Notes an edit to an object that is gone, if play has put another where it was.
+---@param old any
+function Merge:note_if_replaced(old)
+  local reached = self.pairing.reached
+  while self.in_play and not self.in_play[old] and reached[old] do
+    local holder, key = table.unpack(reached[old], 1, 2)
+    if type(key) == "string" and (self.in_play[holder] or {})[key] ~= nil then
+      self.conflicts[#self.conflicts + 1] = { holder = holder, key = key }
+    end
+    old = holder
+  end
+end
+
 ---@param old any
 function Merge:merge_entries(old)
   local pairing = self.pairing
@@ -149,6 +163,7 @@ function Merge:merge_entries(old)
   if #keys == 0 then
     return
   end
+  self:note_if_replaced(old)
   local before, after = pairing.old.entries[old], pairing.new.entries[pairing.new_of[old]]
   if
     before[contents.DIGEST]
@@ -230,9 +245,10 @@ function Merge:merge_worlds()
 end
 
 ---@param pairing graze.Pairing
+---@param in_play graze.Snapshot?
 ---@return graze.Merge
-return function(pairing)
-  local self = { pairing = pairing, successors = {}, conflicts = {} }
+return function(pairing, in_play)
+  local self = { pairing = pairing, in_play = in_play, successors = {}, conflicts = {} }
   setmetatable(self, Merge)
   local attached, tied = {}, {}
   for object, entries in next, pairing.old.entries do

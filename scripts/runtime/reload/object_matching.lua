@@ -13,6 +13,7 @@ local FINGERPRINT_DEPTH = 3
 ---@field entries graze.Snapshot
 ---@field holders table<any, integer> How many entries lead to each object.
 ---@field prints table<any, integer>[] By depth.
+---@field words table<string|boolean, integer> Their hashes.
 
 ---@class graze.Pairing
 ---@field old graze.Side
@@ -39,7 +40,15 @@ local function new_side(entries)
       end
     end
   end
-  return { entries = entries, holders = holders, prints = { {}, {}, {} } }
+  return { entries = entries, holders = holders, prints = { {}, {}, {} }, words = {} }
+end
+
+---@param a integer
+---@param b integer
+---@return integer
+local function mix(a, b)
+  local bits = ((a ~ a >> 32) * 0x9e3779b97f4a7c15 + (b ~ b >> 32)) * 0xbf58476d1ce4e5b9
+  return (bits ~ bits >> 29) * 0x94d049bb133111eb
 end
 
 ---A hash of a value's data, to some depth.
@@ -49,17 +58,19 @@ end
 ---@return integer
 local function fingerprint(side, value, depth)
   local kind = type(value)
-  if not IS_OBJECT[kind] then
-    return hash(kind == "string" and value or ("%q"):format(value))
+  if kind == "number" then
+    return (string.unpack("j", string.pack("n", value)))
   elseif depth == 0 or kind == "function" or not side.entries[value] then
-    return hash(kind)
+    local word = IS_OBJECT[kind] and kind or value
+    side.words[word] = side.words[word] or hash(tostring(word))
+    return side.words[word]
   end
   local sum = side.prints[depth][value]
   if not sum then
     sum = 0
     for key, entry in next, side.entries[value] do
       local below = key == contents.METATABLE and math.min(depth - 1, 1) or depth - 1
-      sum = sum + hash(string.pack("j", fingerprint(side, entry, below)), fingerprint(side, key, 0))
+      sum = sum + mix(fingerprint(side, key, 0), fingerprint(side, entry, below))
     end
     side.prints[depth][value] = sum
   end
@@ -73,11 +84,11 @@ local function features(side, object)
   local found = {}
   local function add(holder, path, depth)
     for key, value in next, side.entries[holder] do
-      local at = hash(string.pack("j", path), fingerprint(side, key, 0))
+      local at = mix(path, fingerprint(side, key, 0))
       if depth > 1 and side.holders[value] == 1 and type(value) ~= "function" then
         add(value, at, depth - 1)
       else
-        found[at ~ fingerprint(side, value, 1)] = true
+        found[mix(at, fingerprint(side, value, 1))] = true
       end
     end
   end

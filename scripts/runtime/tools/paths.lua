@@ -22,9 +22,10 @@ function paths.worlds()
     newest_world = numbers[#numbers]
     collectgarbage()
   end
-  local all = {}
+  -- A reload leaves the world that stays listed under its stand-in's number too.
+  local all, is_listed = {}, {}
   for _, world in pairs(inspection.worlds) do
-    all[#all + 1] = world
+    all[#all + 1], is_listed[world] = not is_listed[world] and world or nil, true
   end
   return all
 end

@@ -72,6 +72,7 @@ local CASES = {
     top = LEDGES, load = "build(state)", once = "build(state); state.hero.x = 70", show = SHOW_LEDGES },
   ["a ledge of a level that has been left for another"] = { "0.0 4 0 0",
     top = LEDGES, load = "build(state)", show = SHOW_LEDGES,
+    says = "graze: main.lua:1: play has changed state.world, and play wins over the edit; F6 replays\n",
     once = "state.world = graze.World(); state.hero = state.world:add(graze.Rect(0, 9, 8, 8));"
       .. "for x = 1, 3 do state.world:add(graze.Rect(x, 90, 10, 10)) end" },
   ["coins, of which one is taken"] = { "2 3 4 9",
