@@ -82,7 +82,7 @@ function scene.update(state, dt)
   state.world:step(dt)
 end
 
-function scene.draw_background()
+function scene.draw_background(_)
   draw.gradient(0, 0, scene.width, scene.height, "#1d2440", "#0c0f1a")
 end
 
@@ -100,7 +100,7 @@ function scene.draw_world(state)
   end
 end
 
-function scene.draw_hud()
+function scene.draw_hud(_)
   local help = "Drag anything.  Left and Right drive, Space drops a ball, R starts again."
   draw.text(help, 16, 12, "#939db4")
 end
