@@ -135,11 +135,44 @@ static void take_step(Character *character, const Step *step, double *across)
     *across -= step->stride;
 }
 
+/* Under a low roof a round body would get only part of the way up, and be wedged there. */
+static bool gets_on_top(const Character *character, Vec from, const Step *step)
+{
+    double depth = character->mover.tolerance.depth;
+    return step->down.other &&
+           down_of(character, step->down.end) < down_of(character, from) - depth &&
+           (!step->up.other || feet_at(character, step->up.end) <=
+                                   down_of(character, point_of(character, &step->down)) + depth);
+}
+
+/* A round or pointed body may have come in under the lip of a step, where a box would have stopped.
+ * It backs out to go up, and must end on top and no further back. */
+static bool climb_overhang(Character *character, double *across)
+{
+    Mover *mover = &character->mover;
+    Vec from = mover->position;
+    SweepSegment up = plan_from(character, from, 0, -character->options->step_height);
+    if (!up.other || across_of(character, up.normal) * *across >= 0)
+        return false;
+    SweepSegment back = plan_from(character, from, copysign(character->width, -*across), 0);
+    double backed = across_of(character, vec_sub(back.end, from));
+    up = plan_from(character, back.end, 0, -character->options->step_height);
+    Step step;
+    double stride = clamp(*across, -character->width, character->width) - backed;
+    if (up.other || !plan_stride(character, back.end, up, stride, &step) ||
+        !gets_on_top(character, from, &step) || fabs(step.stride) <= fabs(backed))
+        return false;
+    mover_follow(mover, &back, 0);
+    *across -= backed;
+    take_step(character, &step, across);
+    return true;
+}
+
 bool climb_step(Character *character, double *across)
 {
     Step step;
     if (!plan_step(character, character->mover.position, *across, &step))
-        return false;
+        return climb_overhang(character, across);
     take_step(character, &step, across);
     return true;
 }
@@ -177,16 +210,6 @@ static void list_planks(Character *character, Vec delta)
         }
     }
     cast_hits_sort(planks);
-}
-
-/* Under a low roof a round body would get only part of the way up, and be wedged there. */
-static bool gets_on_top(const Character *character, Vec from, const Step *step)
-{
-    double depth = character->mover.tolerance.depth;
-    return step->down.other &&
-           down_of(character, step->down.end) < down_of(character, from) - depth &&
-           (!step->up.other || feet_at(character, step->up.end) <=
-                                   down_of(character, point_of(character, &step->down)) + depth);
 }
 
 bool climb_plank(Character *character, const SweepSegment *segment, double *across)

@@ -81,13 +81,15 @@ bool world_nearest(World *world, Vec point, const QueryOptions *options, QuerySc
     Disc disc;
     if (!disc_begin(&disc, world, point, options, &scratch->bodies))
         return false;
-    for (double beyond = disc.region.spacing / 2; beyond < INFINITY; beyond *= 3) {
+    double beyond = disc.region.spacing / 2;
+    while (beyond < INFINITY) {
         double radius = min_of(max_of(nearest->gap.distance, disc.least), disc.least + beyond);
         if (!disc_search(&disc, radius))
             return false;
         keep_nearest(&disc, nearest);
         if (nearest->gap.distance <= radius || disc_is_whole(&disc, beyond))
             break;
+        beyond *= 3;
     }
     return true;
 }
@@ -101,7 +103,7 @@ bool world_nearest_beyond(World *world, Vec point, double passed, const QueryOpt
     if (!disc_begin(&disc, world, point, options, &scratch->bodies))
         return false;
     double beyond = max_of(disc.region.spacing, 2 * (passed - disc.least));
-    for (; beyond < INFINITY && hits->count == 0; beyond *= 2) {
+    while (beyond < INFINITY && hits->count == 0) {
         double radius = disc.least + beyond;
         if (!disc_search(&disc, radius))
             return false;
@@ -116,6 +118,7 @@ bool world_nearest_beyond(World *world, Vec point, double passed, const QueryOpt
         }
         if (disc_is_whole(&disc, beyond))
             break;
+        beyond *= 2;
     }
     cast_hits_sort(hits);
     return true;

@@ -1,4 +1,4 @@
--- One-way steps that are within step_height lead to the top, whatever their shape and the walker's.
+-- Steps that are within step_height lead to the top, whatever their shape and the walker's.
 local graze = require "graze"
 local movement = require "tests.support.movement"
 
@@ -47,6 +47,19 @@ describe("walk", function()
       return graze.Polygon(outlines[math.random(3)]), step_height, way * 12 * tread, -12 * rise
     end)
   end)
+
+  it(
+    "takes every kind of body on to a solid ledge that it could get part of the way under",
+    function()
+      climbs(1000, function(world, way)
+        local height, thickness = between(3, 12), between(0, 2)
+        world:add(graze.Rect(way > 0 and 0 or -400, -height, 400, thickness), { type = "static" })
+        local kind, radius = movement.kinds[math.random(10)], between(height / 2 + 0.1, 14)
+        local walker = kind and kind.make(-way * 40, 0) or graze.Circle(-way * 40, -radius, radius)
+        return walker, height * between(1, 1.5), way * 30, -height
+      end)
+    end
+  )
 
   -- Each has its top from (x1, y1) to (x2, y2), and (dx, dy) leads through it.
   local planks = {
