@@ -5,7 +5,6 @@
 #include "base/sort.h"
 #include "nav/room.h"
 #include "nav/samples.h"
-#include "nav/taut.h"
 
 /* Smaller squares are tried where a point cannot see the sample, or where two ways nearly tie. */
 enum { LEVEL_COUNT = 7, TIE_LEVELS = 4, RADII_PER_SQUARE = 4, SEARCH_BATCH = 64 };
@@ -20,13 +19,13 @@ static const FlowReading no_way = {{0, 0}, INFINITY};
 
 void flow_init(Flow *flow, Reallocate reallocate, void *context)
 {
-    *flow = (Flow){.memory = {reallocate, context, 0}, .search.memory = &flow->memory};
+    *flow = (Flow){.memory = {reallocate, context, 0}, .ways.search.memory = &flow->memory};
 }
 
 void flow_clear(Flow *flow)
 {
-    search_clear(&flow->search);
-    ARRAY_FREE(&flow->memory, &flow->source_links);
+    search_clear(&flow->ways.search);
+    ARRAY_FREE(&flow->memory, &flow->ways.source_links);
     ARRAY_FREE(&flow->memory, &flow->choices);
     ARRAY_FREE(&flow->memory, &flow->followers);
     ARRAY_FREE(&flow->memory, &flow->order);
@@ -46,18 +45,18 @@ static bool restart(Flow *flow, Graph *graph, World *world, const Traveller *tra
         flow->choices.count = 0;
         flow->stamp = 1;
     }
-    flow->source = flow->target;
-    Place place = graph_place(graph, world, traveller, snap_reach(graph), &flow->source);
+    flow->ways.source = flow->target;
+    Place place = graph_place(graph, world, traveller, snap_reach(graph), &flow->ways.source);
     flow->has_source = place == PLACE_FREE;
     if (place != PLACE_FREE)
         return place == PLACE_BLOCKED;
-    if (!graph_look_round(graph, flow->source, &flow->source_sees) ||
-        !ARRAY_RESERVE(&flow->memory, &flow->source_links, graph->found.count))
+    if (!graph_look_round(graph, flow->ways.source, &flow->source_sees) ||
+        !ARRAY_RESERVE(&flow->memory, &flow->ways.source_links, graph->found.count))
         return false;
-    flow->source_links.count = graph->found.count;
+    flow->ways.source_links.count = graph->found.count;
     for (size_t i = 0; i < graph->found.count; i++)
-        flow->source_links.items[i] = graph->found.items[i];
-    return search_begin(&flow->search, graph, flow->source, 0);
+        flow->ways.source_links.items[i] = graph->found.items[i];
+    return search_begin(&flow->ways.search, graph, flow->ways.source, 0);
 }
 
 /* The field counts as out of date until end_reading, in case memory runs out. */
@@ -82,7 +81,7 @@ static bool end_reading(const Reader *reader)
 /* The shortest way by one link of a point. */
 static double weigh_link(const Reader *reader, const Link *link, Approach *approach)
 {
-    const Search *search = &reader->flow->search;
+    const Search *search = &reader->flow->ways.search;
     double least = INFINITY;
     uint32_t next = link->to / 2 < search->arcs.count ? search->arcs.items[link->to / 2].first : 0;
     for (; next; next = search->labels.items[next - 1].next) {
@@ -127,7 +126,7 @@ static double choose_known(const Reader *reader, Fan fan, double reach, Choice *
 static bool choose(const Reader *reader, Vec point, Fan fan, Box sees, double reach, Choice *choice)
 {
     Flow *flow = reader->flow;
-    Vec source = flow->source;
+    Vec source = flow->ways.source;
     bool direct = box_touches(sees, (Box){source, source}) &&
                   box_touches(flow->source_sees, (Box){point, point}) &&
                   !walls_block(&reader->graph->walls, source, point);
@@ -138,14 +137,28 @@ static bool choose(const Reader *reader, Vec point, Fan fan, Box sees, double re
     }
     for (size_t batch = SEARCH_BATCH;; batch *= 2) {
         double enough = choose_known(reader, fan, reach, choice) + 2 * reach;
-        if (fan.count == 0 || search_frontier(&flow->search) >= enough)
+        if (fan.count == 0 || search_frontier(&flow->ways.search) >= enough)
             return true;
         uint32_t taken;
-        for (size_t i = 0; i < batch && search_frontier(&flow->search) < enough; i++) {
-            if (!search_advance(&flow->search, reader->graph, &taken))
+        for (size_t i = 0; i < batch && search_frontier(&flow->ways.search) < enough; i++) {
+            if (!search_advance(&flow->ways.search, reader->graph, &taken))
                 return false;
         }
     }
+}
+
+static bool bound_choice(const Reader *reader, Vec point, double reach, Choice *choice)
+{
+    const WayTree *ways = &reader->flow->ways;
+    Anchor anchor = anchor_of(ways, reader->graph, choice->best.label);
+    Vec heading = heading_vec(choice->best.heading);
+    Wedge wedge = {left_of(heading), vec_clockwise(heading)};
+    double length = sqrt(distance_squared(point, anchor.disc.centre)) + reach;
+    if (!bound_anchor(ways, reader->graph, &anchor, heading, length, &wedge))
+        return false;
+    choice->left = heading_of(wedge.from);
+    choice->right = heading_of(wedge.to);
+    return true;
 }
 
 static const Choice *choice_at(const Reader *reader, uint32_t number)
@@ -163,7 +176,7 @@ static const Choice *choice_at(const Reader *reader, uint32_t number)
     double reach = box_size(sample->square).x * 1.25;
     if ((!sample->fan.known && !graph_make_sample_fan(graph, number)) ||
         !choose(reader, sample->point, sample->fan, sample->seen, reach, choice) ||
-        (choice->reached && !bound_choice(flow, graph, sample->point, reach, choice)))
+        (choice->reached && !bound_choice(reader, sample->point, reach, choice)))
         return NULL;
     choice->stamp = flow->stamp;
     return choice;
@@ -180,8 +193,8 @@ static FlowReading read_anchor(const Anchor *anchor, Tangent tangent, bool measu
 static bool read_dragged(const Reader *reader, uint32_t label, Vec from, Vec point,
                          FlowReading *out)
 {
-    Anchor anchor = anchor_of(reader->flow, reader->graph, label);
-    if (!drag_anchor(reader->flow, reader->graph, from, point, &anchor))
+    Anchor anchor = anchor_of(&reader->flow->ways, reader->graph, label);
+    if (!drag_anchor(&reader->flow->ways, reader->graph, from, point, &anchor))
         return false;
     *out = read_anchor(&anchor, tangent_between(anchor.disc, (Disc){point, 0}), true);
     return true;
@@ -195,7 +208,7 @@ static bool follow(const Reader *reader, const Choice *choice, Vec from, Vec poi
     /* Or two squares could send a body to and fro between them. */
     bool contested =
         (double)choice->lead_of_rival * choice->lead_of_rival < 4 * distance_squared(from, point);
-    Anchor anchor = anchor_of(reader->flow, reader->graph, choice->best.label);
+    Anchor anchor = anchor_of(&reader->flow->ways, reader->graph, choice->best.label);
     Tangent tangent = tangent_between(anchor.disc, (Disc){point, 0});
     if (vec_cross(heading_vec(choice->left), tangent.direction) >= 0 &&
         vec_cross(tangent.direction, heading_vec(choice->right)) >= 0 &&

@@ -5,6 +5,7 @@
 #define GRAZE_NAV_FLOW_H
 
 #include "nav/nav.h"
+#include "nav/taut.h"
 
 /* How a sample is reached: the last label on the way from the target. */
 typedef struct {
@@ -34,11 +35,9 @@ typedef struct {
     /* The rest is worked out from that. */
     uint64_t edition; /* of the graph; 0 for none */
     uint32_t stamp;   /* of the choices that hold */
-    bool has_source;
-    Vec source; /* where there is room, at or near the target */
+    bool has_source;  /* there is room at or near the target */
     Box source_sees;
-    Links source_links;
-    Search search;
+    WayTree ways;
     ARRAY(Choice) choices; /* by sample */
     /* Scratch. */
     ARRAY(Follower) followers;

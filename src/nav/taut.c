@@ -7,10 +7,10 @@
 
 enum { DRAG_LIMIT = 256 };
 
-static bool links_of(const Flow *flow, Graph *graph, uint32_t node, Fan *fan)
+static bool links_of(const WayTree *ways, Graph *graph, uint32_t node, Fan *fan)
 {
     if (node == NO_INDEX) {
-        *fan = (Fan){flow->source_links.items, (uint32_t)flow->source_links.count, true};
+        *fan = (Fan){ways->source_links.items, (uint32_t)ways->source_links.count, true};
         return true;
     }
     if (!graph->arcs.items[node / 2].fans[node & 1].known && !graph_make_fan(graph, node))
@@ -30,21 +30,16 @@ static void narrow(Wedge *wedge, Vec heading, Vec line, bool clockwise)
         wedge->from = line;
 }
 
-bool bound_choice(const Flow *flow, Graph *graph, Vec point, double reach, Choice *choice)
+bool bound_anchor(const WayTree *ways, Graph *graph, const Anchor *anchor, Vec heading,
+                  double length, Wedge *wedge)
 {
-    Anchor anchor = anchor_of(flow, graph, choice->best.label);
-    Vec heading = heading_vec(choice->best.heading);
-    Wedge wedge = {left_of(heading), vec_clockwise(heading)};
-    double longest = sqrt(distance_squared(point, anchor.disc.centre)) + reach;
     Fan fan;
-    if (!links_of(flow, graph, anchor.node, &fan))
+    if (!links_of(ways, graph, anchor->node, &fan))
         return false;
-    if (anchor.node != NO_INDEX)
-        narrow(&wedge, heading, anchor.arrival, anchor.node & 1);
-    for (uint32_t i = 0; i < fan.count && fan.links[i].length <= longest; i++)
-        narrow(&wedge, heading, heading_vec(fan.links[i].heading), !(fan.links[i].to & 1));
-    choice->left = heading_of(wedge.from);
-    choice->right = heading_of(wedge.to);
+    if (anchor->node != NO_INDEX)
+        narrow(wedge, heading, anchor->arrival, anchor->node & 1);
+    for (uint32_t i = 0; i < fan.count && fan.links[i].length <= length; i++)
+        narrow(wedge, heading, heading_vec(fan.links[i].heading), !(fan.links[i].to & 1));
     return true;
 }
 
@@ -63,11 +58,11 @@ static double crossing(Disc disc, Vec direction, double length, bool clockwise, 
     return along >= length - slack ? part : 2;
 }
 
-bool drag_anchor(const Flow *flow, Graph *graph, Vec from, Vec to, Anchor *anchor)
+bool drag_anchor(const WayTree *ways, Graph *graph, Vec from, Vec to, Anchor *anchor)
 {
     for (int step = 0; step < DRAG_LIMIT; step++) {
         Fan fan;
-        if (!links_of(flow, graph, anchor->node, &fan))
+        if (!links_of(ways, graph, anchor->node, &fan))
             return false;
         const Link *caught = NULL;
         double first = anchor->label == NO_INDEX
@@ -90,7 +85,7 @@ bool drag_anchor(const Flow *flow, Graph *graph, Vec from, Vec to, Anchor *ancho
             *anchor = (Anchor){node_disc(graph, caught->to), caught->to, NO_INDEX, heading,
                                anchor_distance(anchor, heading) + caught->length};
         } else {
-            *anchor = anchor_of(flow, graph, flow->search.labels.items[anchor->label].parent);
+            *anchor = anchor_of(ways, graph, ways->search.labels.items[anchor->label].parent);
         }
     }
     return true;

@@ -2,22 +2,29 @@
 #ifndef GRAZE_NAV_TAUT_H
 #define GRAZE_NAV_TAUT_H
 
-#include "nav/flow.h"
+#include "nav/search.h"
 
-/* The last disc of a way from the target. */
+/* The shortest ways from one point, as far as they are known. */
+typedef struct {
+    Vec source;
+    Links source_links;
+    Search search;
+} WayTree;
+
+/* The last disc of a way from the source. */
 typedef struct {
     Disc disc;
-    uint32_t node;   /* NO_INDEX for the target */
+    uint32_t node;   /* NO_INDEX for the source */
     uint32_t label;  /* NO_INDEX if the way cannot be unwound from here */
     Vec arrival;     /* the direction in which the disc is met */
     double distance; /* to there */
 } Anchor;
 
-static inline Anchor anchor_of(const Flow *flow, const Graph *graph, uint32_t id)
+static inline Anchor anchor_of(const WayTree *ways, const Graph *graph, uint32_t id)
 {
     if (id == NO_INDEX)
-        return (Anchor){{flow->source, 0}, NO_INDEX, NO_INDEX, {1, 0}, 0};
-    const Label *label = &flow->search.labels.items[id];
+        return (Anchor){{ways->source, 0}, NO_INDEX, NO_INDEX, {1, 0}, 0};
+    const Label *label = &ways->search.labels.items[id];
     return (Anchor){node_disc(graph, label->node), label->node, id, heading_vec(label->heading),
                     label->distance};
 }
@@ -30,11 +37,12 @@ static inline double anchor_distance(const Anchor *anchor, Vec direction)
     return anchor->distance + fabs(anchor->disc.radius * turn_between(anchor->arrival, direction));
 }
 
-/* Sets the headings between which the anchor of `choice->best` serves, for all points within
- * `reach` of the sample at `point`. False if memory ran out. */
-bool bound_choice(const Flow *flow, Graph *graph, Vec point, double reach, Choice *choice);
+/* Narrows `*wedge`, which holds `heading`, to the directions in which a way may leave the anchor
+ * and go on for `length` without bending round more or less. False if memory ran out. */
+bool bound_anchor(const WayTree *ways, Graph *graph, const Anchor *anchor, Vec heading,
+                  double length, Wedge *wedge);
 
 /* `*anchor` serves `from`, which sees `to`. Makes it serve `to`. False if memory ran out. */
-bool drag_anchor(const Flow *flow, Graph *graph, Vec from, Vec to, Anchor *anchor);
+bool drag_anchor(const WayTree *ways, Graph *graph, Vec from, Vec to, Anchor *anchor);
 
 #endif

@@ -1,6 +1,7 @@
 -- Paths, fields and sight on the map of tiles, beside searches of the tile array in Lua.
 local bench = require "tests.support.bench"
 local graze = require "graze"
+local host = require "tests.support.host"
 local tile_search = require "tests.bench.nav.tile_search"
 local workloads = require "tests.bench.world.workloads"
 
@@ -101,7 +102,10 @@ local function fields()
     field:target(targets[i][1], targets[i][2])
     assert(not field:distance(-50, -50))
   end
-  search_all(FIELDS)
+  for _ = 1, 30 do -- other targets, which between them need nearly all of the graph
+    field:target(place())
+    field:distance(-50, -50)
+  end
   row("field, whole", bench.time(search_all, FIELDS), 10)
   row("field, read at every tile", bench.time(read_all, FIELDS))
   row("field, the same, at first", first)
@@ -162,12 +166,27 @@ local function sight()
   }
 end
 
+-- In a real window, on one core, by the wall clock: update, drawing, history and the display.
+local function horde()
+  local server <close> = not os.getenv("DISPLAY") and host.display() or nil
+  local env = { DISPLAY = server and server.env.DISPLAY or os.getenv("DISPLAY"), GRAZE_UNPACED = 1 }
+  local input = host.file("keys", "300 down space\n300 down left")
+  local function seconds(frames)
+    local words = { "taskset", "-c", 0, host.binary, "horde", "--frames", frames, "--input", input }
+    local start = host.now()
+    assert(host.execute(words, { env = env, timeout = 120 }).status == 0)
+    return host.now() - start
+  end
+  bench.row { name = "horde, a frame", graze = (seconds(601) - seconds(1)) / 600, limit = 1 / 60 }
+end
+
 bench.heading "Paths and sight, on the map, for a radius of 5"
 for _, row in ipairs {
   { "path", paths },
   { "field", fields },
   { "steer", steer },
   { "visible", sight },
+  { "horde", horde },
 } do
   if bench.wanted(row[1]) then
     row[2]()

@@ -9,6 +9,7 @@ local SCENES = {
   bullets = { frames = 300 },
   pinball = { frames = 100, input = "1 down space\n10 up space" },
   playground = { frames = 80, input = "1 down right" },
+  horde = { frames = 290 },
   swarm = { frames = 30 },
   shapes = { frames = 2 },
   pointer = { frames = 2, input = "1 pointer 400 190" },

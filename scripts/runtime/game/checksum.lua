@@ -95,6 +95,8 @@ return function(root, limit)
       for _, joint in ipairs(object:joints()) do
         add(joint)
       end
+    elseif objects.is_field(object) then
+      add(objects.export_field(object))
     elseif objects.is_joint(object) then
       add(pack("<zdddd", object.kind, object.x1, object.y1, object.x2, object.y2))
       add(object.a)

@@ -42,4 +42,15 @@ function objects.is_joint(value)
   return metatable and rawget(metatable, "__name") == "graze.Joint" or false
 end
 
+---@param value any
+---@return boolean
+function objects.is_field(value)
+  local metatable = type(value) == "userdata" and debug.getmetatable(value)
+  return metatable and rawget(metatable, "__name") == "graze.Field" or false
+end
+
+---All that a flow field is: its world, the x and y of its target, and its options.
+---@type fun(field: graze.Field): [graze.World, number, number, graze.FieldOptions]
+objects.export_field = debug.getregistry()["graze.inspection"].export_field
+
 return objects

@@ -121,7 +121,23 @@ local JOINT_FIELDS = {
 }
 local JOINT_FORM = { "kind", "x1", "y1", "x2", "y2", "axis_x", "axis_y" }
 
+---@param field graze.Field
+---@return table
+local function read_field(field)
+  local world, x, y, options = table.unpack(objects.export_field(field))
+  local entries = { world = world, target = string.pack("dd", x, y) }
+  local mask = options.mask and table.concat(options.mask, "\0") or "\1"
+  entries[contents.FORM] = ("%q %s"):format(options.radius, mask)
+  for i, shape in ipairs(options.ignore or {}) do
+    entries["ignored " .. i] = shape
+  end
+  return entries
+end
+
 function READERS.handle(handle)
+  if objects.is_field(handle) then
+    return read_field(handle)
+  end
   local entries, form = {}, {}
   if debug.getmetatable(handle).__name ~= "graze.Joint" or not handle.a then
     return entries
@@ -207,6 +223,9 @@ end
 local function write_field(object, key, value)
   if key == "position" then
     object.x, object.y = string.unpack("dd", value)
+  elseif key == "target" then
+    local x, y = string.unpack("dd", value)
+    object:target(x, y)
   elseif key == "mask" and value then
     local layers = {}
     for layer in value:gmatch "(.-)\0" do

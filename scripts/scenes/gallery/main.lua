@@ -15,6 +15,7 @@ local CARDS = {
   { "boxes", "Two boxes and their overlap" },
   { "pinball", "Flippers, bumpers and a score" },
   { "playground", "Stacks, joints and a car" },
+  { "horde", "10,000 ghouls, and a torch" },
 }
 local PER_PAGE = 8
 local COLUMNS, WIDTH, PICTURE_HEIGHT, HEIGHT, GAP = 4, 210, 126, 196, 20

@@ -153,14 +153,18 @@ void push_new_field(lua_State *L)
 }
 
 /* Lists the field at `index`, for the host's overlay. */
-static void enrol_field(lua_State *L, int index, int world_index)
+static void enrol_field(lua_State *L, int index)
 {
     lua_getfield(L, LUA_REGISTRYINDEX, WORLD_INSPECTION);
-    lua_getfield(L, -1, "fields");
+    lua_getfield(L, -1, "fields_made");
+    lua_Integer number = lua_tointeger(L, -1) + 1;
+    lua_pushinteger(L, number);
+    lua_setfield(L, -3, "fields_made");
+    lua_getfield(L, -2, "fields");
     lua_pushvalue(L, index);
-    lua_pushvalue(L, world_index);
+    lua_pushinteger(L, number);
     lua_rawset(L, -3);
-    lua_pop(L, 2);
+    lua_pop(L, 3);
 }
 
 /* From a world, x, y and options, which start at `first`. */
@@ -176,7 +180,7 @@ static void fill_field(lua_State *L, int index, int first)
     lua_pushvalue(L, first);
     lua_setiuservalue(L, index, FIELD_WORLD_SLOT);
     field->owner = object_of_world(world);
-    enrol_field(L, index, first);
+    enrol_field(L, index);
 }
 
 int l_flow(lua_State *L)

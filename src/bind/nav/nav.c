@@ -148,11 +148,11 @@ static int l_visible(lua_State *L)
     }
 }
 
-static void add_weak_table(lua_State *L, const char *name, const char *mode)
+static void add_weak_table(lua_State *L, const char *name)
 {
     lua_newtable(L);
     lua_createtable(L, 0, 1);
-    lua_pushstring(L, mode);
+    lua_pushliteral(L, "k");
     lua_setfield(L, -2, "__mode");
     lua_setmetatable(L, -2);
     lua_setfield(L, -2, name);
@@ -165,7 +165,7 @@ void register_nav(lua_State *L)
     luaL_setfuncs(L, methods, 0);
     register_field_type(L);
     lua_getfield(L, LUA_REGISTRYINDEX, WORLD_INSPECTION);
-    add_weak_table(L, "fields", "kv");
-    add_weak_table(L, "paths", "k");
+    add_weak_table(L, "fields");
+    add_weak_table(L, "paths");
     lua_pop(L, 1);
 }

@@ -1,5 +1,5 @@
 /* world:path, world:flow and world:visible. They add to the table of inspect.h:
- *     fields        the world of every live field, weakly
+ *     fields        for every live field, weakly, a number that grows with each one made
  *     export_field  function(field) -> what field_export gives
  *     paths         by world, weakly. If the overlay puts a list here, the first paths that are
  *                   found are added to it. */

@@ -122,11 +122,36 @@ static void worlds_raise_a_memory_error_and_stay_sound(void **state)
         400);
 }
 
+static void paths_raise_a_memory_error_and_stay_sound(void **state)
+{
+    (void)state;
+    fail_each_allocation(
+        "local graze = (...)()\n"
+        "local function check()\n"
+        "  local path = world:path(0, 0, 40, 0, {radius = 1, ignore = post})\n"
+        "  local distance = field:distance(0, 0)\n"
+        "  assert(door.sensor and #path == 4 and distance == 40 or #path > 4 and distance > 55)\n"
+        "  assert(world:visible(0, 0, 50, {solid = true}):contains(40, 0) == door.sensor)\n"
+        "  field:steer('crowd', 1)\n"
+        "end\n"
+        "if field then check() end\n"
+        "field, world = nil, graze.World()\n"
+        "door, post = world:add(graze.Rect(15, -20, 10, 40)), world:add(graze.Circle(0, 30, 4))\n"
+        "world:add(graze.Circle(14.5, 5, 0.1), {layer = 'crowd', type = 'crowd'})\n"
+        "field = world:flow(40, 0, {radius = 1})\n"
+        "check()\n"
+        "door.sensor = true\n"
+        "check()\n"
+        "assert(graze.restore(graze.snapshot(field)):distance(0, 0) == 40)",
+        200);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_raise_a_memory_error_and_leak_nothing),
         cmocka_unit_test(snapshots_raise_a_memory_error_and_leak_nothing),
+        cmocka_unit_test(paths_raise_a_memory_error_and_stay_sound),
         cmocka_unit_test(worlds_raise_a_memory_error_and_stay_sound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,29 @@ describe("the overlay", function()
     assert.same({ 0, "1\n2\n", "" }, { result.status, result.stdout, result.stderr })
   end)
 
+  it("draws a field's arrows, and the paths that were last found", function()
+    local scene = live.scene {
+      load = [[state.world = graze.World(); state.field = state.world:flow(1e6, 396)]],
+      update = "if state.n == 2 then state.world:path(280, 300.5, 340, 300.5) end",
+    }
+    local folder = host.folder { ["main.lua"] = scene, keys = "1 down f1" }
+    local shot = folder .. "/shot.png"
+    host.run {
+      folder,
+      "--headless",
+      "--frames",
+      4,
+      "--input",
+      folder .. "/keys",
+      "--screenshot",
+      shot,
+    }
+    local picture = host.read_png(shot)
+    assert.equal("#7dffb2", picture:color(318, 300))
+    assert.is_true(select(2, picture:pixel(303, 396)) > 40)
+    assert.equal("#000000", picture:color(303, 384))
+  end)
+
   it("closes, and the game goes on, if it cannot show the worlds", function()
     local endless = [[state.world = graze.World()
       state.world:add(graze.Rect(-10, -10, 20, 20))

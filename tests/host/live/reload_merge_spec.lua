@@ -88,6 +88,17 @@ local CASES = {
     load = "state.world = graze.World(); state.world:join('hinge', state.world:add(graze.Circle(0, 0, 5), { type = 'dynamic' }),"
       .. " nil, { x = 0, y = 0, motor_speed = <1|3>, max_force = 9 })",
     show = "state.world:joints()[1].motor_speed, #state.world:joints()" },
+  ["a flow field's target"] = { "30.0",
+    load = "state.field = graze.World():flow(<10|30>, 0)", show = "state.field:distance(0, 0)" },
+  ["a flow field's radius"] = { "nil",
+    load = "state.world = graze.World(); state.world:add(graze.Rect(0, 0, 9, 9))"
+      .. "; state.field = state.world:flow(50, 0, { radius = <1|2> })",
+    show = "tostring(state.field):match 'radius 1'",
+    says = "graze: main.lua:3: a change to state.field cannot be merged: replaying N frames\n" },
+  ["a wall that a flow field goes round"] = { "50.0",
+    load = "state.world = graze.World(); state.world:add(graze.Rect(20, <-5|20>, 9, 9))"
+      .. "; state.field = state.world:flow(50, 0)",
+    once = "state.field:distance(0, 0)", show = "state.field:distance(0, 0)" },
   ["a long string"] = { "bb", load = "state.text = ('<a|b>'):rep(1e5)", show = "state.text:sub(1, 2)" },
   ["a value that play has changed too"] = { "2 9",
     load = "state.lives, state.speed = <3, 1|5, 9>", once = "state.lives = 2", show = "state.lives, state.speed",

@@ -1,7 +1,7 @@
 local graze = require "graze"
 local nav = require "tests.support.nav"
 
-local SCALE = tonumber(os.getenv "NAV_SCALE") or os.getenv "GRAZE_LONG" and 40 or 1
+local SCALE = os.getenv "GRAZE_LONG" and 40 or 1
 local SIZE = 240
 
 -- Half are tiles, whose corners line up and whose corridors fit a radius of 8 exactly.
