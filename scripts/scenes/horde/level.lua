@@ -1,4 +1,4 @@
--- The crypt: P is where you start, B a brazier, and = a gate, which opens when few are left to light.
+-- The crypt: P is where you start, B a brazier, and = a gate, which opens for the last.
 return {
   legend = {
     ["#"] = { solid = true, layer = "wall" },

@@ -1,5 +1,5 @@
 -- Light every brazier in a crypt of 10,000 ghouls, which find their way round walls to you.
--- Arrows, WASD or a gamepad move; Space or A makes the torch flare, and burns all that it shines on.
+-- Arrows, WASD or a gamepad move; Space or A flares the torch, which burns all that it shines on.
 local graze = require "graze"
 local level = require "level"
 local view = require "view"
@@ -102,8 +102,10 @@ function scene.kindle(state, brazier)
   brazier.layer, state.health = "fire", scene.settings.health
   scene.flare(state, brazier, 3 * scene.settings.flare)
   local left = #state.world:shapes("brazier")
-  for _, gate in ipairs(left <= scene.settings.gates_open_at and state.world:shapes("gate") or {}) do
-    state.world:remove(gate) -- the field, the trail and the light all see this
+  if left <= scene.settings.gates_open_at then
+    for _, gate in ipairs(state.world:shapes("gate")) do
+      state.world:remove(gate) -- the field, the trail and the light all see this
+    end
   end
   state.outcome = left == 0 and "won" or nil
   audio.play(state.outcome and "win.wav" or "kindle.wav")
