@@ -93,6 +93,7 @@ function watcher.note_process()
 end
 
 ---@class graze.Changes
+---@field label string Of one of the files.
 ---@field needs_replay boolean? Whether a file has changed that only play has read.
 ---@field uses table<graze.FileUse, true>
 ---@field owners table<integer, true>
@@ -103,6 +104,7 @@ function watcher.poll()
   zips.close()
   places.forget_listings()
   local changed, is_settled, now = nil, true, clock.now()
+  local last
   for place, file in next, watched do
     local stamp, is_empty = places.stamp(place)
     if stamp ~= file.seen and file.is_loose and has_process_run then
@@ -113,14 +115,14 @@ function watcher.poll()
     elseif stamp ~= file.stamp then
       is_settled = is_settled and not (is_empty and now - file.seen_at < EMPTY_FILE_PATIENCE)
       changed = changed or {}
-      changed[#changed + 1] = file
+      changed[#changed + 1], last = file, place
     end
   end
   has_process_run = false
   if not (changed and is_settled) then
     return nil
   end
-  local changes = { uses = {}, owners = {} }
+  local changes = { uses = {}, owners = {}, label = places.label(last) }
   for _, file in ipairs(changed) do
     file.stamp = file.seen
     for _, set in ipairs { "uses", "owners" } do

@@ -142,8 +142,9 @@ end
 ---One transaction: the game takes the change whole, or stays as it was.
 ---@param rerun boolean Whether files have been saved.
 ---@param obstacle? string What is known already to need a replay.
+---@param label? string The file to name, if no code has changed.
 ---@return boolean
-local function change(rerun, obstacle)
+local function change(rerun, obstacle, label)
   if not session.is_loaded or edit_log.end_replay() then
     return start_over(present_frame())
   end
@@ -160,12 +161,13 @@ local function change(rerun, obstacle)
   if failure then
     reject(failure)
   elseif outcome then
-    outcome.obstacle = outcome.obstacle or obstacle
+    local prefix = label and not outcome.place and label .. ": " or ""
+    outcome.obstacle, outcome.place = outcome.obstacle or obstacle, outcome.place or label
     if outcome.obstacle then
       done, is_kept = fall_back(outcome, before)
     end
     for _, note in ipairs(is_kept and outcome.notes or {}) do
-      terminal.say(note)
+      terminal.say(prefix .. note)
     end
   end
   -- First, so that the mark takes its memory.
@@ -226,7 +228,9 @@ function live.take_in(changes)
   needs_replay = needs_replay or changes.needs_replay or false
   local rerun = uses.code or uses.data or uses.play or session.rejected ~= nil
   local obstacle = rerun and needs_replay and "a file that was read in play" or nil
-  if (rerun or uses.media or are_mods_changed) and change(rerun or false, obstacle) then
+  if
+    (rerun or uses.media or are_mods_changed) and change(rerun or false, obstacle, changes.label)
+  then
     needs_replay = false
     terminal.say "reloaded"
   end

@@ -59,6 +59,25 @@ describe("--console", function()
   end)
 end)
 
+describe("the error screen", function()
+  it("has a line for locals, after a hang too", function()
+    for _, mistake in ipairs { "error 'x'", "while true do end" } do
+      local function yellow_pixels(locals)
+        local source = ("return { update = function() %s %s end }"):format(locals, mistake)
+        local args = { "--console", "--frames", 1, "--time-limit", 0.05, "--screenshot", "s.png" }
+        local picture, count = host.read_png(host.run_scene(source, args).folder .. "/s.png"), 0
+        for at = 0, 120 * 200 - 1 do
+          local red, green, blue = picture:pixel(at % 120, 80 + at // 120)
+          count = count + (red > 200 and green > 160 and blue < 110 and 1 or 0)
+        end
+        return count
+      end
+      assert.equal(0, yellow_pixels "")
+      assert.is_true(yellow_pixels "local hp = 88" > 0)
+    end
+  end)
+end)
+
 describe("a recorded change from the inspector", function()
   local source = live.scene {
     load = "state.world, state.t = graze.World(), { ['a]'] = 'x', on = false }; state.world:add(graze.Circle(0, 0, 1))",

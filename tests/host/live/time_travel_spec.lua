@@ -50,6 +50,15 @@ describe("time travel", function()
     end)
   end
 
+  it("goes back faster the longer the key is held", function()
+    local function frames_back(ticks)
+      local input = ("1001 down f3\n%d up f3\n"):format(1001 + ticks) .. taps("f4", 1300, 1)
+      return 1001 - tonumber(lines_of(walker(1), input, 1001)[1001]:match("%d+"))
+    end
+    local first, second, third = frames_back(50), frames_back(100), frames_back(150)
+    assert.is_true(first < second - first and second - first < third - second)
+  end)
+
   it("restarts, and replays to the same frame", function()
     local lines = lines_of(walker(1), taps("f5", 11, 1), 20)
     assert.same({ table.unpack(lines, 1, 10) }, { table.unpack(lines, 11, 20) })
