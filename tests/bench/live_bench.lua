@@ -30,7 +30,8 @@ local function with_and_without_history(args, frames, env)
   return bench.median(with), bench.median(without)
 end
 
-local SMALL = "local shown; return { update = function() shown = shown or print(N) or true end }"
+local SMALL = 
+  "local shown; return { update = function() if shown ~= SAVE then shown = SAVE; print(SAVE) end end }"
 
 local LARGE = [[
   local graze, scene, shown = require "graze", {}
@@ -46,14 +47,14 @@ local LARGE = [[
   function scene.update(state, dt)
     state.world:step(dt)
     state.overlaps = state.world:count_pairs()
-    shown = shown or print(N) or true
+    if shown ~= SAVE then shown = SAVE; print(SAVE) end
   end
   return scene]]
 
--- Each save changes the N of this source.
+-- Each save changes the SAVE of this source.
 local function save_to_effect(source)
   local function version(n)
-    return (source:gsub("print%(N%)", "print(" .. n .. ")"))
+    return (source:gsub("SAVE", n))
   end
   local file = host.file("main.lua", version(0))
   local command = ("%s %s --headless --watch 2>/dev/null"):format(

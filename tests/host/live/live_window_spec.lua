@@ -181,7 +181,7 @@ describe("the overlay", function()
 end)
 
 describe("the clock", function()
-  it("paces a run without spinning, and does not race to make up a stall", function()
+  it("paces a run without spinning, and does not race to make up a stall #long", function()
     local source = live.scene { show = "state.n, os.clock()" }
     local game <close> = live.start { ["main.lua"] = source }
     local before, started = tonumber(game:prints("^10\t(.+)")), host.now()

@@ -157,7 +157,7 @@ describe("the limits", function()
     assert.equal("10000000\n", host.run_scene(source, { "--memory-limit", 24 }).stdout)
   end)
 
-  it("do not count time that is spent stopped", function()
+  it("do not count time that is spent stopped #long", function()
     local work = "print('in'); local t = os.clock(); while os.clock() < t + 0.15 do end"
     local game <close> = live.start(
       { ["main.lua"] = live.scene { update = work } },

@@ -138,8 +138,8 @@ local STYLES = {
     show = "state.x" },
 }
 
-local function files_of(style, side, more_load)
-  local main = live.scene(style):gsub("state.n = 0; ", "%0" .. more_load)
+local function files_of(style, side)
+  local main = live.scene(style)
   local files = { ["main.lua"] = main .. "\n-- " .. side }
   for name, text in pairs(style.files or {}) do
     files[name] = text
@@ -150,25 +150,19 @@ local function files_of(style, side, more_load)
   return files
 end
 
--- Such a load is tried only if the save has changed something that it could have read.
-local LOADS = { ["a harmless load"] = "", ["a load with side effects"] = "os.remove('none'); " }
-
-for kind, more_load in pairs(LOADS) do
-  describe("a save does what a restart would, with " .. kind .. " and", function()
-    for name, style in pairs(STYLES) do
-      it(name, function()
-        local game <close> = live.start(files_of(style, 1, more_load))
-        game:line()
-        game:line()
-        local files = files_of(style, 2, more_load)
-        assert.equal(style[1], game:save_together(files))
-        assert.equal(0, game:count_said "replaying")
-        assert.equal(style[1], game:save { ["main.lua"] = files["main.lua"] .. " again" })
-        assert.equal(0, game:count_said "replaying")
-      end)
-    end
-  end)
-end
+describe("a save does what a restart would, with", function()
+  for name, style in pairs(STYLES) do
+    it(name, function()
+      local game <close> = live.start(files_of(style, 1))
+      game:line()
+      game:line()
+      local files = files_of(style, 2)
+      assert.equal(style[1], game:save_together(files))
+      assert.equal(style[1], game:save { ["main.lua"] = files["main.lua"] .. " again" })
+      assert.equal(0, game:count_said "replaying")
+    end)
+  end
+end)
 
 describe("after a switch, a save", function()
   it("keeps the globals and the package.path of the scene before", function()

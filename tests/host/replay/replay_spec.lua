@@ -227,7 +227,7 @@ describe("a save that changes what load builds", function()
     assert.equal("at 4, wall 6", game:save { ["main.lua"] = main(3) })
   end)
 
-  it("arrives at once where a replay would be slow, and offers one for what cannot", function()
+  it("arrives where a replay would be slow, or offers one #long", function()
     local function slow(wall)
       return live.scene {
         load = "state.wall = " .. wall,
