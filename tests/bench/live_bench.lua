@@ -30,7 +30,7 @@ local function with_and_without_history(args, frames, env)
   return bench.median(with), bench.median(without)
 end
 
-local SMALL = 
+local SMALL =
   "local shown; return { update = function() if shown ~= SAVE then shown = SAVE; print(SAVE) end end }"
 
 local LARGE = [[

@@ -60,7 +60,7 @@ local function needs_play(load, revision)
     local keys = {}
     for key, value in next, load.played[object] or {} do
       local is_plain = not (contents.IS_OBJECT[type(key)] or contents.IS_OBJECT[type(value)])
-      keys[#keys + 1] = not (is_plain and run.baseline.defined[object]) and key or nil
+      keys[#keys + 1] = not is_plain and key or nil
     end
     return keys
   end)

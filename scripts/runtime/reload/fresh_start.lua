@@ -92,7 +92,7 @@ end
 local function carry_play(older, load)
   local newer = assert(run.baseline)
   local revision = Revision.between(older.chunks, shallow_copy(newer.chunks))
-  local pairing = Pairing.between(older.defined, newer.defined, revision)
+  local pairing = Pairing.between(older.loaded, newer.loaded, revision)
   pairing:spread()
   for object, entries in next, load.played do
     for key, value in next, pairing.new_of[object] and entries or {} do

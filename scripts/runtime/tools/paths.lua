@@ -1,8 +1,10 @@
 -- Names for the values in a game, such as `state.foes[2].hp` or `state.world#7.x` (the shape whose
 -- id is 7). A path is data, and never runs: a stranger's recording may hold any.
+local digest = require "host.digest"
 local key_order = require "host.key_order"
 local objects = require "runtime.game.objects"
 local run = require "runtime.game.run"
+local cells = require "runtime.reload.cells"
 local fields = require "runtime.tools.fields"
 local show = require "runtime.tools.show"
 
@@ -14,6 +16,24 @@ local inspection = debug.getregistry()["graze.inspection"]
 
 local newest_world = 0
 
+---The worlds that only the record of what `load` built keeps alive.
+---@type table<graze.World, true>
+local abandoned = {}
+
+local function find_abandoned()
+  local roots, built = { { run.baseline.root } }, run.baseline.loaded
+  abandoned = setmetatable({}, { __mode = "k" })
+  for _, world in next, inspection.worlds do
+    abandoned[world] = built[world] and true
+  end
+  for object in next, built do
+    roots[#roots + 1] = cells.names[object] and { (object()) } or nil
+  end
+  digest(roots, {}, function(object)
+    abandoned[object] = nil
+  end)
+end
+
 ---@return graze.World[] # In the order of their making.
 function paths.worlds()
   local numbers = key_order.keys(inspection.worlds)
@@ -21,11 +41,15 @@ function paths.worlds()
   if #numbers > 1 and numbers[#numbers] ~= newest_world then
     newest_world = numbers[#numbers]
     collectgarbage()
+    if run.baseline then
+      find_abandoned()
+    end
   end
   -- A reload leaves the world that stays listed under its stand-in's number too.
   local all, is_listed = {}, {}
   for _, world in pairs(inspection.worlds) do
-    all[#all + 1], is_listed[world] = not is_listed[world] and world or nil, true
+    all[#all + 1], is_listed[world] =
+      not (is_listed[world] or abandoned[world]) and world or nil, true
   end
   return all
 end

@@ -163,6 +163,21 @@ describe("in a window", function()
 end)
 
 describe("the overlay", function()
+  it("does not draw a world that play has replaced", function()
+    local source = live.scene {
+      top = "local kept; local function level(x) local w = graze.World(); w:add(graze.Rect(x, 200, 50, 40)); return w end",
+      load = "state.world, kept = level(100), level(500)",
+      update = "state.world = state.n == 2 and level(300) or state.world",
+    }
+    local args =
+      { "--frames", 3, "--input", host.file("in.txt", "1 down f1\n"), "--screenshot", "s.png" }
+    local picture = host.read_png(host.run_scene(source, args).folder .. "/s.png")
+    assert.same(
+      { "#000000", "#4cc9f0", "#4cc9f0" },
+      { picture:color(120, 239), picture:color(320, 239), picture:color(520, 239) }
+    )
+  end)
+
   it("draws a world's shapes, contacts and rays, though the scene draws nothing", function()
     local source = live.scene {
       load = "state.world = graze.World(); state.world:add(graze.Rect(100, 200, 200, 40), { layer = 'floor' });"

@@ -183,6 +183,26 @@ describe("after a switch, a save", function()
     assert.equal("util extra 2", game:save { ["level.lua"] = level(2) })
   end)
 
+  it("merges an edit to a load that reads what play left in the first scene's table", function()
+    local function level(bonus)
+      return live.scene {
+        load = "state.gold = Progress.gold + " .. bonus,
+        update = "state.mark = state.mark or " .. bonus,
+        show = "state.gold, state.mark",
+      }
+    end
+    local game <close> = live.start {
+      ["main.lua"] = live.scene {
+        load = "Progress = { gold = 0 }",
+        update = "Progress.gold = 50; graze.switch('level')",
+      },
+      ["level.lua"] = level(1),
+    }
+    game:prints("^51\t1$")
+    assert.equal("52 1", game:save { ["level.lua"] = level(2) })
+    assert.equal("53 1", game:save { ["level.lua"] = level(3) })
+  end)
+
   it("still sees an edit to the level that play chose, once load has been tried", function()
     local function levels(word, second)
       return live.scene {
