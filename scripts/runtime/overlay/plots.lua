@@ -98,6 +98,7 @@ end
 
 ---@param width number
 function plots.draw(width)
+  plots.sample()
   for i, pin in ipairs(pins) do
     draw_plot(pin, (width - WIDTH) / 2 - 10, widgets.MARGIN + (i - 1) * (HEIGHT + 4))
   end
