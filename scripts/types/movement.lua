@@ -22,6 +22,9 @@
 ---@field up? number[] Which way is up for it. The default is `{ 0, -1 }`.
 ---@field filter? fun(shape: graze.Shape, other: graze.Shape): graze.Response? As for `move`; every response but "cross" blocks.
 
+---Another name for `graze.GroundState`.
+---@alias graze.Footing graze.GroundState
+
 ---Where a walk ended, and what it touched.
 ---@class graze.GroundState
 ---@field x number The shape's new x.

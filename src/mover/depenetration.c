@@ -26,6 +26,8 @@ static bool is_held_by(const Mover *mover, Vec position, const Body *other, Cont
         (mover->stuck && was_stuck_in(mover, position, other)))
         return false;
     shape_contact(&shape, SHAPE_OF(other), out);
+    if (mover->stuck && out->depth < mover_sinking_depth(mover))
+        return false;
     if (!other->one_way && !mover->body->one_way)
         return true;
     double up = vec_dot(out->normal, mover->up) * (other->one_way ? 1 : -1);

@@ -6,6 +6,7 @@
 #include "geom/collide.h"
 #include "mover/movement.h"
 #include "mover/shape_cast.h"
+#include "mover/sinking.h"
 #include "mover/slide_state.h"
 #include "world/cast_hit.h"
 #include "world/search.h"
@@ -146,6 +147,12 @@ static inline int mover_response_of(const Mover *mover, const Body *shape, const
 static inline int mover_response(const Mover *mover, const Body *other)
 {
     return mover_response_of(mover, mover->body, other);
+}
+
+/* A dynamic body that cannot get out of what it has sunk into may sink as far into the next. */
+static inline double mover_sinking_depth(const Mover *mover)
+{
+    return mover->stuck ? sinking_depth(mover->body) : 0;
 }
 
 /* The body as it would be at `position`, with its skin on. */

@@ -11,10 +11,11 @@ typedef struct Rider {
     struct Rider *waiter; /* the rider that is to move once this one is out of its way */
     size_t pusher;        /* the rider that carries or shoves it; the platform is rider 0 */
     Vec start;
-    Vec normal;    /* out of the pusher */
-    Vec shift;     /* the move that it is to make */
-    Vec passed_on; /* what walls leave of that, for its own riders */
-    double share;  /* how much of the platform's move reaches it */
+    Vec normal;           /* out of the pusher */
+    Vec shift;            /* the move that it is to make */
+    Vec passed_on;        /* what walls leave of that, for its own riders */
+    double share;         /* how much of the platform's move reaches it */
+    double sinking_depth; /* if it is dynamic and has sunk into something, else 0 */
     bool begun, crushed;
     bool pressed; /* the platform has overtaken it, or a crushed rider leans on it */
 } Rider;

@@ -16,13 +16,26 @@ static void take_back_slack(const Push *push, const Rider *rider, Mover *mover)
         mover->position = mover_plan(mover, mover->position, vec_scale(rider->normal, -over)).end;
 }
 
+/* A dynamic body may lie as deep in its neighbours as the solver has left it. */
+static bool has_only_sunk(Mover *mover)
+{
+    if (!is_dynamic(mover->body))
+        return false;
+    Contact contact;
+    mover->stuck = false;
+    Body *other = mover_deepest(mover, mover->position, &contact);
+    mover->stuck = true;
+    return !other || contact.depth <= sinking_depth(mover->body) + sinking_depth(other);
+}
+
 void seat_rider(Push *push, Rider *rider)
 {
     Mover mover;
     rider_begin(push, rider, &mover);
     if (!rider->crushed) {
         mover.ignores = NULL;
-        rider->crushed = !mover_depenetrate(&mover, &mover.position) && !push->platform->one_way;
+        rider->crushed = !mover_depenetrate(&mover, &mover.position) && !push->platform->one_way &&
+                         !has_only_sunk(&mover);
         push->failed |= mover.failed;
         if (rider->crushed)
             rider_begin(push, rider, &mover); /* the platform is in it, and must not hold it */
@@ -45,7 +58,8 @@ static bool is_overtaken(const Push *push, const Mover *mover, const Rider *ride
 {
     Vec gained = vec_sub(vec_sub(mover->position, rider->start), pusher->passed_on);
     CastOutput cast;
-    return !pusher->body->one_way && vec_length(gained) > mover->tolerance.depth &&
+    return !pusher->body->one_way &&
+           vec_length(gained) > max_of(mover->tolerance.depth, sinking_depth(rider->body)) &&
            cast_at_rider(push, rider->body, rider->start, gained, pusher, &cast);
 }
 

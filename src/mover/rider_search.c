@@ -116,6 +116,9 @@ static bool meets(Push *push, const Rider *rider, Vec motion, Body *body, Impact
         *out = (Impact){-1, cast.face.normal};
         return true;
     }
+    if (!body->compound && !rider->body->compound &&
+        only_grazes(SHAPE_OF(rider->body), motion, SHAPE_OF(body), rider->sinking_depth))
+        return false;
     if (!cast_at_rider(push, body, position, vec_neg(motion), rider, &cast))
         return ends_within(push, rider, motion, body, out);
     *out = (Impact){shape_cast_time(&cast), cast.face.normal};
@@ -174,11 +177,12 @@ static bool gives_way(const void *push, const Body *body)
 }
 
 /* The move that a rider would make among the walls alone. */
-static Vec foresee_move(Push *push, const Rider *rider)
+static Vec foresee_move(Push *push, Rider *rider)
 {
     size_t hit_count = push->hits->count;
     Mover mover;
     rider_begin(push, rider, &mover);
+    rider->sinking_depth = mover_sinking_depth(&mover);
     mover.ignores = gives_way;
     rider_keep_ahead(rider, 0, &mover);
     push->failed |= mover.failed;
@@ -287,7 +291,8 @@ static void choose(Push *push, size_t number)
     PushScratch *scratch = push->scratch;
     Rider rider = scratch->riders.items[number];
     scratch->chosen.items[rider.body->slot] = (uint32_t)number + 1;
-    scratch->riders.items[number].passed_on = number ? foresee_move(push, &rider) : rider.shift;
+    scratch->riders.items[number].passed_on =
+        number ? foresee_move(push, &scratch->riders.items[number]) : rider.shift;
     size_t first = scratch->riders.count;
     append_met(push, number);
     for (size_t i = first; i < scratch->riders.count; i++) {

@@ -2,7 +2,7 @@
  * straight ways through are tried as well, and the shortest is taken. */
 #include "mover/mover.h"
 
-enum { THROUGH_LIMIT = 256 };
+enum { THROUGH_LIMIT = 256, WEDGED_DEPTHS = 2 };
 
 typedef struct {
     Mover *mover;
@@ -101,6 +101,11 @@ Vec mover_recover(Mover *mover, Vec delta)
     Body *other = mover_deepest(mover, mover->position, &contact);
     Box bounds = compound_bounds(mover->body, shape_position(&mover->shape));
     Translation best = {.mover = mover, .limit = vec_magnitude(box_size(bounds))};
+    /* One that is wedged by a dynamic body must not leap out from under it: the solver parts them.
+     */
+    if (other && body_type(mover->body) != TYPE_CROWD &&
+        (is_dynamic(other) || is_dynamic(mover->body)))
+        best.limit = min_of(best.limit, WEDGED_DEPTHS * contact.depth);
     if (other)
         search_ways(&best, &contact);
     mover->stuck = !best.found;

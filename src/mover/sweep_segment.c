@@ -60,6 +60,9 @@ static inline void consider(Search *search, Body *other)
     if (search->other && (cast.order > search->cast.order ||
                           (cast.order == search->cast.order && other->id > search->other->id)))
         return;
+    if (search->mover->stuck && only_grazes(&search->shape, search->delta, SHAPE_OF(other),
+                                            mover_sinking_depth(search->mover)))
+        return;
     if (other->one_way && one_way_may_be_seam(&search->shape, &cast)) {
         search->needs_near = true;
         if (search->has_near &&

@@ -19,8 +19,20 @@ static void stand_on(Character *character, const SweepSegment *segment)
     character->state->ground_normal = segment->normal;
 }
 
-/* Follows gentle floors and roofs at full speed across. */
-static void go_across(Character *character, double across, bool grounded, bool rising)
+/* Dynamic bodies that lie in a row are never quite level, with each other or with the floor. */
+static bool climb(Character *character, const Body *ground, const Body *wall, double *across)
+{
+    const WalkOptions *options = character->options;
+    WalkOptions raised = *options;
+    raised.step_height += sinking_depth(ground) + sinking_depth(wall);
+    character->options = &raised;
+    bool climbed = raised.step_height > 0 && climb_step(character, across);
+    character->options = options;
+    return climbed;
+}
+
+/* Follows gentle floors and roofs at full speed across. `ground` is NULL in the air. */
+static void go_across(Character *character, double across, const Body *ground, bool rising)
 {
     Mover *mover = &character->mover;
     GroundState *state = character->state;
@@ -34,7 +46,7 @@ static void go_across(Character *character, double across, bool grounded, bool r
         double rise = last.y == 0 ? 0 : -last.x / last.y;
         double stride = rise == 0 ? across : clamp(across, -most, most);
         SweepSegment segment = plan_from(character, mover->position, stride, stride * rise);
-        if (grounded && climbs && climb_plank(character, &segment, &across))
+        if (ground && climbs && climb_plank(character, &segment, &across))
             continue;
         mover_follow(mover, &segment, 0);
         across -= stride * segment.t;
@@ -51,10 +63,10 @@ static void go_across(Character *character, double across, bool grounded, bool r
         note_hit(character, &segment);
         if (gentle && last.y * normal.y >= 0) {
             surface = normal;
-            grounded |= normal.y < 0;
+            ground = normal.y < 0 ? segment.other : ground;
             if (normal.y > 0)
                 *(rising ? &state->ceiling : &state->wall) = segment.other;
-        } else if (!(grounded && climbs && climb_step(character, &across))) {
+        } else if (!(ground && climb(character, ground, segment.other, &across))) {
             /* Where a roof comes down to the floor, the roof is the wall. */
             if (!(gentle && last.y > 0 && state->wall))
                 state->wall = segment.other;
@@ -133,11 +145,11 @@ static void walk_by(Character *character, Vec delta)
     mover_follow(mover, &(SweepSegment){.end = start, .crosses = true}, 0);
     if (fall < 0) {
         go_upright(character, fall, across);
-        go_across(character, across, false, true);
+        go_across(character, across, NULL, true);
         return;
     }
     bool grounded = feel_down(character, 0, &segment);
-    go_across(character, across, grounded, false);
+    go_across(character, across, grounded ? segment.other : NULL, false);
     go_upright(character, fall, across);
     if (!character->state->ground &&
         feel_down(character, grounded ? snap_distance(character, start) : 0, &segment)) {
