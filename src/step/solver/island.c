@@ -2,7 +2,8 @@
 #include "step/solver/state.h"
 #include "step/solver/union_find.h"
 
-/* An island is stepped more finely only while its constraints, times 2^level, stay within this. */
+/* An island is stepped more finely only while its constraints, times 2^level, stay within this.
+ * Strong gravity needs more, and is allowed up to four times as much. */
 enum { ISLAND_BUDGET = 4096, COST_OF_CONTACT = 4, COST_OF_JOINT = 1 };
 
 /* Level 0 bears this many of the lightest body, in a gravity of ten thicknesses a second squared.
@@ -24,12 +25,13 @@ static bool is_restless(const World *world, const Body *shape)
 
 static uint8_t level_of(const Island *island, double gravity)
 {
-    double load = (island->mass / island->least_mass - 1) *
-                  max_of(gravity / (EASY_GRAVITY * island->least_thickness), 1);
+    double weight = max_of(gravity / (EASY_GRAVITY * island->least_thickness), 1);
+    double load = (island->mass / island->least_mass - 1) * weight;
+    double budget = ISLAND_BUDGET * min_of(sqrt(weight), 4);
     uint8_t level = 0;
     while (level < LEVELS - 1 &&
            (load > EASY_LOAD << 2 * level || (island->jointed && level == 0)) &&
-           island->constraints <= (uint32_t)ISLAND_BUDGET >> (level + 1))
+           island->constraints <= budget / (2 << level))
         level++;
     return level;
 }

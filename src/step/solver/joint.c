@@ -1,5 +1,6 @@
 /* The lists of joints, and where each one's ends are. */
-#include "geom/trig.h"
+#include "step/solver/joint.h"
+
 #include "step/solver/state.h"
 
 static Vec end_turn(const Joint *joint, int end)

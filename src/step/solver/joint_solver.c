@@ -1,5 +1,7 @@
 #include "step/solver/joint_solver.h"
 
+#include "step/solver/joint.h"
+
 #define JOINT_DAMPING 2
 
 static const Softness rigid_softness = {0, 1, 0};

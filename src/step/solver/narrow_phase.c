@@ -1,11 +1,15 @@
 /* Turns candidates into contacts. Shapes that are near get the manifold that they have now. Those
  * that close fast get the one that they will have when they meet, and none if they will miss. */
+#include "geom/trig.h"
 #include "step/solver/state.h"
 #include "step/solver/surface.h"
 
 #define GENTLE_MOTION 0.15 /* of the thickness: so little cannot carry a body past a corner */
 
 enum { IMPACT_TRIES = 24, MOST_PLANES = 8 };
+
+/* Bodies that start in one spot would have the square of their number of contacts. */
+enum { MOST_DEEP_CONTACTS = 8 };
 
 /* A shape of a pair. */
 typedef struct {
@@ -62,6 +66,11 @@ static inline SolverContact *append(Narrow *narrow)
     return NULL;
 }
 
+static Vec any_direction(const Rigid *a, const Rigid *b)
+{
+    return unit_at_angle((double)((a->body->id * 7 + b->body->id * 3) % 1000));
+}
+
 static void meet_circles(Narrow *narrow, const Rigid *a, const Rigid *b)
 {
     Vec between = vec_sub(a->sweep.center, b->sweep.center);
@@ -73,7 +82,7 @@ static void meet_circles(Narrow *narrow, const Rigid *a, const Rigid *b)
     if (squared >= (radii + margins.near) * (radii + margins.near) && 2 * approach < outside)
         return;
     double distance = sqrt(squared), gap = distance - radii;
-    Vec normal = distance > 0 ? vec_scale(between, 1 / distance) : (Vec){0, -1};
+    Vec normal = distance > 0 ? vec_scale(between, 1 / distance) : any_direction(a, b);
     if (!meets_as_it_lies(margins, gap, -vec_dot(shift, normal), sweep_motion(shift, 0, 0))) {
         double root = approach * approach - vec_dot(shift, shift) * outside;
         double t = approach > 0 && root > 0 ? outside / (approach + sqrt(root)) : 2;
@@ -187,6 +196,14 @@ static void note_plane(Narrow *narrow, const Party *b, const Hull *hull, Vec nor
     narrow->planes[narrow->plane_count++] = plane;
 }
 
+/* The mover holds these to no overlap at all, so what lies on one rests a little way off. */
+static bool needs_clearance(const World *world, const Party *b, Vec normal)
+{
+    BodyType type = body_type(b->body);
+    return type == TYPE_CROWD || (type == TYPE_CHARACTER && vec_dot(normal, world->gravity) <
+                                                                -0.5 * vec_length(world->gravity));
+}
+
 static void meet_pieces(Narrow *narrow, const Party *a, const Hull *hull_a, int piece_a,
                         const Party *b, int piece_b)
 {
@@ -207,8 +224,7 @@ static void meet_pieces(Narrow *narrow, const Party *a, const Hull *hull_a, int 
         .piece_a = (uint16_t)piece_a,
         .piece_b = (uint16_t)piece_b,
         .friction = mix_friction(a->body->material->friction, b->body->material->friction)};
-    /* A member may not overlap it at all, so it rests a little way off. */
-    for (int i = 0; i < manifold.count && !b->rigid && body_type(b->body) == TYPE_CROWD; i++)
+    for (int i = 0; i < manifold.count && needs_clearance(narrow->world, b, manifold.normal); i++)
         manifold.gaps[i] -= SPECULATION / 2 * a->rigid->thickness;
     take_manifold(contact, &manifold, a, b, t);
     if (!b->rigid)
@@ -349,14 +365,19 @@ static void update_inner(Narrow *narrow)
 {
     const Solver *solver = narrow->solver;
     const uint8_t *slot_flags = solver->slot_flags.items;
+    uint32_t last_a = NO_SLOT, deep = 0;
     for (size_t i = 0; i < solver->inner.count; i++) {
         uint64_t key = solver->inner.items[i];
         uint32_t a = pair_first(key), b = pair_second(key);
-        if (slot_flags[a] & slot_flags[b] & FLAG_CALM)
+        deep = a == last_a ? deep : 0;
+        last_a = a;
+        if (slot_flags[a] & slot_flags[b] & FLAG_CALM || deep == MOST_DEEP_CONTACTS)
             continue;
         recycle_before(narrow, key);
         size_t first = narrow->out->count;
         meet(narrow, a, b);
+        deep += narrow->out->count > first &&
+                narrow->out->items[first].points[0].gap < -0.5F * rigid_at(solver, a)->thickness;
         warm_start_from(narrow, first);
     }
     recycle_before(narrow, OUTER_KEY);

@@ -4,7 +4,7 @@
 #define GRAZE_STEP_SOLVER_STATE_H
 
 #include "geom/manifold.h"
-#include "step/solver/joint.h"
+#include "step/solver/joint_data.h"
 
 /* There is no unit of length, so each tolerance is a part of a body's thickness. */
 #define SLOP 0.002          /* lengths that differ by less are alike */

@@ -146,6 +146,34 @@ static void paths_raise_a_memory_error_and_stay_sound(void **state)
         200);
 }
 
+/* Whatever fails, the next step must be sound, and the room must still hold every body. */
+static void solid_bodies_raise_a_memory_error_and_stay_sound(void **state)
+{
+    (void)state;
+    fail_each_allocation(
+        "local graze = (...)()\n"
+        "if world then\n"
+        "  for _ = 1, 3 do world:step(0.1) end\n"
+        "  for _, shape in ipairs(world:shapes()) do assert(shape.y <= 0) end\n"
+        "end\n"
+        "world = graze.World()\n"
+        "world.gravity_y = 100\n"
+        "world:add(graze.Segment(-999, 0, 999, 0))\n"
+        "local last\n"
+        "for i = 1, 4 do\n"
+        "  local box = world:add(graze.Box(0, 5 - 10 * i, 10, 10), {type = 'dynamic'})\n"
+        "  last = i > 2 and world:join('hinge', box, last).a or box\n"
+        "  world:add(graze.Circle(50, -20, i * i), {type = 'crowd'}):impulse(9, 0)\n"
+        "end\n"
+        "for _ = 1, 8 do world:step(0.1) end\n"
+        "assert(last.asleep)\n"
+        "world:add(graze.Circle(-30, -9, 2), {type = 'dynamic', vx = 900}):force(1, 0)\n"
+        "world:add(graze.Box(20, -25, 30, 2), {type = 'kinematic', spin = 3})\n"
+        "world:step(0.1)\n"
+        "graze.restore(graze.snapshot(world))",
+        300);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +181,7 @@ int main(void)
         cmocka_unit_test(snapshots_raise_a_memory_error_and_leak_nothing),
         cmocka_unit_test(paths_raise_a_memory_error_and_stay_sound),
         cmocka_unit_test(worlds_raise_a_memory_error_and_stay_sound),
+        cmocka_unit_test(solid_bodies_raise_a_memory_error_and_stay_sound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

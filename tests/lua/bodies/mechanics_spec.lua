@@ -133,6 +133,22 @@ describe("a collision", function()
     end
   end)
 
+  it("keeps the energy of a gas of balls with restitution 1", function()
+    local world, random, energy = bodies.world(), bodies.generator(3), 0
+    bodies.room(world, 400)
+    for i = 0, 99 do
+      local ball = Circle(20 + i % 10 * 38, 20 + math.floor(i / 10) * 38, 8)
+      ball.vx, ball.vy = random(-400, 400), random(-400, 400)
+      energy = energy + bodies.speed(dynamic(world, ball, { restitution = 1, friction = 0 })) ^ 2
+    end
+    run(world, 300)
+    local left = 0
+    for _, shape in ipairs(world:shapes()) do
+      left = left + bodies.speed(shape) ^ 2
+    end
+    assert.near(1, left / energy, 1e-4)
+  end)
+
   it("sends a cut ball off along the line of centres", function()
     local world = bodies.world()
     local fields = { restitution = 1, friction = 0 }

@@ -32,6 +32,18 @@ describe("a character", function()
     assert.is_true(crate.asleep)
   end)
 
+  it("bears a crate on its head, and walks out from under it", function()
+    local world = bodies.floored(980)
+    local hero = world:add(Rect(0, -24, 16, 24), { type = "character" })
+    local crate = dynamic(world, Box(8, -80, 30, 30))
+    run(world, 120, function(frame)
+      world:walk(hero, frame > 60 and 2 or 0, 1)
+      assert.is_false(hero:overlaps(crate))
+    end)
+    assert.same({ 120, -24 }, { hero.x, hero.y })
+    assert.near(-15, crate.y, 0.1)
+  end)
+
   it("tips a seesaw with its weight, and back as it walks across", function()
     local world = bodies.floored(980)
     local plank = dynamic(world, Box(0, -25, 200, 6))
@@ -122,6 +134,19 @@ describe("a dynamic body", function()
       end
     end)
     assert.same({ "enter", "exit" }, kinds)
+  end)
+
+  it("gets clear of 300 others that start on the same point", function()
+    local world = bodies.world()
+    for _ = 1, 300 do
+      dynamic(world, Circle(0, 0, 4))
+    end
+    run(world, 1)
+    at_most(300 * 20000, world:memory())
+    run(world, 300)
+    for a, b in world:pairs() do
+      at_most(0.4, bodies.depth(a, b))
+    end
   end)
 
   it("says what is wrong with a push or a number", function()
