@@ -25,7 +25,7 @@ local function measure(command, workload, count)
 end
 
 local function title_of(workload, count)
-  local digits = tostring(count):reverse():gsub("(%d%d%d)%f[%d]", "%1,"):reverse()
+  local digits = tostring(count):reverse():gsub("(%d%d%d)(%d)", "%1,%2"):reverse()
   return ("%s(%s)"):format(workload, digits)
 end
 

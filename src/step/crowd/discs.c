@@ -206,7 +206,7 @@ bool discs_pair_onward(const Discs *discs, Memory *memory, uint32_t first, uint3
 {
     out->count = 0;
     for (; first < end; first += DISC_BATCH) {
-        Candidates seen[DISC_BATCH];
+        Candidates seen[DISC_BATCH] = {{0}};
         uint32_t last = end - first < DISC_BATCH ? end : first + DISC_BATCH;
         size_t most = 12 * (size_t)DISC_BATCH;
         find_candidates(discs, first, last, seen);

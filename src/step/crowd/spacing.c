@@ -6,10 +6,14 @@
 
 /* A disc gives up as much of its wish as would press it further than this into those ahead, in its
  * own radii. Without that, the middle of a horde is crushed flat. */
-#define PATIENCE 0.018F
+#define PATIENCE 0.017F
 
 /* The part of its wish by which it looks ahead. More makes a jam calmer, and a door slower. */
 #define FORESIGHT 0.2F
+
+/* Beyond this part of their radii, an overlap that wishes keep up counts double. That spreads the
+ * load of a jam, which would otherwise fall on a few pairs. */
+#define DEEP 0.04F
 
 /* So many in one cell would take hundreds of steps to push each other apart. */
 enum { THRONG = 24 };
@@ -116,6 +120,7 @@ static inline void touch_four(const Discs *discs, Pressure *pressures, const uin
           weight_a * above_zero(depth + FORESIGHT * of_a));
     press(pressures, at_b, weight_b * above_zero(depth),
           weight_b * above_zero(depth + FORESIGHT * of_b));
+    depth += f32x4_min(above_zero(depth - DEEP * (a.radius + b.radius)), of_a + of_b);
     f32x4_transpose(&x, &y, &depth, &share);
     contacts[0] = x;
     contacts[1] = y;

@@ -42,7 +42,7 @@ static double time_of_blow(const Hull *hull_a, const Sweep *a, const Hull *hull_
     return touched > 0 ? min_of(touched, sunk) : sunk / 2;
 }
 
-static double time_of_meeting(const Traveller *a, const Traveller *b, double thickness)
+static double time_of_meeting(const Traveller *a, double reach, const Traveller *b, double thickness)
 {
     Shape shape_a = body_shape(a->shape), shape_b = body_shape(b->shape);
     Box swept_b = outer_shape_area(b->shape, &b->sweep), now_b = body_bounds(b->shape);
@@ -50,7 +50,7 @@ static double time_of_meeting(const Traveller *a, const Traveller *b, double thi
     for (int i = 0; i < shape_piece_count(&shape_a, CUT_INTO_TRIANGLES); i++) {
         Hull hull_a, hull_b;
         rigid_piece(a->rigid, &shape_a, i, &hull_a);
-        Box area = sweep_bounds(&a->sweep, hull_bounds(&hull_a), a->rigid->reach);
+        Box area = sweep_bounds(&a->sweep, hull_bounds(&hull_a), reach);
         if (!box_touches(area, swept_b))
             continue;
         PieceWalk walk;
@@ -91,7 +91,7 @@ static void check_pair(const World *world, const Solver *solver, double *times, 
         shape_is_level(world, b.shape))
         return;
     double time =
-        time_of_meeting(&a, &b, second ? min_of(thickness, second->thickness) : thickness);
+        time_of_meeting(&a, first->reach, &b, second ? min_of(thickness, second->thickness) : thickness);
     stop_at(solver, times, &a, closing, time);
     stop_at(solver, times, &b, vec_neg(closing), time);
 }

@@ -149,14 +149,22 @@ static void limit(Couple *couple, const Freedom *freedom, int load, double room,
                   sign > 0 ? 0 : -INFINITY, sign > 0 ? INFINITY : 0);
 }
 
+static double speed_into(const Couple *couple, double room)
+{
+    return room > 0 ? room / couple->h : room * couple->soft.bias_rate;
+}
+
 static void drive_and_limit(Couple *couple, double value)
 {
     const JointRow *row = couple->row;
     const Joint *joint = row->joint;
     Freedom freedom = free_way(row);
     double most = row->max_force * couple->h;
+    /* A motor of no set strength would overrun a limit, so it stops there. */
+    double speed = clamp(joint->motor_speed, -speed_into(couple, value - joint->lower),
+                         speed_into(couple, joint->upper - value));
     if (joint->motorised)
-        solve_freedom(couple, &freedom, LOAD_MOTOR, -joint->motor_speed, rigid_softness, -most,
+        solve_freedom(couple, &freedom, LOAD_MOTOR, -speed, rigid_softness, -most,
                       most);
     limit(couple, &freedom, LOAD_LOWER, value - joint->lower, 1);
     limit(couple, &freedom, LOAD_UPPER, joint->upper - value, -1);

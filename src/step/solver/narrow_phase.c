@@ -288,13 +288,13 @@ static bool smooth_seam(Narrow *narrow, size_t index)
             vec_magnitude(vec_sub(normal, plane->face.normal)) < 1e-6)
             continue;
         Party a = party_at(narrow, contact->a), b = party_at(narrow, contact->b);
-        double slop = SLOP * a.rigid->thickness;
+        double thickness = rigid_at(narrow->solver, contact->a)->thickness, slop = SLOP * thickness;
         Hull hull_a, hull_b;
         rigid_piece(NULL, SHAPE_OF(b.body), contact->piece_b, &hull_b);
         if (plane->mover != mover_of(&b) || !surface_hides(&plane->face, &hull_b, slop))
             continue;
         rigid_piece(a.rigid, SHAPE_OF(a.body), contact->piece_a, &hull_a);
-        if (face_gap(&plane->face, &hull_a) < -ONE_WAY_DEPTH * a.rigid->thickness)
+        if (face_gap(&plane->face, &hull_a) < -ONE_WAY_DEPTH * thickness)
             continue;
         Manifold manifold;
         surface_continue(&plane->face, &hull_a, &hull_b, slop, &manifold);

@@ -95,7 +95,7 @@ static bool bounce(const Substep *substep, Bouncer *bouncer)
     if (bouncer->points == 2)
         ends[1] = arrival_of(substep, &pair, bouncer, 1);
     int first = ends[1].time < ends[0].time;
-    double time = ends[first].time, gain = 1 + (double)bouncer->restitution, impulses[2];
+    double time = ends[first].time, gain = 1 + (double)bouncer->restitution, impulses[2] = {0, 0};
     if (time == INFINITY)
         return false;
     if (ends[!first].time == INFINITY || !share_blow(&pair, ends, gain, impulses)) {
@@ -103,7 +103,7 @@ static bool bounce(const Substep *substep, Bouncer *bouncer)
         impulses[first] = gain * ends[first].speed / coupling(&pair, line, line);
         impulses[!first] = 0;
     }
-    for (int i = 0; i < bouncer->points; i++) {
+    for (int i = 0; i <= (bouncer->points == 2); i++) {
         kick(&pair, &ends[i].line, impulses[i], time);
         batch->points[i].impulse[lane] = 0;
     }

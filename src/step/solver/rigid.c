@@ -49,6 +49,7 @@ static Vec local_center(const Body *shape)
 static void measure(Solver *solver, Rigid *rigid)
 {
     const Body *body = rigid->body;
+    bool turns = !body->upright && body->kind != SHAPE_RECT;
     double mass = 0, inertia = 0, reach = 0, thickness = INFINITY;
     Vec moment = {0, 0};
     rigid->skinned = false;
@@ -68,7 +69,6 @@ static void measure(Solver *solver, Rigid *rigid)
         thickness = min_of(thickness, own.thickness);
         rigid->skinned |= own.skin > 0;
     }
-    bool turns = !body->upright && body->kind != SHAPE_RECT;
     rigid->mass = mass;
     rigid->inverse_inertia = turns ? (float)(1 / clamp(inertia, 1e-30, 1e36)) : 0;
     rigid->thickness = (float)max_of(thickness, LEAST_SIZE);

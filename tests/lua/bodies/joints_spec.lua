@@ -84,6 +84,9 @@ describe("a hinge", function()
     world.gravity_y = -500
     run(world, 120)
     assert.near(-0.25, bar.angle, 0.005)
+    hinge.motor_speed = 20
+    run(world, 60)
+    assert.near(0.5, hinge.angle, 0.005)
   end)
 
   it("has a motor that is as strong as max_force", function()

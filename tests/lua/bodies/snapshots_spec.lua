@@ -130,6 +130,18 @@ describe("a world of solid bodies", function()
     end
   end)
 
+  -- Recordings count on these bits. The sum is that of gcc's build for x86-64 with AVX2.
+  it("has the same bits on every build", function()
+    local sum = 0
+    for seed = 3, 5 do
+      local log = play(seed, 60)
+      for i = 1, #log[60] do
+        sum = (sum * 31 + log[60]:byte(i)) % 1000000007
+      end
+    end
+    assert.equal(47761526, sum)
+  end)
+
   it("keeps a joint's world, bodies and fields in a snapshot of the joint", function()
     local world = bodies.world()
     local a = bodies.dynamic(world, graze.Circle(3, 4, 1))
