@@ -42,7 +42,8 @@ static double time_of_blow(const Hull *hull_a, const Sweep *a, const Hull *hull_
     return touched > 0 ? min_of(touched, sunk) : sunk / 2;
 }
 
-static double time_of_meeting(const Traveller *a, double reach, const Traveller *b, double thickness)
+static double time_of_meeting(const Traveller *a, double reach, const Traveller *b,
+                              double thickness)
 {
     Shape shape_a = body_shape(a->shape), shape_b = body_shape(b->shape);
     Box swept_b = outer_shape_area(b->shape, &b->sweep), now_b = body_bounds(b->shape);
@@ -90,8 +91,8 @@ static void check_pair(const World *world, const Solver *solver, double *times, 
     if (motion <= FAST * thickness || a.shape->one_way || b.shape->one_way || type == TYPE_CROWD ||
         shape_is_level(world, b.shape))
         return;
-    double time =
-        time_of_meeting(&a, first->reach, &b, second ? min_of(thickness, second->thickness) : thickness);
+    double time = time_of_meeting(&a, first->reach, &b,
+                                  second ? min_of(thickness, second->thickness) : thickness);
     stop_at(solver, times, &a, closing, time);
     stop_at(solver, times, &b, vec_neg(closing), time);
 }

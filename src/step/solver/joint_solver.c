@@ -164,8 +164,7 @@ static void drive_and_limit(Couple *couple, double value)
     double speed = clamp(joint->motor_speed, -speed_into(couple, value - joint->lower),
                          speed_into(couple, joint->upper - value));
     if (joint->motorised)
-        solve_freedom(couple, &freedom, LOAD_MOTOR, -speed, rigid_softness, -most,
-                      most);
+        solve_freedom(couple, &freedom, LOAD_MOTOR, -speed, rigid_softness, -most, most);
     limit(couple, &freedom, LOAD_LOWER, value - joint->lower, 1);
     limit(couple, &freedom, LOAD_UPPER, joint->upper - value, -1);
 }
