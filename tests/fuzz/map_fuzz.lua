@@ -38,7 +38,7 @@ package.loaded["runtime.api.draw"] = {
     assert(type(text) == "string")
   end,
 }
-package.loaded["runtime.game.run"] = { frame = 7 }
+package.loaded["runtime.game.run_state"] = { frame = 7 }
 
 local map = require "runtime.api.map"
 

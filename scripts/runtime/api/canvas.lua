@@ -3,7 +3,7 @@ local camera_state = require "runtime.game.camera_state"
 local check = require "runtime.api.check"
 local fill = require("host.draw").fill
 local native = require "host.draw_list"
-local objects = require "runtime.game.objects"
+local objects = require "runtime.game.userdata_kinds"
 
 local canvas = {}
 

@@ -116,7 +116,7 @@ local function list_scene(argument)
   bridge.start()
   local seconds = bridge.limits.load
   local ok, result =
-    terminal.muted(bridge.call, seconds, "runtime.game.stage", "open", bridge.config())
+    terminal.muted(bridge.call, seconds, "runtime.game.scene_lifecycle", "open", bridge.config())
   if ok and result then
     ok, result = bridge.call(seconds, "runtime.mods.offer", "read")
   end

@@ -15,7 +15,7 @@ local recorder = require "runtime.session.recorder"
 local refuse = require "runtime.util.refuse"
 local saves = require "runtime.files.saves"
 local session = require "runtime.session.session"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 
 ---Refuses now, rather than when the run is over and lost.
 ---@param what string
@@ -147,7 +147,7 @@ local function set_up(options, input)
     end
     history.enabled = bridge.limits.history > 0 and (bridge.setup.live or #mod_list.all > 0)
   end
-  timeline.reset(input.events, input.frames or input.last_frame)
+  input_log.reset(input.events, input.frames or input.last_frame)
   recorder.start(options.record, input)
 end
 

@@ -1,5 +1,5 @@
 -- Reads input files. A recording is one too, with `#:` lines that say how it was run.
-local input_events = require "runtime.game.input_events"
+local input_events = require "runtime.game.input_file_syntax"
 local is_command = require("runtime.game.commands").is_command
 local places = require "runtime.files.places"
 local refuse = require "runtime.util.refuse"

@@ -1,6 +1,6 @@
 -- A scene's files, as the game's state reaches them. The shell finds, reads and watches them.
 local script = require "host.script"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local path = require "runtime.util.path"
 
 local assets = {}

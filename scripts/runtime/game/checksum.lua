@@ -2,7 +2,7 @@
 -- hashed, or how, needs a new version of their format.
 local hash = require("host.script").hash
 local keys = require("host.key_order").keys
-local objects = require "runtime.game.objects"
+local objects = require "runtime.game.userdata_kinds"
 
 local pack = string.pack
 

@@ -1,8 +1,8 @@
 -- The `graze` table that scenes get: the core, the devices, and the run itself.
 local script = require "host.script"
 local wording = require "runtime.util.wording"
-local run = require "runtime.game.run"
-local standard = require "runtime.game.standard"
+local run = require "runtime.game.run_state"
+local standard = require "runtime.game.stdlib_overrides"
 local shallow_copy = require "runtime.util.shallow_copy"
 
 local library = shallow_copy(require "graze")

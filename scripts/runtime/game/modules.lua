@@ -1,8 +1,8 @@
 -- The scene's `require`: Lua's own, with a searcher that finds modules beside the scene.
 local script = require "host.script"
 local library = require "runtime.game.library"
-local Program = require "runtime.game.program"
-local run = require "runtime.game.run"
+local Program = require "runtime.game.script_loader"
+local run = require "runtime.game.run_state"
 
 local modules = {}
 

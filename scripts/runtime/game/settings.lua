@@ -1,7 +1,7 @@
 -- Resolves settings: the scene's own, each mod's, the player's options, --set, and the overlay.
 local script = require "host.script"
 local wording = require "runtime.util.wording"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local shallow_copy = require "runtime.util.shallow_copy"
 
 local settings = {}

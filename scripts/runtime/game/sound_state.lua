@@ -1,6 +1,6 @@
 -- What the game wants to hear. The wish is in its heap, and so is rewound; sync makes it so.
 local playback = require "host.playback"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local script = require "host.script"
 
 local sound_state = {}

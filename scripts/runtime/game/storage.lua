@@ -3,7 +3,7 @@
 local graze = require "graze"
 local script = require "host.script"
 local wording = require "runtime.util.wording"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 
 local storage = {}
 

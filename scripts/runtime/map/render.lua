@@ -2,7 +2,7 @@
 local draw = require "runtime.api.draw"
 local draw_list = require "runtime.game.draw_list"
 local draw_tiles = require "runtime.map.render_tiles"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local sheets = require "runtime.map.sheets"
 local sprites = require "runtime.map.sprites"
 local transform = require "runtime.map.transform"

@@ -1,7 +1,7 @@
 -- The mods that are on, and their hold on the scene.
 local script = require "host.script"
 local sound_state = require "runtime.game.sound_state"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local settings = require "runtime.game.settings"
 local classes = require "runtime.mods.classes"
 local manifest = require "runtime.mods.manifest"

@@ -1,6 +1,6 @@
 -- Gives the scene its classes back when a mod that changed them is switched off.
 -- A class here is any table that the scene's files defined and that holds a function or `__index`.
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local shallow_copy = require "runtime.util.shallow_copy"
 
 local classes = {}

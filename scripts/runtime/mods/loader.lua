@@ -1,8 +1,8 @@
 -- Runs mods' files, each in its sandbox.
 local script = require "host.script"
 local assets = require "runtime.game.assets"
-local Program = require "runtime.game.program"
-local run = require "runtime.game.run"
+local Program = require "runtime.game.script_loader"
+local run = require "runtime.game.run_state"
 local storage = require "runtime.game.storage"
 local manifest = require "runtime.mods.manifest"
 local patches = require "runtime.mods.patches"

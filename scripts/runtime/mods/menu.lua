@@ -6,7 +6,7 @@ local history = require "runtime.session.history"
 local live = require "runtime.session.live"
 local session = require "runtime.session.session"
 local terminal = require "runtime.session.terminal"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 local lookup = require "runtime.files.lookup"
 local places = require "runtime.files.places"
 local choices = require "runtime.mods.choices"
@@ -59,7 +59,7 @@ end
 function menu.open()
   if not menu.is_open then
     menu.is_open, was_paused, controls.paused = true, controls.paused, true
-    timeline.detach()
+    input_log.detach()
     for name in pairs(mod_list.offered()) do
       mod_list.offer(name)
     end

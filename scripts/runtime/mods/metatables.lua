@@ -1,6 +1,6 @@
 -- Which metatables a mod may see and set: only its own, on its own tables.
 local script = require "host.script"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 
 local metatables = {}
 

@@ -1,5 +1,5 @@
 -- What a scene offers to mods, for `graze list`. This runs in the game's state.
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local scene_access = require "runtime.mods.scene_access"
 local wording = require "runtime.util.wording"
 

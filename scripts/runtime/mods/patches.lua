@@ -1,6 +1,6 @@
 -- The scene's moddable modules, and the changes that mods make to them.
 local modules = require "runtime.game.modules"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local sandbox = require "runtime.mods.sandbox"
 local same_value = require "runtime.util.same_value"
 local shallow_copy = require "runtime.util.shallow_copy"

@@ -1,7 +1,7 @@
 -- graze.scene: what a mod sees of the scene's table.
 local assets = require "runtime.game.assets"
 local library = require "runtime.game.library"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local sandbox = require "runtime.mods.sandbox"
 local withheld = require "runtime.mods.withheld"
 

@@ -1,6 +1,6 @@
 -- The overlay's picture of flow fields, and of the paths that were last found.
 local draw = require "runtime.api.draw"
-local objects = require "runtime.game.objects"
+local objects = require "runtime.game.userdata_kinds"
 
 local navigation = {}
 

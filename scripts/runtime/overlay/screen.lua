@@ -18,7 +18,7 @@ local controls = require "runtime.session.controls"
 local history = require "runtime.session.history"
 local report = require "runtime.session.report"
 local session = require "runtime.session.session"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 local touch = require "runtime.session.touch"
 
 local screen = {}
@@ -120,7 +120,7 @@ local function status()
     return ("Replaying: frame %d of %d"):format(session.frame, session.replay_to)
   elseif controls.paused and not (session.failure or menu.is_open) then
     local text = "Paused at frame %d of %d   F2 play   F3 back   F4 forward"
-    return text:format(session.frame, math.max(session.frame, timeline.length()))
+    return text:format(session.frame, math.max(session.frame, input_log.length()))
   end
 end
 

@@ -5,7 +5,7 @@ local widgets = require "runtime.overlay.widgets"
 local controls = require "runtime.session.controls"
 local history = require "runtime.session.history"
 local session = require "runtime.session.session"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 
 local scrubber = { HEIGHT = 22 }
 
@@ -18,7 +18,7 @@ local first, last = 0, 0
 function scrubber.draw(width, top)
   -- The ends stand still under a drag.
   if not widgets.is_dragging() then
-    first, last = history.oldest() or session.frame, math.max(session.frame, timeline.length())
+    first, last = history.oldest() or session.frame, math.max(session.frame, input_log.length())
   end
   local length, middle = width - 2 * INSET, top + scrubber.HEIGHT / 2
   local function x_of(frame)
@@ -33,7 +33,7 @@ function scrubber.draw(width, top)
   draw.rounded_rect(INSET, middle - 2, length, 4, 2, style.button)
   draw.rounded_rect(INSET, middle - 2, x_of(session.frame) - INSET, 4, 2, style.faint)
   for frame = math.max(first, last - 3600), last do
-    for _, event in ipairs(timeline.logged(frame) or {}) do
+    for _, event in ipairs(input_log.logged(frame) or {}) do
       local is_command = event[1] == "console" or event[1] == "edit"
       if is_command or event[1] == "down" then
         draw.rect(x_of(frame) - 0.5, middle - 7, 1, 4, is_command and style.warning or style.good)

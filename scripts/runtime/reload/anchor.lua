@@ -2,7 +2,7 @@
 -- are gone. This finds the ones that stand in their places, for an edit to reach.
 local contents = require "runtime.reload.contents"
 local Pairing = require "runtime.reload.object_matching"
-local Revision = require "runtime.reload.revision"
+local Revision = require "runtime.reload.function_matching"
 local snapshot = require "runtime.reload.snapshot"
 local shallow_copy = require "runtime.util.shallow_copy"
 

@@ -1,7 +1,7 @@
 -- Reads any object as a table of entries, and writes entries back: tables, closures and their
 -- cells, coroutines, shapes and worlds all look alike to the rest of the folder.
 local first_function = require("host.reference_patching").first_function
-local objects = require "runtime.game.objects"
+local objects = require "runtime.game.userdata_kinds"
 local cells = require "runtime.reload.cells"
 local same_value = require "runtime.util.same_value"
 

@@ -2,10 +2,10 @@
 -- afresh beside itself, and the difference from its own start is merged in.
 local script = require "host.script"
 local assets = require "runtime.game.assets"
-local objects = require "runtime.game.objects"
+local objects = require "runtime.game.userdata_kinds"
 local random = require "runtime.game.random"
-local run = require "runtime.game.run"
-local stage = require "runtime.game.stage"
+local run = require "runtime.game.run_state"
+local stage = require "runtime.game.scene_lifecycle"
 local mods = require "runtime.mods.active"
 local anchor = require "runtime.reload.anchor"
 local Baseline = require "runtime.reload.baseline"
@@ -16,7 +16,7 @@ local load_inputs = require "runtime.reload.load_inputs"
 local merge = require "runtime.reload.merge"
 local Migration = require "runtime.reload.migration"
 local Pairing = require "runtime.reload.object_matching"
-local Revision = require "runtime.reload.revision"
+local Revision = require "runtime.reload.function_matching"
 local snapshot = require "runtime.reload.snapshot"
 
 local edit = {}

@@ -1,20 +1,20 @@
 -- Starts the game anew from the files on disk, beside the running one, which is left as it was.
 local script = require "host.script"
 local assets = require "runtime.game.assets"
-local loose_files = require "runtime.game.loose_files"
+local watched_io = require "runtime.game.watched_io"
 local modules = require "runtime.game.modules"
 local random = require "runtime.game.random"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local sound_state = require "runtime.game.sound_state"
-local stage = require "runtime.game.stage"
-local standard = require "runtime.game.standard"
+local stage = require "runtime.game.scene_lifecycle"
+local standard = require "runtime.game.stdlib_overrides"
 local mods = require "runtime.mods.active"
 local patches = require "runtime.mods.patches"
 local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
 local devices = require "runtime.reload.devices"
 local Pairing = require "runtime.reload.object_matching"
-local Revision = require "runtime.reload.revision"
+local Revision = require "runtime.reload.function_matching"
 local shallow_copy = require "runtime.util.shallow_copy"
 
 ---@class graze.FreshStart
@@ -129,7 +129,7 @@ return function(with_loads)
   standard.use_readings(nil)
   fresh.setting = Baseline.setting()
   modules.catch_up(older_program)
-  loose_files.check_late(older_program)
+  watched_io.check_late(older_program)
   fresh.program, fresh.scene, fresh.defaults = run.program, run.scene, run.defaults
   fresh.values, fresh.has_patches = run.values, patches.exist()
   fresh.mods, fresh.devices = mods.list, devices.save()

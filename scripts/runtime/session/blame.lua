@@ -6,7 +6,7 @@ local terminal = require "runtime.session.terminal"
 local history = require "runtime.session.history"
 local lookup = require "runtime.files.lookup"
 local mod_list = require "runtime.mods.mod_list"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 
 local blame = {}
 
@@ -35,7 +35,7 @@ local function plays_through(first, failed, failure)
   for frame = first, failed + (failure.kind ~= "hang" and EXTRA_FRAMES or 0) do
     local manner = frame < failed and "silent" or "trial"
     local ok, other =
-      bridge.call(seconds, "runtime.game.stage", "frame", timeline.logged(frame), manner)
+      bridge.call(seconds, "runtime.game.scene_lifecycle", "frame", input_log.logged(frame), manner)
     if not ok then
       local is_another = other.kind ~= failure.kind
         or other.kind == "error" and other.summary ~= failure.summary

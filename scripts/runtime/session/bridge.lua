@@ -179,13 +179,13 @@ function bridge.call(seconds, module, name, ...)
   return finish(game.memory(), game.call(seconds, module, name, ...))
 end
 
----Calls a function of runtime.game.stage, with a frame's time limit.
+---Calls a function of runtime.game.scene_lifecycle, with a frame's time limit.
 ---@param name string
 ---@param ... any
 ---@return boolean ok
 ---@return any ...
 function bridge.stage(name, ...)
-  return bridge.call(bridge.limits.frame, "runtime.game.stage", name, ...)
+  return bridge.call(bridge.limits.frame, "runtime.game.scene_lifecycle", name, ...)
 end
 
 ---Starts a new game and runs its files, and then its `load`.
@@ -196,7 +196,8 @@ end
 ---@return any # A graze.Description, nil for a plain script, or a graze.Failure.
 function bridge.open(seconds, without, before_load)
   bridge.start()
-  local ok, description = bridge.call(seconds, "runtime.game.stage", "open", bridge.config(without))
+  local ok, description =
+    bridge.call(seconds, "runtime.game.scene_lifecycle", "open", bridge.config(without))
   bridge.is_loading = ok
   if not (ok and description) then
     return ok, description
@@ -204,7 +205,7 @@ function bridge.open(seconds, without, before_load)
   if before_load then
     before_load(description)
   end
-  local loaded, failure = bridge.call(seconds, "runtime.game.stage", "begin")
+  local loaded, failure = bridge.call(seconds, "runtime.game.scene_lifecycle", "begin")
   return loaded, loaded and description or failure
 end
 

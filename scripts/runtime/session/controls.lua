@@ -8,7 +8,7 @@ local live = require "runtime.session.live"
 local rendering = require "runtime.session.rendering"
 local saves = require "runtime.files.saves"
 local session = require "runtime.session.session"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 
 local controls = { paused = false, shows_overlay = false }
 
@@ -28,7 +28,7 @@ local held_ticks = 0
 ---@param on boolean
 local function pause(on)
   controls.paused = on
-  timeline.detach()
+  input_log.detach()
 end
 
 ---@param frames integer
@@ -84,7 +84,7 @@ local function restart()
   local log = saves.log
   saves.forget()
   if live.restart() then
-    timeline.reset(controls.input.events, controls.input.frames or controls.input.last_frame)
+    input_log.reset(controls.input.events, controls.input.frames or controls.input.last_frame)
     controls.paused = false
   else
     saves.log = log

@@ -104,7 +104,7 @@ local function is_possible()
   if not obstacle and room() < 1 then
     -- It may be garbage that does not fit.
     if frames_obstructed % 600 == 0 then
-      bridge.call(bridge.limits.load, "runtime.game.stage", "collect", true)
+      bridge.call(bridge.limits.load, "runtime.game.scene_lifecycle", "collect", true)
     end
     obstacle = room() < 1 and "size" or nil
   end

@@ -8,7 +8,7 @@ local lookup = require "runtime.files.lookup"
 local mod_list = require "runtime.mods.mod_list"
 local report = require "runtime.session.report"
 local session = require "runtime.session.session"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 
 local live = {}
 
@@ -45,7 +45,7 @@ local function reload_whole(frame, seconds, before)
   end
   if not failure then
     session.replay_to = frame
-    timeline.detach()
+    input_log.detach()
     return true
   end
   session.is_loaded = before ~= nil
@@ -125,7 +125,7 @@ local function fall_back(outcome, before)
   local done = undo ~= nil and not session.load(session.edit_limit()) and session.is_loaded
   if done then
     session.replay_to = frame
-    timeline.detach()
+    input_log.detach()
   else
     -- The edit may need the ones before it.
     if undo then

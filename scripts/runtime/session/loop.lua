@@ -11,7 +11,7 @@ local menu = require "runtime.mods.menu"
 local rendering = require "runtime.session.rendering"
 local session = require "runtime.session.session"
 local step = require "runtime.session.step"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 local tools = require "runtime.overlay.tools"
 local touch = require "runtime.session.touch"
 local watcher = require "runtime.files.watcher"
@@ -55,7 +55,7 @@ end
 
 ---@param event table
 local function add_to_timeline(event)
-  timeline.add(event, not is_standing_still() and session.frame or nil)
+  input_log.add(event, not is_standing_still() and session.frame or nil)
 end
 
 ---@param event table
@@ -220,7 +220,7 @@ function loop.play(run_options, input)
   tools.start(options)
   function bridge.services.show_mods()
     -- Input that plays again must not open it again.
-    local is_fresh = terminal.mode ~= "muted" and session.frame + 1 >= timeline.length()
+    local is_fresh = terminal.mode ~= "muted" and session.frame + 1 >= input_log.length()
     is_menu_wanted = is_fresh and not options.headless
   end
   if options.headless and not (options.watch or options.console and not options.frames) then

@@ -5,7 +5,7 @@ local bridge = require "runtime.session.bridge"
 local history = require "runtime.session.history"
 local session = require "runtime.session.session"
 local terminal = require "runtime.session.terminal"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 
 local probe = {}
 
@@ -53,8 +53,8 @@ end
 ---@return boolean ok
 local function issue(event, before)
   local frame = session.frame + 1
-  timeline.insert(frame, event)
-  local events = assert(timeline.logged(frame))
+  input_log.insert(frame, event)
+  local events = assert(input_log.logged(frame))
   local has_run, answer, ok =
     bridge.call(bridge.limits.frame, "runtime.game.commands", "run", events, frame)
   if not has_run and answer.kind == "quit" then
@@ -134,7 +134,7 @@ local function follow(path)
       break
     end
     points[#points + 1], points[#points + 2] = x, y
-    local has_run, quit, new_scene = bridge.stage("frame", timeline.logged(frame), "silent")
+    local has_run, quit, new_scene = bridge.stage("frame", input_log.logged(frame), "silent")
     if not has_run or quit or new_scene then
       break
     end

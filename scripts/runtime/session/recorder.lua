@@ -9,7 +9,7 @@ local mod_list = require "runtime.mods.mod_list"
 local refuse = require "runtime.util.refuse"
 local saves = require "runtime.files.saves"
 local session = require "runtime.session.session"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 
 local recorder = {}
 
@@ -111,7 +111,7 @@ end
 
 ---@param frame integer
 local function write_events(frame)
-  for _, event in ipairs(timeline.logged(frame) or {}) do
+  for _, event in ipairs(input_log.logged(frame) or {}) do
     put(frame, " ", input_file.format(event))
   end
 end
@@ -152,7 +152,8 @@ end
 ---@return integer count
 local function checksum(is_sample)
   local limit = is_sample and SAMPLED_VALUES or nil
-  local ok, sum, count = bridge.call(bridge.limits.load, "runtime.game.stage", "checksum", limit)
+  local ok, sum, count =
+    bridge.call(bridge.limits.load, "runtime.game.scene_lifecycle", "checksum", limit)
   return ok and ("%016x"):format(sum) or nil, ok and count or 0
 end
 

@@ -9,7 +9,7 @@ local history = require "runtime.session.history"
 local check_mod_files = require "runtime.mods.file_checks"
 local mod_list = require "runtime.mods.mod_list"
 local report = require "runtime.session.report"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 
 ---Counts edits. A snapshot from an older version is brought up to date when it is restored.
 ---@class graze.Version
@@ -93,7 +93,7 @@ function session.fail(failure)
     session.quit = bridge.quit_status or 0
   else
     session.failure = failure
-    timeline.detach()
+    input_log.detach()
     terminal.log(report.whole(failure))
   end
 end
@@ -238,7 +238,7 @@ end
 ---@return integer # The last frame that ran well.
 local function replay(first, last)
   for frame = first, last do
-    if not bridge.stage("frame", timeline.logged(frame), "silent") then
+    if not bridge.stage("frame", input_log.logged(frame), "silent") then
       return frame - 1
     end
   end

@@ -6,7 +6,7 @@ local bridge = require "runtime.session.bridge"
 local terminal = require "runtime.session.terminal"
 local history = require "runtime.session.history"
 local session = require "runtime.session.session"
-local timeline = require "runtime.session.timeline"
+local input_log = require "runtime.session.input_log"
 
 ---The frame that is being run again without a mod.
 ---@type integer?
@@ -70,7 +70,7 @@ return function(manner)
   local frame, started = session.frame + 1, clock.now()
   terminal.mode = manner == "silent" and "muted" or "direct"
   session.choose_output()
-  local events = timeline.events_for(frame)
+  local events = input_log.events_for(frame)
   local is_recorded = frame > rebuilt_to or manner ~= "silent"
   if is_recorded then
     rebuilt_to = 0

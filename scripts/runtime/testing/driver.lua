@@ -1,13 +1,13 @@
 -- The object that `test.load` gives. It runs in the game's state, and plays the shell's part.
 local script = require "host.script"
 local check = require "runtime.api.check"
-local input_events = require "runtime.game.input_events"
+local input_events = require "runtime.game.input_file_syntax"
 local input_names = require "runtime.game.input_names"
 local wording = require "runtime.util.wording"
 local random = require "runtime.game.random"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local settings = require "runtime.game.settings"
-local stage = require "runtime.game.stage"
+local stage = require "runtime.game.scene_lifecycle"
 
 local driver = {}
 

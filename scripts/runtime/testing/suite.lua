@@ -6,7 +6,7 @@ local driver = require "runtime.testing.driver"
 local assertions = require "runtime.testing.assertions"
 local modules = require "runtime.game.modules"
 local random = require "runtime.game.random"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 
 local suite = {}
 

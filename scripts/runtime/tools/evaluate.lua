@@ -1,6 +1,6 @@
 -- Runs the console's lines and the inspector's changes, in the game's state.
 local library = require "runtime.game.library"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local fields = require "runtime.tools.fields"
 local locals = require "runtime.tools.locals"
 local paths = require "runtime.tools.paths"

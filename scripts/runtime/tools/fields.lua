@@ -1,5 +1,5 @@
 -- What a value holds, as the tools show it. No metamethod runs, so looking changes nothing.
-local objects = require "runtime.game.objects"
+local objects = require "runtime.game.userdata_kinds"
 
 local fields = {}
 

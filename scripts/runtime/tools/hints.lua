@@ -1,6 +1,6 @@
 -- Tells, once each, of slips that raise no error.
 local script = require "host.script"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local wording = require "runtime.util.wording"
 local signatures = require "runtime.tools.signatures"
 

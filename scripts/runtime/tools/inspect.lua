@@ -1,6 +1,6 @@
 -- What the inspector shows, read in the game's state.
-local objects = require "runtime.game.objects"
-local run = require "runtime.game.run"
+local objects = require "runtime.game.userdata_kinds"
+local run = require "runtime.game.run_state"
 local fields = require "runtime.tools.fields"
 local paths = require "runtime.tools.paths"
 local show = require "runtime.tools.show"

@@ -2,8 +2,8 @@
 -- id is 7). A path is data, and never runs: a stranger's recording may hold any.
 local digest = require "host.digest"
 local key_order = require "host.key_order"
-local objects = require "runtime.game.objects"
-local run = require "runtime.game.run"
+local objects = require "runtime.game.userdata_kinds"
+local run = require "runtime.game.run_state"
 local cells = require "runtime.reload.cells"
 local fields = require "runtime.tools.fields"
 local show = require "runtime.tools.show"

@@ -1,5 +1,5 @@
 -- Values in words: as Lua would write them, cut short where they are long or deep.
-local objects = require "runtime.game.objects"
+local objects = require "runtime.game.userdata_kinds"
 local fields = require "runtime.tools.fields"
 
 local show = {}

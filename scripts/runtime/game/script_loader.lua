@@ -1,6 +1,6 @@
 -- A scene's or a mod's Lua files, run once. A reload makes a new program, and merges it in.
 local script = require "host.script"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 
 ---@class graze.Program
 ---@field root string? Where its modules are found.

@@ -1,7 +1,7 @@
 -- The input of each frame so far. After a rewind, or with --input, it reaches into the future.
 local is_command = require("runtime.game.commands").is_command
 
-local timeline = {}
+local input_log = {}
 
 ---@type table<integer, table[]>
 local log = {}
@@ -34,7 +34,7 @@ end
 
 ---@param events table<integer, table[]>
 ---@param frames integer
-function timeline.reset(events, frames)
+function input_log.reset(events, frames)
   log, length, pending, is_detached = {}, frames, {}, next(physical) ~= nil
   for frame, list in next, events do
     log[frame] = list
@@ -43,33 +43,33 @@ end
 
 ---@param frame integer
 ---@return table[]?
-function timeline.logged(frame)
+function input_log.logged(frame)
   return log[frame]
 end
 
 ---@return integer
-function timeline.length()
+function input_log.length()
   return length
 end
 
 ---Adds an event to a frame, and keeps the input that follows it.
 ---@param frame integer
 ---@param event table
-function timeline.insert(frame, event)
+function input_log.insert(frame, event)
   local before = log[frame] or {}
   log[frame] = table.move(before, 1, #before, 1, {})
   log[frame][#before + 1] = event
 end
 
 ---Call when the game stops following the user's hands: a pause, a rewind, an error.
-function timeline.detach()
+function input_log.detach()
   pending, is_detached = {}, next(physical) ~= nil
 end
 
 ---Takes an event from the user. A press while logged input is playing takes over from it.
 ---@param event table
 ---@param frame integer? The last frame run; nil while the game stands still.
-function timeline.add(event, frame)
+function input_log.add(event, frame)
   local slot = slot_of(event)
   if slot then
     physical[slot] = event
@@ -82,7 +82,7 @@ function timeline.add(event, frame)
     end
     for _, logged in ipairs(following) do
       if is_command(logged) then
-        timeline.insert(frame + 1, logged)
+        input_log.insert(frame + 1, logged)
       end
     end
     length, is_detached, has_taken_over = frame, true, true
@@ -122,7 +122,7 @@ end
 ---The input for a frame: from the log, or else the user's, which is then logged.
 ---@param frame integer
 ---@return table[]?
-function timeline.events_for(frame)
+function input_log.events_for(frame)
   if frame > length then
     if is_detached then
       pending = reconcile()
@@ -137,4 +137,4 @@ function timeline.events_for(frame)
   return log[frame]
 end
 
-return timeline
+return input_log

@@ -9,13 +9,13 @@ local check_scene = require "runtime.game.scene_checks"
 local checksum = require "runtime.game.checksum"
 local commands = require "runtime.game.commands"
 local library = require "runtime.game.library"
-local loose_files = require "runtime.game.loose_files"
+local watched_io = require "runtime.game.watched_io"
 local modules = require "runtime.game.modules"
 local random = require "runtime.game.random"
 local read_touch_layout = require "runtime.game.touch_layout"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 local settings = require "runtime.game.settings"
-local standard = require "runtime.game.standard"
+local standard = require "runtime.game.stdlib_overrides"
 local mods = require "runtime.mods.active"
 local patches = require "runtime.mods.patches"
 local shallow_copy = require "runtime.util.shallow_copy"
@@ -26,7 +26,7 @@ local STEP = 1 / 60
 local DEFAULT_WIDTH, DEFAULT_HEIGHT = 800, 480
 
 standard.install()
-loose_files.install()
+watched_io.install()
 modules.install()
 package.loaded.graze = library
 for _, name in ipairs { "graze.bump", "graze.bump_rect" } do

@@ -1,8 +1,8 @@
 -- The files that a scene reaches by Lua's own functions: has them watched.
 local script = require "host.script"
-local run = require "runtime.game.run"
+local run = require "runtime.game.run_state"
 
-local loose_files = {}
+local watched_io = {}
 
 local stock_loadfile = loadfile
 
@@ -47,7 +47,7 @@ end
 
 ---Raises if a file that the game will run again has been saved with a syntax error.
 ---@param older graze.Program
-function loose_files.check_late(older)
+function watched_io.check_late(older)
   for file in pairs(late) do
     local is_wanted = run.program:mentions(file) or not older:mentions(file)
     local source, label = script.ask("read_loose_script", file, run.source.root)
@@ -83,7 +83,7 @@ local function note_process(command)
   end
 end
 
-function loose_files.install()
+function watched_io.install()
   rawset(
     _G,
     "loadfile",
@@ -118,4 +118,4 @@ function loose_files.install()
   script.observe(_G.os.execute, note_process)
 end
 
-return loose_files
+return watched_io
