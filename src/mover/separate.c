@@ -12,6 +12,43 @@ typedef struct {
     Vec end;
 } Translation;
 
+static bool is_wall(const Body *body)
+{
+    return !body->one_way && (body_is_fixed(body) || body_type(body) == TYPE_NONE);
+}
+
+/* True if the body's middle is in the open, and would go through a wall that the body is only
+ * partly in. */
+static bool comes_out_behind(Mover *mover, Vec way)
+{
+    Shape shape = shape_at(&mover->shape, mover->position);
+    Vec middle = shape_center(&shape);
+    mover_look(mover, shape_bounds(&shape));
+    const BodyList *near = &mover->scratch->near;
+    bool behind = false;
+    for (size_t i = 0; i < near->count; i++) {
+        const Body *other = near->items[i];
+        Impact impact;
+        if (!is_wall(other) || !response_blocks(mover_response(mover, other)) ||
+            !shape_overlaps(&shape, SHAPE_OF(other)) ||
+            !shape_raycast(SHAPE_OF(other), middle, vec_add(middle, way), &impact))
+            continue;
+        if (impact.t == 0)
+            return false;
+        behind = true;
+    }
+    return behind;
+}
+
+/* A body with no type may come out on either side of a wall that it is in. */
+static bool is_open(Mover *mover, Vec end)
+{
+    Vec way = vec_sub(end, mover->position);
+    return mover_has_way(mover, mover->position, way) &&
+           !mover_crosses_line(mover, mover->position, end) &&
+           (body_type(mover->body) == TYPE_NONE || !comes_out_behind(mover, way));
+}
+
 static void offer(Translation *best, Vec end)
 {
     Mover *mover = best->mover;
@@ -20,8 +57,7 @@ static void offer(Translation *best, Vec end)
     /* Of ways that are as good as equal, the first stays. */
     double margin = best->found ? mover->tolerance.depth : -mover->tolerance.depth;
     if (length >= best->limit - margin || !position_allowed(end) ||
-        !(best->through_walls || (mover_has_way(mover, mover->position, way) &&
-                                  !mover_crosses_line(mover, mover->position, end))))
+        !(best->through_walls || is_open(mover, end)))
         return;
     best->limit = length;
     best->found = true;

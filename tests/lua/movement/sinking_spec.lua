@@ -125,3 +125,18 @@ for crate_name, crate in pairs(CRATES) do
     end)
   end)
 end
+
+describe("a body that is wedged a little way into a thin floor", function()
+  for _, type in ipairs { "character", "crowd", "dynamic" } do
+    it("does not come out below it, as a " .. type, function()
+      local world = graze.World()
+      world:add(graze.Segment(-99, 0, 99, 0), { type = "static" })
+      world:add(Rect(-99, -60, 198, 50), { type = "static" })
+      local body = world:add(Rect(0, -9.99, 10, 10.01), { type = type })
+      world:step(bodies.DT)
+      world:move(body, 20, 0)
+      assert.near(20, body.x, 0.1)
+      assert.near(-10, body.y, 0.1)
+    end)
+  end
+end)
