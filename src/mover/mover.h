@@ -140,8 +140,10 @@ static inline int mover_response_of(const Mover *mover, const Body *shape, const
         (mover->unfiltered && !bodies_meet(shape, other)))
         return FILTER_IGNORE;
     int response = mover->filter ? filter_results_find(mover->filter, other) : (int)mover->response;
-    return response_blocks(response) && (other->sensor || shape->sensor) ? RESPONSE_CROSS
-                                                                         : response;
+    /* A bullet that is on its way through a crowd member does not shove it. */
+    bool passes = other->response == RESPONSE_CROSS && mover->body->type == TYPE_CROWD;
+    return response_blocks(response) && (other->sensor || shape->sensor || passes) ? RESPONSE_CROSS
+                                                                                   : response;
 }
 
 static inline int mover_response(const Mover *mover, const Body *other)

@@ -29,6 +29,7 @@ function scene.load(state)
   world:add(graze.Rect(0, 460, 230, 140), ground)
   world:add(graze.Rect(550, 460, 410, 140), ground)
   world:add(graze.Rect(230, 585, 320, 15), ground)
+  world:add(graze.Rect(320, 250, 140, 12), ground)
   for _, wall in ipairs { { 0, 600, 0, -400 }, { 0, -400, 960, -400 }, { 960, -400, 960, 600 } } do
     world:add(graze.Segment(table.unpack(wall)), ground)
   end
@@ -36,7 +37,7 @@ function scene.load(state)
   toys.pyramid(world, 760, 460, 7, 24)
   toys.tower(world, 900, 460, 12, 24)
   toys.wrecking_ball(world, 620, 60, 270)
-  state.doll = toys.ragdoll(world, 400, 200)
+  state.doll = toys.ragdoll(world, 390, 150)
   state.car, state.axles = toys.car(world, 100, 425)
 end
 

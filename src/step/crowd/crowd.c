@@ -214,7 +214,7 @@ typedef struct {
     Crowd *crowd;
     double dt, usual_fade;
     bool drifting;
-    Box area; /* near an obstacle */
+    Box obstacle; /* its bounds, with room for rounding */
 } Stepping;
 
 static bool members_meet(void *context, uint32_t disc_a, uint32_t disc_b)
@@ -250,6 +250,11 @@ static void add_drifts(void *context, uint32_t first, uint32_t end)
     }
 }
 
+static Vec move_of(const Crowd *crowd, uint32_t disc)
+{
+    return (Vec){crowd->discs.values.items[disc][MOVE_X], crowd->discs.values.items[disc][MOVE_Y]};
+}
+
 /* A disc's bin has served, and now says whether it needs the mover. */
 #define NEEDS_MOVER UINT32_MAX
 
@@ -257,8 +262,10 @@ static bool flag_run(void *context, uint32_t first, uint32_t end)
 {
     const Stepping *step = context;
     for (uint32_t i = first; i < end; i++) {
-        Vec center = step->world->positions[member_at(step->crowd, i)->slot];
-        if (box_touches(step->area, (Box){center, center}))
+        const Member *member = member_at(step->crowd, i);
+        Vec center = step->world->positions[member->slot];
+        Box bounds = box_grow((Box){center, center}, 1.01 * member->radius);
+        if (box_touches(step->obstacle, box_on_way(bounds, move_of(step->crowd, i))))
             step->crowd->discs.bins.items[i] = NEEDS_MOVER;
     }
     return true;
@@ -271,9 +278,10 @@ static bool flag_near_obstacles(Stepping *step, Box bounds)
 {
     World *world = step->world;
     Crowd *crowd = step->crowd;
-    double reach = (1.01 + SHORT_MOVE) * crowd->usual_radius + box_magnitude(bounds) * 0x1p-40;
+    double rounding = box_magnitude(bounds) * 0x1p-40;
+    double reach = (1.01 + SHORT_MOVE) * crowd->usual_radius + rounding;
     Among others = {NULL, (ALL_SETS & ~(1 << SET_CROWD)) | SCOPE_BY_BOUNDS};
-    step->area = bounds;
+    step->obstacle = bounds;
     if (world->count == world->crowd_count && world->sensor_count == 0)
         return true;
     /* A few members in a large level had better look round them. */
@@ -282,8 +290,8 @@ static bool flag_near_obstacles(Stepping *step, Box bounds)
     if (!world_query_box(world, box_grow(bounds, reach), others, &crowd->found))
         return false;
     for (size_t i = 0; i < crowd->found.count; i++) {
-        step->area = box_grow(body_bounds(crowd->found.items[i]), reach);
-        discs_search(&crowd->discs, step->area, flag_run, step);
+        step->obstacle = box_grow(body_bounds(crowd->found.items[i]), rounding);
+        discs_search(&crowd->discs, box_grow(step->obstacle, reach), flag_run, step);
     }
     return true;
 }
@@ -301,11 +309,6 @@ static bool move_exactly(World *world, Body *member, Vec move)
             body_set_spin(other, 0); /* which wakes it */
     }
     return world_commit_move(world, member, end);
-}
-
-static Vec move_of(const Crowd *crowd, uint32_t disc)
-{
-    return (Vec){crowd->discs.values.items[disc][MOVE_X], crowd->discs.values.items[disc][MOVE_Y]};
 }
 
 /* The places have served too, and their room takes the two lists. */

@@ -221,6 +221,8 @@ static void load_contacts(Builder *builder)
         if (restitution > 0)
             level->bouncers[level->bouncer_count++] =
                 (Bouncer){batch,
+                          batch->a[lane],
+                          batch->b[lane],
                           (uint8_t)lane,
                           1 + contact->two_points,
                           (float)restitution,

@@ -225,7 +225,7 @@ static void meet_pieces(Narrow *narrow, const Party *a, const Hull *hull_a, int 
         .piece_b = (uint16_t)piece_b,
         .friction = mix_friction(a->body->material->friction, b->body->material->friction)};
     for (int i = 0; i < manifold.count && needs_clearance(narrow->world, b, manifold.normal); i++)
-        manifold.gaps[i] -= SPECULATION / 2 * a->rigid->thickness;
+        manifold.gaps[i] -= SPECULATION / 4 * a->rigid->thickness;
     take_manifold(contact, &manifold, a, b, t);
     if (!b->rigid)
         note_plane(narrow, b, &hull_b, manifold.normal, narrow->out->count - 1);

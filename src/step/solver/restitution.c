@@ -1,6 +1,7 @@
 #include "step/solver/restitution.h"
 
-enum { MOST_ROUNDS = 16 };
+/* A spare part of a row's mass holds the last round in which it is worth another look. */
+enum { MOST_ROUNDS = 16, DUE_UNTIL = 2 };
 
 /* A direction at a point, as each body feels it. */
 typedef struct {
@@ -90,7 +91,7 @@ static bool bounce(const Substep *substep, Bouncer *bouncer)
 {
     Batch *batch = bouncer->batch;
     int lane = bouncer->lane;
-    Pairing pair = {&substep->rows, batch->a[lane], batch->b[lane]};
+    Pairing pair = {&substep->rows, bouncer->a, bouncer->b};
     Arrival ends[2] = {arrival_of(substep, &pair, bouncer, 0), {.time = INFINITY}};
     if (bouncer->points == 2)
         ends[1] = arrival_of(substep, &pair, bouncer, 1);
@@ -118,13 +119,36 @@ static bool bounce(const Substep *substep, Bouncer *bouncer)
     return true;
 }
 
+/* Most pairs are parting or at rest, which shows without a look at their gaps. */
+static bool closes(const Rows *rows, const Bouncer *bouncer)
+{
+    const Batch *batch = bouncer->batch;
+    int lane = bouncer->lane;
+    Quad spins = rows->velocities[bouncer->b], relative = rows->velocities[bouncer->a] - spins;
+    float parting = relative[X] * batch->normal_x[lane] + relative[Y] * batch->normal_y[lane] -
+                    spins[TURN] * batch->arm_offset[lane];
+    float turning = relative[TURN] * batch->points[0].arm[lane];
+    float other = relative[TURN] * batch->points[bouncer->points - 1].arm[lane];
+    return -parting - (turning < other ? turning : other) > bouncer->least_speed;
+}
+
 bool bounce_all(const Substep *substep, Bouncer *bouncers, size_t count)
 {
+    Quad *masses = substep->rows.masses;
     int round = 0;
     for (bool any = true; any && round < MOST_ROUNDS; round++) {
         any = false;
-        for (size_t i = 0; i < count; i++)
-            any |= bounce(substep, &bouncers[i]);
+        for (Bouncer *bouncer = bouncers; bouncer < bouncers + count; bouncer++) {
+            bool due =
+                max_of(masses[bouncer->a][DUE_UNTIL], masses[bouncer->b][DUE_UNTIL]) >= round;
+            if (!due || !closes(&substep->rows, bouncer) || !bounce(substep, bouncer))
+                continue;
+            any = true;
+            masses[bouncer->a][DUE_UNTIL] = (float)round + 1;
+            masses[bouncer->b][DUE_UNTIL] = bouncer->b == STILL_ROW ? 0 : (float)round + 1;
+        }
     }
+    for (size_t i = 0; round > 1 && i < count; i++)
+        masses[bouncers[i].a][DUE_UNTIL] = masses[bouncers[i].b][DUE_UNTIL] = 0;
     return round > 1;
 }

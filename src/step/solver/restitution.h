@@ -7,13 +7,14 @@
 
 typedef struct {
     Batch *batch;
+    uint32_t a, b; /* rows */
     uint8_t lane, points;
     float restitution;
     float least_speed; /* a slower blow does not bounce, so that a body can come to rest */
     float speed;       /* of its first blow; 0 until then */
 } Bouncer;
 
-/* True if any bounced: the poses have then changed. */
+/* True if any bounced: the poses have then changed. It keeps notes in the rows of masses. */
 bool bounce_all(const Substep *substep, Bouncer *bouncers, size_t count);
 
 #endif

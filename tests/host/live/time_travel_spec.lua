@@ -40,6 +40,25 @@ describe("time travel", function()
     assert.same({ table.unpack(lines, 5, 10) }, { table.unpack(lines, 11, 16) })
   end)
 
+  it("steps rigid bodies, joints and a crowd back, and then on with the same bits", function()
+    local scene = live.scene {
+      load = [[
+        local world = graze.World()
+        state.world, world.gravity_y = world, 900
+        world:add(graze.Rect(-500, 60, 1000, 10))
+        for i = 1, 5 do
+          local box = world:add(graze.Box(9 * i, 50 - 12 * i, 10, 10, i), { type = "dynamic" })
+          state.joint, state.box = world:join("rope", box, state.box or world:shapes()[1]), box
+          world:add(graze.Circle(8 * i, 55, 4), { type = "crowd", vx = -9 * i })
+        end
+        state.joint.collide = true]],
+      update = "state.world:step(1 / 60)",
+      show = "('%d %a %a'):format(state.n, state.box.angle, state.joint.force)",
+    }
+    local lines = lines_of(scene, taps("f3", 41, 6) .. taps("f2", 50, 1), 46)
+    assert.same({ table.unpack(lines, 35, 40) }, { table.unpack(lines, 41, 46) })
+  end)
+
   for name, load in pairs { small = "", large = "state.big = ('x'):rep(4e7)" } do
     it("rewinds ten seconds of a " .. name .. " game" .. (load == "" and "" or " #long"), function()
       local lines =

@@ -136,6 +136,20 @@ describe("a dynamic body", function()
     assert.same({ "enter", "exit" }, kinds)
   end)
 
+  it("tells of a bullet that crosses it, as does a crowd member, and neither is moved", function()
+    for _, kind in ipairs { "dynamic", "crowd" } do
+      local world, kinds = bodies.world(), {}
+      local body = world:add(Circle(100, 0, 5), { type = kind })
+      world:add(Circle(0, 1, 1), { vx = 3000, response = "cross" })
+      run(world, 4, function()
+        for event in world:events() do
+          kinds[#kinds + 1] = event
+        end
+      end)
+      assert.same({ { "enter", "exit" }, 100, 0 }, { kinds, body.x, body.y })
+    end
+  end)
+
   it("gets clear of 300 others that start on the same point", function()
     local world = bodies.world()
     for _ = 1, 300 do

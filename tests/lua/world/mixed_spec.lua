@@ -81,6 +81,10 @@ local function overlapping(world)
   return found
 end
 
+local function crosses(shape)
+  return shape.response == "cross" and shape.body.type ~= "crowd" and shape.body.type ~= "dynamic"
+end
+
 local function give_events(a, b)
   local one, other = a.body.type, b.body.type
   local rests = one == "dynamic" or other == "dynamic" or one == "crowd" and other == "crowd"
@@ -88,7 +92,7 @@ local function give_events(a, b)
     and a.body.events
     and b.events
     and b.body.events
-    and (a.sensor or b.sensor or not rests)
+    and (a.sensor or b.sensor or crosses(a) or crosses(b) or not rests)
 end
 
 local function key(a, b)
