@@ -82,6 +82,7 @@ static bool add_arc(const Corner *corner, Vec from, Vec to)
                .from = from,
                .to = to,
                .seen = box_empty(),
+               .stale = {box_everywhere(), box_everywhere()},
                .roomy = is_roomy(corner, from, to),
                .wall = corner->id,
                .next = wall->arcs};

@@ -4,9 +4,6 @@
 #include "base/sort.h"
 #include "nav/graph.h"
 
-/* In radians: a tangent along a flat wall meets the very ends of two arcs. */
-#define ANGLE_SLACK 0x1p-27
-
 enum { ITEM_SHADOW = TREE_COUNT, SHADOW_SPLITS = 12, WEDGES_TESTED = 4, FEW_WALLS = 96 };
 
 typedef struct {
@@ -159,28 +156,26 @@ static bool shade_by_edge(Lookout *lookout, Vec a, Vec b, double reach, int spli
                      : enqueue_shadow(lookout, to, from, far);
 }
 
-static Vec outward(Disc disc, Vec direction)
-{
-    return disc.radius < 0 ? vec_clockwise(direction) : left_of(direction);
-}
-
 static bool link_to(Lookout *lookout, uint32_t node, double slack)
 {
     Graph *graph = lookout->graph;
     const Arc *arc = &graph->arcs.items[node / 2];
     Disc from = lookout->disc, to = node_disc(graph, node);
     Tangent tangent = tangent_between(from, to);
-    Vec direction = tangent.direction, normal = outward(to, direction);
-    if (vec_cross(arc->from, normal) < -ANGLE_SLACK || vec_cross(normal, arc->to) < -ANGLE_SLACK ||
-        vec_dot(normal, vec_add(arc->from, arc->to)) < 0)
+    Vec direction = tangent.direction, normal = disc_outward(to, direction);
+    if (!arc_holds(arc, normal))
         return true;
     double slope = slope_of(lookout, direction), apart = vec_distance(from.centre, to.centre);
     if (!meets_open(graph, (Span){slope, slope}) || apart == 0 ||
         apart < fabs(from.radius - to.radius) - 2 * slack)
         return true;
     double leave =
-        from.radius == 0 ? 0 : turn_between(lookout->arc_start, outward(from, direction));
-    Link link = {node, (float)tangent.length, (float)leave, (float)turn_between(arc->from, normal),
+        from.radius == 0 ? 0 : turn_between(lookout->arc_start, disc_outward(from, direction));
+    Link link = {node,
+                 (float)tangent.length,
+                 (float)leave,
+                 (float)turn_between(arc->from, normal),
+                 (float)arc->radius,
                  heading_of(direction)};
     return ARRAY_PUSH(graph->walls.memory, &graph->found, link);
 }
@@ -320,24 +315,41 @@ static bool link_before(const void *a, const void *b, void *context)
         return vec_before(first->from, second->from);
     if (!vec_equal(first->to, second->to))
         return vec_before(first->to, second->to);
-    return node_disc(graph, one->to).radius < node_disc(graph, other->to).radius;
+    double radius = node_disc(graph, one->to).radius,
+           other_radius = node_disc(graph, other->to).radius;
+    return radius != other_radius ? radius < other_radius : one->to < other->to;
 }
 
+/* A link may have been found twice. */
 static void sort_found(Graph *graph)
 {
-    sort_items(graph->found.items, graph->found.count, sizeof(Link), link_before, graph);
+    Links *found = &graph->found;
+    sort_items(found->items, found->count, sizeof(Link), link_before, graph);
+    size_t count = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        if (count == 0 || found->items[count - 1].to != found->items[i].to)
+            found->items[count++] = found->items[i];
+    }
+    found->count = count;
+}
+
+static bool look_round(Lookout *lookout)
+{
+    /* Askew, so that no tangent along a row of tiles is found from two sides. */
+    Vec from = {0.8, 0.6};
+    for (int quarter = 0; quarter < 4; quarter++, from = vec_clockwise(from)) {
+        if (!look(lookout, (Wedge){from, vec_clockwise(from)}))
+            return false;
+    }
+    return true;
 }
 
 bool graph_look_round(Graph *graph, Vec point, Box *seen)
 {
     Lookout lookout = {graph, {point, 0}, .seen = {point, point}};
-    /* Askew, so that no tangent along a row of tiles is found from two sides. */
-    Vec from = {0.8, 0.6};
     graph->found.count = 0;
-    for (int quarter = 0; quarter < 4; quarter++, from = vec_clockwise(from)) {
-        if (!look(&lookout, (Wedge){from, vec_clockwise(from)}))
-            return false;
-    }
+    if (!look_round(&lookout))
+        return false;
     sort_found(graph);
     *seen = lookout.seen;
     return true;
@@ -346,12 +358,61 @@ bool graph_look_round(Graph *graph, Vec point, Box *seen)
 bool graph_keep_found(Graph *graph, Fan *fan)
 {
     size_t size = graph->found.count * sizeof(Link);
-    Link *links = size > 0 ? memory_allocate(graph->walls.memory, size) : NULL;
-    if (size > 0 && !links)
+    if (graph->found.count != fan->count) {
+        Link *links = size > 0 ? memory_allocate(graph->walls.memory, size) : NULL;
+        if (size > 0 && !links)
+            return false;
+        memory_free(graph->walls.memory, fan->links, fan->count * sizeof(Link));
+        *fan = (Fan){links, (uint32_t)graph->found.count, false};
+    }
+    if (size > 0)
+        memcpy(fan->links, graph->found.items, size);
+    fan->known = true;
+    return true;
+}
+
+/* The directions of the tangents that may meet the box. False if it is too near for them to fit in
+ * a quarter turn. */
+static bool wedge_of_box(const Lookout *lookout, Box box, Wedge *wedge)
+{
+    if (isinf(box.min.x))
         return false;
-    if (links)
-        memcpy(links, graph->found.items, size);
-    *fan = (Fan){links, (uint32_t)graph->found.count, true};
+    Vec middle = vec_midpoint(box.min, box.max);
+    double apart = vec_distance(middle, lookout->disc.centre);
+    double reach =
+        vec_distance(middle, box.max) + apart * 0x1p-14 + vec_magnitude(middle) * 0x1p-44;
+    *wedge =
+        (Wedge){direction_past(lookout, middle, reach), direction_past(lookout, middle, -reach)};
+    return apart > 1.5 * (reach + fabs(lookout->disc.radius));
+}
+
+/* Sets graph->found to those of the fan's links that are not well inside the wedge. */
+static bool keep_links_outside(Graph *graph, Fan fan, Wedge wedge)
+{
+    if (!ARRAY_RESERVE(graph->walls.memory, &graph->found, fan.count))
+        return false;
+    for (uint32_t i = 0; i < fan.count; i++) {
+        Vec heading = heading_vec(fan.links[i].heading);
+        if (vec_cross(wedge.from, heading) < 0x1p-18 || vec_cross(heading, wedge.to) < 0x1p-18)
+            graph->found.items[graph->found.count++] = fan.links[i];
+    }
+    return true;
+}
+
+bool graph_make_sample_fan(Graph *graph, Sample *sample)
+{
+    Lookout lookout = {graph, {sample->point, 0}, .seen = sample->seen};
+    Wedge wedge;
+    graph->found.count = 0;
+    if (wedge_of_box(&lookout, sample->stale, &wedge)
+            ? !keep_links_outside(graph, sample->fan, wedge) || !look(&lookout, wedge)
+            : !look_round(&lookout))
+        return false;
+    sort_found(graph);
+    if (!graph_keep_found(graph, &sample->fan))
+        return false;
+    sample->seen = lookout.seen;
+    sample->stale = box_empty();
     return true;
 }
 
@@ -365,8 +426,9 @@ static bool join_arcs(Graph *graph, uint32_t node, Vec direction)
         if (!vec_equal(earlier->to, later->from))
             continue;
         float end = (float)turn_between(earlier->from, earlier->to);
-        Link link = {2 * id + backwards, 0, backwards ? 0 : end, backwards ? end : 0,
-                     heading_of(direction)};
+        Link link = {2 * id + backwards,  0,
+                     backwards ? 0 : end, backwards ? end : 0,
+                     (float)arc->radius,  heading_of(direction)};
         if (!ARRAY_PUSH(graph->walls.memory, &graph->found, link))
             return false;
     }
@@ -380,11 +442,25 @@ bool graph_make_fan(Graph *graph, uint32_t node)
                        .seen = box_grow((Box){arc->centre, arc->centre}, arc->radius)};
     Wedge wedge = node & 1 ? (Wedge){left_of(arc->from), left_of(arc->to)}
                            : (Wedge){vec_clockwise(arc->from), vec_clockwise(arc->to)};
+    Wedge part = wedge, stale;
     graph->found.count = 0;
-    if (!look(&lookout, wedge) || !join_arcs(graph, node, node & 1 ? wedge.from : wedge.to))
+    if (wedge_of_box(&lookout, arc->stale[node & 1], &stale)) {
+        if (!keep_links_outside(graph, arc->fans[node & 1], stale))
+            return false;
+        part = (Wedge){vec_cross(wedge.from, stale.from) > 0 ? stale.from : wedge.from,
+                       vec_cross(stale.to, wedge.to) > 0 ? stale.to : wedge.to};
+        if (vec_cross(wedge.from, stale.to) < 0 || vec_cross(stale.from, wedge.to) < 0 ||
+            vec_dot(vec_add(wedge.from, wedge.to), vec_add(stale.from, stale.to)) < 0)
+            part = (Wedge){0};
+    }
+    if ((!vec_is_zero(part.from) && !look(&lookout, part)) ||
+        !join_arcs(graph, node, node & 1 ? wedge.from : wedge.to))
         return false;
     sort_found(graph);
     arc = &graph->arcs.items[node / 2];
+    if (!graph_keep_found(graph, &arc->fans[node & 1]))
+        return false;
     arc->seen = box_union(arc->seen, lookout.seen);
-    return graph_keep_found(graph, &arc->fans[node & 1]);
+    arc->stale[node & 1] = box_empty();
+    return true;
 }

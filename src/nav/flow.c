@@ -7,7 +7,13 @@
 #include "nav/samples.h"
 
 /* Smaller squares are tried where a point cannot see the sample, or where two ways nearly tie. */
-enum { LEVEL_COUNT = 7, TIE_LEVELS = 4, RADII_PER_SQUARE = 4, SEARCH_BATCH = 64 };
+enum { LEVEL_COUNT = 9, TIE_LEVELS = 6, RADII_PER_SQUARE = 4, SEARCH_BATCH = 64 };
+
+/* How much longer than the shortest a way may be: this part of it, or else a diameter. */
+#define DETOUR 0.01
+
+/* That goes by the ways which the sample has. This holds for those that only the point has, too. */
+#define WORST_DETOUR 0.08
 
 typedef struct {
     Flow *flow;
@@ -107,18 +113,25 @@ static double choose_known(const Reader *reader, Fan fan, double reach, Choice *
             choice->best = approach;
         }
     }
+    /* Another way gains on the best at the rate by which their directions differ. */
+    double detour = max_of(DETOUR * best, 2 * reader->graph->walls.radius),
+           trust = WORST_DETOUR / 2 * best;
     for (uint32_t i = 0; second < best + 2 * reach && i < fan.count; i++) {
-        if (vec_dot(heading_vec(fan.links[i].heading), heading_vec(choice->best.heading)) < 0)
-            continue;
         double distance = weigh_link(reader, &fan.links[i], &approach);
-        if (distance < rival) {
+        if (distance >= best + 2 * reach)
+            continue;
+        double squared =
+            distance_squared(heading_vec(approach.heading), heading_vec(choice->best.heading));
+        if (squared > 0)
+            trust = min_of(trust, (distance - best + detour) / sqrt(squared));
+        if (squared > 2 && distance < rival) {
             rival = distance;
             choice->rival = approach;
         }
     }
     choice->reached = best < INFINITY;
-    choice->lead = choice->reached ? (float)(second - best) : INFINITY;
-    choice->lead_of_rival = choice->reached ? (float)(rival - best) : INFINITY;
+    choice->trust = (float)trust;
+    choice->lead = choice->reached ? (float)(rival - best) : INFINITY;
     return best;
 }
 
@@ -132,7 +145,7 @@ static bool choose(const Reader *reader, Vec point, Fan fan, Box sees, double re
                   !walls_block(&reader->graph->walls, source, point);
     if (direct) {
         Approach straight = {NO_INDEX, heading_of(vec_unit(vec_sub(point, source)))};
-        *choice = (Choice){.reached = true, straight, .lead = INFINITY, .lead_of_rival = INFINITY};
+        *choice = (Choice){.reached = true, straight, .trust = INFINITY, .lead = INFINITY};
         return true;
     }
     for (size_t batch = SEARCH_BATCH;; batch *= 2) {
@@ -171,10 +184,10 @@ static const Choice *choice_at(const Reader *reader, uint32_t number)
         if (!ARRAY_PUSH(&flow->memory, &flow->choices, (Choice){0}))
             return NULL;
     }
-    const Sample *sample = &graph->samples.items[number];
+    Sample *sample = &graph->samples.items[number];
     Choice *choice = &flow->choices.items[number];
     double reach = box_size(sample->square).x * 1.25;
-    if ((!sample->fan.known && !graph_make_sample_fan(graph, number)) ||
+    if ((!sample->fan.known && !graph_make_sample_fan(graph, sample)) ||
         !choose(reader, sample->point, sample->fan, sample->seen, reach, choice) ||
         (choice->reached && !bound_choice(reader, sample->point, reach, choice)))
         return NULL;
@@ -206,8 +219,7 @@ static bool follow(const Reader *reader, const Choice *choice, Vec from, Vec poi
     if (!choice->reached)
         return true;
     /* Or two squares could send a body to and fro between them. */
-    bool contested =
-        (double)choice->lead_of_rival * choice->lead_of_rival < 4 * distance_squared(from, point);
+    bool contested = (double)choice->lead * choice->lead < 4 * distance_squared(from, point);
     Anchor anchor = anchor_of(&reader->flow->ways, reader->graph, choice->best.label);
     Tangent tangent = tangent_between(anchor.disc, (Disc){point, 0});
     if (vec_cross(heading_vec(choice->left), tangent.direction) >= 0 &&
@@ -239,7 +251,7 @@ static bool read_without_sample(const Reader *reader, Vec point, FlowReading *ou
 {
     Graph *graph = reader->graph;
     Box sees;
-    Fan fan;
+    Fan fan = {0};
     Choice choice;
     if (!graph_look_round(graph, point, &sees) || !graph_keep_found(graph, &fan))
         return false;
@@ -269,7 +281,7 @@ static bool read_free(const Reader *reader, Vec point, bool *held, FlowReading *
         bool may_split = level < TIE_LEVELS &&
                          box_size(sample->square).x > RADII_PER_SQUARE * graph->walls.radius;
         if (!may_split ||
-            (double)choice->lead * choice->lead >= 4 * distance_squared(sample->point, point))
+            (double)choice->trust * choice->trust >= distance_squared(sample->point, point))
             return follow(reader, choice, sample->point, point, out);
     }
     return read_without_sample(reader, point, out);

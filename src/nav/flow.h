@@ -19,8 +19,8 @@ typedef struct {
     bool reached;
     Approach best;
     Approach rival;      /* the best that sets off the other way */
-    float lead;          /* of `best` over the next best */
-    float lead_of_rival; /* over `rival` */
+    float trust;         /* how far from the sample `best` is nearly the best */
+    float lead;          /* of `best` over `rival` */
     Heading left, right; /* between these headings, `best` bends round nothing more or less */
 } Choice;
 

@@ -88,15 +88,54 @@ static void note_change(Changes *changes, Box box)
     changes->all = box_union(changes->all, box);
 }
 
-static bool changes_touch(const Changes *changes, Box box)
+/* Round the changes that touch the box. */
+static Box changes_in(const Changes *changes, Box box)
 {
-    if (!box_touches(changes->all, box))
-        return false;
-    for (size_t i = 0; i < changes->count; i++) {
+    Box found = box_empty();
+    for (size_t i = 0; i < changes->count && box_touches(changes->all, box); i++) {
         if (box_touches(changes->places[i], box))
-            return true;
+            found = box_union(found, changes->places[i]);
     }
-    return false;
+    return found;
+}
+
+static bool box_is_empty(Box box)
+{
+    return box.min.x > box.max.x;
+}
+
+static void make_stale(Graph *graph, const Changes *changes)
+{
+    for (size_t i = 0; i < graph->arcs.count; i++) {
+        Arc *arc = &graph->arcs.items[i];
+        Box changed = changes_in(changes, arc->seen);
+        for (int sense = 0; sense < 2 && !box_is_empty(changed); sense++) {
+            arc->fans[sense].known = false;
+            arc->stale[sense] = box_union(arc->stale[sense], changed);
+        }
+    }
+    for (size_t i = 0; i < graph->samples.count; i++) {
+        Sample *sample = &graph->samples.items[i];
+        Box changed = changes_in(changes, sample->seen);
+        if (box_is_empty(changed))
+            continue;
+        sample->fan.known = false;
+        sample->stale = box_union(sample->stale, changed);
+        if (box_touches(changed, box_grow(sample->square, SAMPLE_MARGIN * graph->walls.radius)))
+            drop_sample(graph, sample);
+    }
+}
+
+/* Squares start at the size of a wall, or up to four times that where walls lie far apart. */
+static double sample_size_for(const Walls *walls)
+{
+    double size = max_of(walls_typical_size(walls), ldexp(2, ilogb(walls->radius * 1.5)));
+    Box bounds = box_empty();
+    for (const Bvh *tree = walls->trees; tree < walls->trees + TREE_COUNT; tree++)
+        bounds = tree->leaves.count > 0 ? box_union(bounds, tree->nodes.items[1]) : bounds;
+    double share =
+        walls->count > 0 ? box_size(bounds).x * box_size(bounds).y / (double)walls->count : 0;
+    return share > 8 * size * size ? 4 * size : share > 2 * size * size ? 2 * size : size;
 }
 
 /* The arcs that a changed wall may cut are changes too, for the links that lead to them. */
@@ -126,7 +165,7 @@ bool graph_update(Graph *graph, const World *world, const QueryOptions *options)
     bool was_empty = walls->count == 0;
     if (!walls_update(walls, world, options))
         return false;
-    double size = max_of(walls_typical_size(walls), ldexp(2, ilogb(walls->radius * 1.5)));
+    double size = sample_size_for(walls);
     if (size != graph->sample_size || (was_empty && walls->count > 0))
         graph_drop_samples(graph);
     graph->sample_size = size;
@@ -138,13 +177,6 @@ bool graph_update(Graph *graph, const World *world, const QueryOptions *options)
     if (!note_walls(graph, &walls->removed, &changes) ||
         !note_walls(graph, &walls->added, &changes))
         return false;
-    for (size_t i = 0; i < graph->arcs.count; i++) {
-        if (changes_touch(&changes, graph->arcs.items[i].seen))
-            drop_fans(graph, &graph->arcs.items[i]);
-    }
-    for (size_t i = 0; i < graph->samples.count; i++) {
-        if (changes_touch(&changes, graph->samples.items[i].seen))
-            drop_sample(graph, &graph->samples.items[i]);
-    }
+    make_stale(graph, &changes);
     return true;
 }

@@ -1,7 +1,8 @@
 /* The tangent graph of some walls: its nodes are the arcs round their corners, each in two senses,
  * and its links are the clear tangents between those. It is worked out piece by piece as searches
- * need it, and a change to the walls drops only the pieces that could see the change. No answer
- * depends on what has been worked out before. A function that returns false has run out of memory.
+ * need it, and a change to the walls has only the directions in which it lies looked at again. No
+ * answer depends on what has been worked out before. A function that returns false has run out of
+ * memory.
  */
 #ifndef GRAZE_NAV_GRAPH_H
 #define GRAZE_NAV_GRAPH_H
@@ -15,6 +16,7 @@ typedef struct {
     uint32_t to;
     float length;
     float leave, arrive;
+    float radius; /* of the arc that it meets */
     Heading heading;
 } Link;
 
@@ -24,7 +26,7 @@ typedef ARRAY(Link) Links;
 typedef struct {
     Link *links;
     uint32_t count;
-    bool known;
+    bool known; /* if not, any links that it has are right but for where it is stale */
 } Fan;
 
 /* A part of the rim round a corner that is in no wall: a quarter turn at most. */
@@ -32,12 +34,16 @@ typedef struct {
     Vec centre;
     double radius;
     Fan fans[2];
-    Vec from, to; /* unit vectors from the centre, clockwise */
     Box seen;     /* no wall outside this bears on its fans */
+    Vec from, to; /* unit vectors from the centre, clockwise */
+    Box stale[2]; /* holds the changes that each fan has missed */
     bool roomy; /* the tangents at its ends are clear up to where they meet, and so is all within */
     uint32_t wall;
     uint32_t next; /* round the same corner, or among the spare ones */
 } Arc;
+
+/* As a part of the radius. Most bodies that are in a wall are less deep than this. */
+#define SAMPLE_MARGIN 0.25
 
 /* A point that stands for a square of the plane in every flow field: see samples.h. */
 typedef struct {
@@ -48,7 +54,7 @@ typedef struct {
     bool free;        /* there is room in the square, at `point` */
     double clearance; /* squared, from `point` to those walls */
     Box square;
-    Box seen;
+    Box seen, stale;
 } Sample;
 
 typedef struct {
@@ -88,6 +94,22 @@ static inline Disc node_disc(const Graph *graph, uint32_t node)
     return (Disc){arc->centre, node & 1 ? -arc->radius : arc->radius};
 }
 
+/* In radians: a tangent along a flat wall meets the very ends of two arcs. */
+#define ANGLE_SLACK 0x1p-27
+
+static inline bool arc_holds(const Arc *arc, Vec outward)
+{
+    return (vec_cross(arc->from, outward) >= -ANGLE_SLACK) &
+           (vec_cross(outward, arc->to) >= -ANGLE_SLACK) &
+           (vec_dot(outward, vec_add(arc->from, arc->to)) > 0);
+}
+
+/* What is stale of a fan that has never been made. */
+static inline Box box_everywhere(void)
+{
+    return (Box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+}
+
 /* No wall outside this bears on the arcs round the first end of the wall. */
 static inline Box corner_bounds(const Walls *walls, const Wall *wall)
 {
@@ -111,6 +133,8 @@ bool graph_make_arcs(Graph *graph, uint32_t wall);
 /* fan.c. These too move the array of arcs. */
 
 bool graph_make_fan(Graph *graph, uint32_t node);
+
+bool graph_make_sample_fan(Graph *graph, Sample *sample);
 
 /* Sets graph->found to the links from a free point, and *seen to what bears on them. */
 bool graph_look_round(Graph *graph, Vec point, Box *seen);

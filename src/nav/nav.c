@@ -23,7 +23,6 @@ static void clear_nav(World *world, void *state)
         free_graph(world, &nav->graphs[i]);
     search_clear(&nav->search);
     sight_scratch_clear(&nav->sight, &world->memory);
-    ARRAY_FREE(&world->memory, &nav->goal_links);
     ARRAY_FREE(&world->memory, &nav->points);
 }
 

@@ -30,7 +30,6 @@ typedef struct {
     uint64_t uses;
     /* Scratch. */
     Search search;
-    Links goal_links;
     Points points;
     SightScratch sight;
 } Nav;

@@ -14,31 +14,39 @@ typedef struct {
     double length;
 } Route;
 
-static bool find_route(Nav *nav, Graph *graph, Vec start, Vec goal, Route *route)
+/* The length of the way by a label, whose fan is known, and then straight to the goal. */
+static double distance_to_goal(const Graph *graph, const Label *label, Vec goal, double to_beat)
 {
-    Box goal_sees, start_sees;
-    Search *search = &nav->search;
+    const Arc *arc = &graph->arcs.items[label->node / 2];
+    if (!box_touches(arc->seen, (Box){goal, goal}))
+        return INFINITY;
+    Disc disc = node_disc(graph, label->node);
+    Tangent tangent = tangent_between(disc, (Disc){goal, 0});
+    Vec normal = disc_outward(disc, tangent.direction);
+    if (!arc_holds(arc, normal))
+        return INFINITY;
+    double turn = turn_on_arc(label->node, label->arrive, turn_between(arc->from, normal));
+    double distance = label->distance + arc->radius * fabs(turn) + tangent.length;
+    bool serves = turn >= -TURN_SLACK && distance < to_beat &&
+                  !walls_block(&graph->walls, disc_point(disc, tangent.direction), goal);
+    return serves ? distance : INFINITY;
+}
+
+static bool find_route(Search *search, Graph *graph, Vec start, Vec goal, Route *route)
+{
+    Box seen;
     *route = (Route){NO_INDEX, INFINITY};
-    if (!graph_look_round(graph, goal, &goal_sees))
+    if (!graph_look_round(graph, start, &seen) || !search_begin(search, graph, goal, GREED))
         return false;
-    Links links = graph->found;
-    graph->found = nav->goal_links;
-    nav->goal_links = links;
-    if (!graph_look_round(graph, start, &start_sees) || !search_begin(search, graph, goal, GREED))
-        return false;
-    while (links.count > 0 && search_frontier(search) < route->length) {
+    while (search_frontier(search) < route->length) {
         uint32_t id;
         if (!search_advance(search, graph, &id))
             return false;
-        if (id == NO_INDEX)
-            continue;
-        const Label *label = &search->labels.items[id];
-        Vec centre = node_disc(graph, label->node).centre;
-        for (size_t i = 0; box_touches(goal_sees, (Box){centre, centre}) && i < links.count; i++) {
-            double length = distance_by_link(graph, label, &links.items[i]);
-            if (length < route->length)
-                *route = (Route){id, length};
-        }
+        double length = id == NO_INDEX ? INFINITY
+                                       : distance_to_goal(graph, &search->labels.items[id], goal,
+                                                          route->length);
+        if (length < route->length)
+            *route = (Route){id, length};
     }
     return true;
 }
@@ -133,7 +141,7 @@ PathStatus world_path(World *world, const Traveller *traveller, Vec start, Vec g
         return PATH_NO_MEMORY;
     if (walls_block(&graph->walls, ends[0], ends[1])) {
         Route route;
-        if (!find_route(nav, graph, ends[0], ends[1], &route))
+        if (!find_route(&nav->search, graph, ends[0], ends[1], &route))
             return PATH_NO_MEMORY;
         if (route.label == NO_INDEX)
             return PATH_NO_WAY;

@@ -56,6 +56,7 @@ static bool survey(Graph *graph, Sample *sample)
         sample->clearance = min_of(sample->clearance, gap * gap);
     }
     sample->seen = area;
+    sample->stale = box_everywhere();
     return true;
 }
 
@@ -77,14 +78,4 @@ uint32_t graph_sample(Graph *graph, Vec point, unsigned level)
     Sample *sample = &graph->samples.items[entry->sample - 1];
     bool surveyed = sample->seen.min.x <= sample->seen.max.x;
     return surveyed || survey(graph, sample) ? entry->sample - 1 : NO_INDEX;
-}
-
-bool graph_make_sample_fan(Graph *graph, uint32_t number)
-{
-    Sample *sample = &graph->samples.items[number];
-    Box seen;
-    if (!graph_look_round(graph, sample->point, &seen) || !graph_keep_found(graph, &sample->fan))
-        return false;
-    sample->seen = box_union(sample->seen, seen);
-    return true;
 }

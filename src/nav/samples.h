@@ -5,9 +5,6 @@
 
 #include "nav/graph.h"
 
-/* As a part of the radius. Most bodies that are in a wall are less deep than this. */
-#define SAMPLE_MARGIN 0.25
-
 /* With more samples than this, a field starts afresh. */
 enum { SAMPLE_LIMIT = 1 << 19 };
 
@@ -21,8 +18,6 @@ static inline int64_t square_number(double place)
 /* The number of the sample for the square round a point, or NO_INDEX if memory ran out. Each level
  * has squares of half the side. Its fan may not be known yet. */
 uint32_t graph_sample(Graph *graph, Vec point, unsigned level);
-
-bool graph_make_sample_fan(Graph *graph, uint32_t sample);
 
 static inline IdList sample_walls(const Sample *sample)
 {

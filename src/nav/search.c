@@ -1,8 +1,10 @@
 #include "nav/search.h"
 
-#include "geom/trig.h"
-
 #define REPLACED UINT32_MAX /* as a label's `next` */
+
+enum { LINK_BATCH = 32 };
+
+static const Reached unreached = {0, INFINITY, 0};
 
 void search_clear(Search *search)
 {
@@ -18,7 +20,8 @@ static bool cover_arcs(Search *search, const Graph *graph)
         return true;
     if (!ARRAY_RESERVE(search->memory, &search->arcs, needed))
         return false;
-    memset(search->arcs.items + count, 0, (needed - count) * sizeof(Reached));
+    for (size_t i = count; i < needed; i++)
+        search->arcs.items[i] = unreached;
     search->arcs.count = needed;
     return true;
 }
@@ -31,8 +34,8 @@ static bool enqueue(Search *search, float key, uint32_t label)
     memcpy(&bits, &key, sizeof bits);
     uint64_t item = (uint64_t)bits << 32 | label, *heap = search->queue.items;
     size_t place = search->queue.count++;
-    heap[place + 1] = heap[place + 2] = heap[place + 3] =
-        UINT64_MAX; /* so each has four children */
+    for (size_t i = 1; i < 4; i++)
+        heap[place + i] = UINT64_MAX; /* so that each has four children */
     for (; place > 0 && item < heap[(place - 1) / 4]; place = (place - 1) / 4)
         heap[place] = heap[(place - 1) / 4];
     heap[place] = item;
@@ -69,13 +72,23 @@ static bool outdoes(const Label *one, const Label *other, double radius)
                : by_one < other->distance - slack;
 }
 
+PREFETCHER void prefetch_links(const Graph *graph, uint32_t node)
+{
+    const Fan *fan = &graph->arcs.items[node / 2].fans[node & 1];
+    if (fan->count == 0)
+        return;
+    __builtin_prefetch(fan->links);
+    __builtin_prefetch(fan->links + fan->count / 2);
+    __builtin_prefetch(fan->links + fan->count - 1);
+}
+
 static inline bool offer(Search *search, const Graph *graph, const Link *link, uint32_t parent,
                          double distance)
 {
     Label label = {distance, link->to, parent, 0, link->arrive, link->heading};
     Reached *reached = &search->arcs.items[link->to / 2];
     uint32_t *first = &reached->first;
-    double radius = graph->arcs.items[link->to / 2].radius;
+    double radius = link->radius;
     for (uint32_t *place = first; *place;) {
         Label *old = &search->labels.items[*place - 1];
         if (outdoes(old, &label, radius))
@@ -93,21 +106,20 @@ static inline bool offer(Search *search, const Graph *graph, const Link *link, u
         Vec point = disc_point(node_disc(graph, link->to), heading_vec(link->heading));
         double rest = sqrt(distance_squared(point, search->goal));
         key += search->greed * rest;
+        prefetch_links(graph, link->to);
     }
     if (!ARRAY_PUSH(search->memory, &search->labels, label))
         return false;
     *first = (uint32_t)search->labels.count;
-    double furthest = max_of(link->arrive, PI / 2 - link->arrive);
-    float bound = (float)((distance + radius * furthest) * (1 + 0x1p-18));
-    reached->bound = reached->bound == 0 || bound < reached->bound ? bound : reached->bound;
-    __builtin_prefetch(graph->arcs.items[link->to / 2].fans[link->to & 1].links);
+    if (distance < reached->distance)
+        *reached = (Reached){*first, (float)distance, link->arrive};
     return enqueue(search, (float)key, *first - 1);
 }
 
 bool search_begin(Search *search, const Graph *graph, Vec goal, double greed)
 {
     for (size_t i = 0; i < search->labels.count; i++)
-        search->arcs.items[search->labels.items[i].node / 2] = (Reached){0};
+        search->arcs.items[search->labels.items[i].node / 2] = unreached;
     search->labels.count = search->queue.count = 0;
     search->goal = goal;
     search->greed = greed;
@@ -117,26 +129,56 @@ bool search_begin(Search *search, const Graph *graph, Vec goal, double greed)
     return done;
 }
 
+static inline double distance_along(const Label *label, double radius, const Link *link)
+{
+    return label->distance + radius * fabsf(link->leave - label->arrive) + link->length;
+}
+
+/* Most links lead nowhere better. They are sifted out first, without a branch. */
+static bool follow_links(Search *search, const Graph *graph, uint32_t id, const Link *links,
+                         size_t count)
+{
+    Label label = search->labels.items[id];
+    double radius = graph->arcs.items[label.node / 2].radius;
+    float sense = label.node & 1 ? -1 : 1;
+    const Link *useful[LINK_BATCH];
+    size_t useful_count = 0;
+    for (const Link *link = links; link < links + count; link++) {
+        Reached reached = search->arcs.items[link->to / 2];
+        float bound = reached.distance + link->radius * fabsf(link->arrive - reached.arrive);
+        useful[useful_count] = link;
+        useful_count += (sense * (link->leave - label.arrive) >= -TURN_SLACK) &
+                        (distance_along(&label, radius, link) <
+                         (bound + link->radius) * (1 + 0x1p-19) - link->radius);
+    }
+    for (size_t i = 0; i < useful_count; i++) {
+        const Arc *arc = &graph->arcs.items[useful[i]->to / 2];
+        __builtin_prefetch(&arc->centre);
+        __builtin_prefetch(&arc->fans[1].known);
+    }
+    for (size_t i = 0; i < useful_count; i++) {
+        if (!offer(search, graph, useful[i], id, distance_along(&label, radius, useful[i])))
+            return false;
+    }
+    return true;
+}
+
 bool search_advance(Search *search, Graph *graph, uint32_t *taken)
 {
-    uint32_t id = dequeue(search);
-    Label label = search->labels.items[id];
-    *taken = label.next == REPLACED ? NO_INDEX : id;
-    if (label.next == REPLACED)
+    uint32_t id = dequeue(search), node = search->labels.items[id].node;
+    if (search->queue.count > 0)
+        prefetch_links(graph, search->labels.items[(uint32_t)search->queue.items[0]].node);
+    *taken = search->labels.items[id].next == REPLACED ? NO_INDEX : id;
+    if (*taken == NO_INDEX)
         return true;
-    if ((!graph->arcs.items[label.node / 2].fans[label.node & 1].known &&
-         !graph_make_fan(graph, label.node)) ||
+    if ((!graph->arcs.items[node / 2].fans[node & 1].known && !graph_make_fan(graph, node)) ||
         !cover_arcs(search, graph))
         return false;
-    const Arc *arc = &graph->arcs.items[label.node / 2];
-    Fan fan = arc->fans[label.node & 1];
-    for (uint32_t i = 0; i < fan.count; i++) {
-        const Link *link = &fan.links[i];
-        double turn = turn_on_arc(label.node, label.arrive, link->leave);
-        double distance = label.distance + arc->radius * fabs(turn) + link->length;
-        float bound = search->arcs.items[link->to / 2].bound;
-        bool may_serve = (turn >= -TURN_SLACK) & ((bound == 0) | (distance < bound));
-        if (may_serve && !offer(search, graph, link, id, distance))
+    Fan fan = graph->arcs.items[node / 2].fans[node & 1];
+    for (size_t done = 0; done < fan.count; done += LINK_BATCH) {
+        size_t left = fan.count - done;
+        if (!follow_links(search, graph, id, fan.links + done,
+                          left < LINK_BATCH ? left : LINK_BATCH))
             return false;
     }
     return true;

@@ -20,8 +20,8 @@ typedef struct {
 
 /* What a search knows of an arc. */
 typedef struct {
-    uint32_t first; /* label, plus 1 */
-    float bound;    /* a label that is longer than this is of no use; 0 until there is one */
+    uint32_t first;         /* label, plus 1 */
+    float distance, arrive; /* of its shortest label, which turns most others away at a glance */
 } Reached;
 
 /* All zero, but for `memory`, is a new one. */

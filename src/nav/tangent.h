@@ -47,6 +47,12 @@ static inline Vec disc_point(Disc disc, Vec direction)
     return vec_along(disc.centre, left_of(direction), disc.radius);
 }
 
+/* The unit vector from the centre to there. */
+static inline Vec disc_outward(Disc disc, Vec direction)
+{
+    return disc.radius < 0 ? vec_clockwise(direction) : left_of(direction);
+}
+
 /* The line that leaves one disc and meets the other, each in its sense. If they overlap so that
  * there is none, it is that of discs which just touch. */
 static inline Tangent tangent_between(Disc from, Disc to)

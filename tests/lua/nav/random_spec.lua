@@ -106,6 +106,25 @@ describe("on random levels", function()
     end)
   end)
 
+  it("the same holds on a plain, where a change is seen from far off", function()
+    for seed = 1, 2 * SCALE do
+      local rand = nav.generator(seed)
+      local world = nav.jumble(rand, 30, 1000)
+      local field, shapes = world:flow(-50, -50, { radius = 3 }), world:shapes()
+      local function distances(of)
+        local list = {}
+        for i = 0, 99 do
+          list[i + 1] = of:distance(i % 10 * 107, math.floor(i / 10) * 107) or false
+        end
+        return list
+      end
+      for change = 1, 4 do
+        assert.same(distances(graze.restore(graze.snapshot(field))), distances(field), seed)
+        shapes[change].x, shapes[change + 4].sensor = shapes[change].x + rand(-60, 60), change > 2
+      end
+    end
+  end)
+
   it("a point is in what is visible just when a ray reaches it", function()
     local reach, seen, hidden = 150, 0, 0
     each_level(24, function(world, rand, _, seed)
