@@ -49,6 +49,43 @@ bool one_way_holds(const Mover *mover, const Shape *shape, Vec delta, const Body
     return !is_sunk(shape, obstacle, other->one_way ? mover->up : vec_neg(mover->up), depth);
 }
 
+bool one_way_bears_sunk(const Mover *mover, const Shape *shape, const Body *other,
+                        const Shape *obstacle, Contact *out)
+{
+    double depth = other->one_way ? one_way_depth(mover->body, other) : 0;
+    return depth > 0 && shape_contact(shape, obstacle, out) && out->depth <= depth &&
+           vec_dot(out->normal, mover->up) > 0.5;
+}
+
+Vec one_way_recover(Mover *mover, Vec delta)
+{
+    double fall = -vec_dot(delta, mover->up), rise = 0, clear = 0;
+    if (fall < 0 || mover->world->dynamic_count == 0)
+        return delta;
+    Shape shape = mover_shape(mover, mover->position);
+    mover_look(mover, shape_bounds(&shape));
+    const BodyList *near = &mover->scratch->near;
+    for (size_t i = 0; i < near->count; i++) {
+        const Body *other = near->items[i];
+        if (!other->one_way || !is_dynamic(other) || !response_blocks(mover_response(mover, other)))
+            continue;
+        Shape probe =
+            shape_moved(&shape, vec_scale(mover->up, -MOVER_FEEL * mover->tolerance.depth));
+        Contact contact;
+        if (!one_way_bears_sunk(mover, mover->drops ? &probe : &shape, other, SHAPE_OF(other),
+                                &contact))
+            continue;
+        double upward = vec_dot(contact.normal, mover->up);
+        rise = max_of(rise, contact.depth / upward);
+        clear = max_of(clear, 2 * one_way_depth(mover->body, other) / upward);
+    }
+    if (mover->drops)
+        return fall > 0 ? vec_sub(delta, vec_scale(mover->up, max_of(clear - fall, 0))) : delta;
+    if (rise > 0)
+        mover->position = mover_plan(mover, mover->position, vec_scale(mover->up, rise)).end;
+    return delta;
+}
+
 static bool is_concave(const Shape *shape)
 {
     Core core;

@@ -20,4 +20,13 @@ bool one_way_is_entered_at(const Mover *mover, const Shape *shape, const Body *p
 bool one_way_is_entered(const Mover *mover, const Shape *shape, Vec delta, const Body *piece,
                         const CastOutput *cast);
 
+/* True if `shape` is on top of a one-way body though a little way in it, as one of them is dynamic.
+ */
+bool one_way_bears_sunk(const Mover *mover, const Shape *shape, const Body *other,
+                        const Shape *obstacle, Contact *out);
+
+/* For the start of a walk: lifts the mover on to the one-way bodies that bear it so. One that drops
+ * must get below that depth, so this returns `delta` with enough added. */
+Vec one_way_recover(Mover *mover, Vec delta);
+
 #endif

@@ -38,6 +38,10 @@ bool mover_cast(const Mover *mover, const Shape *shape, Vec delta, const Body *o
     if (mover->stuck && !one_way && shape_overlaps(shape, obstacle) &&
         (mover->tolerance.skin == 0 || shape_overlaps(&mover->shape, obstacle)))
         return cast_from_inside(shape, delta, obstacle, out);
+    Contact contact;
+    if (one_way && !mover->drops && one_way_bears_sunk(mover, shape, other, obstacle, &contact) &&
+        contact.depth > mover->tolerance.depth)
+        return cast_from_inside(shape, delta, obstacle, out);
     return shape_cast(shape, delta, obstacle, &mover->tolerance, out) &&
            (!one_way || one_way_holds(mover, shape, delta, other, obstacle, out));
 }

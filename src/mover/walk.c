@@ -5,6 +5,7 @@
 #include "mover/character_corner.h"
 #include "mover/character_ground.h"
 #include "mover/character_step.h"
+#include "mover/one_way.h"
 #include "mover/shove.h"
 
 static void note_hit(Character *character, const SweepSegment *segment)
@@ -186,7 +187,7 @@ static void plan_walk(Character *character, MoverScratch *scratch, Body *body, V
     mover_look_round(mover, body_bounds(body),
                      0x1p16 * mover->tolerance.depth + 2 * fabs(across_of(character, delta)) +
                          fabs(down_of(character, delta)) + options->step_height);
-    walk_by(character, mover_recover(mover, delta));
+    walk_by(character, one_way_recover(mover, mover_recover(mover, delta)));
 }
 
 static bool awaits_filter(const Character *character)

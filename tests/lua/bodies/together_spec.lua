@@ -271,3 +271,18 @@ describe("a pile", function()
     end)
   end
 end)
+
+describe("a step of dynamic bodies, joints and a crowd", function()
+  it("makes no garbage", function()
+    local world = bodies.floored(980)
+    for i = 1, 20 do
+      local box = dynamic(world, Box(i * 15, -10 * i, 10, 10, i))
+      world:join("rope", box, dynamic(world, Circle(i * 15, -10 * i - 20, 4)))
+      world:add(Circle(i * 15, -5, 4), { type = "crowd", vx = -30 })
+    end
+    local garbage = require("tests.support.movement").garbage(function()
+      run(world, 30)
+    end)
+    assert.equal(0, garbage)
+  end)
+end)

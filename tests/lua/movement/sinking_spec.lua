@@ -107,7 +107,8 @@ for crate_name, crate in pairs(CRATES) do
         assert.is_true(world:walk(hero, 0, 1).grounded)
       end)
       assert.same({ 0, -20 }, { hero.x, hero.y })
-      assert.near(-28, select(2, load:center()), 0.16)
+      assert.is_false(load:overlaps(hero))
+      assert.near(-28, select(2, load:center()), 0.02 * 16) -- it rests a little way off
       world:walk(hero, 50, 1)
       assert.near(50, hero.x, 1e-3)
     end)
@@ -139,4 +140,73 @@ describe("a body that is wedged a little way into a thin floor", function()
       assert.near(-10, body.y, 0.1)
     end)
   end
+end)
+
+describe("a one-way shape", function()
+  it("holds a dynamic crate that is moved, and carries it when pushed", function()
+    local world = bodies.world(900)
+    local lift = world:add(Rect(-50, 0, 100, 4), { type = "kinematic", one_way = true })
+    local crate = dynamic(world, Box(0, -50, 10, 10))
+    run(world, 60)
+    world:move(crate, 3, 5)
+    assert.near(-5, crate.y, 0.1)
+    run(world, 60, function()
+      world:push(lift, 1, -1)
+    end)
+    assert.near(63, crate.x, 0.1)
+    assert.near(-65, crate.y, 0.1)
+  end)
+
+  describe("that is a dynamic plank of a bridge", function()
+    local world, hero
+
+    -- Returns whether it stands.
+    local function walk(dx, drop)
+      world:step(bodies.DT)
+      hero.vy = hero.vy + 15
+      local options = { step_height = 4, drop = drop }
+      local grounded = world:walk(hero, dx, hero.vy * bodies.DT, options).grounded
+      hero.vy = grounded and 0 or hero.vy
+      return grounded
+    end
+
+    local function walk_for(frames, dx)
+      for _ = 1, frames do
+        walk(dx)
+      end
+    end
+
+    before_each(function()
+      world = bodies.world(900)
+      for _, rect in ipairs { Rect(-99, 0, 99, 9), Rect(200, 0, 99, 9), Rect(-99, 80, 400, 9) } do
+        world:add(rect, { type = "static" })
+      end
+      local last
+      for x = 0, 180, 20 do
+        local plank = dynamic(world, Box(x + 10, 3, 20, 6), { one_way = true })
+        world:join("hinge", plank, last, { x = x, y = 3 })
+        last = plank
+      end
+      world:join("hinge", last, nil, { x = 200, y = 3 })
+      hero = hero_at(world, -40, 0)
+    end)
+
+    it("bears a character all the way across", function()
+      walk_for(200, 1.5)
+      assert.near(260, hero.x, 2)
+      assert.equal(-20, hero.y)
+    end)
+
+    it("lets it drop in one frame, and jump back up", function()
+      walk_for(96, 1.5)
+      walk_for(60, 0)
+      at_most(0, hero.y)
+      walk(0, true)
+      walk_for(60, 0)
+      assert.equal(60, hero.y)
+      hero.vy = -450
+      walk_for(120, 0)
+      at_most(0, hero.y)
+    end)
+  end)
 end)
