@@ -147,3 +147,39 @@ bool rigid_confine(World *world, Solver *solver, Rigid *rigid)
     rigid->sweep = pose;
     return !walk.failed;
 }
+
+/* The wall of least id that is met by its edges alone, and has this point of the shape inside. */
+static const Body *wall_around(const World *world, const Solver *solver, const Body *shape,
+                               Vec point)
+{
+    const Body *around = NULL;
+    for (size_t i = 0; i < solver->found.count; i++) {
+        const Body *wall = solver->found.items[i];
+        if (!shape_is_one_hull(SHAPE_OF(wall)) && !wall->one_way && shape_is_level(world, wall) &&
+            (!around || wall->id < around->id) && shapes_collide(world, solver, shape, wall) &&
+            shape_contains(SHAPE_OF(wall), point))
+            around = wall;
+    }
+    return around;
+}
+
+bool rigid_unbury(World *world, Solver *solver, const Rigid *rigid)
+{
+    const Body *body = rigid->body;
+    Vec center = shape_center(SHAPE_OF(body));
+    Among which = {body->mask, 1 << SET_SOLID | SCOPE_BY_BOUNDS};
+    if (!world_query_box(world, (Box){center, center}, which, &solver->found))
+        return false;
+    const Body *wall = wall_around(world, solver, body, center);
+    Contact contact;
+    if (!wall || !shape_contact(SHAPE_OF(body), SHAPE_OF(wall), &contact) ||
+        contact.depth <= STRIDE * rigid->thickness)
+        return true;
+    Vec out = vec_add(body_position(body), vec_scale(contact.normal, contact.depth));
+    if (vec_magnitude(out) <= SHAPE_LIMIT) {
+        world->positions[rigid->slot] = out;
+        world_slots_moved(world, &rigid->slot, 1);
+        solver->inner_stale = true;
+    }
+    return true;
+}

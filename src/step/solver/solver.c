@@ -10,8 +10,12 @@ enum { MOST_SUBSTEPS = 32 };
 /* Waking an island changes the candidates, and may show another that is about to be touched. */
 static bool find_contacts(World *world, Solver *solver)
 {
-    for (size_t i = 0; i < solver->awake.count; i++)
-        rigid_foresee(world, solver, awake_rigid(solver, i));
+    for (size_t i = 0; i < solver->awake.count; i++) {
+        Rigid *rigid = awake_rigid(solver, i);
+        if (rigid->displaced && !rigid_unbury(world, solver, rigid))
+            return false;
+        rigid_foresee(world, solver, rigid);
+    }
     for (bool woken = true; woken;) {
         if (!candidates_update(world, solver) || !sleepers_wake_touched(world, solver, &woken))
             return false;

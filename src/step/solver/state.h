@@ -276,6 +276,9 @@ bool constraints_solve(World *world, Solver *solver);
 /* confinement.c */
 bool rigid_confine(World *world, Solver *solver, Rigid *rigid);
 
+/* Brings out a body that was put inside a concave polygon, whose edges would keep it in. */
+bool rigid_unbury(World *world, Solver *solver, const Rigid *rigid);
+
 /* continuous.c: cuts short or turns aside the sweeps that would pass through something. */
 bool sweeps_confine(World *world, Solver *solver);
 

@@ -109,6 +109,23 @@ describe("a room of segments", function()
   end)
 end)
 
+describe("a body that is put inside the level", function()
+  it("comes out by the shortest way, whatever the shape of that", function()
+    local hill = graze.Polygon { -200, 0, 200, 0, 300, -50, 300, 400, -200, 400 }
+    for _, ground in ipairs { Rect(-200, 0, 500, 400), hill } do
+      for _, depth in ipairs { 2, 60 } do
+        local world = bodies.world(980)
+        world:add(ground:copy())
+        local ball, box =
+          dynamic(world, Circle(0, depth, 10)), dynamic(world, Box(50, depth, 20, 20))
+        run(world, 120)
+        assert.near(-10, ball.y, 0.2)
+        assert.near(-10, box.y, 0.2)
+      end
+    end
+  end)
+end)
+
 describe("a thin dynamic body", function()
   it("stops a fast small one", function()
     for _, speed in ipairs { 700, 5000, 1e5, 1e6 } do
