@@ -3,6 +3,7 @@
 #include "nav/flow.h"
 
 #include "base/sort.h"
+#include "nav/lanes.h"
 #include "nav/room.h"
 #include "nav/samples.h"
 
@@ -21,7 +22,7 @@ typedef struct {
     bool measures; /* distances are wanted */
 } Reader;
 
-static const FlowReading no_way = {{0, 0}, INFINITY};
+static const FlowReading no_way = {{0, 0}, INFINITY, NO_INDEX};
 
 void flow_init(Flow *flow, Reallocate reallocate, void *context)
 {
@@ -145,7 +146,9 @@ static bool choose(const Reader *reader, Vec point, Fan fan, Box sees, double re
                   !walls_block(&reader->graph->walls, source, point);
     if (direct) {
         Approach straight = {NO_INDEX, heading_of(vec_unit(vec_sub(point, source)))};
-        *choice = (Choice){.reached = true, straight, .trust = INFINITY, .lead = INFINITY};
+        double trust = WORST_DETOUR / 2 * vec_distance(point, source);
+        *choice =
+            (Choice){.reached = true, .best = straight, .trust = (float)trust, .lead = INFINITY};
         return true;
     }
     for (size_t batch = SEARCH_BATCH;; batch *= 2) {
@@ -198,9 +201,9 @@ static const Choice *choice_at(const Reader *reader, uint32_t number)
 static FlowReading read_anchor(const Anchor *anchor, Tangent tangent, bool measures)
 {
     if (anchor->node == NO_INDEX && tangent.length == 0)
-        return (FlowReading){{0, 0}, 0};
+        return (FlowReading){{0, 0}, 0, NO_INDEX};
     double before = measures ? anchor_distance(anchor, tangent.direction) : 0;
-    return (FlowReading){vec_neg(tangent.direction), before + tangent.length};
+    return (FlowReading){vec_neg(tangent.direction), before + tangent.length, anchor->node};
 }
 
 static bool read_dragged(const Reader *reader, uint32_t label, Vec from, Vec point,
@@ -213,6 +216,21 @@ static bool read_dragged(const Reader *reader, uint32_t label, Vec from, Vec poi
     return true;
 }
 
+static bool is_within_bounds(const Choice *choice, Vec heading)
+{
+    return vec_cross(heading_vec(choice->left), heading) >= 0 &&
+           vec_cross(heading, heading_vec(choice->right)) >= 0 &&
+           vec_dot(heading, heading_vec(choice->best.heading)) > 0;
+}
+
+/* Whether the sample's way is near enough to the shortest, for a point that sees it. */
+static bool is_trusted(const Reader *reader, const Choice *choice, Vec from, Vec point)
+{
+    return (double)choice->trust * choice->trust >= distance_squared(from, point) ||
+           (choice->best.label == NO_INDEX &&
+            is_within_bounds(choice, vec_sub(point, reader->flow->ways.source)));
+}
+
 static bool follow(const Reader *reader, const Choice *choice, Vec from, Vec point,
                    FlowReading *out)
 {
@@ -222,9 +240,7 @@ static bool follow(const Reader *reader, const Choice *choice, Vec from, Vec poi
     bool contested = (double)choice->lead * choice->lead < 4 * distance_squared(from, point);
     Anchor anchor = anchor_of(&reader->flow->ways, reader->graph, choice->best.label);
     Tangent tangent = tangent_between(anchor.disc, (Disc){point, 0});
-    if (vec_cross(heading_vec(choice->left), tangent.direction) >= 0 &&
-        vec_cross(tangent.direction, heading_vec(choice->right)) >= 0 &&
-        vec_dot(tangent.direction, heading_vec(choice->best.heading)) > 0)
+    if (is_within_bounds(choice, tangent.direction))
         *out = read_anchor(&anchor, tangent, reader->measures || contested);
     else if (!read_dragged(reader, choice->best.label, from, point, out))
         return false;
@@ -280,8 +296,7 @@ static bool read_free(const Reader *reader, Vec point, bool *held, FlowReading *
             return false;
         bool may_split = level < TIE_LEVELS &&
                          box_size(sample->square).x > RADII_PER_SQUARE * graph->walls.radius;
-        if (!may_split ||
-            (double)choice->trust * choice->trust >= distance_squared(sample->point, point))
+        if (!may_split || is_trusted(reader, choice, sample->point, point))
             return follow(reader, choice, sample->point, point, out);
     }
     return read_without_sample(reader, point, out);
@@ -322,6 +337,7 @@ static bool read_point(const Reader *reader, Vec point, FlowReading *out)
         Vec aim = vec_along(room, out->direction, reader->graph->walls.radius);
         out->direction = vec_unit(vec_sub(aim, point));
         out->distance += vec_distance(point, room);
+        out->node = NO_INDEX;
     }
     return true;
 }
@@ -334,6 +350,11 @@ bool flow_read(Flow *flow, World *world, const Traveller *traveller, Vec point, 
            end_reading(&reader);
 }
 
+static bool is_steered(const Body *body)
+{
+    return !body->attached && body->type != TYPE_STATIC;
+}
+
 /* In the order of their squares, so that what is known of each is fetched from memory once. */
 static bool list_followers(Flow *flow, const World *world, uint32_t layer, double square)
 {
@@ -343,10 +364,12 @@ static bool list_followers(Flow *flow, const World *world, uint32_t layer, doubl
         if (world->layers[slot] != layer || !body)
             continue;
         world_prefetch_beyond(world, slot);
-        Follower follower = {
-            body->kind == SHAPE_RECT ? shape_center(SHAPE_OF(body)) : world->positions[slot], slot};
-        if (!body->attached && body->type != TYPE_STATIC &&
-            !ARRAY_PUSH(&flow->memory, &flow->followers, follower))
+        Follower follower = {.centre = body->kind == SHAPE_RECT ? shape_center(SHAPE_OF(body))
+                                                                : world->positions[slot],
+                             .slot = slot};
+        follower.lane =
+            (float)((uint64_t)body->id * 40503 % 65536) / 65536; /* by the golden ratio */
+        if (is_steered(body) && !ARRAY_PUSH(&flow->memory, &flow->followers, follower))
             return false;
     }
     size_t count = flow->followers.count;
@@ -361,7 +384,8 @@ static bool list_followers(Flow *flow, const World *world, uint32_t layer, doubl
     return true;
 }
 
-bool flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer, double speed)
+static bool steer_followers(Flow *flow, World *world, const Traveller *traveller, uint32_t layer,
+                            double speed)
 {
     Reader reader = {flow, NULL, false};
     if (!begin_reading(&reader, world, traveller) ||
@@ -376,12 +400,36 @@ bool flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t l
         FlowReading reading;
         if (!read_point(&reader, follower.centre, &reading))
             return false;
+        bool in_crowd = world->traits.items[follower.slot] & TRAIT_CROWD;
+        if (in_crowd && reading.node != NO_INDEX &&
+            !take_lane(reader.graph, reading.node, follower.lane, follower.centre,
+                       &reading.direction))
+            return false;
         Vec velocity = vec_scale(reading.direction, speed);
         /* Nothing keeps track of what a crowd wishes for. */
-        if (world->traits.items[follower.slot] & TRAIT_CROWD)
+        if (in_crowd)
             world->velocities[follower.slot] = velocity;
         else
             body_set_velocity(world->bodies.items[follower.slot], velocity);
     }
     return end_reading(&reader);
+}
+
+static bool is_in_own_way(const World *world, const QueryOptions *options, uint32_t layer)
+{
+    for (uint32_t slot = 0; mask_has(options->mask, layer) && slot < world->bodies.count; slot++) {
+        const Body *body = world->bodies.items[slot];
+        if (world->layers[slot] == layer && body && !(world->traits.items[slot] & TRAIT_CROWD) &&
+            is_steered(body) && is_obstacle(body, options))
+            return true;
+    }
+    return false;
+}
+
+SteerStatus flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer,
+                       double speed)
+{
+    if (is_in_own_way(world, &traveller->options, layer))
+        return STEER_IN_OWN_WAY;
+    return steer_followers(flow, world, traveller, layer, speed) ? STEER_DONE : STEER_NO_MEMORY;
 }

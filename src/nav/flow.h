@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Vec centre;
     uint32_t slot;
+    float lane;
 } Follower;
 
 typedef struct {
@@ -47,6 +48,7 @@ typedef struct {
 typedef struct {
     Vec direction;   /* zero at the target, and where there is no way */
     double distance; /* infinite where there is no way */
+    uint32_t node;   /* round which the way first bends, or NO_INDEX */
 } FlowReading;
 
 /* Allocates nothing. The field must stay at this address. */
@@ -60,8 +62,11 @@ void flow_set_target(Flow *flow, Vec target);
 bool flow_read(Flow *flow, World *world, const Traveller *traveller, Vec point, bool measures,
                FlowReading *out);
 
-/* Gives each body on the layer that `step` or its owner can move the velocity `speed` along the
- * field. */
-bool flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer, double speed);
+typedef enum { STEER_DONE, STEER_IN_OWN_WAY, STEER_NO_MEMORY } SteerStatus;
+
+/* Gives each body on the layer, but static ones, the velocity `speed` along the field; members of a
+ * crowd keep to lanes. Does nothing if one of them is itself an obstacle. */
+SteerStatus flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer,
+                       double speed);
 
 #endif

@@ -38,6 +38,8 @@ typedef struct {
     Vec from, to; /* unit vectors from the centre, clockwise */
     Box stale[2]; /* holds the changes that each fan has missed */
     bool roomy; /* the tangents at its ends are clear up to where they meet, and so is all within */
+    double lanes; /* see lanes.h: their width, in this edition of the graph */
+    uint64_t lanes_edition;
     uint32_t wall;
     uint32_t next; /* round the same corner, or among the spare ones */
 } Arc;

@@ -6,7 +6,8 @@ static SampleEntry *find_entry(const Graph *graph, SampleEntry key)
 {
     size_t mask = graph->sample_table.count - 1;
     uint64_t hash = (uint64_t)key.column * 0x9e3779b97f4a7c15 +
-                    (uint64_t)key.row * 0xc2b2ae3d27d4eb4f + key.level * 0x165667b19e3779f9;
+                    (uint64_t)key.row * 0xc2b2ae3d27d4eb4f +
+                    (uint64_t)key.level * 0x165667b19e3779f9;
     for (size_t i = (size_t)(hash >> 40) & mask;; i = (i + 1) & mask) {
         SampleEntry *entry = &graph->sample_table.items[i];
         if (entry->sample == 0 ||

@@ -118,9 +118,16 @@ static int l_steer(lua_State *L)
     QueryArguments query;
     Traveller traveller = check_traveller(L, field, &query);
     uint32_t layer;
-    if (find_layer(L, 2, &layer) &&
-        !flow_steer(&field->flow, &field->owner->world, &traveller, layer, speed))
+    if (!find_layer(L, 2, &layer))
+        return 0;
+    SteerStatus status = flow_steer(&field->flow, &field->owner->world, &traveller, layer, speed);
+    if (status == STEER_NO_MEMORY)
         return raise_no_memory(L);
+    if (status == STEER_IN_OWN_WAY)
+        return luaL_error(L,
+                          "the bodies on layer '%s' are in their own way: give the field a mask "
+                          "without that layer, or give them type = \"crowd\"",
+                          lua_tostring(L, 2));
     return finish_field(L, field, 0);
 }
 

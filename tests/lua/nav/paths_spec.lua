@@ -223,7 +223,7 @@ describe("a field", function()
     end
     local goal = graze.Circle(300, 100, 15)
     local field = world:flow(goal.x, goal.y, { radius = 4 })
-    for _ = 1, 1500 do
+    for _ = 1, 600 do -- single file would take 1,050
       field:steer("crowd", 120)
       world:step(1 / 60)
       for _, member in ipairs(world:query(goal, "crowd")) do
@@ -253,6 +253,8 @@ describe("a field", function()
     shapes.assert_raises("no option 'snap'", world.flow, world, 0, 0, { snap = true })
     shapes.assert_raises("with a colon", field.direction, 1, 2)
     shapes.assert_raises("the name of a layer", field.steer, field, 5)
+    world:add(graze.Circle(50, 50, 5), { type = "dynamic", layer = "rock" })
+    shapes.assert_raises("in their own way", field.steer, field, "rock", 9)
     shapes.assert_raises("speed", field.steer, field, "crowd")
   end)
 end)

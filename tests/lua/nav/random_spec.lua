@@ -74,6 +74,27 @@ describe("on random levels", function()
     end)
   end)
 
+  it("members of a crowd, who take corners wide, arrive too", function()
+    each_level(8, function(world, _, radius, seed, place)
+      local x2, y2 = place()
+      local field, longest = world:flow(x2, y2, { radius = radius }), 0
+      for _ = 1, 12 do
+        local x, y = place()
+        if field:distance(x, y) then
+          longest = math.max(longest, field:distance(x, y))
+          world:add(graze.Circle(x, y, radius), { type = "crowd", layer = "crowd", mask = "wall" })
+        end
+      end
+      for _ = 1, 1.5 * longest + 10 do
+        field:steer("crowd", 60)
+        world:step(1 / 60)
+      end
+      for _, member in ipairs(world:shapes("crowd")) do
+        assert.is_true(nav.distance(member.x, member.y, x2, y2) < 2 + radius, seed)
+      end
+    end)
+  end)
+
   it("a world that has changed answers to the bit as a fresh copy does", function()
     each_level(8, function(world, rand, radius, seed, place)
       local x, y = place()
