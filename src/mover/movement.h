@@ -45,6 +45,9 @@ bool world_plan_move(World *world, Body *body, Vec delta, const FilterResults *f
 /* Makes the move that was just planned, and notes its events. */
 bool world_commit_move(World *world, Body *body, Vec end);
 
+/* How far a body lies beyond what its joints allow, along a direction of unit length. */
+typedef double StrainFunction(const Body *body, Vec direction);
+
 typedef struct {
     double max_slope;   /* radians, below a quarter turn */
     double step_height; /* the highest ledge that it walks on to */
@@ -54,6 +57,7 @@ typedef struct {
     Vec up;             /* of unit length, or zero for towards -y */
     const Mask *push_layers;     /* those that it shoves, or NULL for none */
     const FilterResults *filter; /* or NULL */
+    StrainFunction *strain;      /* or NULL */
 } WalkOptions;
 
 typedef struct {

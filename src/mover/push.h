@@ -42,6 +42,8 @@ typedef struct {
     Vec up;
     const Mask *loose;
     const FilterResults *filter; /* of the platform, or NULL */
+    StrainFunction *strain;      /* or NULL */
+    Vec stride;                  /* of a character */
     bool by_character; /* the platform is one: it carries nothing, and waits where it stands */
     size_t first_hit;  /* those before are of earlier stages */
     bool leaves_dynamic;

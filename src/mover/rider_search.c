@@ -163,9 +163,17 @@ void rider_keep_ahead(const Rider *rider, double extra, Mover *mover)
     }
 }
 
+/* Its joints have not made up for the last shove, so they hold it. */
+static bool is_held_back(const Push *push, const Body *body)
+{
+    return push->strain && !vec_is_zero(push->stride) &&
+           push->strain(body_owner(body), vec_unit(push->stride)) >
+               vec_length(push->stride) / 2 + sinking_depth(body);
+}
+
 static bool is_loose(const Push *push, const Body *body)
 {
-    if (push->leaves_dynamic && body_type(body) == TYPE_DYNAMIC)
+    if (body_type(body) == TYPE_DYNAMIC && (push->leaves_dynamic || is_held_back(push, body)))
         return false;
     return push->loose ? is_loose_on(body, push->loose)
                        : !body_is_fixed(body) && legacy_is_loose(body);

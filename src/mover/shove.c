@@ -9,6 +9,8 @@ bool world_shove(World *world, const Shove *shove, Vec delta)
                  .up = shove->up,
                  .loose = shove->layers,
                  .filter = shove->filter,
+                 .strain = shove->strain,
+                 .stride = shove->stride,
                  .by_character = true};
     Rider first = {
         .body = shove->pusher, .start = shove->from, .shift = delta, .share = 1, .begun = true};

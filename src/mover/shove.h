@@ -11,6 +11,8 @@ typedef struct {
     Vec up;
     const Mask *layers;
     const FilterResults *filter; /* or NULL */
+    StrainFunction *strain;      /* or NULL */
+    Vec stride;                  /* the whole way across that the pusher set out to go */
 } Shove;
 
 /* Moves what is in the way of `delta`, with all that is in the way of that or stands on it, and

@@ -230,7 +230,9 @@ static void plan_walk_with_shove(Character *character, Vec delta)
                    .from = character->stopped_at,
                    .up = mover->up,
                    .layers = character->options->push_layers,
-                   .filter = mover->filter};
+                   .filter = mover->filter,
+                   .strain = character->options->strain,
+                   .stride = in_world(character, across_of(character, delta), 0)};
     Vec crate_start = body_position(crate);
     double distance = character->across_left;
     for (bool first = true;; first = false) {

@@ -5,6 +5,7 @@
 #include "bind/spelling.h"
 #include "bind/world/movement_filter.h"
 #include "geom/trig.h"
+#include "step/solver/joint_strain.h"
 
 #include <string.h>
 
@@ -138,6 +139,7 @@ static WalkOptions check_options(lua_State *L, MaskBuffer *buffer)
     if (lua_toboolean(L, PUSH_INDEX)) {
         lua_copy(L, PUSH_INDEX, OPTIONS_INDEX); /* so that a complaint names the right argument */
         options.push_layers = opt_query_mask(L, OPTIONS_INDEX, buffer);
+        options.strain = joint_strain;
     }
     return options;
 }

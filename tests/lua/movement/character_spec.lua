@@ -381,3 +381,36 @@ describe("world:walk with `up`", function()
     end)
   end
 end)
+
+describe("a character that shoves a jointed body", function()
+  -- The hero's right side starts at 52, and the door's left side is at 98.
+  local function shove(stride, kind, options)
+    local world = graze.World()
+    local door = world:add(graze.Box(100, 30, 4, 60), { type = "dynamic", layer = "door" })
+    local joint = world:join(kind, door, nil, options)
+    local hero = world:add(graze.Rect(40, 38, 12, 20), { type = "character" })
+    for _ = 1, 120 do
+      world:walk(hero, stride, 0, { push = "door" })
+      world:step(1 / 60)
+    end
+    return hero, joint
+  end
+
+  for name, case in pairs {
+    ["a locked hinge"] = { 98, "hinge", { x = 100, y = 0, lower = 0, upper = 0 } },
+    ["a weld"] = { 98, "weld", {} },
+    ["a slider's limit"] = { 128, "slider", { axis_x = 1, axis_y = 0, upper = 30 } },
+    ["a slider that runs across"] = { 98, "slider", { axis_x = 0, axis_y = 1 } },
+  } do
+    for _, stride in ipairs { 1.5, 5 } do
+      it(("is held by %s, at %g a frame"):format(name, stride), function()
+        assert.near(case[1], shove(stride, case[2], case[3]).right, 3 * stride)
+      end)
+    end
+  end
+
+  it("opens a door that is free to swing, and goes through", function()
+    local hero, hinge = shove(1.5, "hinge", { x = 100, y = 0 })
+    assert.is_true(hero.x > 190 and hinge.angle < -0.8)
+  end)
+end)
