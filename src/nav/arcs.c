@@ -141,7 +141,7 @@ static int part_corner(const Wall *wall, Vec ends[5])
 bool graph_make_arcs(Graph *graph, uint32_t id)
 {
     Wall *wall = &graph->walls.all.items[id];
-    Vec ends[5];
+    Vec ends[5] = {{0, 0}};
     int count = part_corner(wall, ends);
     wall->arcs = NO_INDEX;
     if (count > 0 && !walls_near(&graph->walls, corner_bounds(&graph->walls, wall), &graph->near))

@@ -2,8 +2,6 @@
  * and is longer than the shortest by at most twice the distance to the sample. */
 #include "nav/flow.h"
 
-#include "base/sort.h"
-#include "nav/lanes.h"
 #include "nav/room.h"
 #include "nav/samples.h"
 
@@ -15,12 +13,6 @@ enum { LEVEL_COUNT = 9, TIE_LEVELS = 6, RADII_PER_SQUARE = 4, SEARCH_BATCH = 64 
 
 /* That goes by the ways which the sample has. This holds for those that only the point has, too. */
 #define WORST_DETOUR 0.08
-
-typedef struct {
-    Flow *flow;
-    Graph *graph;
-    bool measures; /* distances are wanted */
-} Reader;
 
 static const FlowReading no_way = {{0, 0}, INFINITY, NO_INDEX};
 
@@ -66,8 +58,7 @@ static bool restart(Flow *flow, Graph *graph, World *world, const Traveller *tra
     return search_begin(&flow->ways.search, graph, flow->ways.source, 0);
 }
 
-/* The field counts as out of date until end_reading, in case memory runs out. */
-static bool begin_reading(Reader *reader, World *world, const Traveller *traveller)
+bool flow_begin_reading(FlowReader *reader, World *world, const Traveller *traveller)
 {
     Graph *graph = reader->graph = world_graph(world, traveller, true);
     if (!graph)
@@ -79,14 +70,14 @@ static bool begin_reading(Reader *reader, World *world, const Traveller *travell
     return current || restart(reader->flow, graph, world, traveller);
 }
 
-static bool end_reading(const Reader *reader)
+bool flow_end_reading(const FlowReader *reader)
 {
     reader->flow->edition = reader->graph->edition;
     return true;
 }
 
 /* The shortest way by one link of a point. */
-static double weigh_link(const Reader *reader, const Link *link, Approach *approach)
+static double weigh_link(const FlowReader *reader, const Link *link, Approach *approach)
 {
     const Search *search = &reader->flow->ways.search;
     double least = INFINITY;
@@ -102,7 +93,7 @@ static double weigh_link(const Reader *reader, const Link *link, Approach *appro
 }
 
 /* Chooses among the ways that are known, and returns the length of the best. */
-static double choose_known(const Reader *reader, Fan fan, double reach, Choice *choice)
+static double choose_known(const FlowReader *reader, Fan fan, double reach, Choice *choice)
 {
     double best = INFINITY, second = INFINITY, rival = INFINITY;
     Approach approach = {0};
@@ -137,7 +128,8 @@ static double choose_known(const Reader *reader, Fan fan, double reach, Choice *
 }
 
 /* Searches on until no way is missing that could serve within `reach` of the point. */
-static bool choose(const Reader *reader, Vec point, Fan fan, Box sees, double reach, Choice *choice)
+static bool choose(const FlowReader *reader, Vec point, Fan fan, Box sees, double reach,
+                   Choice *choice)
 {
     Flow *flow = reader->flow;
     Vec source = flow->ways.source;
@@ -163,7 +155,7 @@ static bool choose(const Reader *reader, Vec point, Fan fan, Box sees, double re
     }
 }
 
-static bool bound_choice(const Reader *reader, Vec point, double reach, Choice *choice)
+static bool bound_choice(const FlowReader *reader, Vec point, double reach, Choice *choice)
 {
     const WayTree *ways = &reader->flow->ways;
     Anchor anchor = anchor_of(ways, reader->graph, choice->best.label);
@@ -177,7 +169,7 @@ static bool bound_choice(const Reader *reader, Vec point, double reach, Choice *
     return true;
 }
 
-static const Choice *choice_at(const Reader *reader, uint32_t number)
+static const Choice *choice_at(const FlowReader *reader, uint32_t number)
 {
     Flow *flow = reader->flow;
     Graph *graph = reader->graph;
@@ -206,7 +198,7 @@ static FlowReading read_anchor(const Anchor *anchor, Tangent tangent, bool measu
     return (FlowReading){vec_neg(tangent.direction), before + tangent.length, anchor->node};
 }
 
-static bool read_dragged(const Reader *reader, uint32_t label, Vec from, Vec point,
+static bool read_dragged(const FlowReader *reader, uint32_t label, Vec from, Vec point,
                          FlowReading *out)
 {
     Anchor anchor = anchor_of(&reader->flow->ways, reader->graph, label);
@@ -224,14 +216,14 @@ static bool is_within_bounds(const Choice *choice, Vec heading)
 }
 
 /* Whether the sample's way is near enough to the shortest, for a point that sees it. */
-static bool is_trusted(const Reader *reader, const Choice *choice, Vec from, Vec point)
+static bool is_trusted(const FlowReader *reader, const Choice *choice, Vec from, Vec point)
 {
     return (double)choice->trust * choice->trust >= distance_squared(from, point) ||
            (choice->best.label == NO_INDEX &&
             is_within_bounds(choice, vec_sub(point, reader->flow->ways.source)));
 }
 
-static bool follow(const Reader *reader, const Choice *choice, Vec from, Vec point,
+static bool follow(const FlowReader *reader, const Choice *choice, Vec from, Vec point,
                    FlowReading *out)
 {
     if (!choice->reached)
@@ -263,7 +255,7 @@ static bool sample_sees(const Graph *graph, const Sample *sample, Vec point)
     return sample->free;
 }
 
-static bool read_without_sample(const Reader *reader, Vec point, FlowReading *out)
+static bool read_without_sample(const FlowReader *reader, Vec point, FlowReading *out)
 {
     Graph *graph = reader->graph;
     Box sees;
@@ -277,7 +269,7 @@ static bool read_without_sample(const Reader *reader, Vec point, FlowReading *ou
 }
 
 /* Sets *held instead, if the point is in a wall. */
-static bool read_free(const Reader *reader, Vec point, bool *held, FlowReading *out)
+static bool read_free(const FlowReader *reader, Vec point, bool *held, FlowReading *out)
 {
     Graph *graph = reader->graph;
     for (unsigned level = 0; level < LEVEL_COUNT; level++) {
@@ -317,7 +309,7 @@ static Place make_room(Graph *graph, Vec *point)
                                                                             : PLACE_BLOCKED;
 }
 
-static bool read_point(const Reader *reader, Vec point, FlowReading *out)
+bool flow_read_point(const FlowReader *reader, Vec point, FlowReading *out)
 {
     bool held = false;
     *out = no_way;
@@ -345,91 +337,7 @@ static bool read_point(const Reader *reader, Vec point, FlowReading *out)
 bool flow_read(Flow *flow, World *world, const Traveller *traveller, Vec point, bool measures,
                FlowReading *out)
 {
-    Reader reader = {flow, NULL, measures};
-    return begin_reading(&reader, world, traveller) && read_point(&reader, point, out) &&
-           end_reading(&reader);
-}
-
-static bool is_steered(const Body *body)
-{
-    return !body->attached && body->type != TYPE_STATIC;
-}
-
-/* In the order of their squares, so that what is known of each is fetched from memory once. */
-static bool list_followers(Flow *flow, const World *world, uint32_t layer, double square)
-{
-    flow->followers.count = 0;
-    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
-        const Body *body = world->bodies.items[slot];
-        if (world->layers[slot] != layer || !body)
-            continue;
-        world_prefetch_beyond(world, slot);
-        Follower follower = {.centre = body->kind == SHAPE_RECT ? shape_center(SHAPE_OF(body))
-                                                                : world->positions[slot],
-                             .slot = slot};
-        follower.lane =
-            (float)((uint64_t)body->id * 40503 % 65536) / 65536; /* by the golden ratio */
-        if (is_steered(body) && !ARRAY_PUSH(&flow->memory, &flow->followers, follower))
-            return false;
-    }
-    size_t count = flow->followers.count;
-    if (!ARRAY_RESERVE(&flow->memory, &flow->order, 2 * count + 1))
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        Vec place = vec_scale(flow->followers.items[i].centre, 1 / square);
-        uint64_t column = (uint64_t)square_number(place.x), row = (uint64_t)square_number(place.y);
-        flow->order.items[i] = (row % 512 * 512 + column % 512) << 32 | i;
-    }
-    sort_keys(flow->order.items, flow->order.items + count, count);
-    return true;
-}
-
-static bool steer_followers(Flow *flow, World *world, const Traveller *traveller, uint32_t layer,
-                            double speed)
-{
-    Reader reader = {flow, NULL, false};
-    if (!begin_reading(&reader, world, traveller) ||
-        !list_followers(flow, world, layer, reader.graph->sample_size))
-        return false;
-    const Follower *followers = flow->followers.items;
-    const uint64_t *order = flow->order.items;
-    for (size_t i = 0; i < flow->followers.count; i++) {
-        if (i + 8 < flow->followers.count)
-            __builtin_prefetch(&followers[(uint32_t)order[i + 8]]);
-        Follower follower = followers[(uint32_t)order[i]];
-        FlowReading reading;
-        if (!read_point(&reader, follower.centre, &reading))
-            return false;
-        bool in_crowd = world->traits.items[follower.slot] & TRAIT_CROWD;
-        if (in_crowd && reading.node != NO_INDEX &&
-            !take_lane(reader.graph, reading.node, follower.lane, follower.centre,
-                       &reading.direction))
-            return false;
-        Vec velocity = vec_scale(reading.direction, speed);
-        /* Nothing keeps track of what a crowd wishes for. */
-        if (in_crowd)
-            world->velocities[follower.slot] = velocity;
-        else
-            body_set_velocity(world->bodies.items[follower.slot], velocity);
-    }
-    return end_reading(&reader);
-}
-
-static bool is_in_own_way(const World *world, const QueryOptions *options, uint32_t layer)
-{
-    for (uint32_t slot = 0; mask_has(options->mask, layer) && slot < world->bodies.count; slot++) {
-        const Body *body = world->bodies.items[slot];
-        if (world->layers[slot] == layer && body && !(world->traits.items[slot] & TRAIT_CROWD) &&
-            is_steered(body) && is_obstacle(body, options))
-            return true;
-    }
-    return false;
-}
-
-SteerStatus flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer,
-                       double speed)
-{
-    if (is_in_own_way(world, &traveller->options, layer))
-        return STEER_IN_OWN_WAY;
-    return steer_followers(flow, world, traveller, layer, speed) ? STEER_DONE : STEER_NO_MEMORY;
+    FlowReader reader = {flow, NULL, measures};
+    return flow_begin_reading(&reader, world, traveller) && flow_read_point(&reader, point, out) &&
+           flow_end_reading(&reader);
 }

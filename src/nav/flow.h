@@ -62,11 +62,18 @@ void flow_set_target(Flow *flow, Vec target);
 bool flow_read(Flow *flow, World *world, const Traveller *traveller, Vec point, bool measures,
                FlowReading *out);
 
-typedef enum { STEER_DONE, STEER_IN_OWN_WAY, STEER_NO_MEMORY } SteerStatus;
+/* For reading many points, while the world does not change. */
+typedef struct {
+    Flow *flow;
+    Graph *graph;
+    bool measures; /* distances are wanted */
+} FlowReader;
 
-/* Gives each body on the layer, but static ones, the velocity `speed` along the field; members of a
- * crowd keep to lanes. Does nothing if one of them is itself an obstacle. */
-SteerStatus flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer,
-                       double speed);
+/* Sets reader->graph. The field counts as out of date until the end, in case memory runs out. */
+bool flow_begin_reading(FlowReader *reader, World *world, const Traveller *traveller);
+bool flow_read_point(const FlowReader *reader, Vec point, FlowReading *out);
+
+/* Always true. */
+bool flow_end_reading(const FlowReader *reader);
 
 #endif

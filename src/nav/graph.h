@@ -101,9 +101,9 @@ static inline Disc node_disc(const Graph *graph, uint32_t node)
 
 static inline bool arc_holds(const Arc *arc, Vec outward)
 {
-    return (vec_cross(arc->from, outward) >= -ANGLE_SLACK) &
-           (vec_cross(outward, arc->to) >= -ANGLE_SLACK) &
-           (vec_dot(outward, vec_add(arc->from, arc->to)) > 0);
+    return vec_cross(arc->from, outward) >= -ANGLE_SLACK &&
+           vec_cross(outward, arc->to) >= -ANGLE_SLACK &&
+           vec_dot(outward, vec_add(arc->from, arc->to)) > 0;
 }
 
 /* What is stale of a fan that has never been made. */

@@ -1,7 +1,7 @@
 #include "bind/nav/field.h"
 
 #include "bind/nav/traveller.h"
-#include "nav/flow.h"
+#include "nav/steer.h"
 
 #include <limits.h>
 #include <stdlib.h>
