@@ -31,7 +31,7 @@ run/tests/ports/%_spec.lua: all FORCE
 # A test with the tag #linux needs signals, X11, names that differ only in case, or a Linux library.
 run/wine/%_spec.lua: all $(TEST_TOOLS) FORCE
 	@$(WINE_ENV) GRAZE_BINARY='$(CURDIR)/tests/support/wine.sh' $(RUN_TEST) $(BUSTED) \
-		--exclude-tags=linux $*_spec.lua
+		--exclude-tags=linux,long $*_spec.lua
 
 run/web/%.test.js: all FORCE
 	@$(RUN_TEST) node --test-reporter=tap $(@:run/%=%)

@@ -80,7 +80,7 @@ describe("the command line", function()
     end)
   end
 
-  it("names a missing scene, and a window that cannot be had", function()
+  it("names a missing scene, and a window that cannot be had #linux", function()
     assert_refused(host.run { "circels" }, 2, "no such scene: 'circels'.*'circles'")
     assert_refused(host.run { host.folder {} }, 2, "it has no main.lua")
     assert_refused(host.run { host.file("game.zip", "not a zip") }, 1, "game.zip: it is not a zip")
@@ -140,7 +140,7 @@ end)
 
 describe("a script", function()
   it(
-    "runs with a byte order mark, CRLF and a #! line, from a path with spaces and accents",
+    "runs with a byte order mark, CRLF and a #! line, from a path with spaces and accents #linux",
     function()
       local folder = host.folder {
         ["mön jeu %s/Main.LUA"] = "\xEF\xBB\xBF#!/usr/bin/env graze\r\n\r\nprint(require 'lib.util')\r\nerror('%s')",

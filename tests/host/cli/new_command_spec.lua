@@ -41,7 +41,7 @@ describe("graze new", function()
     )
   end)
 
-  it("writes nothing where a file of the game exists, in any letter case", function()
+  it("writes nothing where a file of the game exists, in any letter case #linux", function()
     for _, name in ipairs({ "main.lua", "Main.lua", "main_test.lua" }) do
       local folder = host.folder({ [name] = "mine" })
       local result = graze(folder, "new", ".")

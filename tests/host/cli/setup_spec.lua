@@ -62,7 +62,7 @@ describe("the set-up", function()
   end)
 end)
 
-describe("make run with no display", function()
+describe("make run with no display #linux", function()
   it("plays the demo until the circles meet, saves the picture and says where", function()
     local build = host.folder()
     host.execute({ "ln", "-s", host.binary, build })

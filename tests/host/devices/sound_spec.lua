@@ -155,7 +155,7 @@ describe("sound", function()
     end
   end)
 
-  it("pauses with the game, and goes back to the earlier music after a rewind", function()
+  it("pauses with the game, and goes back to the earlier music after a rewind #linux", function()
     local display <close> = host.display()
     local function xdotool(...)
       assert.are.equal(0, host.execute({ "xdotool", ... }, { env = display.env }).status)

@@ -53,7 +53,7 @@ describe("graze pack", function()
     return result
   end
 
-  it("ships a file with a colon in its name", function()
+  it("ships a file with a colon in its name #linux", function()
     local result =
       pack { ["game/main.lua"] = "print((require 'boss:1'))", ["game/boss:1.lua"] = "return 7" }
     assert.equal("7\n", host.run({ "--headless" }, result).stdout)

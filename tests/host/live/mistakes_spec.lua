@@ -180,7 +180,7 @@ describe("the limits", function()
 end)
 
 describe("history", function()
-  it("goes off, with a message, when a C module is loaded", function()
+  it("goes off, with a message, when a C module is loaded #linux", function()
     local game <close> = live.start { ["main.lua"] = live.scene { top = "require 'lfs'" } }
     game:says("history is off, as the scene loaded a C module")
     assert.equal(

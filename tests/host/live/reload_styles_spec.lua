@@ -222,7 +222,7 @@ describe("after a switch, a save", function()
   end)
 end)
 
-describe("a rewind while a file is broken", function()
+describe("a rewind while a file is broken #linux", function()
   it("keeps the last code that was good", function()
     local display <close> = host.display()
     local function version(label)
