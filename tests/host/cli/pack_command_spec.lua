@@ -31,14 +31,17 @@ local function play(binary, saves, ...)
 end
 
 describe("graze pack", function()
-  it("makes one file that runs with its modules and images when the folder is gone #linux", function()
-    local folder = new_game()
-    assert.equal(0, pack(folder, "game/", "-o", "my game").status)
-    host.execute({ "rm", "-r", folder .. "game" })
-    local result = play(folder .. "my game", nil, "--screenshot", folder .. "shot.png")
-    assert.same({ status = 0, stdout = "hello\tplain\tnil\tnil\n", stderr = "" }, result)
-    assert.equal("#0a141e", host.read_png(folder .. "shot.png"):color(4, 4))
-  end)
+  it(
+    "makes one file that runs with its modules and images when the folder is gone #linux",
+    function()
+      local folder = new_game()
+      assert.equal(0, pack(folder, "game/", "-o", "my game").status)
+      host.execute({ "rm", "-r", folder .. "game" })
+      local result = play(folder .. "my game", nil, "--screenshot", folder .. "shot.png")
+      assert.same({ status = 0, stdout = "hello\tplain\tnil\tnil\n", stderr = "" }, result)
+      assert.equal("#0a141e", host.read_png(folder .. "shot.png"):color(4, 4))
+    end
+  )
 
   it("holds a zip that other tools read, with no tests, hidden files or earlier packs", function()
     local folder = new_game({ ["game/a_test.lua"] = "", ["game/.git/a"] = "", ["game/empty"] = "" })
