@@ -278,12 +278,28 @@ static bool gives(const BodyDraft *draft, BodyField field)
     return draft->given >> field & 1;
 }
 
+/* A body's mass is read with its attachments', and so it is written. */
+static double own_share_of(lua_State *L, const Body *body, double total)
+{
+    if (total == body_mass(body))
+        return body->material->mass;
+    double attached = 0;
+    for (const Body *shape = body; (shape = body_next_shape(shape));)
+        attached += shape->sensor ? 0 : body_own_mass(shape);
+    if (total - attached < 1 / SHAPE_LIMIT)
+        luaL_error(L, "mass must be above that of the body's attachments, %f, got %f", attached,
+                   total);
+    return total - attached;
+}
+
 /* These return whether the body has changed. */
 
 static bool apply_material(lua_State *L, int shape_index, const Body *body, const BodyDraft *draft)
 {
     Material material = *body->material, given = draft->material;
     bool changed = false;
+    if (gives(draft, BODY_MASS) && body->compound)
+        given.mass = own_share_of(L, body, given.mass);
     for (BodyField field = BODY_MASS; field <= BODY_GRAVITY_SCALE; field++) {
         if (!gives(draft, field))
             continue;

@@ -52,6 +52,20 @@ describe("a free body", function()
     assert.near(-40, rect.y, 0.1)
   end)
 
+  it("has the mass that was written, attachments and all", function()
+    local world = bodies.world()
+    local body = dynamic(world, Rect(0, 0, 10, 10))
+    world:attach(Rect(10, 0, 5, 10), body)
+    body.mass = body.mass
+    assert.equal(150, body.mass)
+    body.mass = 60
+    body:impulse(120, 0)
+    assert.same({ 60, 2 }, { body.mass, body.vx })
+    assert.error_matches(function()
+      body.mass = 50
+    end, "above that of the body's attachments")
+  end)
+
   it("turns about the centre of mass of all its shapes", function()
     local world = bodies.world()
     local handle = dynamic(world, Circle(0, 0, 2), { mass = 1 })

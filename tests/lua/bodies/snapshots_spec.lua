@@ -57,7 +57,10 @@ local ACTIONS = {
     a.type = pick(random, TYPES)
   end,
   function(_, random, a)
-    a.mass = random(1, 900)
+    local mass = random(1, 900)
+    pcall(function() -- which its attachments may outweigh
+      a.mass = mass
+    end)
   end,
   function(_, random, a)
     a.x = random(20, 280)
