@@ -4,8 +4,8 @@
 
 /* The 2% are shared out: an A* that overrates what remains visits far fewer nodes, and a bend that
  * may be a little long needs fewer points. */
-#define GREED 1.017
-#define BEND_EXCESS 0.0025
+#define GREED 1.018
+#define BEND_EXCESS 0.0018
 
 enum { BEND_SPLITS = 14 };
 

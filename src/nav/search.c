@@ -141,23 +141,24 @@ static bool follow_links(Search *search, const Graph *graph, uint32_t id, const 
     Label label = search->labels.items[id];
     double radius = graph->arcs.items[label.node / 2].radius;
     float sense = label.node & 1 ? -1 : 1;
-    const Link *useful[LINK_BATCH];
+    uint8_t useful[LINK_BATCH] = {0};
     size_t useful_count = 0;
     for (const Link *link = links; link < links + count; link++) {
         Reached reached = search->arcs.items[link->to / 2];
         float bound = reached.distance + link->radius * fabsf(link->arrive - reached.arrive);
-        useful[useful_count] = link;
+        useful[useful_count] = (uint8_t)(link - links);
         useful_count += (sense * (link->leave - label.arrive) >= -TURN_SLACK) &
                         (distance_along(&label, radius, link) <
                          (bound + link->radius) * (1 + 0x1p-19) - link->radius);
     }
     for (size_t i = 0; i < useful_count; i++) {
-        const Arc *arc = &graph->arcs.items[useful[i]->to / 2];
+        const Arc *arc = &graph->arcs.items[links[useful[i]].to / 2];
         __builtin_prefetch(&arc->centre);
         __builtin_prefetch(&arc->fans[1].known);
     }
     for (size_t i = 0; i < useful_count; i++) {
-        if (!offer(search, graph, useful[i], id, distance_along(&label, radius, useful[i])))
+        const Link *link = &links[useful[i]];
+        if (!offer(search, graph, link, id, distance_along(&label, radius, link)))
             return false;
     }
     return true;
