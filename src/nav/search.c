@@ -2,7 +2,7 @@
 
 #define REPLACED UINT32_MAX /* as a label's `next` */
 
-enum { LINK_BATCH = 32 };
+enum { LINK_BATCH = 32, WALLS_PER_ROUND = 4 };
 
 static const Reached unreached = {0, INFINITY, 0};
 
@@ -10,7 +10,7 @@ void search_clear(Search *search)
 {
     ARRAY_FREE(search->memory, &search->labels);
     ARRAY_FREE(search->memory, &search->arcs);
-    ARRAY_FREE(search->memory, &search->queue);
+    frontier_clear(&search->frontier, search->memory);
 }
 
 static bool cover_arcs(Search *search, const Graph *graph)
@@ -24,40 +24,6 @@ static bool cover_arcs(Search *search, const Graph *graph)
         search->arcs.items[i] = unreached;
     search->arcs.count = needed;
     return true;
-}
-
-static bool enqueue(Search *search, float key, uint32_t label)
-{
-    if (!ARRAY_RESERVE(search->memory, &search->queue, search->queue.count + 4))
-        return false;
-    uint32_t bits;
-    memcpy(&bits, &key, sizeof bits);
-    uint64_t item = (uint64_t)bits << 32 | label, *heap = search->queue.items;
-    size_t place = search->queue.count++;
-    for (size_t i = 1; i < 4; i++)
-        heap[place + i] = UINT64_MAX; /* so that each has four children */
-    for (; place > 0 && item < heap[(place - 1) / 4]; place = (place - 1) / 4)
-        heap[place] = heap[(place - 1) / 4];
-    heap[place] = item;
-    return true;
-}
-
-static uint32_t dequeue(Search *search)
-{
-    size_t count = --search->queue.count, place = 0;
-    uint64_t *heap = search->queue.items, first = heap[0], last = heap[count];
-    heap[count] = UINT64_MAX;
-    for (size_t child = 1; child < count; child = 4 * place + 1) {
-        size_t one = child + (heap[child + 1] < heap[child]);
-        size_t other = child + 2 + (heap[child + 3] < heap[child + 2]);
-        size_t least = one + (other - one) * (heap[other] < heap[one]);
-        heap[place] = heap[least];
-        place = least;
-    }
-    for (; place > 0 && last < heap[(place - 1) / 4]; place = (place - 1) / 4)
-        heap[place] = heap[(place - 1) / 4];
-    heap[place] = count > 0 ? last : UINT64_MAX;
-    return (uint32_t)first;
 }
 
 /* Whether going on round the arc from `one` is as good as `other`. Going back round it is no way
@@ -113,14 +79,16 @@ static inline bool offer(Search *search, const Graph *graph, const Link *link, u
     *first = (uint32_t)search->labels.count;
     if (distance < reached->distance)
         *reached = (Reached){*first, (float)distance, link->arrive};
-    return enqueue(search, (float)key, *first - 1);
+    return frontier_add(&search->frontier, search->memory, (float)key, *first - 1);
 }
 
 bool search_begin(Search *search, const Graph *graph, Vec goal, double greed)
 {
     for (size_t i = 0; i < search->labels.count; i++)
         search->arcs.items[search->labels.items[i].node / 2] = unreached;
-    search->labels.count = search->queue.count = 0;
+    search->labels.count = 0;
+    double stride = greed > 0 ? 0 : WALLS_PER_ROUND * walls_typical_size(&graph->walls);
+    frontier_begin(&search->frontier, (float)stride);
     search->goal = goal;
     search->greed = greed;
     bool done = cover_arcs(search, graph);
@@ -154,7 +122,7 @@ static bool follow_links(Search *search, const Graph *graph, uint32_t id, const 
     for (size_t i = 0; i < useful_count; i++) {
         const Arc *arc = &graph->arcs.items[links[useful[i]].to / 2];
         __builtin_prefetch(&arc->centre);
-        __builtin_prefetch(&arc->fans[1].known);
+        __builtin_prefetch(&arc->seen.max.y);
     }
     for (size_t i = 0; i < useful_count; i++) {
         const Link *link = &links[useful[i]];
@@ -166,9 +134,11 @@ static bool follow_links(Search *search, const Graph *graph, uint32_t id, const 
 
 bool search_advance(Search *search, Graph *graph, uint32_t *taken)
 {
-    uint32_t id = dequeue(search), node = search->labels.items[id].node;
-    if (search->queue.count > 0)
-        prefetch_links(graph, search->labels.items[(uint32_t)search->queue.items[0]].node);
+    uint32_t id, soon;
+    if (!frontier_take(&search->frontier, search->memory, &id, &soon))
+        return false;
+    uint32_t node = search->labels.items[id].node;
+    prefetch_links(graph, search->labels.items[soon].node);
     *taken = search->labels.items[id].next == REPLACED ? NO_INDEX : id;
     if (*taken == NO_INDEX)
         return true;

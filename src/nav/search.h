@@ -3,6 +3,7 @@
 #ifndef GRAZE_NAV_SEARCH_H
 #define GRAZE_NAV_SEARCH_H
 
+#include "nav/frontier.h"
 #include "nav/graph.h"
 
 /* In radians: places on an arc are kept as floats. */
@@ -29,9 +30,7 @@ typedef struct {
     Memory *memory;
     ARRAY(Label) labels;
     ARRAY(Reached) arcs;
-    /* A four-way heap of the labels whose links have not been followed: the bits of a float key,
-     * and then the label. Whole numbers compare without a branch. */
-    ARRAY(uint64_t) queue;
+    Frontier frontier;
     Vec goal;
     double greed; /* times the distance to `goal` is added to a label's key */
 } Search;
@@ -44,15 +43,10 @@ bool search_begin(Search *search, const Graph *graph, Vec goal, double greed);
 /* No label with a lesser key is still to come. */
 static inline double search_frontier(const Search *search)
 {
-    if (search->queue.count == 0)
-        return INFINITY;
-    uint32_t bits = (uint32_t)(search->queue.items[0] >> 32);
-    float key;
-    memcpy(&key, &bits, sizeof key);
-    return key;
+    return frontier_least(&search->frontier);
 }
 
-/* Follows the links of the first label in the queue, and sets *taken to it; or to NO_INDEX, if a
+/* Follows the links of the next label, and sets *taken to it; or to NO_INDEX, if a
  * better one had replaced it. */
 bool search_advance(Search *search, Graph *graph, uint32_t *taken);
 
