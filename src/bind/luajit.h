@@ -1,12 +1,18 @@
-/* The parts of Lua 5.4's API that the bindings use and LuaJIT lacks. Under Lua 5.4 it adds nothing.
+/* The parts of Lua 5.4's API that the bindings use and LuaJIT lacks.
  */
 #ifndef GRAZE_BIND_LUAJIT_H
 #define GRAZE_BIND_LUAJIT_H
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <stdint.h>
 
-#if LUA_VERSION_NUM != 504
+#if LUA_VERSION_NUM == 504
+/* The bits of a hash that a Lua number keeps. */
+#define INTEGER_BITS UINT64_MAX
+#else
+#define INTEGER_BITS (UINT64_MAX >> 11)
+
 #include <luajit.h> /* no other version will do */
 
 #include <math.h>

@@ -67,7 +67,7 @@ function bodies.state(world)
   local lines = {}
   for i, shape in ipairs(world:shapes()) do
     local angle = shape.kind == "rect" and 0 or shape.angle
-    local format = "%.17g %.17g %.17g %.17g %.17g %.17g %s"
+    local format = "%a %a %a %a %a %a %s"
     lines[i] =
       format:format(shape.x, shape.y, angle, shape.vx, shape.vy, shape.spin, tostring(shape.asleep))
   end

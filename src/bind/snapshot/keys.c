@@ -93,7 +93,7 @@ static void note_membership(lua_State *L, lua_Integer table_number)
     uint64_t entry = mix((uint64_t)table_number, is_plain(L, -1) ? plain_fingerprint(L, -1) : 0);
     uint64_t hash = membership_of(L, -2) + entry;
     lua_pushvalue(L, -2);
-    lua_pushinteger(L, (lua_Integer)hash);
+    lua_pushinteger(L, (lua_Integer)(hash & INTEGER_BITS));
     lua_rawset(L, MEMBERSHIPS);
 }
 
@@ -192,7 +192,7 @@ static uint64_t fingerprint(lua_State *L, int table, int depth)
         if (lua_rawget(L, memo_slot(table, depth)) == LUA_TNIL) {
             lua_pushvalue(L, top);
             uint64_t contents = contents_fingerprint(L, table, depth - 1);
-            lua_pushinteger(L, (lua_Integer)mix(membership_of(L, top), contents));
+            lua_pushinteger(L, (lua_Integer)(mix(membership_of(L, top), contents) & INTEGER_BITS));
             lua_pushvalue(L, top);
             lua_pushvalue(L, -2);
             lua_rawset(L, memo_slot(table, depth));

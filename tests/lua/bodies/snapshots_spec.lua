@@ -116,7 +116,7 @@ local function play(seed, frames, reopen)
     game.world:step(bodies.DT)
     log[frame] = bodies.state(game.world)
     for kind, a, b, _, _, _, _, speed in game.world:events() do
-      log[frame] = ("%s\n%s %d %d %.17g"):format(log[frame], kind, a.id, b.id, speed or 0)
+      log[frame] = ("%s\n%s %d %d %a"):format(log[frame], kind, a.id, b.id, speed or 0)
     end
   end
   return log, game
@@ -142,7 +142,7 @@ describe("a world of solid bodies", function()
         sum = (sum * 31 + log[60]:byte(i)) % 1000000007
       end
     end
-    assert.equal(878616236, sum)
+    assert.equal(452332252, sum)
   end)
 
   it("keeps a joint's world, bodies and fields in a snapshot of the joint", function()
