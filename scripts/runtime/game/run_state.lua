@@ -14,6 +14,7 @@
 ---@field source graze.SceneSource
 ---@field program graze.Program
 ---@field baseline graze.Baseline? Only in a run that can reload.
+---@field older_chunks table<string, graze.Chunk>? While set, these are run, and not what is on disk.
 ---@field data_reads integer How often a file of data has been read, other than in play.
 ---@field scene table
 ---@field defaults table The scene's own settings.

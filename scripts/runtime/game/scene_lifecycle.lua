@@ -37,7 +37,7 @@ for _, name in ipairs { "graze.bump", "graze.bump_rect" } do
 end
 
 ---Only in a run that can reload.
-local hints
+local hints, level_calls
 
 ---@return boolean
 local function has_tools()
@@ -164,6 +164,8 @@ function stage.open(config)
   rawset(_G, "arg", config.arg or { [0] = config.scene.label })
   if config.live then
     modules.watch()
+    level_calls = require "runtime.reload.level_calls"
+    level_calls.install()
     run.baseline = require("runtime.reload.baseline").new()
     hints = require "runtime.tools.hints"
     debug.getregistry()["graze.on_failure"] = function(...)
@@ -276,6 +278,9 @@ function stage.frame(events, manner, frame_time)
     run.scene.update(run.state, STEP)
   end
   mods.call_each("update", run.state, STEP)
+  if level_calls then
+    level_calls.end_frame()
+  end
   local description = run.next and switch(run.next)
   stage.draw(manner == "shown" or run.quit ~= nil, manner == "trial")
   if not is_silent then

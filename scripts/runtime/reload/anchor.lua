@@ -6,6 +6,8 @@ local Revision = require "runtime.reload.function_matching"
 local snapshot = require "runtime.reload.snapshot"
 local shallow_copy = require "runtime.util.shallow_copy"
 
+local anchor = {}
+
 ---Whether the stand-ins are the same level, and not another: at least half are as they were built.
 ---@param pairing graze.Pairing
 ---@return boolean
@@ -38,11 +40,26 @@ local function has_stand_ins(built)
   return false
 end
 
+---@param built graze.Snapshot
+---@param stand_ins table<any, any>
+---@return graze.Snapshot # The same, with each stand-in in its object's place.
+function anchor.replace(built, stand_ins)
+  local anchored = {}
+  for object, entries in next, built do
+    local moved = {}
+    for key, value in next, entries do
+      moved[stand_ins[key] or key] = stand_ins[value] or value
+    end
+    anchored[stand_ins[object] or object] = moved
+  end
+  return anchored
+end
+
 ---@param baseline graze.Baseline
 ---@param root table
 ---@return graze.Snapshot # Its `loaded`, in terms of the objects that are in play.
 ---@return graze.Snapshot? in_play If play has built something else in their places.
-return function(baseline, root)
+function anchor.to_play(baseline, root)
   local built = baseline.loaded
   if not has_stand_ins(built) then
     return built
@@ -57,13 +74,7 @@ return function(baseline, root)
   if not is_same_level(pairing) then
     return built, now
   end
-  local anchored, stand_ins = {}, pairing.new_of
-  for object, entries in next, built do
-    local moved = {}
-    for key, value in next, entries do
-      moved[stand_ins[key] or key] = stand_ins[value] or value
-    end
-    anchored[stand_ins[object] or object] = moved
-  end
-  return anchored
+  return anchor.replace(built, pairing.new_of)
 end
+
+return anchor

@@ -51,6 +51,8 @@ end
 ---@field chunks table<string, graze.Chunk>
 ---@field loads graze.PastLoad[] In order; the last is the present scene's.
 ---@field late_loads table<integer, function[]> What the `load` of each mod that came later ran.
+---@field calls table<integer, graze.LevelCall> Each function's latest in play, since the last save.
+---@field level graze.LevelCall? The one that counts as part of the present load.
 ---@field base graze.Snapshot[]? An older `loaded` and `defined`, while references are patched.
 ---@field versions { code: integer?, data: integer?, media: integer? }
 local Baseline = { root = root, pristine = pristine }
@@ -59,9 +61,13 @@ Baseline.__index = Baseline
 ---Stands in `played` for an entry that play took out.
 Baseline.NIL = "\0nil"
 
+---The root's key for what the builder of `level` held.
+Baseline.LEVEL = "\0level"
+
 ---@return graze.Baseline
 function Baseline.new()
   local self = { defined = pristine, loaded = pristine, chunks = {}, loads = {}, late_loads = {} }
+  self.calls = {}
   self.versions = {
     code = run.config.code_version,
     data = run.config.data_version,
@@ -211,6 +217,7 @@ function Baseline:load(mods, step)
   local load = { entry = run.entry, mods = mods, played = self.played }
   load.setting = Baseline.setting()
   local reads = run.data_reads
+  self.calls, self.level, root[Baseline.LEVEL] = {}, nil, nil
   local trace = traced(step)
   load.has_read_data = run.data_reads > reads
   root.state = run.state
@@ -224,6 +231,28 @@ function Baseline:load(mods, step)
   load.has_read_assets = trace[assets.locate] or false
   load.sum, load.devices = checksum(run.state, SUMMED_VALUES), devices.summary()
   self.loads[#self.loads + 1], self.late_loads = load, {}
+end
+
+---Builds a later level as part of the present load.
+---@param call graze.LevelCall
+---@param step fun(): table? Gives what the builder held, if it could be called.
+function Baseline:load_level(call, step)
+  local before, first_serial, load = self:look(), script.origin(), self.loads[#self.loads]
+  local reads = run.data_reads
+  local trace = traced(function()
+    root[Baseline.LEVEL] = step()
+  end)
+  self.level = root[Baseline.LEVEL] and call
+  self.loaded = snapshot.extend(root, self.loaded, before, first_serial)
+  local closures, is_partial = self:closures_in(trace, first_serial)
+  table.move(closures, 1, #closures, #load.closures + 1, load.closures)
+  load.is_partial = load.is_partial or is_partial
+  load.has_read_data = load.has_read_data or run.data_reads > reads
+  load.has_read_assets = load.has_read_assets or trace[assets.locate] or false
+  load.shared[1] = load.shared[1] or trace[_G.require] and package.loaded or false
+  load.shared[2] = load.shared[2] or trace[library.setting] and run.scene.settings or false
+  -- Its arguments may be data that none of its variables leads to.
+  load.shared[3] = root[Baseline.LEVEL]
 end
 
 ---Runs the `load` of a mod that has come since. What it builds counts as play's.

@@ -12,6 +12,7 @@ local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
 local devices = require "runtime.reload.devices"
 local start_afresh = require "runtime.reload.fresh_start"
+local adopt_level = require "runtime.reload.level_adoption"
 local load_inputs = require "runtime.reload.load_inputs"
 local merge = require "runtime.reload.merge"
 local Migration = require "runtime.reload.migration"
@@ -66,6 +67,20 @@ local function needs_play(load, revision)
   end)
 end
 
+---Call before a change. If play has built a level, the change is then merged into that.
+---@param config graze.Config The one that is to come.
+function edit.prepare(config)
+  local older = assert(run.baseline)
+  -- The old code must build from the old data, which is gone once it has been saved over.
+  local is_as_built = config.data_version == older.versions.data
+    and config.media_version == older.versions.media
+  if next(older.calls) and is_as_built then
+    if not needs_play(older.loads[#older.loads], Revision.between(older.chunks, older.chunks)) then
+      adopt_level()
+    end
+  end
+end
+
 ---Runs the files again. The game is not touched yet.
 ---@param config graze.Config
 ---@return boolean # Whether `load` must run again too, by `edit.load_again`.
@@ -102,15 +117,21 @@ end
 function edit.load_again()
   local waiting = assert(pending)
   pending = nil
-  waiting.fresh = start_afresh(true)
-  waiting.pairing, pending = pair_definitions(waiting.fresh), waiting
+  local fresh = start_afresh(true, run.baseline.level)
+  if fresh.baseline.level == run.baseline.level then
+    waiting.fresh, waiting.pairing = fresh, pair_definitions(fresh)
+  else
+    waiting.obstacle = "the function that built this level"
+  end
+  pending = waiting
 end
 
 ---@param waiting graze.PendingEdit
 ---@return graze.Pairing
 ---@return graze.Snapshot? in_play
 local function pair_loads(waiting)
-  local defined, built, in_play = waiting.pairing, anchor(assert(run.baseline), Baseline.root)
+  local defined, built, in_play =
+    waiting.pairing, anchor.to_play(assert(run.baseline), Baseline.root)
   local pairing = Pairing.between(built, waiting.fresh.baseline.loaded, defined.revision)
   for _, old in ipairs(defined.order) do
     pairing:join(old, defined.new_of[old], table.unpack(defined.reached[old] or {}, 1, 2))
@@ -244,6 +265,7 @@ local function take_in()
   local outcome = { obstacle = obstacle or merged.obstacle, notes = { conflict_note(merged) } }
   run.scene, run.defaults, run.values = merged:survivor(fresh.scene), fresh.defaults, fresh.values
   run.baseline, run.program, newer.late_loads = newer, fresh.program, older.late_loads
+  newer.calls, newer.level = older.calls, older.level
   mods.activate(fresh.mods)
 
   local migration = Migration.new(merged, fresh.first_serial)

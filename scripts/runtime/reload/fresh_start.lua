@@ -13,6 +13,7 @@ local patches = require "runtime.mods.patches"
 local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
 local devices = require "runtime.reload.devices"
+local level_calls = require "runtime.reload.level_calls"
 local Pairing = require "runtime.reload.object_matching"
 local Revision = require "runtime.reload.function_matching"
 local shallow_copy = require "runtime.util.shallow_copy"
@@ -86,14 +87,21 @@ local function itinerary(loads, with_loads)
   return chosen
 end
 
----Gives the new modules the plain values that play had left in the old ones for a `load`.
 ---@param older graze.Baseline
----@param load graze.PastLoad
-local function carry_play(older, load)
+---@return graze.Pairing # With the fresh start, as far as that has come.
+local function pair_with(older)
   local newer = assert(run.baseline)
   local revision = Revision.between(older.chunks, shallow_copy(newer.chunks))
   local pairing = Pairing.between(older.loaded, newer.loaded, revision)
   pairing:spread()
+  return pairing
+end
+
+---Gives the new modules the plain values that play had left in the old ones for a `load`.
+---@param older graze.Baseline
+---@param load graze.PastLoad
+local function carry_play(older, load)
+  local pairing = pair_with(older)
   for object, entries in next, load.played do
     for key, value in next, pairing.new_of[object] and entries or {} do
       if value == Baseline.NIL then
@@ -106,8 +114,9 @@ local function carry_play(older, load)
 end
 
 ---@param with_loads boolean Whether to go on from the files to `load`.
+---@param level? graze.LevelCall To be made after that.
 ---@return graze.FreshStart
-return function(with_loads)
+return function(with_loads, level)
   local older, older_program = assert(run.baseline), run.program
   local fresh = { first_serial = script.origin(), has_loaded = with_loads }
   local _ <close> = set_aside(with_loads and older.loaded or older.defined)
@@ -129,6 +138,12 @@ return function(with_loads)
   standard.use_readings(nil)
   fresh.setting = Baseline.setting()
   modules.catch_up(older_program)
+  if level then
+    local new_of = pair_with(older).new_of
+    fresh.baseline:load_level(level, function()
+      return level_calls.make_again(level, new_of)
+    end)
+  end
   watched_io.check_late(older_program)
   fresh.program, fresh.scene, fresh.defaults = run.program, run.scene, run.defaults
   fresh.values, fresh.has_patches = run.values, patches.exist()

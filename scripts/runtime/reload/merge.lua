@@ -149,7 +149,9 @@ function Merge:note_if_replaced(old)
   local reached = self.pairing.reached
   while self.in_play and not self.in_play[old] and reached[old] do
     local holder, key = table.unpack(reached[old], 1, 2)
-    if type(key) == "string" and (self.in_play[holder] or {})[key] ~= nil then
+    local other = (self.in_play[holder] or {})[key]
+    -- A later level that has been adopted takes its own share of the edit.
+    if type(key) == "string" and other ~= nil and not self.pairing.old.entries[other] then
       self.conflicts[#self.conflicts + 1] = { holder = holder, key = key }
     end
     old = holder

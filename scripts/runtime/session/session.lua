@@ -32,7 +32,7 @@ local input_log = require "runtime.session.input_log"
 ---@field load_seconds number
 ---@field work_seconds number The last frame with its rasterising, for graze.frame_time.
 ---@field on_description fun(description: graze.Description)
----@field before_frame fun(frame: integer) Its input is in the timeline.
+---@field before_frame fun(frame: integer) Its input is in the log.
 ---@field on_frame fun(frame: integer)
 local session = {
   frame = 0,
@@ -165,6 +165,12 @@ end
 ---@return any # A graze.Description or a graze.Failure.
 ---@return graze.EditOutcome?
 local function try_edit(rerun)
+  if bridge.setup.live then
+    local is_ready, failure = terminal.muted(call_edit, "prepare", bridge.config())
+    if not is_ready then
+      return false, failure
+    end
+  end
   if not (rerun and bridge.setup.live) then
     return call_edit("configure", bridge.config())
   end

@@ -12,6 +12,23 @@ local LEDGES = "local function build(state) state.world = graze.World();"
   .. "for _, x in ipairs { 100, <200|250>, 300 } do state.world:add(graze.Rect(x, 50, 10, 10)) end end"
 local SHOW_LEDGES = "state.hero.x, #state.world, #state.world:at(205, 55), #state.world:at(255, 55)"
 
+-- Each level is a list of ledges. The second is entered in frame 1, and the hero then walks to 7.
+local function level_case(parts)
+  parts.top = (parts.levels or "local LEVELS = { { 100, 110 }, { 300, <200|250>, 400 } }; ")
+    .. "local function fill(into, ledges) into.hero = into.world:add(graze.Rect(0, 0, 8, 8));"
+    .. "for _, x in ipairs(ledges) do into.world:add(graze.Rect(x, 50, 10, 10)) end; return into end; "
+    .. parts.top
+  local level = parts.level or "state"
+  parts.once = ("%s; %s.hero.x = 7"):format(parts.once, level)
+  parts.show = SHOW_LEDGES:gsub("state", level) .. (parts.also and ", " .. parts.also or "")
+  return parts
+end
+local START =
+  "local function start(state, n) state.world = graze.World(); fill(state, LEVELS[n]) end"
+local CLASS = "local Level = {}; Level.__index = Level;"
+  .. "function Level:new(n) self.world = graze.World(); fill(self, LEVELS[n])<|; self.combo = n> end;"
+  .. "setmetatable(Level, { __call = function(class, ...) local o = setmetatable({}, class); o:new(...); return o end })"
+
 local function map_case(expected, parts)
   parts[1], parts.load = expected, "state.map = graze.map.parse(LEVEL, LEGEND)"
   return parts
@@ -131,6 +148,31 @@ local CASES = {
   ["a new field beside data that is too large to copy"] = { "1 7",
     load = "state.big = {}; for i = 1, 4e4 do state.big[i] = { i } end<|; state.combo = 1>",
     once = "state.big[9][1] = 7", show = "state.combo, state.big[9][1]" },
+  ["a second level"] = level_case { "7.0 4 0 1", top = START, load = "start(state, 1)", once = "start(state, 2)" },
+  ["a level that has been left, and not to this one"] = level_case { "7.0 4 1 0",
+    levels = "local LEVELS = { { 300, <200|250>, 400 }, { 300, 200, 400 } }; ",
+    top = START, load = "start(state, 1)", once = "start(state, 2)" },
+  ["a level that follows a title screen"] = level_case { "7.0 4 0 1", top = START, once = "start(state, 2)" },
+  ["a second level that is an object, with a new field"] = level_case { "7.0 4 0 1 2",
+    top = CLASS, load = "state.game = Level(1)", once = "state.game = Level(2)",
+    level = "state.game", also = "state.game.combo" },
+  ["a second level that is returned, and is made from its data"] = level_case { "7.0 4 0 1 250",
+    top = "local function make(ledges) return fill({ world = graze.World(), second = ledges[2] }, ledges) end",
+    load = "state.game = make(LEVELS[1])", once = "state.game = make(LEVELS[2])",
+    level = "state.game", also = "state.game.second" },
+  ["a second level whose builder counts the levels"] = level_case { "7.0 4 0 1 2",
+    top = "local function advance(state) state.level = state.level + 1;"
+      .. "state.world = graze.World(); fill(state, LEVELS[state.level]) end",
+    load = "state.level = 0; advance(state)", once = "advance(state)", also = "state.level" },
+  ["a second level that load itself builds"] = level_case { "7.0 4 0 1", top = "",
+    load = "state.level = state.level or 1; state.world = graze.World(); fill(state, LEVELS[state.level])",
+    once = "state.level = 2; scene.load(state); state.n = 1" },
+  ["a second level, beside a world that each frame makes and drops"] = level_case { "7.0 4 0 1",
+    top = START, load = "start(state, 1)", once = "start(state, 2)", update = "graze.World()" },
+  ["the arguments of a second level's builder"] = level_case { "7.0 4 0 1",
+    top = "local function start(state, <|_, >n) state.world = graze.World(); fill(state, LEVELS[n]) end",
+    load = "start(state, <|0, >1)", once = "start(state, <|0, >2)",
+    says = "graze: main.lua:1: a change to the function that built this level cannot be merged: replaying N frames\n" },
   ["data that is too large to copy"] = { "18",
     load = "state.big = {}; for i = 1, 4e4 do state.big[i] = { i<| * 2> } end", show = "state.big[9][1]",
     says = "graze: main.lua:3: a change to state.big cannot be merged: replaying N frames\n" },

@@ -1,0 +1,175 @@
+-- Makes the level that play has built the base of the next merge. The old code builds it again in
+-- a fresh start, and each object that this makes is matched with the one in play.
+local script = require "host.script"
+local run = require "runtime.game.run_state"
+local mods = require "runtime.mods.active"
+local patches = require "runtime.mods.patches"
+local anchor = require "runtime.reload.anchor"
+local Baseline = require "runtime.reload.baseline"
+local contents = require "runtime.reload.contents"
+local start_afresh = require "runtime.reload.fresh_start"
+local Revision = require "runtime.reload.function_matching"
+local Pairing = require "runtime.reload.object_matching"
+local snapshot = require "runtime.reload.snapshot"
+local shallow_copy = require "runtime.util.shallow_copy"
+
+local root, LEVEL = Baseline.root, Baseline.LEVEL
+
+---@return graze.Snapshot # All that is in play.
+local function look_at_play()
+  local held = root[LEVEL]
+  root[LEVEL] = nil
+  local now = snapshot.extend(root, {}, {}, 0)
+  root[LEVEL] = held
+  return now
+end
+
+---The latest call whose world is still in play; best one of a function that `load` ran.
+---@param calls table<integer, graze.LevelCall>
+---@param now graze.Snapshot
+---@return graze.LevelCall?
+local function choose(calls, now)
+  local best
+  for _, call in next, calls do
+    local is_better = not best
+      or call.is_loads and not best.is_loads
+      or call.is_loads == best.is_loads and call.first_serial > best.first_serial
+    best = now[call.held["\0world"]] and is_better and call or best
+  end
+  return best
+end
+
+---@param built graze.Snapshot
+---@param now graze.Snapshot
+---@return graze.Snapshot # The plain values that play has put under names.
+local function played_values(built, now)
+  local played = {}
+  for object, entries in next, built do
+    local kind = contents.kind(object)
+    for key, value in next, (kind == "table" or kind == "cell") and now[object] or {} do
+      local is_plain = not (contents.IS_OBJECT[type(value)] or snapshot.is_shortened(value))
+      if is_plain and type(key) == "string" and key:byte() ~= 0 and value ~= entries[key] then
+        played[object] = played[object] or {}
+        played[object][key] = value
+      end
+    end
+  end
+  return played
+end
+
+---@param call graze.LevelCall
+---@return graze.FreshStart? # nil if the old code cannot be run as it was.
+local function build_as_before(call)
+  local older = assert(run.baseline)
+  run.older_chunks = older.chunks
+  local ok, fresh = pcall(start_afresh, true, call)
+  run.older_chunks = nil
+  patches.apply(mods.list)
+  local is_same = ok
+    and fresh.baseline.level
+    and not next(Revision.between(older.chunks, shallow_copy(fresh.baseline.chunks)).edited)
+  return is_same and fresh or nil
+end
+
+---A builder that counts the levels itself must start from the count that it found.
+---@param call graze.LevelCall
+---@return graze.FreshStart?
+local function build_same_level(call)
+  local fresh = build_as_before(call)
+  local counted = call.counted or {}
+  for _, place in ipairs(counted) do
+    local entries, key = table.unpack(place)
+    entries[key] = entries[key] - 1
+  end
+  return #counted > 0 and build_as_before(call) or #counted == 0 and fresh or nil
+end
+
+---@param result table?
+---@param world any The one that it holds.
+---@param call graze.LevelCall
+---@param now graze.Snapshot
+---@return table? # Of the tables in play that hold the call's world so, the most alike.
+local function find_result(result, world, call, now)
+  local best, most = nil, 0
+  for key, value in next, result or {} do
+    for object, entries in pairs(rawequal(value, world) and now or {}) do
+      if rawequal(entries[key], call.held["\0world"]) then
+        local shared = 0
+        for name in next, result do
+          shared = shared + (entries[name] == nil and -1 or 1)
+        end
+        if shared > most then
+          best, most = object, shared
+        end
+      end
+    end
+  end
+  return best
+end
+
+---@param fresh graze.Baseline
+---@param call graze.LevelCall
+---@param now graze.Snapshot
+---@return table<any, any> # For each object of the fresh start, the one in play.
+local function find_stand_ins(fresh, call, now)
+  local older = assert(run.baseline)
+  local revision = Revision.between(fresh.chunks, shallow_copy(older.chunks))
+  for object in next, now do
+    -- What play has made since stands in for nothing.
+    if not older.loaded[object] and script.origin(object) > (call.last_serial or math.huge) then
+      now[object] = nil
+    end
+  end
+  local defined = Pairing.between(fresh.defined, older.defined, revision)
+  defined:spread()
+  local pairing, held = Pairing.between(fresh.loaded, now, revision), fresh.loaded[root][LEVEL]
+  -- The level goes first, as the names in `state` may still lead to the one that `load` built.
+  local shared = pairing.order
+  pairing.order = {}
+  call.held["\0result"] = find_result(held["\0result"], held["\0world"], call, now)
+  for name, object in pairs(held) do
+    pairing:join(object, call.held[name])
+  end
+  pairing:spread()
+  table.move(shared, 1, #shared, #pairing.order + 1, pairing.order)
+  for _, object in ipairs(defined.order) do
+    pairing:join(object, defined.new_of[object])
+  end
+  pairing:spread()
+  local stand_ins = pairing.new_of
+  for object, live in next, defined.new_of do
+    stand_ins[object] = stand_ins[object] or not pairing.old_of[live] and live or nil
+  end
+  stand_ins[held] = call.held
+  return stand_ins
+end
+
+return function()
+  local older = assert(run.baseline)
+  local calls, present, now = older.calls, older.loads[#older.loads], look_at_play()
+  older.calls = {}
+  local call = choose(calls, now)
+  if not call then
+    return
+  elseif call.builder == present.first and not older.level then
+    -- Mostly the game has just been played again, which `anchor` sees through at less cost.
+    if not select(2, anchor.to_play(older, root)) then
+      return
+    end
+  end
+  call.played = played_values(older.loaded, now)
+  local fresh = build_same_level(call)
+  if not fresh then
+    return
+  end
+  local built = fresh.baseline
+  local stand_ins, load = find_stand_ins(built, call, now), built.loads[#built.loads]
+  older.loaded, older.level, root[LEVEL] = anchor.replace(built.loaded, stand_ins), call, call.held
+  for _, list in ipairs { load.closures, load.shared } do
+    for i, object in ipairs(list) do
+      list[i] = stand_ins[object] or object
+    end
+  end
+  load.first, load.played = present.first, present.played
+  older.loads[#older.loads], call.held = load, {}
+end

@@ -1,0 +1,176 @@
+-- A call that makes a world in play builds a level, as `load` does. This notes such calls, and
+-- makes one again in a fresh start, so that an edit reaches a level that `load` did not build.
+local prototype = require("host.reference_patching").prototype
+local script = require "host.script"
+local library = require "runtime.game.library"
+local run = require "runtime.game.run_state"
+local contents = require "runtime.reload.contents"
+
+local level_calls = {}
+
+---@class graze.LevelCall
+---@field builder function
+---@field arguments { value: any, entries: table? }[] With the entries of a table that play made.
+---@field held table<string, any> The world, and the objects in the builder's locals.
+---@field is_loads boolean Whether `load` ran the builder too.
+---@field first_serial integer
+---@field last_serial integer? Where its frame ended.
+---@field played graze.Snapshot? The plain values that play has left for it.
+---@field counted [table, string][]? Those of them that it raised by one, when it was last made.
+
+---The builder that a fresh start is calling, and what it has held so far.
+---@type { builder: function, held: table }?
+local repeated
+
+---@param closure function
+---@return boolean
+local function has_load_run(closure)
+  for _, ran in ipairs(run.baseline.loads[#run.baseline.loads].closures) do
+    if prototype(ran) == prototype(closure) then
+      return true
+    end
+  end
+  return false
+end
+
+---The function that makes the world or, as far up as `load` ran them too, the one that called it.
+---@param level integer Of the first, as the caller of this counts.
+---@return integer?
+local function builder_level(level)
+  local found
+  for at = level, math.maxinteger do
+    local call = debug.getinfo(at + 1, "fu")
+    if not (call and contents.kind(call.func) == "closure") then
+      break
+    elseif repeated then
+      found = call.func == repeated.builder and at or found
+    elseif at == level or has_load_run(call.func) then
+      -- One that passes `...` on, as a class's __call does, builds nothing of its own.
+      found = (not call.isvararg or at == level) and at or found
+    else
+      break
+    end
+  end
+  return found
+end
+
+---@param call debuginfo
+---@return boolean # False for a whole frame of play, and for a mod's function.
+local function can_be_repeated(call)
+  local scene, owner = run.baseline.defined[run.scene] or {}, select(2, script.origin(call.func))
+  return not call.isvararg and owner == 0 and call.func ~= scene.update and call.func ~= scene.draw
+end
+
+---@param world graze.World
+---@param level integer Of the function that made it, as the caller of this counts.
+local function note(world, level)
+  local at = builder_level(level + 1)
+  if not at then
+    return
+  end
+  local call, held, arguments = debug.getinfo(at, "fu"), { ["\0world"] = world }, {}
+  for i = 1, math.maxinteger do
+    local name, value = debug.getlocal(at, i)
+    if not name or name == "(temporary)" then
+      break
+    end
+    local kind = contents.kind(value)
+    held[name] = (kind == "table" or kind == "world") and value or nil
+    if i <= call.nparams then
+      local is_plays = kind == "table" and not run.baseline.loaded[value]
+      arguments[i] = is_plays and { entries = contents.read(value) } or { value = value }
+    end
+  end
+  if repeated then
+    repeated.held = held
+  elseif can_be_repeated(call) then
+    run.baseline.calls[prototype(call.func)] = {
+      builder = call.func,
+      arguments = arguments,
+      held = held,
+      is_loads = has_load_run(call.func),
+      first_serial = script.origin(world),
+    }
+  end
+end
+
+function level_calls.install()
+  local make = library.World
+  library.World = script.observe(make, function(...)
+    local is_play = run.state and not run.is_loading and run.program.depth == 0
+    if repeated or is_play then
+      -- Bad arguments are left for the function itself to name.
+      local ok, world = pcall(make, ...)
+      if ok then
+        note(world, 3)
+      end
+      return ok, world
+    end
+  end)
+end
+
+---Call when a frame has been updated.
+function level_calls.end_frame()
+  for _, call in next, run.baseline.calls do
+    call.last_serial = call.last_serial or script.origin()
+  end
+end
+
+---@param call graze.LevelCall
+---@param new_of table<any, any>
+---@return [table, string][]
+local function counters(call, new_of)
+  local counted = {}
+  for object, entries in next, call.played do
+    local after = contents.read(new_of[object]) or {}
+    for key, value in next, entries do
+      if math.type(value) == "integer" and after[key] == value + 1 then
+        counted[#counted + 1] = { entries, key }
+      end
+    end
+  end
+  return counted
+end
+
+---Makes a call of the running game's again, in a fresh start.
+---@param call graze.LevelCall
+---@param new_of table<any, any> The fresh start's object for each of the running game's.
+---@return table? held With what it returned. nil if the function is gone, or no longer fits.
+function level_calls.make_again(call, new_of)
+  local builder, arguments = new_of[call.builder], {}
+  if not builder or debug.getinfo(builder, "u").nparams ~= #call.arguments then
+    return nil
+  end
+  local function fresh(value)
+    if contents.IS_OBJECT[type(value)] then
+      return new_of[value]
+    end
+    return value
+  end
+  for i, argument in ipairs(call.arguments) do
+    arguments[i] = argument.entries and {} or fresh(argument.value)
+    for key, value in pairs(argument.entries or {}) do
+      if fresh(key) ~= nil then
+        contents.write(arguments[i], fresh(key), fresh(value))
+      end
+    end
+  end
+  for object, entries in next, call.played do
+    for key, value in next, new_of[object] and entries or {} do
+      contents.write(new_of[object], key, value)
+    end
+  end
+  local repetition = { builder = builder, held = {} }
+  repeated, run.is_loading = repetition, true
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      repeated, run.is_loading = nil, false
+      call.counted = counters(call, new_of)
+    end,
+  })
+  local result = builder(table.unpack(arguments, 1, #call.arguments))
+  repetition.held["\0result"] = type(result) == "table" and result or nil
+  return repetition.held["\0world"] and repetition.held
+end
+
+return level_calls
