@@ -194,6 +194,34 @@ function lookup.read_asset(key)
   return places.read(key:match "^(.*)\0")
 end
 
+---The last two versions of each file that a level was read from, newest first.
+---@type table<string, { key: string, bytes: string }[]>
+local versions = {}
+
+---As `read_asset`, but an earlier version of the file may still be had.
+---@param key string
+---@param is_past boolean
+---@return string? bytes
+---@return string? message
+function lookup.read_version(key, is_past)
+  local place = key:match "^(.*)\0"
+  local known = versions[place] or {}
+  for _, kept in ipairs(is_past and known or {}) do
+    if kept.key == key then
+      return kept.bytes
+    end
+  end
+  if is_past then
+    return nil, "that version of the file is gone"
+  end
+  local bytes, message = lookup.read_asset(key)
+  if bytes then
+    versions[place] =
+      { { key = key, bytes = bytes }, known[known[1] and known[1].key == key and 2 or 1] }
+  end
+  return bytes, message
+end
+
 ---@param key string An asset's.
 ---@return string[] # The files in its folder, sorted.
 function lookup.list_beside(key)

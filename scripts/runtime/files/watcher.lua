@@ -94,7 +94,7 @@ end
 
 ---@class graze.Changes
 ---@field label string Of one of the files.
----@field needs_replay boolean? Whether a file has changed that only play has read.
+---@field files graze.WatchedFile[]
 ---@field uses table<graze.FileUse, true>
 ---@field owners table<integer, true>
 
@@ -122,7 +122,7 @@ function watcher.poll()
   if not (changed and is_settled) then
     return nil
   end
-  local changes = { uses = {}, owners = {}, label = places.label(last) }
+  local changes = { uses = {}, owners = {}, label = places.label(last), files = changed }
   for _, file in ipairs(changed) do
     file.stamp = file.seen
     for _, set in ipairs { "uses", "owners" } do
@@ -130,8 +130,6 @@ function watcher.poll()
         changes[set][member] = true
       end
     end
-    -- What `load` reads too comes in by a merge, wherever else it is read.
-    changes.needs_replay = changes.needs_replay or file.uses.play and not file.uses.data
   end
   return changes
 end

@@ -16,6 +16,10 @@ local mod_roots = {}
 ---@type integer[]
 local mod_ids = {}
 
+---The version of each file that the game last read, for the old code to build from again.
+---@type table<string, string>
+local keys_read = {}
+
 ---How many reasons there are to doubt that a path which the scene opens is its own choice.
 local doubts = 0
 
@@ -98,8 +102,11 @@ function assets.read(file)
   local key, message = find(file, run.program and run.file_use() or "data", false)
   if not key then
     return nil, tostring(message)
+  elseif not run.baseline then
+    return assets.bytes(key)
   end
-  return assets.bytes(key)
+  keys_read[file] = run.older_chunks and keys_read[file] or key
+  return script.ask("read_version", keys_read[file], keys_read[file] ~= key)
 end
 
 ---The files beside one that the game is built from.

@@ -14,7 +14,8 @@
 ---@field source graze.SceneSource
 ---@field program graze.Program
 ---@field baseline graze.Baseline? Only in a run that can reload.
----@field older_chunks table<string, graze.Chunk>? While set, these are run, and not what is on disk.
+---@field older_chunks table<string, graze.Chunk>? While set, these run in place of the files.
+---@field count_arguments fun(owner: string, functions: table, is_class: boolean?)? For hints.
 ---@field data_reads integer How often a file of data has been read, other than in play.
 ---@field scene table
 ---@field defaults table The scene's own settings.

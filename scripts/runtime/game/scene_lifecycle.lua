@@ -166,8 +166,8 @@ function stage.open(config)
     modules.watch()
     level_calls = require "runtime.reload.level_calls"
     level_calls.install()
-    run.baseline = require("runtime.reload.baseline").new()
     hints = require "runtime.tools.hints"
+    run.baseline = require("runtime.reload.baseline").new()
     debug.getregistry()["graze.on_failure"] = function(...)
       return has_tools() and require("runtime.tools.locals").capture(...)
     end

@@ -62,6 +62,7 @@ end
 ---@param file any
 local function note_read(file)
   if type(file) == "string" and is_live() and (run.is_loading or run.program.depth > 0) then
+    run.baseline.has_loose_reads = true
     script.ask("watch_loose", file, run.file_use())
   end
 end

@@ -243,4 +243,9 @@ function methods.attach(level)
   return level.map
 end
 
+if run.count_arguments then
+  run.count_arguments("Map", Map, true)
+  run.count_arguments("MapLayer", Layer, true)
+end
+
 return methods

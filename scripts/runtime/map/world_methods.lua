@@ -4,6 +4,7 @@ local methods = require "runtime.map.methods"
 local object_index = require "runtime.map.object_index"
 local render = require "runtime.map.render"
 local solids = require "runtime.map.solids"
+local run = require "runtime.game.run_state"
 
 local world_methods = {}
 
@@ -93,6 +94,10 @@ function world_methods.attach(world)
     setmetatable({ maps = maps, objects = objects, properties = world.properties }, WORLD)
   world_behind[public] = world
   return public
+end
+
+if run.count_arguments then
+  run.count_arguments("MapWorld", MapWorld, true)
 end
 
 return world_methods

@@ -54,7 +54,8 @@ end
 ---@field calls table<integer, graze.LevelCall> Each function's latest in play, since the last save.
 ---@field level graze.LevelCall? The one that counts as part of the present load.
 ---@field base graze.Snapshot[]? An older `loaded` and `defined`, while references are patched.
----@field versions { code: integer?, data: integer?, media: integer? }
+---@field versions { code: integer?, data: integer?, play: integer?, media: integer? }
+---@field has_loose_reads boolean? Whether it has read a file by `io`, whose old bytes are not kept.
 local Baseline = { root = root, pristine = pristine }
 Baseline.__index = Baseline
 
@@ -71,6 +72,7 @@ function Baseline.new()
   self.versions = {
     code = run.config.code_version,
     data = run.config.data_version,
+    play = run.config.play_version,
     media = run.config.media_version,
   }
   return setmetatable(self, Baseline)

@@ -203,8 +203,8 @@ function READERS.world(world, limit)
   for _, name in ipairs(entries and fields_of(world, "world") or {}) do
     entries[name] = world[name]
   end
-  for i, joint in ipairs(entries and world:joints() or {}) do
-    entries["joint " .. i] = joint
+  for _, joint in ipairs(entries and world:joints() or {}) do
+    entries[joint] = true
   end
   return entries
 end

@@ -71,9 +71,9 @@ end
 ---@param config graze.Config The one that is to come.
 function edit.prepare(config)
   local older = assert(run.baseline)
-  -- The old code must build from the old data, which is gone once it has been saved over.
-  local is_as_built = config.data_version == older.versions.data
-    and config.media_version == older.versions.media
+  -- The old code must build from the old data, and of that only maps outlast a save.
+  local is_as_built = config.media_version == older.versions.media
+    and (config.data_version == older.versions.data or not older.has_loose_reads)
   if next(older.calls) and is_as_built then
     if not needs_play(older.loads[#older.loads], Revision.between(older.chunks, older.chunks)) then
       adopt_level()
@@ -94,6 +94,7 @@ function edit.examine(config)
     edited[load] = load.is_partial
       or fresh.has_patches
       or versions.data ~= older.versions.data and load.has_read_data
+      or versions.play ~= older.versions.play and load.has_read_data and older.level ~= nil
       or versions.media ~= older.versions.media and load.has_read_assets
       or load == present and (load.setting ~= fresh.setting or not pairing:same(
         load.first,
@@ -266,6 +267,7 @@ local function take_in()
   run.scene, run.defaults, run.values = merged:survivor(fresh.scene), fresh.defaults, fresh.values
   run.baseline, run.program, newer.late_loads = newer, fresh.program, older.late_loads
   newer.calls, newer.level = older.calls, older.level
+  newer.has_loose_reads = newer.has_loose_reads or older.has_loose_reads
   mods.activate(fresh.mods)
 
   local migration = Migration.new(merged, fresh.first_serial)

@@ -1,8 +1,12 @@
 -- Applies the difference between two snapshots to the running game. Where play has changed the
 -- same value, play wins. Objects keep their identity: the new ones only lend their entries.
+local objects = require "runtime.game.userdata_kinds"
 local contents = require "runtime.reload.contents"
 local snapshot = require "runtime.reload.snapshot"
+local ties = require "runtime.reload.ties"
 local same_value = require "runtime.util.same_value"
+
+local FOLLOWS_BODY = { position = true, angle = true, vx = true, vy = true, spin = true }
 
 ---@class graze.Conflict
 ---@field holder any
@@ -37,8 +41,18 @@ function Merge:gives_way(old)
   local new = pairing.new_of[old]
   if kind == "closure" then
     return pairing.revision:bytes_of(old) ~= pairing.revision:bytes_of(new)
-  elseif kind == "shape" then
-    return pairing.old.entries[old][contents.FORM] ~= pairing.new.entries[new][contents.FORM]
+  elseif kind == "shape" or objects.is_joint(old) then
+    local before, after = pairing.old.entries[old], pairing.new.entries[new]
+    for _, name in ipairs { "a", "b", "body" } do
+      local other = before[name]
+      if
+        not pairing:same(other, after[name]) or pairing.new_of[other] and self:gives_way(other)
+      then
+        return true
+      end
+    end
+    return before[contents.FORM] ~= after[contents.FORM]
+      or before.body and (before.position ~= after.position or before.angle ~= after.angle)
   end
   -- The runtime's closures are bound to the program that they were made for.
   return kind == "runtime"
@@ -48,8 +62,13 @@ end
 ---@param old any
 function Merge:hand_over(old)
   local live, new = assert(contents.read(old)), self.pairing.new_of[old]
+  local is_attached = self.pairing.new.entries[new].body ~= nil
   contents.each_change(self.pairing.old.entries[old], live, function(key)
-    if key ~= contents.FORM then
+    if key ~= contents.FORM and not (is_attached and FOLLOWS_BODY[key]) then
+      local before, after = self.pairing.old.entries[old][key], self.pairing.new.entries[new][key]
+      if not (self.pairing:same(before, after) or self.pairing:same(live[key], after)) then
+        self.conflicts[#self.conflicts + 1] = { holder = old, key = key }
+      end
       contents.write(new, key, live[key])
     end
   end)
@@ -181,7 +200,8 @@ function Merge:merge_entries(old)
     if snapshot.is_shortened(value) then
       value = assert(contents.read(pairing.new_of[old]))[pairing.new_of[key] or key]
     end
-    if skips_items and math.type(key) == "integer" or pairing:same(live[key], value) then
+    local is_item = math.type(key) == "integer" or kind == "world" and type(key) == "userdata"
+    if skips_items and is_item or pairing:same(live[key], value) then
       goto continue
     elseif kind ~= "thread" and same_value(snapshot.shorten(live[key]), before[key]) then
       if not contents.write(old, key, self:survivor(value)) then
@@ -219,12 +239,15 @@ function Merge:merge_worlds()
       for _, shape in ipairs(after) do
         wanted[pairing.old_of[shape] or shape] = true
       end
+      local leaving = {}
       for _, shape in ipairs(before) do
         local is_kept = wanted[shape]
         wanted[shape] = is_kept and self.successors[shape] and world:has(shape) or nil
-        if (wanted[shape] or not is_kept) and world:has(shape) then
-          world:remove(shape)
-        end
+        leaving[#leaving + 1] = (wanted[shape] or not is_kept) and shape or nil
+      end
+      -- Only now, as a body takes its attachments with it.
+      for _, shape in ipairs(leaving) do
+        world:remove(shape)
       end
       for _, shape in ipairs(after) do
         local survivor = self:survivor(shape)
@@ -252,12 +275,6 @@ end
 return function(pairing, in_play)
   local self = { pairing = pairing, in_play = in_play, successors = {}, conflicts = {} }
   setmetatable(self, Merge)
-  local attached, tied = {}, {}
-  for object, entries in next, pairing.old.entries do
-    if type(object) == "userdata" and (entries.body or entries.a) then
-      tied[object], tied[entries.body or entries.a], tied[entries.b or object] = true, true, true
-    end
-  end
   for _, old in ipairs(pairing.order) do
     local new = pairing.new_of[old]
     if not rawequal(old, new) and self:gives_way(old) then
@@ -266,32 +283,25 @@ return function(pairing, in_play)
       self.successors[new] = old
     end
   end
+  local joints = ties.undo(self)
   for _, old in ipairs(pairing.order) do
     local kind = contents.kind(old)
     if kind == "shape" and self.successors[old] then
       self:hand_over(old)
-      if tied[old] then
-        self:block(old, "\0")
-      end
-    elseif kind == "shape" and pairing.old.entries[old].body then
-      attached[#attached + 1] = old
-    elseif kind ~= "closure" then
+    elseif kind ~= "closure" and not (kind == "handle" and self.successors[old]) then
       self:merge_entries(old)
     end
   end
-  -- Their bodies may have moved them already.
-  for _, old in ipairs(attached) do
-    self:merge_entries(old)
-  end
   self:merge_worlds()
+  ties.make(self, joints)
   for object, entries in next, pairing.new.entries do
     if
       type(object) == "userdata"
       and not (self.successors[object] or pairing.old_of[object] == object)
     then
-      -- These are tied to the fresh start's world.
-      if entries.body or contents.kind(object) == "handle" then
-        self.obstacle = self.obstacle or "a new attachment, joint or field"
+      -- It is tied to the fresh start's world.
+      if contents.kind(object) == "handle" and not objects.is_joint(object) then
+        self.obstacle = self.obstacle or "a new flow field"
       elseif self.successors[entries.data] then
         -- Reference patching leaves alone the userdata that a userdata holds.
         contents.write(object, "data", self:survivor(object.data))

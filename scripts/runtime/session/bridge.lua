@@ -46,6 +46,7 @@ end
 ---@field skip_unload table<integer, true>
 ---@field code_version integer? Counts saves.
 ---@field data_version integer? And those of what `load` may have read: maps and the like.
+---@field play_version integer? And of those that play has read.
 ---@field media_version integer? And of images, fonts and sounds.
 ---@field load_limit number
 ---@field frame_limit number
@@ -98,6 +99,7 @@ bridge.services = {
   find_asset = lookup.find_asset,
   list_beside = lookup.list_beside,
   read_asset = lookup.read_asset,
+  read_version = lookup.read_version,
   find_scene = scene_finder.next_scene,
   read_save = saves.read,
   write_save = saves.write,

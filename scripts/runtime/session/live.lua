@@ -85,7 +85,7 @@ function live.replay()
   start_over(present_frame())
 end
 
----@param field "code_version"|"data_version"|"media_version"
+---@param field "code_version"|"data_version"|"play_version"|"media_version"
 local function count_save(field)
   bridge.setup[field] = (bridge.setup[field] or 0) + 1
 end
@@ -139,12 +139,25 @@ local function fall_back(outcome, before)
   return done, false
 end
 
+---The files that have been saved, and that the game has yet to take in.
+---@type graze.WatchedFile[]
+local saved = {}
+
+---What `load` or a level's builder reads too comes in by a merge, wherever else it is read.
+---@return string? obstacle
+local function played_file()
+  for _, file in ipairs(saved) do
+    if file.uses.play and not file.uses.data then
+      return "a file that was read in play"
+    end
+  end
+end
+
 ---One transaction: the game takes the change whole, or stays as it was.
 ---@param rerun boolean Whether files have been saved.
----@param obstacle? string What is known already to need a replay.
 ---@param label? string The file to name, if no code has changed.
 ---@return boolean
-local function change(rerun, obstacle, label)
+local function change(rerun, label)
   if not session.is_loaded or edit_log.end_replay() then
     return start_over(present_frame())
   end
@@ -162,7 +175,8 @@ local function change(rerun, obstacle, label)
     reject(failure)
   elseif outcome then
     local prefix = label and not outcome.place and label .. ": " or ""
-    outcome.obstacle, outcome.place = outcome.obstacle or obstacle, outcome.place or label
+    outcome.obstacle, outcome.place =
+      outcome.obstacle or rerun and played_file() or nil, outcome.place or label
     if outcome.obstacle then
       done, is_kept = fall_back(outcome, before)
     end
@@ -210,9 +224,6 @@ function live.reconfigure()
   change(false)
 end
 
----A file that only play has read has been saved, and no replay has yet taken that in.
-local needs_replay = false
-
 ---@param changes graze.Changes
 function live.take_in(changes)
   local uses = changes.uses
@@ -225,13 +236,13 @@ function live.take_in(changes)
   if uses.media or are_mods_changed then
     count_save "media_version"
   end
-  needs_replay = needs_replay or changes.needs_replay or false
+  if uses.play then
+    count_save "play_version"
+  end
+  table.move(changes.files, 1, #changes.files, #saved + 1, saved)
   local rerun = uses.code or uses.data or uses.play or session.rejected ~= nil
-  local obstacle = rerun and needs_replay and "a file that was read in play" or nil
-  if
-    (rerun or uses.media or are_mods_changed) and change(rerun or false, obstacle, changes.label)
-  then
-    needs_replay = false
+  if (rerun or uses.media or are_mods_changed) and change(rerun or false, changes.label) then
+    saved = {}
     terminal.say "reloaded"
   end
 end

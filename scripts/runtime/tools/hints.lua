@@ -1,5 +1,6 @@
 -- Tells, once each, of slips that raise no error.
 local script = require "host.script"
+local library = require "runtime.game.library"
 local run = require "runtime.game.run_state"
 local wording = require "runtime.util.wording"
 local signatures = require "runtime.tools.signatures"
@@ -22,6 +23,36 @@ local named_at = {}
 
 ---The host puts the place of a call in the place of the limit that it passed.
 local limits, names = signatures.limits()
+
+---Whether a function that is written in Lua has been given too much, since the last telling.
+local has_excess = false
+
+---The host can count only the arguments of a C function, so these get a wrapper that counts.
+---@param owner string The name of a library or a class.
+---@param functions table<string, function>
+---@param is_class? boolean
+function run.count_arguments(owner, functions, is_class)
+  for name, most in pairs(signatures.declared[owner]) do
+    local callee = functions[name]
+    if callee and most < math.huge then
+      names[callee] = { name = name, count = most - (is_class and 1 or 0) }
+      functions[name] = function(...)
+        if (select(most + 1, ...)) ~= nil and names[callee] then
+          local caller = debug.getinfo(2, "Sl")
+          if caller and caller.source:find "^@" and not debug.getinfo(1, "t").istailcall then
+            limits[callee], has_excess =
+              ("%s:%d: "):format(caller.short_src, caller.currentline), true
+          end
+        end
+        return callee(...)
+      end
+    end
+  end
+end
+
+for _, name in ipairs { "input", "audio", "map" } do
+  run.count_arguments(name, library[name])
+end
 
 ---@param frame_time number? What the last frame took; nil for a load.
 function hints.watch(frame_time)
@@ -65,7 +96,7 @@ end
 ---Call after each frame.
 function hints.tell()
   tell_of_layers()
-  for callee, place in next, script.count_arguments(nil) and limits or {} do
+  for callee, place in next, (script.count_arguments(nil) or has_excess) and limits or {} do
     if type(place) == "string" then
       local signature = names[callee]
       local text = "%s'%s' takes %d argument%s, and ignores the rest"
@@ -73,9 +104,10 @@ function hints.tell()
         "warn",
         text:format(place, signature.name, signature.count, signature.count == 1 and "" or "s")
       )
-      limits[callee] = nil
+      limits[callee], names[callee] = nil, nil
     end
   end
+  has_excess = false
 end
 
 return hints

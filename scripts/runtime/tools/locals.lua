@@ -36,6 +36,7 @@ end
 
 ---Called by the host before the stack unwinds.
 ---@param ... thread Those that are active, innermost first.
+---@return true
 function locals.capture(...)
   local frames, shown = {}, {}
   for _, thread in ipairs { ... } do
@@ -49,6 +50,7 @@ function locals.capture(...)
   end
   locals.frames = frames
   script.ask("note_locals", shown)
+  return true
 end
 
 return locals

@@ -7,6 +7,7 @@ local signatures = {}
 ---By the name of a class or a library, and then of a function. `...` counts as no limit.
 ---@type table<string, table<string, number>>
 local declared = {}
+signatures.declared = declared
 
 ---@param parameters string
 ---@return number

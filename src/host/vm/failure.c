@@ -46,9 +46,10 @@ void failure_capture_stack(void)
     }
 }
 
-void failure_notify(lua_State *L)
+bool failure_notify(lua_State *L)
 {
     int top = lua_gettop(L);
+    bool is_heard = false;
     if (lua_checkstack(L, MAX_THREADS + 1) &&
         lua_getfield(L, LUA_REGISTRYINDEX, "graze.on_failure") == LUA_TFUNCTION) {
         int count = 0;
@@ -59,9 +60,10 @@ void failure_notify(lua_State *L)
             lua_xmove(thread, L, 1);
             count++;
         }
-        lua_pcall(L, count, 0, 0);
+        is_heard = lua_pcall(L, count, 1, 0) == LUA_OK && lua_toboolean(L, -1);
     }
     lua_settop(L, top);
+    return is_heard;
 }
 
 void failure_push_stack(lua_State *L)

@@ -8,6 +8,10 @@
 #include "host/vm/streams.h"
 
 #include <lauxlib.h>
+#include <string.h>
+
+/* Starts the names of the runtime's chunks. */
+#define RUNTIME "=[graze]"
 
 /* Larger than any Lua stack: the stack cannot be read while it is itself being moved. */
 #define LARGE_REQUEST ((size_t)32 << 20)
@@ -22,7 +26,7 @@ static struct {
     lua_State *game;
     lua_CFunction body;
     void (*pulse)(void);
-    bool active;
+    bool active, is_unwinding;
     int status;
     Stop stop;
     unsigned owner;  /* at the moment of failure, before the stack unwinds */
@@ -45,6 +49,18 @@ static bool is_over_limit(unsigned owner)
     return heap_used() > memory_limit || is_over_mod_limit(owner);
 }
 
+static void on_hook(lua_State *L, lua_Debug *event);
+
+/* Fails each instruction of the script's from here on, so that no pcall lets it go further. */
+static void unwind(lua_State *L)
+{
+    call.is_unwinding = true;
+    lua_State *thread = NULL;
+    for (int nesting = 0; (thread = coroutines_active(nesting)); nesting++)
+        lua_sethook(thread, on_hook, LUA_MASKCOUNT, 1);
+    luaL_error(L, "stopped");
+}
+
 static void stop_script(lua_State *L, Stop reason)
 {
     failure_capture_stack();
@@ -52,17 +68,25 @@ static void stop_script(lua_State *L, Stop reason)
     call.owner = reason != STOP_MEMORY            ? owners_current()
                  : is_over_mod_limit(call.debtor) ? call.debtor
                                                   : 0;
-    if (reason == STOP_HANG)
-        failure_notify(L);
-    if (!has_native_code && streams_open_count() == 0)
+    /* A jump would leave a state in which the console cannot read the locals. */
+    bool has_locals = reason == STOP_HANG && failure_notify(L);
+    if (!has_native_code && streams_open_count() == 0) {
+        if (has_locals)
+            unwind(L);
         watchdog_leave(reason);
+    }
     luaL_error(L, "stopped");
 }
 
 static void on_hook(lua_State *L, lua_Debug *event)
 {
-    (void)event;
     watchdog_release_all();
+    if (call.is_unwinding) {
+        /* The runtime's own code may still tidy up. */
+        if (lua_getinfo(L, "S", event) && strncmp(event->source, RUNTIME, strlen(RUNTIME)) != 0)
+            unwind(L);
+        return;
+    }
     call.debtor = call.debtor ? call.debtor : owners_current();
     if (is_over_limit(call.debtor))
         lua_gc(L, LUA_GCCOLLECT);
@@ -162,6 +186,7 @@ Outcome guard_call(lua_State *game, lua_CFunction body, double seconds, void (*p
     call.pulse = pulse;
     call.stop = STOP_NONE;
     call.debtor = 0;
+    call.is_unwinding = false;
     payer_reset();
     call.active = true;
     Stop jump = watchdog_run(run_body, seconds);
@@ -170,6 +195,10 @@ Outcome guard_call(lua_State *game, lua_CFunction body, double seconds, void (*p
     unsigned last_owner = owners_switch(0);
     outcome.returned = outcome.intact && call.status == LUA_OK;
     outcome.stop = !outcome.intact ? jump : call.status == LUA_ERRMEM ? STOP_MEMORY : call.stop;
+    if (outcome.intact && call.is_unwinding) {
+        lua_sethook(game, NULL, 0, 0);
+        outcome.returned = false;
+    }
     if (!outcome.intact && call.stop == STOP_NONE) {
         outcome.owner = last_owner;
         /* The stack was left at any instruction, so reading it may fault. */

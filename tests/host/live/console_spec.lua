@@ -57,6 +57,17 @@ describe("--console", function()
       host.execute({ "sh", "-c", script, host.binary }, options).stdout
     )
   end)
+
+  it("reads the locals of an endless loop, which no pcall outlasts #linux", function()
+    local source = live.scene {
+      top = "local function boss() local phase = 2; while true do end end",
+      update = "local hp = 3; while true do pcall(coroutine.resume, coroutine.create(boss)); print 'on' end",
+    }
+    local script = [[(until grep -qs traceback log; do sleep 0.01; done; echo 'phase, hp'
+      echo 'os.exit()') | "$0" main.lua --headless --console --time-limit 0.05 2>log]]
+    local options = { cwd = host.folder { ["main.lua"] = source } }
+    assert.equal("2, 3\n", host.execute({ "sh", "-c", script, host.binary }, options).stdout)
+  end)
 end)
 
 describe("the error screen", function()
@@ -145,6 +156,19 @@ describe("hints", function()
         update = "state.world:step(1, 4); state.world:count_pairs(nil, nil, nil, nil)",
       }
     )
+  end)
+
+  it("name the ignored arguments of input, audio and maps", function()
+    for call, hint in pairs {
+      ["graze.input.direction(2)"] = "'direction' takes 0 arguments",
+      ["graze.audio.volume(1, 'music')"] = "'volume' takes 1 argument",
+      ["state.map:cell_at(1, 2, 3); state.map:bounds(nil)"] = "'cell_at' takes 2 arguments",
+    } do
+      assert.equal(
+        ("graze: main.lua:4: %s, and ignores the rest\n"):format(hint),
+        said { load = "state.map = graze.map.parse('#', { ['#'] = 'wall' })", update = call }
+      )
+    end
   end)
 
   it("are off where the scene turns the tools off", function()

@@ -23,11 +23,29 @@ local function level_case(parts)
   parts.show = SHOW_LEDGES:gsub("state", level) .. (parts.also and ", " .. parts.also or "")
   return parts
 end
+local TMJ =
+  [[{ "orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8, "tileheight": 8,
+  "tilesets": [], "layers": [{ "type": "objectgroup", "name": "things",
+  "objects": [{ "id": 1, "name": "door", "x": %s, "y": 0, "width": 8, "height": 8 }] }] }]]
 local START =
   "local function start(state, n) state.world = graze.World(); fill(state, LEVELS[n]) end"
 local CLASS = "local Level = {}; Level.__index = Level;"
   .. "function Level:new(n) self.world = graze.World(); fill(self, LEVELS[n])<|; self.combo = n> end;"
   .. "setmetatable(Level, { __call = function(class, ...) local o = setmetatable({}, class); o:new(...); return o end })"
+
+-- A cart of 20 by 10 that play has moved from 0, 0 to 100, 50 and turned by half a turn.
+local function cart_case(parts)
+  parts.top = "local function at(x, y) return ('%.0f %.0f'):format(x, y) end"
+  parts.load = "local world, DYNAMIC = graze.World(), { type = 'dynamic' }; state.world = world;"
+    .. ("local cart = world:add(%s, DYNAMIC); state.cart = cart;"):format(
+      parts.cart or "graze.Box(0, 0, 20, 10)"
+    )
+    .. "local function wheel(x) return world:add(graze.Circle(x, 5, 2), DYNAMIC) end; "
+    .. parts.load
+  parts.once = "state.cart:translate(100, 50); state.cart.angle = math.pi; " .. (parts.once or "")
+  parts.show = "at(state.cart:center()), #state.world, #state.world:joints(), " .. parts.show
+  return parts
+end
 
 local function map_case(expected, parts)
   parts[1], parts.load = expected, "state.map = graze.map.parse(LEVEL, LEGEND)"
@@ -152,6 +170,11 @@ local CASES = {
   ["a level that has been left, and not to this one"] = level_case { "7.0 4 1 0",
     levels = "local LEVELS = { { 300, <200|250>, 400 }, { 300, 200, 400 } }; ",
     top = START, load = "start(state, 1)", once = "start(state, 2)" },
+  ["the Tiled map of a second level"] = { "250.0 7.0",
+    files = { ["1.tmj"] = TMJ:format(100), ["2.tmj"] = TMJ:format "<200|250>" },
+    top = "local function start(state, n) local map = graze.map.load(n .. '.tmj'); state.world = graze.World();"
+      .. "state.door = state.world:add(map:object('door').shape); state.hero = state.world:add(graze.Rect(0, 0, 8, 8)) end",
+    load = "start(state, 1)", once = "start(state, 2); state.hero.x = 7", show = "state.door.x, state.hero.x" },
   ["a level that follows a title screen"] = level_case { "7.0 4 0 1", top = START, once = "start(state, 2)" },
   ["a second level that is an object, with a new field"] = level_case { "7.0 4 0 1 2",
     top = CLASS, load = "state.game = Level(1)", once = "state.game = Level(2)",
@@ -173,6 +196,39 @@ local CASES = {
     top = "local function start(state, <|_, >n) state.world = graze.World(); fill(state, LEVELS[n]) end",
     load = "start(state, <|0, >1)", once = "start(state, <|0, >2)",
     says = "graze: main.lua:1: a change to the function that built this level cannot be merged: replaying N frames\n" },
+  ["a new joint, ahead of another"] = cart_case { "100 50 3 2 108 45 true",
+    load = "<|state.axle = world:join('hinge', wheel(-8), cart); >state.rear = world:join('hinge', wheel(8), cart)",
+    once = "state.was = state.rear",
+    show = "state.axle and at(state.axle.x2, state.axle.y2), state.was.a ~= nil" },
+  ["a new body that is joined to one that has moved"] = cart_case { "100 50 2 1 92 45",
+    load = "<|state.wheel = wheel(8); world:join('hinge', state.wheel, cart)>",
+    show = "state.wheel and at(state.wheel:center())" },
+  ["a jointed body's place, and its joint's"] = cart_case { "100 50 2 1 15.0",
+    load = "state.wheel = wheel(<8|6>); world:join('hinge', state.wheel, cart)",
+    once = "state.wheel.x = state.wheel.x + 9", show = "state.wheel.x",
+    says = "graze: main.lua:3: a change to state.wheel.position cannot be merged: replaying N frames\n" },
+  ["where a joint holds"] = cart_case { "100 50 2 1 94 45 3.0",
+    load = "state.axle = world:join('hinge', wheel(8), cart, { x2 = <8|6>, y2 = 5, motor_speed = 1 })",
+    once = "state.axle.motor_speed = 3", show = "at(state.axle.x2, state.axle.y2), state.axle.motor_speed" },
+  ["a joint that play has broken"] = cart_case { "100 50 2 0 nil",
+    load = "state.axle = world:join('hinge', wheel(8), cart, { x2 = <8|6>, y2 = 5 })",
+    once = "state.axle:remove()", show = "state.axle.a" },
+  ["a joint that is taken out"] = cart_case { "100 50 2 0 1",
+    load = "local w = wheel(8)<; world:join('weld', w, cart)|>", show = "1" },
+  ["a new attachment"] = cart_case { "100 50 2 0 92 56 true",
+    load = "<|state.lamp = world:attach(graze.Circle(8, -6, 1), cart)>",
+    show = "state.lamp and at(state.lamp:center()), state.lamp and state.lamp.body == state.cart" },
+  ["a new attachment on a Rect, which cannot turn"] = { "108.0 true",
+    load = "state.world = graze.World(); state.cart = state.world:add(graze.Rect(0, 0, 8, 8), { type = 'dynamic' })"
+      .. "<|; state.lamp = state.world:attach(graze.Circle(8, 0, 1), state.cart)>",
+    once = "state.cart.x = 100", show = "state.lamp and state.lamp.x, state.lamp and state.lamp.body == state.cart" },
+  ["where an attachment sits"] = cart_case { "100 50 2 0 96 56 lit",
+    load = "state.lamp = world:attach(graze.Circle(<8|4>, -6, 1), cart)",
+    once = "state.lamp.layer = 'lit'", show = "at(state.lamp:center()), state.lamp.layer" },
+  ["the outline of a body that has a joint and an attachment"] = cart_case { "100 50 3 1 92 56 92 45 true",
+    cart = "graze.Box(0, 0, <20|30>, 10)",
+    load = "state.lamp = world:attach(graze.Circle(8, -6, 1), cart); state.axle = world:join('hinge', wheel(8), cart)",
+    show = "at(state.lamp:center()), at(state.axle.x2, state.axle.y2), state.axle.b == state.cart" },
   ["data that is too large to copy"] = { "18",
     load = "state.big = {}; for i = 1, 4e4 do state.big[i] = { i<| * 2> } end", show = "state.big[9][1]",
     says = "graze: main.lua:3: a change to state.big cannot be merged: replaying N frames\n" },
