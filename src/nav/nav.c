@@ -22,6 +22,7 @@ static void clear_nav(World *world, void *state)
     for (int i = 0; i < GRAPH_LIMIT; i++)
         free_graph(world, &nav->graphs[i]);
     search_clear(&nav->search);
+    search_clear(&nav->search_back);
     sight_scratch_clear(&nav->sight, &world->memory);
     ARRAY_FREE(&world->memory, &nav->points);
 }
@@ -31,7 +32,7 @@ Nav *world_nav(World *world)
     static const PartType type = {PART_NAV, sizeof(Nav), clear_nav, NULL, NULL};
     Nav *nav = world_part(world, &type);
     if (nav)
-        nav->search.memory = &world->memory;
+        nav->search.memory = nav->search_back.memory = &world->memory;
     return nav;
 }
 

@@ -29,7 +29,7 @@ typedef struct {
     KeptGraph *graphs[GRAPH_LIMIT];
     uint64_t uses;
     /* Scratch. */
-    Search search;
+    Search search, search_back;
     Points points;
     SightScratch sight;
 } Nav;

@@ -7,7 +7,7 @@
 #define GREED 1.018
 #define BEND_EXCESS 0.0018
 
-enum { BEND_SPLITS = 14 };
+enum { BEND_SPLITS = 14, STEPS_ALONE = 1500, STEPS_OUT = 128, STEPS_BACK = 16 };
 
 typedef struct {
     uint32_t label; /* the last; NO_INDEX if there is no way */
@@ -32,22 +32,54 @@ static double distance_to_goal(const Graph *graph, const Label *label, Vec goal,
     return serves ? distance : INFINITY;
 }
 
-static bool find_route(Search *search, Graph *graph, Vec start, Vec goal, Route *route)
+typedef struct {
+    Search *search;
+    Graph *graph;
+    Vec from, to;
+    Route route;
+} PathSearch;
+
+static bool set_out(PathSearch *path)
 {
     Box seen;
-    *route = (Route){NO_INDEX, INFINITY};
-    if (!graph_look_round(graph, start, &seen) || !search_begin(search, graph, goal, GREED))
-        return false;
-    while (search_frontier(search) < route->length) {
-        uint32_t id;
-        if (!search_advance(search, graph, &id))
+    path->route = (Route){NO_INDEX, INFINITY};
+    return graph_look_round(path->graph, path->from, &seen) &&
+           search_begin(path->search, path->graph, path->to, GREED);
+}
+
+static bool is_over(const PathSearch *path)
+{
+    return search_frontier(path->search) >= path->route.length;
+}
+
+static bool go_on(PathSearch *path, size_t steps)
+{
+    for (uint32_t id; steps > 0 && !is_over(path); steps--) {
+        if (!search_advance(path->search, path->graph, &id))
             return false;
-        double length = id == NO_INDEX ? INFINITY
-                                       : distance_to_goal(graph, &search->labels.items[id], goal,
-                                                          route->length);
-        if (length < route->length)
-            *route = (Route){id, length};
+        if (id == NO_INDEX)
+            continue;
+        double length = distance_to_goal(path->graph, &path->search->labels.items[id], path->to,
+                                         path->route.length);
+        if (length < path->route.length)
+            path->route = (Route){id, length};
     }
+    return true;
+}
+
+/* A long search also looks back from the goal now and then, in case that is shut in a small room.
+ */
+static bool find_route(Nav *nav, Graph *graph, Vec start, Vec goal, Route *route)
+{
+    PathSearch out = {&nav->search, graph, start, goal, {0}},
+               back = {&nav->search_back, graph, goal, start, {0}};
+    if (!set_out(&out) || !go_on(&out, STEPS_ALONE) || (!is_over(&out) && !set_out(&back)))
+        return false;
+    while (!is_over(&out) && !(is_over(&back) && back.route.label == NO_INDEX)) {
+        if (!go_on(&back, STEPS_BACK) || !go_on(&out, STEPS_OUT))
+            return false;
+    }
+    *route = out.route;
     return true;
 }
 
@@ -141,7 +173,7 @@ PathStatus world_path(World *world, const Traveller *traveller, Vec start, Vec g
         return PATH_NO_MEMORY;
     if (walls_block(&graph->walls, ends[0], ends[1])) {
         Route route;
-        if (!find_route(&nav->search, graph, ends[0], ends[1], &route))
+        if (!find_route(nav, graph, ends[0], ends[1], &route))
             return PATH_NO_MEMORY;
         if (route.label == NO_INDEX)
             return PATH_NO_WAY;

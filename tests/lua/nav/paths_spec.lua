@@ -65,6 +65,22 @@ describe("a path", function()
     assert.equal(0, nav.hits_along(world, path, 5))
   end)
 
+  it("crosses a large map, and finds no way into a shut room there", function()
+    local world = nav.tiles(nav.generator(2), 110, 16, 0.2)
+    for _, wall in ipairs {
+      { -99, -99, 80, 5 },
+      { -99, -24, 80, 5 },
+      { -99, -99, 5, 80 },
+      { -24, -99, 5, 80 },
+    } do
+      world:add(graze.Rect(wall[1], wall[2], wall[3], wall[4]), { layer = "wall" })
+    end
+    local x, y = nav.free_place(world, nav.generator(1), 1760, 5)
+    assert.same({ nil, "no way" }, { world:path(x, y, -60, -60, { radius = 5 }) })
+    local path = assert(world:path(-9, -9, 1770, 1770, { radius = 5 }))
+    assert.equal(0, nav.hits_along(world, path, 5))
+  end)
+
   it("takes no point through a seam or a corner", function()
     local world = world_of(graze.Rect(0, -50, 10, 50), graze.Rect(0, 0, 10, 50))
     assert_within(10 + 2 * math.sqrt(10 ^ 2 + 50 ^ 2), world:path(-10, 0, 20, 0))
