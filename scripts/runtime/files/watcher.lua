@@ -94,7 +94,7 @@ end
 
 ---@class graze.Changes
 ---@field label string Of one of the files.
----@field files graze.WatchedFile[]
+---@field files graze.WatchedFile[]?
 ---@field uses table<graze.FileUse, true>
 ---@field owners table<integer, true>
 

@@ -34,7 +34,7 @@ local function choose(calls, now)
     local is_better = not best
       or call.is_loads and not best.is_loads
       or call.is_loads == best.is_loads and call.first_serial > best.first_serial
-    best = now[call.held["\0world"]] and is_better and call or best
+    best = now[call.held.world] and is_better and call or best
   end
   return best
 end
@@ -93,7 +93,7 @@ local function find_result(result, world, call, now)
   local best, most = nil, 0
   for key, value in next, result or {} do
     for object, entries in pairs(rawequal(value, world) and now or {}) do
-      if rawequal(entries[key], call.held["\0world"]) then
+      if rawequal(entries[key], call.held.world) then
         local shared = 0
         for name in next, result do
           shared = shared + (entries[name] == nil and -1 or 1)
@@ -126,7 +126,7 @@ local function find_stand_ins(fresh, call, now)
   -- The level goes first, as the names in `state` may still lead to the one that `load` built.
   local shared = pairing.order
   pairing.order = {}
-  call.held["\0result"] = find_result(held["\0result"], held["\0world"], call, now)
+  call.held["\0result"] = find_result(held["\0result"], held.world, call, now)
   for name, object in pairs(held) do
     pairing:join(object, call.held[name])
   end

@@ -3,6 +3,7 @@
 local prototype = require("host.reference_patching").prototype
 local script = require "host.script"
 local library = require "runtime.game.library"
+local random = require "runtime.game.random"
 local run = require "runtime.game.run_state"
 local contents = require "runtime.reload.contents"
 
@@ -68,7 +69,7 @@ local function note(world, level)
   if not at then
     return
   end
-  local call, held, arguments = debug.getinfo(at, "fu"), { ["\0world"] = world }, {}
+  local call, held, arguments = debug.getinfo(at, "fu"), {}, {}
   for i = 1, math.maxinteger do
     local name, value = debug.getlocal(at, i)
     if not name or name == "(temporary)" then
@@ -81,6 +82,7 @@ local function note(world, level)
       arguments[i] = is_plays and { entries = contents.read(value) } or { value = value }
     end
   end
+  held.world = world
   if repeated then
     repeated.held = held
   elseif can_be_repeated(call) then
@@ -160,6 +162,8 @@ function level_calls.make_again(call, new_of)
       contents.write(new_of[object], key, value)
     end
   end
+  -- The same luck each time, however much of it an edit to `load` has used.
+  random.use_game_stream(run.entry.seed)
   local repetition = { builder = builder, held = {} }
   repeated, run.is_loading = repetition, true
   local _ <close> = setmetatable({}, {
@@ -170,7 +174,7 @@ function level_calls.make_again(call, new_of)
   })
   local result = builder(table.unpack(arguments, 1, #call.arguments))
   repetition.held["\0result"] = type(result) == "table" and result or nil
-  return repetition.held["\0world"] and repetition.held
+  return repetition.held.world and repetition.held
 end
 
 return level_calls

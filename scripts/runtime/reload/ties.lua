@@ -67,7 +67,7 @@ end
 ---@param angle number? nil for a Rect, which has none.
 local function turn(shape, angle)
   if angle then
-    shape.angle = angle
+    contents.write(shape, "angle", angle)
   end
 end
 

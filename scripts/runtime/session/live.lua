@@ -239,7 +239,9 @@ function live.take_in(changes)
   if uses.play then
     count_save "play_version"
   end
-  table.move(changes.files, 1, #changes.files, #saved + 1, saved)
+  for _, file in ipairs(changes.files or {}) do
+    saved[#saved + 1] = file
+  end
   local rerun = uses.code or uses.data or uses.play or session.rejected ~= nil
   if (rerun or uses.media or are_mods_changed) and change(rerun or false, changes.label) then
     saved = {}
