@@ -119,7 +119,8 @@ function scene.find_trail(state)
     local path = state.world:path(player.x, player.y, brazier.x, brazier.y, options)
     local length = path and 0 or math.huge
     for i = 3, path and #path or 0, 2 do
-      length = length + math.sqrt((path[i] - path[i - 2]) ^ 2 + (path[i + 1] - path[i - 1]) ^ 2)
+      local dx, dy = path[i] - path[i - 2], path[i + 1] - path[i - 1]
+      length = length + math.sqrt(dx * dx + dy * dy)
     end
     if length < least then
       best, least = path, length

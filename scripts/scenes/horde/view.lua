@@ -45,7 +45,7 @@ local function flicker(state)
 end
 
 local function draw_flame(state, x, y, size)
-  draw.circle(x, y, size * flicker(state) ^ 4, "#ff8a2a")
+  draw.circle(x, y, size * (4 * flicker(state) - 3), "#ff8a2a")
   draw.circle(x, y, size / 2, "#fff3b0")
 end
 
