@@ -3,7 +3,10 @@
 .PHONY: test-ports setup-ports
 
 PORT_SPECS := $(wildcard tests/ports/*_spec.lua)
-PORTED_SPECS := $(addprefix wine/,$(filter tests/host/%,$(SPECS))) \
+
+# Wine keeps to one display, and these start their own. windows_spec.lua plays in a window.
+X11_SPECS := %window_spec.lua tests/host/mods/menu_spec.lua
+PORTED_SPECS := $(addprefix wine/,$(filter-out $(X11_SPECS),$(filter tests/host/%,$(SPECS)))) \
 	$(addprefix luajit/,$(filter tests/lua/%,$(SPECS)))
 WEB_TESTS := $(wildcard web/tests/*.test.js)
 

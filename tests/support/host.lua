@@ -14,6 +14,9 @@ host.now = system.monotime
 local TIMEOUT = tonumber(os.getenv("GRAZE_TEST_TIMEOUT")) or 60 -- seconds: only a hang should reach it, even on a busy machine
 local SANITIZER_STATUS = 99
 
+-- Wine passes on Ctrl-C alone.
+local STOP_SIGNAL = os.getenv("GRAZE_BINARY") and "INT" or "TERM"
+
 function host.quote(word)
   return "'" .. tostring(word):gsub("'", [['\'']]) .. "'"
 end
@@ -159,7 +162,7 @@ end
 
 function Process:stop(signal)
   if self:running() then
-    self:signal(signal or "TERM")
+    self:signal(signal or STOP_SIGNAL)
   end
   return self:wait()
 end

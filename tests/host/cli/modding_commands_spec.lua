@@ -59,7 +59,7 @@ end)
 
 describe("graze new --from", function()
   for _, name in ipairs { "platformer", "circles" } do
-    it("copies " .. name .. " out of an installed program, to draw as it does", function()
+    it("copies " .. name .. " out of an installed program, to draw as it does #linux", function()
       local folder = host.folder()
       host.execute { "cp", host.binary, folder }
       local options = { binary = folder .. "/graze", cwd = folder }

@@ -88,7 +88,7 @@ local EVERY_COMMAND = [[
   draw.camera() draw.blend() draw.mask()
   draw.rect(630, 390, 10, 10, "red")]]
 
-describe("a window #linux", function()
+describe("a window", function()
   setup(function()
     display = host.display()
   end)

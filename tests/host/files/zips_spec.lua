@@ -59,7 +59,7 @@ describe("graze pack", function()
     assert.equal("7\n", host.run({ "--headless" }, result).stdout)
   end)
 
-  it("refuses a game that names files which it would not hold", function()
+  it("refuses a game that names files which it would not hold #linux", function()
     local result = pack {
       ["art.png"] = "",
       ["game/.secret.wav"] = "",

@@ -35,7 +35,7 @@ local function click_row(row)
   xdotool("mousemove", 775, 16 + 17 * row - 8, "click", 1)
 end
 
-describe("in a window #linux", function()
+describe("in a window", function()
   setup(function()
     display = host.display()
   end)
@@ -195,7 +195,7 @@ describe("the overlay", function()
   end)
 end)
 
-describe("the clock #linux", function()
+describe("the clock", function()
   it("paces a run without spinning, and does not race to make up a stall #long", function()
     local source = live.scene { show = "state.n, os.clock()" }
     local game <close> = live.start { ["main.lua"] = source }

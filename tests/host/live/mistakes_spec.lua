@@ -141,7 +141,7 @@ describe("the limits", function()
     )
   end)
 
-  it("leave room for a slow load and a long plain script", function()
+  it("leave room for a slow load and a long plain script #linux", function()
     local work = "local t = os.clock(); while os.clock() < t + 0.3 do end"
     assert.equal(
       "1\n",

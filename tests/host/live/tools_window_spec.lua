@@ -47,7 +47,7 @@ local function scene(speed)
   }
 end
 
-describe("in a window, #linux", function()
+describe("in a window,", function()
   setup(function()
     display = host.display()
   end)

@@ -27,7 +27,7 @@ local FAST = [[local mod = { settings = { speed = 5 }, options = { gain = 8 } }
   function mod.update(state) state.extra = mod.options.gain end
   return mod]]
 
-describe("in a window, #linux", function()
+describe("in a window,", function()
   local folder, env
 
   setup(function()
