@@ -72,7 +72,6 @@ static inline bool offer(Search *search, const Graph *graph, const Link *link, u
         Vec point = disc_point(node_disc(graph, link->to), heading_vec(link->heading));
         double rest = sqrt(distance_squared(point, search->goal));
         key += search->greed * rest;
-        prefetch_links(graph, link->to);
     }
     if (!ARRAY_PUSH(search->memory, &search->labels, label))
         return false;
