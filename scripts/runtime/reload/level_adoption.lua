@@ -115,8 +115,9 @@ local function find_stand_ins(fresh, call, now)
   local older = assert(run.baseline)
   local revision = Revision.between(fresh.chunks, shallow_copy(older.chunks))
   for object in next, now do
-    -- What play has made since stands in for nothing.
-    if not older.loaded[object] and script.origin(object) > (call.last_serial or math.huge) then
+    -- What play has made since stands in for nothing. A cell is only as old as the first look.
+    local is_later = script.origin(object) > (call.last_serial or math.huge)
+    if is_later and not older.loaded[object] and contents.kind(object) ~= "cell" then
       now[object] = nil
     end
   end
@@ -144,6 +145,20 @@ local function find_stand_ins(fresh, call, now)
   return stand_ins
 end
 
+---What play has dropped has no stand-in. An edit may bring it back, so it must lead to live objects.
+---@param built graze.Snapshot
+---@param stand_ins table<any, any>
+local function point_at_play(built, stand_ins)
+  for object, entries in next, built do
+    local kind = contents.kind(object)
+    for key, value in next, (kind == "cell" or not stand_ins[object]) and entries or {} do
+      if stand_ins[value] and (kind == "table" or kind == "cell") then
+        contents.write(object, key, stand_ins[value])
+      end
+    end
+  end
+end
+
 return function()
   local older = assert(run.baseline)
   local calls, present, now = older.calls, older.loads[#older.loads], look_at_play()
@@ -164,6 +179,7 @@ return function()
   end
   local built = fresh.baseline
   local stand_ins, load = find_stand_ins(built, call, now), built.loads[#built.loads]
+  point_at_play(built.loaded, stand_ins)
   older.loaded, older.level, root[LEVEL] = anchor.replace(built.loaded, stand_ins), call, call.held
   for _, list in ipairs { load.closures, load.shared } do
     for i, object in ipairs(list) do

@@ -175,6 +175,16 @@ local CASES = {
     top = "local function start(state, n) local map = graze.map.load(n .. '.tmj'); state.world = graze.World();"
       .. "state.door = state.world:add(map:object('door').shape); state.hero = state.world:add(graze.Rect(0, 0, 8, 8)) end",
     load = "start(state, 1)", once = "start(state, 2); state.hero.x = 7", show = "state.door.x, state.hero.x" },
+  ["a second level that gains a timer"] = { "2 2", files = { ["timer.lua"] = TIMER },
+    top = "local Timer = require 'timer'; local function make(n) local self = { world = graze.World() }\n"
+      .. "<|Timer.every(function() self.added = n end)>\nTimer.every(function() self.kept = n end) return self end",
+    load = "state.game = make(1)", once = "state.game = make(2)", update = "Timer.update()",
+    show = "state.game.kept, state.game.added" },
+  ["how much luck a level uses, in the second"] = level_case { "7.0 4 1 0 true",
+    levels = "local LEVELS = { { 100<|, 110> }, { 300, 200, 400 } }; ",
+    top = "local function start(state, n) state.world = graze.World(); fill(state, LEVELS[n]);"
+      .. "for _ in ipairs(LEVELS[n]) do state.hero.data = math.random() end end",
+    load = "start(state, 1)", once = "start(state, 2); state.luck = state.hero.data", also = "state.luck == state.hero.data" },
   ["a level that follows a title screen"] = level_case { "7.0 4 0 1", top = START, once = "start(state, 2)" },
   ["a second level that is an object, with a new field"] = level_case { "7.0 4 0 1 2",
     top = CLASS, load = "state.game = Level(1)", once = "state.game = Level(2)",
