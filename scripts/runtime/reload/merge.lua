@@ -235,7 +235,10 @@ function Merge:merge_worlds()
   for new in pairs(worlds) do
     local after, old = pairing.new.entries[new], pairing.old_of[new]
     local before, world, wanted = old and pairing.old.entries[old] or {}, old or new, {}
-    if after and not (after[contents.DIGEST] or before[contents.DIGEST]) then
+    -- A large world lists only some of its shapes, so it compares only with another such.
+    if
+      after and (not old or (after[contents.DIGEST] == nil) == (before[contents.DIGEST] == nil))
+    then
       for _, shape in ipairs(after) do
         wanted[pairing.old_of[shape] or shape] = true
       end

@@ -13,6 +13,8 @@ local IS_OBJECT, DIGEST = contents.IS_OBJECT, contents.DIGEST
 -- the spare is for small tables, so that large data leaves room for the code beside it.
 local BUDGET, SPARE, SMALL, OBJECT_WEIGHT = 200000, 50000, 256, 8
 
+local CROWDED_LAYER = 1000
+
 ---Each object's entries. They are never written to, as snapshots share them.
 ---@alias graze.Snapshot table<any, table>
 
@@ -80,6 +82,21 @@ local function weight_of(entries)
   return weight
 end
 
+---Of a world that is too large to copy, the shapes that an edit can still reach.
+---@param world graze.World
+---@return graze.Shape[] # Those on its less crowded layers.
+local function scenery_of(world)
+  local shapes, counts, scenery = world:shapes(), {}, {}
+  for _, shape in ipairs(shapes) do
+    local layer = shape.layer
+    counts[layer] = (counts[layer] or 0) + 1
+  end
+  for _, shape in ipairs(shapes) do
+    scenery[#scenery + 1] = counts[shape.layer] <= CROWDED_LAYER and shape or nil
+  end
+  return scenery
+end
+
 ---Walks from the root, and takes each object's entries from a function.
 ---@param root table
 ---@param entries_of fun(object: any): table?
@@ -124,7 +141,8 @@ function snapshot.extend(root, base, before, first_serial)
     elseif weight <= math.min(SMALL, spare) or type(object) == "function" then
       spare = spare - weight
     else
-      large[#large + 1], entries = object, {}
+      large[#large + 1] = object
+      entries = contents.kind(object) == "world" and scenery_of(object) or {}
     end
     return entries
   end)

@@ -270,6 +270,24 @@ describe("a save takes in an edit to", function()
     end)
   end
 
+  it("a wall among 20,000 bullets, when a replay would take too long #long", function()
+    local function source(walls)
+      return live.scene {
+        load = "state.world = graze.World();"
+          .. ("for x = 1, %d do state.world:add(graze.Rect(x * 10, 50, 8, 8), { layer = 'wall' }) end;"):format(
+            walls
+          )
+          .. "for x = 1, 20000 do state.world:add(graze.Circle(x, 0, 1)) end",
+        update = "local till = os.clock() + 0.4; while state.n < 10 and os.clock() < till do end",
+        show = "state.n >= 10 and 'played', #state.world, #state.world:at(24, 54)",
+      }
+    end
+    local game <close> = live.start { ["main.lua"] = source(1) }
+    game:prints "played"
+    assert.equal("played 20002 1", game:save { ["main.lua"] = source(2) })
+    assert.equal(0, game:count_said "replaying")
+  end)
+
   it("a legend's colour", function()
     local function version(color)
       return live.scene {
