@@ -145,7 +145,7 @@ local function find_stand_ins(fresh, call, now)
   return stand_ins
 end
 
----What play has dropped has no stand-in. An edit may bring it back, so it must lead to live objects.
+---An edit may bring back what play has dropped, so that must lead to live objects too.
 ---@param built graze.Snapshot
 ---@param stand_ins table<any, any>
 local function point_at_play(built, stand_ins)
