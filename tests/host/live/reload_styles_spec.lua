@@ -57,7 +57,7 @@ local STYLES = {
     show = "math.floor(1.5), string.shout and 'shout'" },
   ["a string method, with a mod on"] = { "new", files = { ["mods/a.lua"] = "return {}" },
     top = "function string.tag() return '<old|new>' end", show = "('x'):tag()" },
-  ["a system library's global"] = { "function", top = "require 'lfs'", show = "type(lfs.dir)" },
+  ["a system library's global #linux"] = { "function", top = "require 'lfs'", show = "type(lfs.dir)" },
   ["a file that a file's top level opens"] = { "new", files = { ["a.txt"] = "old", ["b.txt"] = "new" },
     top = "local file = io.open('<a|b>.txt')", show = "(file:seek('set') and file:read('a'))" },
   ["a late module that is dropped"] = { "fine", files = { ["old.lua"] = "<|error('dropped')>" },

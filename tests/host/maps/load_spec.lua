@@ -392,7 +392,7 @@ out</property>
     ["an old DOCTYPE"] = clean:gsub("\n", '\n<!DOCTYPE map SYSTEM "map.dtd">\n', 1),
     ["UTF-16"] = "\xff\xfe" .. utf16("<"),
     ["big-endian UTF-16"] = "\xfe\xff" .. utf16(">"),
-    ["Windows-1252, if it says so"] = '<?xml version="1.0" encoding="windows-1252"?>'
+    ["Windows-1252, if it says so #linux"] = '<?xml version="1.0" encoding="windows-1252"?>'
       .. clean:gsub("^<%?.-%?>", ""):gsub("é", "\xe9"):gsub("€", "\x80"),
   } do
     it("reads the same with " .. name, function()

@@ -39,7 +39,7 @@ describe("a recording", function()
     assert.equal(0, original.status, original.stderr)
   end)
 
-  it("holds its format, seed, settings, mods and events", function()
+  it("holds its format, seed, settings, mods and events #linux", function()
     local text = host.read(recording)
     assert.matches(
       "^#: graze recording 2\n#: seed 99\n#: set pace=2\n#: mod /.*/my%%20mod.lua\n",

@@ -75,7 +75,7 @@ describe("a save that changes what load builds", function()
 
   for name, write in pairs {
     ["io.open"] = "io.open('./best.lua', 'w'):write('return 6'):close()",
-    ["os.rename"] = "io.open('draft', 'w'):write('return 6'):close(); os.rename('draft', 'best.lua')",
+    ["os.rename #linux"] = "io.open('draft', 'w'):write('return 6'):close(); os.rename('draft', 'best.lua')",
     ["os.execute"] = "os.execute('echo return 6 > best.lua')",
   } do
     it("is not seen in a file that the game itself writes by " .. name, function()

@@ -21,7 +21,7 @@ describe("a script saved as UTF-16", function()
     end
   end)
 
-  it("is refused if it has no byte order mark, or half a character", function()
+  it("is refused if it has no byte order mark, or half a character #linux", function()
     for _, form in ipairs { { "<", "", 97 }, { ">", "", 97 }, { "<", "\xff\xfe", 0xd83d } } do
       local result = printed(form[1], form[2], { form[3], 98 })
       assert.same({ 1, "" }, { result.status, result.stdout })
