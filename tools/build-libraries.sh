@@ -11,7 +11,6 @@ sources=$(cd "$1" && pwd)
 prefix=$(cd "$2" && pwd)
 shift 2
 
-# LÖVE's package holds PhysicsFS, whose own is not on every mirror.
 "$tools/fetch-sources.sh" "$sources" lua5.4 libsdl2 libsdl2-mixer libsdl2-image libwebp zlib \
     libpng1.6 freetype expat jansson libzstd
 

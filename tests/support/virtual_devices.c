@@ -63,7 +63,7 @@ static int l_drop(lua_State *L)
 {
     SDL_Event event = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(luaL_checkstring(L, 1))}};
     SDL_PushEvent(&event);
-    return 0;
+    return 0; // NOLINT(clang-analyzer-unix.Malloc): whoever takes the event frees the name
 }
 
 /* key(SDL's name): presses it and lets it go */

@@ -41,7 +41,7 @@ local function step_back(frames)
   if not oldest or session.frame <= oldest or not session.is_loaded then
     return terminal.show(oldest and "this is as far back as history goes" or "history is off")
   end
-  -- The error belongs to a later frame, and comes again if that is reached unmended.
+  -- The error belongs to a later frame, and comes again if that is reached unfixed.
   session.failure, session.replay_to = nil, nil
   session.go_back(math.max(oldest, session.frame - frames))
 end

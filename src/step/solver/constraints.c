@@ -235,9 +235,9 @@ static void restore_momentum(World *world, const Solver *solver)
             continue;
         const Island *island = &solver->islands.items[rigid->island];
         Vec *velocity = &world->velocities[rigid->slot];
-        Vec mended = vec_add(*velocity, vec_scale(island->momentum, 1 / island->mass));
-        if (vec_magnitude(mended) <= SHAPE_LIMIT)
-            *velocity = mended;
+        Vec corrected = vec_add(*velocity, vec_scale(island->momentum, 1 / island->mass));
+        if (vec_magnitude(corrected) <= SHAPE_LIMIT)
+            *velocity = corrected;
     }
 }
 
