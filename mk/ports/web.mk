@@ -10,7 +10,7 @@ RUNTIME = $(RUNTIMES)/web/graze.js
 ALSO_EMBEDDED :=
 
 # A page is given its game's files, and every byte here is one more to download.
-LEFT_OUT := $(foreach name,scenes templates types,! -path 'scripts/$(name)/*')
+LEFT_OUT := $(foreach name,scenes templates,! -path 'scripts/$(name)/*')
 
 # Debian's Emscripten looks here for the modules of its optimiser.
 export NODE_PATH := /usr/share/nodejs

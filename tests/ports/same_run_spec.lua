@@ -17,7 +17,9 @@ end
 
 local function record(scene)
   local folder = host.folder()
-  local args = { scene, "--headless", "--frames", 600, "--input", played() }
+  -- An emulated processor takes a quarter of a second over a frame of horde.
+  local frames = scene == "horde" and 150 or 600
+  local args = { scene, "--headless", "--frames", frames, "--input", played() }
   table.move({ "--record", "run.txt", "--screenshot", "last.png" }, 1, 4, #args + 1, args)
   local result = host.run(args, { cwd = folder })
   assert.equal(0, result.status, result.stderr)

@@ -149,7 +149,10 @@ test("switches a bundled mod on, runs a new one, and offers only those that fit"
   assert.equal(await page.getByLabel("double-jump").count(), 0);
   await page.getByLabel("double-speed").check();
   await page.getByRole("tab", { name: "mods/double-speed.lua" }).waitFor();
-  await replace('return { load = function() print("mod is on") end }');
+  await replace(`return {
+    load = function(state) state.greeting = "mod is on" end,
+    update = function(state) if state.greeting then print(state.greeting) end state.greeting = nil end,
+  }`);
   await shows("mod is on");
   await button("New file").click();
   await page.keyboard.type("../mine.lua\n");

@@ -145,7 +145,10 @@ local function set_up(options, input)
     if not input.is_recording then
       choices.start(id)
     end
-    history.enabled = bridge.limits.history > 0 and (bridge.setup.live or #mod_list.all > 0)
+    -- A packed page cannot be edited, and its memory never shrinks.
+    local is_page = files.system == "web" and scene_finder.packed_name and not options.history_limit
+    local is_wanted = bridge.setup.live and not is_page or #mod_list.all > 0
+    history.enabled = bridge.limits.history > 0 and is_wanted
   end
   input_log.reset(input.events, input.frames or input.last_frame)
   recorder.start(options.record, input)
