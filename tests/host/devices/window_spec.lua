@@ -235,9 +235,10 @@ describe("a window", function()
     local own = host.display()
     local shared = display
     display = own
-    local manager <close> = host.spawn({ "openbox", "--startup", "echo ready" }, { env = own.env })
+    local manager = host.spawn({ "openbox", "--startup", "echo ready" }, { env = own.env })
     finally(function()
       display = shared
+      manager:stop("KILL")
       own:stop()
     end)
     manager:wait_for("ready")
