@@ -12,6 +12,9 @@ WEB_TESTS := $(wildcard web/tests/*.test.js)
 
 # Wine keeps its pretended drive here, and offers no download of .NET or a browser.
 WINE_ENV = WINEPREFIX='$(BUILT)/wine' WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LC_ALL=C.UTF-8
+
+# Once in some thousand starts, a randomly placed heap takes an address that wine needs.
+FIXED_ADDRESSES = $(shell setarch -R true 2>/dev/null && echo setarch -R)
 ZIG := $(abspath build/zig)
 
 setup-ports: setup-test
@@ -29,12 +32,12 @@ test-ports: setup-ports site windows portable arm64 love ## test the browser, Wi
 	$(call run_tests,$(call chosen,$(PORT_SPECS) $(WEB_TESTS) $(PORTED_SPECS)))
 
 run/tests/ports/%_spec.lua: all FORCE
-	@$(WINE_ENV) ZIG=$(ZIG)/bin/zig $(RUN_TEST) $(BUSTED) $(@:run/%=%)
+	@$(WINE_ENV) ZIG=$(ZIG)/bin/zig $(RUN_TEST) $(FIXED_ADDRESSES) $(BUSTED) $(@:run/%=%)
 
 # A test with the tag #linux needs signals, X11, names that differ only in case, or a Linux library.
 run/wine/%_spec.lua: all $(TEST_TOOLS) FORCE
-	@$(WINE_ENV) GRAZE_BINARY='$(CURDIR)/tests/support/wine.sh' $(RUN_TEST) $(BUSTED) \
-		--exclude-tags=linux,long $*_spec.lua
+	@$(WINE_ENV) GRAZE_BINARY='$(CURDIR)/tests/support/wine.sh' $(RUN_TEST) $(FIXED_ADDRESSES) \
+		$(BUSTED) --exclude-tags=linux,long $*_spec.lua
 
 run/web/%.test.js: all FORCE
 	@$(RUN_TEST) node --test-reporter=tap $(@:run/%=%)

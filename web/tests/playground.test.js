@@ -144,16 +144,16 @@ test("rewinds, and has the console", async (t) => {
 });
 
 test("switches a bundled mod on, runs a new one, and offers only those that fit", async (t) => {
-  const { page, running, shows, replace, button } = await open(t);
+  const { page, running, replace, button } = await open(t);
   await running();
   assert.equal(await page.getByLabel("double-jump").count(), 0);
   await page.getByLabel("double-speed").check();
   await page.getByRole("tab", { name: "mods/double-speed.lua" }).waitFor();
   await replace(`return {
-    load = function(state) state.greeting = "mod is on" end,
-    update = function(state) if state.greeting then print(state.greeting) end state.greeting = nil end,
+    load = function(state) state.color = "#ff00ff" end,
+    draw = function(state) require("graze").draw.clear(state.color) end,
   }`);
-  await shows("mod is on");
+  await showsColor(page, 300, 300, "ff00ff");
   await button("New file").click();
   await page.keyboard.type("../mine.lua\n");
   assert.ok(await page.getByRole("dialog").isVisible());

@@ -81,6 +81,20 @@ function edit.prepare(config)
   end
 end
 
+---The mods that were on already, and have a `load` for the first time. No trace has met those.
+---@param fresh graze.FreshStart
+---@return table<integer, true> ids
+local function with_first_load(fresh)
+  local had_none, ids = {}, {}
+  for _, mod in ipairs(mods.list) do
+    had_none[mod.id] = not mod.hooks.load
+  end
+  for _, mod in ipairs(fresh.mods) do
+    ids[mod.id] = had_none[mod.id] and mod.hooks.load and true or nil
+  end
+  return ids
+end
+
 ---Runs the files again. The game is not touched yet.
 ---@param config graze.Config
 ---@return boolean # Whether `load` must run again too, by `edit.load_again`.
@@ -104,8 +118,14 @@ function edit.examine(config)
     is_any = is_any or edited[load]
   end
   pending = { fresh = fresh, pairing = pairing, edited = edited }
-  for _, closures in pairs(older.late_loads) do
-    if load_inputs.is_code_edited(closures, pairing.revision) then
+  local first_loads = with_first_load(fresh)
+  for id in pairs(first_loads) do
+    if present.mods[id] then
+      edited[present], is_any = true, true
+    end
+  end
+  for id, closures in pairs(older.late_loads) do
+    if first_loads[id] or load_inputs.is_code_edited(closures, pairing.revision) then
       pending.obstacle = "the load of a mod that was switched on in play"
     end
   end

@@ -324,3 +324,22 @@ describe("an image that is half written", function()
     assert.equal("20 20", game:save { ["a.png"] = square(20) })
   end)
 end)
+
+describe("a mod that is given its first load", function()
+  local WITH_LOAD = "return { load = function(state) state.gift = 7 end }"
+  local GAME = live.scene { show = "state.gift or 0" }
+
+  it("has it merged, if it was on from the start", function()
+    local game <close> = live.start { ["main.lua"] = GAME, ["mods/a.lua"] = "return {}" }
+    game:line()
+    assert.equal("7", game:save { ["mods/a.lua"] = WITH_LOAD })
+  end)
+
+  it("has it run, if it came in play", function()
+    local game <close> = live.start { ["main.lua"] = GAME }
+    game:line()
+    assert.equal("0", game:save { ["mods/a.lua"] = "return {}" })
+    game:save { ["mods/a.lua"] = WITH_LOAD }
+    game:prints "^7$"
+  end)
+end)
