@@ -11,6 +11,7 @@ declare module "graze-wasm" {
     rmdir(path: string): void;
     stat(path: string): { mode: number };
     unlink(path: string): void;
+    utime(path: string, accessed: number, modified: number): void;
     writeFile(path: string, data: Uint8Array | string): void;
   }
 

@@ -11,17 +11,28 @@ const WRITE_FLAGS = 3;
 
 const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/"));
 
+let lastChange = Date.now();
+
+/** The program sees times in whole seconds, and must see each change to a folder as a new one. */
+function markChanged(fs: FileSystem, folder: string): void {
+  lastChange += 1000;
+  for (let at = folder; at; at = folderOf(at)) fs.utime(at, lastChange, lastChange);
+}
+
 export function writeFile(fs: FileSystem, path: string, data: Uint8Array | string): void {
   fs.mkdirTree(folderOf(path));
   // Renamed into place, so that the watcher sees a new file even within one millisecond.
   fs.writeFile("/tmp/incoming", data);
   fs.rename("/tmp/incoming", path);
+  markChanged(fs, folderOf(path));
 }
 
 /** Also removes the folders that this leaves empty: an empty folder in mods/ is a broken mod. */
 export function removeFile(fs: FileSystem, path: string): void {
   fs.unlink(path);
-  for (let at = folderOf(path); fs.readdir(at).length === 2; at = folderOf(at)) fs.rmdir(at);
+  let at = folderOf(path);
+  for (; fs.readdir(at).length === 2; at = folderOf(at)) fs.rmdir(at);
+  markChanged(fs, at);
 }
 
 function bytesAt(fs: FileSystem, path: string): Uint8Array | null {

@@ -144,11 +144,12 @@ test("rewinds, and has the console", async (t) => {
 });
 
 test("switches a bundled mod on, runs a new one, and offers only those that fit", async (t) => {
-  const { page, running, replace, button } = await open(t);
+  const { page, running, shows, replace, button } = await open(t);
   await running();
   assert.equal(await page.getByLabel("double-jump").count(), 0);
   await page.getByLabel("double-speed").check();
   await page.getByRole("tab", { name: "mods/double-speed.lua" }).waitFor();
+  await shows("graze: reloaded");
   await replace(`return {
     load = function(state) state.color = "#ff00ff" end,
     draw = function(state) require("graze").draw.clear(state.color) end,
@@ -160,6 +161,7 @@ test("switches a bundled mod on, runs a new one, and offers only those that fit"
   await page.locator("#new-path").fill("mods/mine.lua");
   await page.keyboard.press("Enter");
   await page.getByRole("tab", { name: "mods/mine.lua" }).waitFor();
+  await shows("graze: reloaded", 3);
   await replace('return { draw = function() require("graze").draw.clear("#00ff00") end }');
   await showsColor(page, 300, 300, "00ff00");
 });
