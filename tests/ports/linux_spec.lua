@@ -53,6 +53,9 @@ describe("make install", function()
     local function make(goal)
       local words =
         { "make", "-s", "-C", host.root, goal, "PREFIX=" .. prefix, "BUILD=" .. host.build }
+      -- Other tests are running these two, so they must not be linked again.
+      words[#words + 1] = "--old-file=" .. host.build .. "/graze"
+      words[#words + 1] = "--old-file=" .. host.build .. "/graze.so"
       local result = host.execute(words, { env = { MAKEFLAGS = false }, timeout = 600 })
       assert.equal(0, result.status, result.stderr)
     end
