@@ -3,20 +3,6 @@
 #include "base/sort.h"
 #include "world/pairs.h"
 
-/* The place of a pair in a sorted list, or the list's count. */
-static size_t find_pair(const PairList *list, Pair pair)
-{
-    size_t low = 0;
-    for (size_t high = list->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (list->items[middle] < pair)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < list->count && list->items[low] == pair ? low : list->count;
-}
-
 /* For asking a sorted list about pairs that come in order. */
 typedef struct {
     const PairList *list;
@@ -109,7 +95,8 @@ static bool replay_note(const Reading *reading, Event note)
     World *world = reading->world;
     if (note.kind == EVENT_HIT)
         return ARRAY_PUSH(&world->memory, &reading->log->report, note);
-    size_t place = find_pair(&reading->log->noted, pair_of(note.a, note.b));
+    const PairList *noted = &reading->log->noted;
+    size_t place = find_key(noted->items, noted->count, pair_of(note.a, note.b));
     /* A removed shape leaves before it can be seen to enter again, under a new id. */
     bool last = --reading->log->statuses.items[place].notes_left == 0;
     bool gone = last && !(world->bodies.items[note.a] && world->bodies.items[note.b]);

@@ -14,15 +14,7 @@ void query_scratch_clear(QueryScratch *scratch, Memory *memory)
 
 static bool lists_id(const QueryOptions *options, uint64_t id)
 {
-    size_t low = 0;
-    for (size_t high = options->ignored_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (options->ignored[middle] < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < options->ignored_count && options->ignored[low] == id;
+    return find_key(options->ignored, options->ignored_count, id) < options->ignored_count;
 }
 
 bool query_lists(const QueryOptions *options, const Body *shape)
