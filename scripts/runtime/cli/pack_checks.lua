@@ -5,17 +5,8 @@ local path = require "runtime.util.path"
 local places = require "runtime.files.places"
 local scene_finder = require "runtime.files.scene_finder"
 local refuse = require "runtime.util.refuse"
+local set_of = require "runtime.util.set_of"
 local text = require "runtime.files.text"
-
----@param words string
----@return table<string, true>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch "%S+" do
-    set[word] = true
-  end
-  return set
-end
 
 local MAPS = set_of "tmx tsx tx tmj tsj tj json world"
 local MAP_LINKS = set_of "source template image fileName"

@@ -1,16 +1,9 @@
 -- The names of keys, mouse buttons and the parts of gamepads.
 local check = require "runtime.api.check"
+local set_of = require "runtime.util.set_of"
 local window = require "host.window"
 
 local input_names = { MAX_GAMEPADS = 8, MAX_FINGERS = 10 }
-
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch "%S+" do
-    set[word] = true
-  end
-  return set
-end
 
 local KEYS = set_of(table.concat(window.key_names(), " ") .. " mouse1 mouse2 mouse3 mouse4 mouse5")
 local PAD_BUTTONS = set_of [[a b x y back guide start leftstick rightstick leftshoulder

@@ -1,5 +1,6 @@
 -- Reads the table that a mod returns into one that the mod cannot change.
 local order = require "host.key_order"
+local set_of = require "runtime.util.set_of"
 local wording = require "runtime.util.wording"
 
 local manifest = {}
@@ -30,13 +31,8 @@ local manifest = {}
 local MAX_SIDE, MAX_TEXT_BYTES, MAX_OPTIONS = require("host.draw_list").max_side, 1000, 256
 local OPTION_TYPES = { number = true, boolean = true, string = true }
 
-local FIELDS = {}
-for name in
-  ([[name version description author requires after conflicts scenes settings options
-  title width height wrap patch exports load update draw unload reload]]):gmatch "%S+"
-do
-  FIELDS[name] = true
-end
+local FIELDS = set_of [[name version description author requires after conflicts scenes settings
+  options title width height wrap patch exports load update draw unload reload]]
 local HOOKS = { "load", "update", "draw", "unload", "reload" }
 
 ---A copy that shares no table with the original, not even a metatable.
