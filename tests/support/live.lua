@@ -82,4 +82,16 @@ function Game:resident_mib()
   return tonumber(status:match("VmRSS:%s*(%d+)")) / 1024
 end
 
+-- A game's files before an edit (side 1) or after it (side 2), which they mark as <before|after>.
+function live.edited_files(parts, side)
+  local files = { ["main.lua"] = live.scene(parts) .. "\n-- " .. side }
+  for name, text in pairs(parts.files or {}) do
+    files[name] = text
+  end
+  for name, text in pairs(files) do
+    files[name] = text:gsub("<([^<>|]*)|([^<>|]*)>", "%" .. side)
+  end
+  return files
+end
+
 return live

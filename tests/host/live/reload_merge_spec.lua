@@ -247,14 +247,7 @@ local CASES = {
 local function files_of(case, side)
   local parts = setmetatable({}, { __index = case })
   parts.update = ("if state.n == 1 then %s end; %s"):format(case.once or "", case.update or "")
-  local files = { ["main.lua"] = live.scene(parts) .. "\n-- " .. side }
-  for name, text in pairs(case.files or {}) do
-    files[name] = text
-  end
-  for name, text in pairs(files) do
-    files[name] = text:gsub("<([^<>|]*)|([^<>|]*)>", "%" .. side)
-  end
-  return files
+  return live.edited_files(parts, side)
 end
 
 describe("a save takes in an edit to", function()

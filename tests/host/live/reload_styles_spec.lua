@@ -138,25 +138,13 @@ local STYLES = {
     show = "state.x" },
 }
 
-local function files_of(style, side)
-  local main = live.scene(style)
-  local files = { ["main.lua"] = main .. "\n-- " .. side }
-  for name, text in pairs(style.files or {}) do
-    files[name] = text
-  end
-  for name, text in pairs(files) do
-    files[name] = text:gsub("<([^<>|]*)|([^<>|]*)>", "%" .. side)
-  end
-  return files
-end
-
 describe("a save does what a restart would, with", function()
   for name, style in pairs(STYLES) do
     it(name, function()
-      local game <close> = live.start(files_of(style, 1))
+      local game <close> = live.start(live.edited_files(style, 1))
       game:line()
       game:line()
-      local files = files_of(style, 2)
+      local files = live.edited_files(style, 2)
       assert.equal(style[1], game:save_together(files))
       assert.equal(style[1], game:save { ["main.lua"] = files["main.lua"] .. " again" })
       assert.equal(0, game:count_said "replaying")
