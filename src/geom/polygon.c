@@ -132,9 +132,8 @@ static void measure_solid(Outline *outline)
 {
     const Vec *given = outline->given;
     outline->convex = true;
-    for (int i = 0; i < outline->count; i++)
-        if (turn_at(given, outline->count, i) < 0)
-            outline->convex = false;
+    for (int i = 0; i < outline->count && outline->convex; i++)
+        outline->convex = turn_at(given, outline->count, i) >= 0;
 
     Vec mean = {0, 0};
     double total = 0;

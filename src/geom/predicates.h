@@ -73,6 +73,16 @@ static inline double side_of(Arrow edge, Vec point)
     return arrow_cross(edge, (Arrow){edge.from, point});
 }
 
+/* Whether side_of is above 0. For the sign alone, doubles serve through far more cancellation. */
+static inline bool is_inside_edge(Arrow edge, Vec point)
+{
+    Vec a = arrow_vec(edge), b = vec_sub(point, edge.from);
+    double left = a.x * b.y, right = a.y * b.x;
+    if (fabs(left - right) > (fabs(left) + fabs(right)) * 0x1p-50 + 0x1p-900)
+        return left > right;
+    return side_of(edge, point) > 0;
+}
+
 /* True if each has its ends strictly on both sides of the other. */
 static inline bool segments_cross(Arrow a, Arrow b)
 {

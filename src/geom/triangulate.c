@@ -44,7 +44,7 @@ static void extend(Work *work, Chain *chain, int side, int point)
     for (int inner; (inner = links[last].neighbour[!side]) != NO_LINK; last = inner) {
         int upper = links[side == UP ? last : inner].point;
         int lower = links[side == UP ? inner : last].point;
-        if (side_of((Arrow){points[lower], points[upper]}, points[point]) <= 0)
+        if (!is_inside_edge((Arrow){points[lower], points[upper]}, points[point]))
             break;
         *work->out++ = (Triangle){{(uint16_t)lower, (uint16_t)upper, (uint16_t)point}};
     }
