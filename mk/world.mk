@@ -16,6 +16,7 @@ $(PEERS)/box2d: tests/bench/world/box2d.cpp $(PEER_OBJECTS)/peer.o
 
 # GCC packs a Vec that came in two registers by way of the stack, which stalls: a tenth of a ray.
 $(BUILD)/obj/src/broadphase/grid_raycast.o $(BUILD)/obj/src/world/raycast.o: LAYER_FLAGS = -fno-tree-slp-vectorize
+$(BUILD)/obj/src/nav/%.o: LAYER_FLAGS = -fno-tree-slp-vectorize
 
 .PHONY: memcheck
 

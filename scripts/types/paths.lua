@@ -5,6 +5,7 @@
 ---@field radius? number Of the circle that travels; 0 by default.
 ---@field mask? graze.Mask The layers to go round; all by default.
 ---@field ignore? graze.Shape|graze.Shape[] Shapes that are not in the way.
+---@field filter? fun(shape: graze.Shape): any Only the shapes for which it is true are in the way. A field asks again when its layers change or its target is set.
 
 ---The options of a field, and one more.
 ---@class graze.PathOptions: graze.FieldOptions

@@ -8,20 +8,13 @@ enum { RIM_CHORDS = 18 };
 #define CHORD_COSINE 0.9961946980917455
 #define CHORD_SINE 0.08715574274765817
 
-bool envelope_begin(Envelope *envelope, Memory *memory, double radius)
+bool envelope_begin(Envelope *envelope, Memory *memory, double depth)
 {
-    if (!ARRAY_RESERVE(memory, &envelope->pieces, RIM_CHORDS + 1))
+    if (!ARRAY_RESERVE(memory, &envelope->pieces, 2))
         return false;
-    Vec from = {sqrt(0.5), -sqrt(0.5)};
-    double scale = 1 / (radius * (1 + CHORD_COSINE));
-    for (int i = 0; i < RIM_CHORDS; i++) {
-        Vec to = vec_add(vec_scale(from, CHORD_COSINE), vec_scale(vec_clockwise(from), CHORD_SINE));
-        envelope->pieces.items[i] =
-            (EnvelopePiece){from.y / from.x, vec_scale(vec_add(from, to), scale)};
-        from = to;
-    }
-    envelope->pieces.items[RIM_CHORDS] = (EnvelopePiece){1, {0, 0}};
-    envelope->pieces.count = RIM_CHORDS + 1;
+    envelope->pieces.items[0] = (EnvelopePiece){-1, {1 / depth, 0}};
+    envelope->pieces.items[1] = (EnvelopePiece){1, {0, 0}};
+    envelope->pieces.count = 2;
     return true;
 }
 
@@ -97,5 +90,39 @@ bool envelope_add(Envelope *envelope, Memory *memory, Vec line, double low, doub
     memmove(items + first + made, items + end, rest * sizeof *items);
     memcpy(items + first, envelope->spare.items, made * sizeof *items);
     envelope->pieces.count = first + made + rest;
+    return true;
+}
+
+/* The slopes outside which everything is nearer than `distance`. */
+static void find_far_part(const Envelope *envelope, double distance, double *low, double *high)
+{
+    *low = 1;
+    *high = -1;
+    for (size_t i = 0; i + 1 < envelope->pieces.count; i++) {
+        const EnvelopePiece *piece = &envelope->pieces.items[i];
+        double from = piece->start, to = piece[1].start;
+        double at_from = line_nearness(piece->line, from) * distance;
+        double at_to = line_nearness(piece->line, to) * distance;
+        if (at_from * at_from < 1 + from * from || at_to * at_to < 1 + to * to) {
+            *low = min_of(*low, from);
+            *high = to;
+        }
+    }
+}
+
+bool envelope_add_rim(Envelope *envelope, Memory *memory, double radius)
+{
+    double far_low, far_high, low = -1, scale = 1 / (radius * (1 + CHORD_COSINE));
+    find_far_part(envelope, 0.998 * radius, &far_low, &far_high);
+    Vec from = {sqrt(0.5), -sqrt(0.5)};
+    for (int i = 1; i <= RIM_CHORDS && low < far_high; i++) {
+        Vec to = vec_add(vec_scale(from, CHORD_COSINE), vec_scale(vec_clockwise(from), CHORD_SINE));
+        double high = i < RIM_CHORDS ? to.y / to.x : 1;
+        if (high > far_low &&
+            !envelope_add(envelope, memory, vec_scale(vec_add(from, to), scale), low, high))
+            return false;
+        from = to;
+        low = high;
+    }
     return true;
 }

@@ -26,8 +26,11 @@ static inline double line_nearness(Vec line, double slope)
 
 /* These are false if memory ran out. */
 
-/* Starts with chords of the circle of this radius, which stay within a thousandth of it. */
-bool envelope_begin(Envelope *envelope, Memory *memory, double radius);
+/* Starts with one edge, at this depth. */
+bool envelope_begin(Envelope *envelope, Memory *memory, double depth);
+
+/* Adds chords of the circle of this radius, which stay within a thousandth of it. */
+bool envelope_add_rim(Envelope *envelope, Memory *memory, double radius);
 
 /* Adds the part of a line between two slopes, from -1 to 1. */
 bool envelope_add(Envelope *envelope, Memory *memory, Vec line, double low, double high);

@@ -60,7 +60,7 @@ static bool restart(Flow *flow, Graph *graph, World *world, const Traveller *tra
 
 bool flow_begin_reading(FlowReader *reader, World *world, const Traveller *traveller)
 {
-    Graph *graph = reader->graph = world_graph(world, traveller, true);
+    Graph *graph = reader->graph = world_graph(world, traveller, reader->flow);
     if (!graph)
         return false;
     if (graph->samples.count > SAMPLE_LIMIT)

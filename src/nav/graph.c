@@ -159,11 +159,11 @@ static bool note_walls(Graph *graph, const IdList *changed, Changes *changes)
     return true;
 }
 
-bool graph_update(Graph *graph, const World *world, const QueryOptions *options)
+bool graph_update(Graph *graph, const World *world, const Selection *selection)
 {
     Walls *walls = &graph->walls;
     bool was_empty = walls->count == 0;
-    if (!walls_update(walls, world, options))
+    if (!walls_update(walls, world, selection))
         return false;
     double size = sample_size_for(walls);
     if (size != graph->sample_size || (was_empty && walls->count > 0))

@@ -123,7 +123,7 @@ static inline Box corner_bounds(const Walls *walls, const Wall *wall)
 void graph_clear(Graph *graph);
 
 /* If memory runs out, the graph must be cleared. */
-bool graph_update(Graph *graph, const World *world, const QueryOptions *options);
+bool graph_update(Graph *graph, const World *world, const Selection *selection);
 
 void graph_drop_samples(Graph *graph);
 

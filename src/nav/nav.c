@@ -12,6 +12,7 @@ static void free_graph(World *world, KeptGraph **kept)
     graph_clear(&(*kept)->graph);
     ARRAY_FREE(&world->memory, &(*kept)->layers);
     ARRAY_FREE(&world->memory, &(*kept)->ignored);
+    ARRAY_FREE(&world->memory, &(*kept)->refused);
     memory_free(&world->memory, *kept, sizeof **kept);
     *kept = NULL;
 }
@@ -45,25 +46,31 @@ static bool has_same_mask(const KeptGraph *kept, const Mask *mask)
             memcmp(kept->layers.items, mask->layers, mask->count * sizeof *mask->layers) == 0);
 }
 
-static bool ignores_same(const KeptGraph *kept, const QueryOptions *options)
+static bool has_same_ids(const ShapeIds *kept, const uint64_t *ids, size_t count)
 {
-    size_t count = options->ignored_count;
-    return kept->ignored.count == count &&
-           (count == 0 ||
-            memcmp(kept->ignored.items, options->ignored, count * sizeof *options->ignored) == 0);
+    return kept->count == count &&
+           (count == 0 || memcmp(kept->items, ids, count * sizeof *ids) == 0);
 }
 
-/* Paths that each ignore their own walker share a graph, for which that is a small change. */
-static KeptGraph **find_graph(Nav *nav, const Traveller *traveller, bool for_flow)
+static bool leaves_out_same(const KeptGraph *kept, const Selection *selection)
+{
+    const QueryOptions *options = &selection->options;
+    return has_same_ids(&kept->ignored, options->ignored, options->ignored_count) &&
+           has_same_ids(&kept->refused, selection->refused, selection->refused_count);
+}
+
+/* Leaving out other shapes is a small change to a graph. So paths that each ignore their own walker
+ * share one, and a field whose filter has changed its mind keeps its own. */
+static KeptGraph **find_graph(Nav *nav, const Traveller *traveller, const void *field)
 {
     KeptGraph **similar = NULL;
     for (KeptGraph **kept = nav->graphs; kept < nav->graphs + GRAPH_LIMIT; kept++) {
         if (!*kept || (*kept)->radius != traveller->radius ||
-            !has_same_mask(*kept, traveller->options.mask))
+            !has_same_mask(*kept, traveller->selection.options.mask))
             continue;
-        if (ignores_same(*kept, &traveller->options))
+        if (leaves_out_same(*kept, &traveller->selection))
             return kept;
-        if (!for_flow && !(*kept)->for_flow)
+        if ((*kept)->field == field)
             similar = kept;
     }
     return similar;
@@ -80,7 +87,7 @@ static KeptGraph **make_graph(World *world, Nav *nav, const Traveller *traveller
     KeptGraph *kept = *place = memory_allocate(&world->memory, sizeof *kept);
     if (!kept)
         return NULL;
-    const Mask *mask = traveller->options.mask;
+    const Mask *mask = traveller->selection.options.mask;
     kept->radius = traveller->radius;
     kept->masked = mask != NULL;
     kept->graph.walls.memory = &world->memory;
@@ -96,7 +103,7 @@ static KeptGraph **make_graph(World *world, Nav *nav, const Traveller *traveller
     return place;
 }
 
-static uint64_t revision_of(const World *world, const Mask *mask)
+uint64_t world_revision(const World *world, const Mask *mask)
 {
     uint64_t sum = 0;
     for (uint64_t bits = mask_bits(mask); bits; bits &= bits - 1)
@@ -104,33 +111,41 @@ static uint64_t revision_of(const World *world, const Mask *mask)
     return sum;
 }
 
-static bool update_graph(World *world, KeptGraph *kept, const QueryOptions *options)
+static bool keep_ids(World *world, ShapeIds *kept, const uint64_t *ids, size_t count)
 {
-    kept->ignored.count = 0;
-    for (size_t i = 0; i < options->ignored_count; i++) {
-        if (!ARRAY_PUSH(&world->memory, &kept->ignored, options->ignored[i]))
+    kept->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!ARRAY_PUSH(&world->memory, kept, ids[i]))
             return false;
     }
-    return graph_update(&kept->graph, world, options);
+    return true;
 }
 
-Graph *world_graph(World *world, const Traveller *traveller, bool for_flow)
+static bool update_graph(World *world, KeptGraph *kept, const Selection *selection)
+{
+    const QueryOptions *options = &selection->options;
+    return keep_ids(world, &kept->ignored, options->ignored, options->ignored_count) &&
+           keep_ids(world, &kept->refused, selection->refused, selection->refused_count) &&
+           graph_update(&kept->graph, world, selection);
+}
+
+Graph *world_graph(World *world, const Traveller *traveller, const void *field)
 {
     Nav *nav = world_nav(world);
-    KeptGraph **place = nav ? find_graph(nav, traveller, for_flow) : NULL;
+    KeptGraph **place = nav ? find_graph(nav, traveller, field) : NULL;
     if (!nav || (!place && !(place = make_graph(world, nav, traveller))))
         return NULL;
     KeptGraph *kept = *place;
-    const QueryOptions *options = &traveller->options;
-    uint64_t revision = revision_of(world, options->mask);
-    bool current = kept->current && kept->revision == revision && ignores_same(kept, options);
-    if (!current && !update_graph(world, kept, options)) {
+    const Selection *selection = &traveller->selection;
+    uint64_t revision = world_revision(world, selection->options.mask);
+    bool current = kept->current && kept->revision == revision && leaves_out_same(kept, selection);
+    if (!current && !update_graph(world, kept, selection)) {
         free_graph(world, place);
         return NULL;
     }
     kept->current = true;
     kept->revision = revision;
-    kept->for_flow |= for_flow;
+    kept->field = field ? field : kept->field;
     kept->last_use = ++nav->uses;
     return &kept->graph;
 }
@@ -140,12 +155,12 @@ static Place place_among_shapes(World *world, const Traveller *traveller, Vec po
 {
     BodyList found = {0};
     Shape dot = shape_circle(point.x, point.y, 0);
-    Among which = {traveller->options.mask, 1 << SET_SOLID | 1 << SET_DYNAMIC};
+    Among which = {traveller->selection.options.mask, 1 << SET_SOLID | 1 << SET_DYNAMIC};
     Place place =
         world_query_box(world, (Box){point, point}, which, &found) ? PLACE_FREE : PLACE_NO_MEMORY;
     for (size_t i = 0; place == PLACE_FREE && i < found.count; i++) {
         const Body *shape = found.items[i];
-        if (is_obstacle(shape, &traveller->options) && shape_touches(&dot, SHAPE_OF(shape)))
+        if (is_obstacle(shape, &traveller->selection) && shape_touches(&dot, SHAPE_OF(shape)))
             place = PLACE_BLOCKED;
     }
     ARRAY_FREE(&world->memory, &found);

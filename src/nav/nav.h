@@ -7,19 +7,21 @@
 
 enum { GRAPH_LIMIT = 16 };
 
-/* Who must get through, and past what. Only the mask and the ignored shapes of `options` count. */
+/* Who must get through, and past what. The options `solid` and `margin` play no part. */
 typedef struct {
     double radius;
-    QueryOptions options;
+    Selection selection;
 } Traveller;
+
+typedef ARRAY(uint64_t) ShapeIds;
 
 typedef struct {
     Graph graph;
     double radius;
     bool masked, current;
-    bool for_flow; /* so the shapes that it ignores stay the same */
+    const void *field; /* that last read it, if any: no one else may change what it leaves out */
     IdList layers;
-    ARRAY(uint64_t) ignored;
+    ShapeIds ignored, refused;
     uint64_t revision, last_use;
 } KeptGraph;
 
@@ -38,8 +40,12 @@ typedef struct {
 Nav *world_nav(World *world);
 
 /* The graph for a traveller, true to the world as it is now; or NULL if memory ran out. No two
- * graphs of a world ever have the same edition. */
-Graph *world_graph(World *world, const Traveller *traveller, bool for_flow);
+ * graphs of a world ever have the same edition. `field` stands for the field that asks, or is NULL.
+ */
+Graph *world_graph(World *world, const Traveller *traveller, const void *field);
+
+/* It changes whenever an obstacle on these layers may have. */
+uint64_t world_revision(const World *world, const Mask *mask);
 
 typedef enum { PLACE_FREE, PLACE_BLOCKED, PLACE_NO_MEMORY } Place;
 

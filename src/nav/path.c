@@ -152,7 +152,7 @@ static void reverse(Points *points)
 
 PathStatus world_path(World *world, const Traveller *traveller, Vec start, Vec goal, bool snap)
 {
-    Graph *graph = world_graph(world, traveller, false);
+    Graph *graph = world_graph(world, traveller, NULL);
     if (!graph)
         return PATH_NO_MEMORY;
     Nav *nav = world_nav(world);

@@ -69,12 +69,13 @@ static bool steer_followers(Flow *flow, World *world, const Traveller *traveller
     return flow_end_reading(&reader);
 }
 
-static bool is_in_own_way(const World *world, const QueryOptions *options, uint32_t layer)
+static bool is_in_own_way(const World *world, const Selection *selection, uint32_t layer)
 {
-    for (uint32_t slot = 0; mask_has(options->mask, layer) && slot < world->bodies.count; slot++) {
+    for (uint32_t slot = 0; mask_has(selection->options.mask, layer) && slot < world->bodies.count;
+         slot++) {
         const Body *body = world->bodies.items[slot];
         if (world->layers[slot] == layer && body && !(world->traits.items[slot] & TRAIT_CROWD) &&
-            is_steered(body) && is_obstacle(body, options))
+            is_steered(body) && is_obstacle(body, selection))
             return true;
     }
     return false;
@@ -83,7 +84,7 @@ static bool is_in_own_way(const World *world, const QueryOptions *options, uint3
 SteerStatus flow_steer(Flow *flow, World *world, const Traveller *traveller, uint32_t layer,
                        double speed)
 {
-    if (is_in_own_way(world, &traveller->options, layer))
+    if (is_in_own_way(world, &traveller->selection, layer))
         return STEER_IN_OWN_WAY;
     return steer_followers(flow, world, traveller, layer, speed) ? STEER_DONE : STEER_NO_MEMORY;
 }

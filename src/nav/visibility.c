@@ -3,8 +3,8 @@
  * shapes which touch still do. */
 #include "nav/visibility.h"
 
-#include "base/sort.h"
 #include "geom/predicates.h"
+#include "nav/bearing.h"
 #include "nav/tangent.h"
 
 enum { CURVE_SPLITS = 12 };
@@ -22,38 +22,27 @@ void sight_scratch_clear(SightScratch *scratch, Memory *memory)
         ARRAY_FREE(memory, &scratch->quarters[quarter].pieces);
         ARRAY_FREE(memory, &scratch->quarters[quarter].spare);
     }
-    ARRAY_FREE(memory, &scratch->shapes);
-    ARRAY_FREE(memory, &scratch->order);
+    occluders_clear(&scratch->occluders, memory);
     ARRAY_FREE(memory, &scratch->outline);
 }
 
-bool sight_find_shapes(const Sight *sight, World *world, const QueryOptions *options,
-                       BodyList *found)
+bool sight_find_shapes(const Sight *sight, World *world, BodyList *found)
 {
-    Box area = box_grow((Box){sight->eye, sight->eye}, sight->radius + sight->margin);
-    if (!world_query_box(world, area, query_among(options), found))
-        return false;
-    size_t count = 0;
-    for (size_t i = 0; i < found->count; i++) {
-        body_prefetch(found->items[i]);
-        if (!query_ignores(options, found->items[i]))
-            found->items[count++] = found->items[i];
-    }
-    found->count = count;
-    return true;
+    Box area = box_grow((Box){sight->eye, sight->eye}, sight->radius);
+    return find_occluders(world, &sight->selection, area, found);
 }
 
 static bool is_one_way(const Sight *sight, const Body *shape)
 {
-    return sight->solid && shape->one_way;
+    return sight->selection.options.solid && shape->one_way;
 }
 
-static bool is_covered(const Sight *sight, const SightScratch *scratch, Vec eye, double hair)
+static bool is_covered(const Sight *sight, const Occluders *occluders, Vec eye, double hair)
 {
-    Shape dot = shape_circle(eye.x, eye.y, sight->margin + hair);
+    Shape dot = shape_circle(eye.x, eye.y, sight->selection.options.margin + hair);
     Box bounds = box_grow((Box){eye, eye}, hair);
-    for (uint32_t i = scratch->rings[0]; i; i = scratch->shapes.items[i - 1].next) {
-        const Occluder *shape = &scratch->shapes.items[i - 1];
+    for (uint32_t i = occluders->rings[0]; i; i = occluders->all.items[i - 1].next) {
+        const Occluder *shape = &occluders->all.items[i - 1];
         if (box_touches(bounds, shape->bounds) && !is_one_way(sight, shape->body) &&
             shape_touches(&dot, SHAPE_OF(shape->body)))
             return true;
@@ -62,38 +51,19 @@ static bool is_covered(const Sight *sight, const SightScratch *scratch, Vec eye,
 }
 
 /* Moves an eye that lies on the edge of a shape a hair away from it. False if it is inside one. */
-static bool clear_eye(Sight *sight, const SightScratch *scratch)
+static bool clear_eye(Sight *sight, const Occluders *occluders)
 {
     static const Vec ways[] = {{0, 0},   {0, -1}, {0, 1},  {-1, 0}, {1, 0},
                                {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
     double hair = min_of(sight->radius * 0x1p-24, 0x1p-14) + vec_magnitude(sight->eye) * 0x1p-40;
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
         Vec eye = vec_along(sight->eye, ways[i], 4 * hair);
-        if (!is_covered(sight, scratch, eye, hair)) {
+        if (!is_covered(sight, occluders, eye, hair)) {
             sight->eye = eye;
             return true;
         }
     }
     return false;
-}
-
-/* A direction, as the quarter that it is in and its slope there. */
-typedef struct {
-    int quarter;
-    double slope;
-} Bearing;
-
-static inline Bearing bearing_of(Vec v)
-{
-    bool upright = fabs(v.y) > fabs(v.x);
-    double parts[2] = {v.x, v.y}, asides[2] = {v.y, -v.x}, ahead = parts[upright];
-    return (Bearing){upright + 2 * (ahead < 0), asides[upright] / ahead};
-}
-
-static inline Vec turned(Vec v, int quarters)
-{
-    double parts[4] = {v.x, 0 - v.y, 0 - v.x, v.y};
-    return (Vec){parts[quarters & 3], parts[(quarters + 3) & 3]};
 }
 
 /* An edge of a clockwise outline, about the eye. If it faces the eye, it runs anticlockwise there.
@@ -163,17 +133,28 @@ static void add_ring(Caster *caster, const Vec *points, int count, Vec shift, do
     }
 }
 
+/* The same as add_ring for the corners of a box, without a guess at which edges face the eye. */
+static void add_box(Caster *caster, Box box)
+{
+    box = box_shift(box, vec_neg(caster->sight->eye));
+    bool right = box.min.x > 0, below = box.min.y > 0;
+    double xs[2] = {box.max.x, box.min.x}, ys[2] = {box.max.y, box.min.y};
+    add_edge(caster, (Vec){xs[right], ys[!right]}, (Vec){xs[right], ys[right]});
+    add_edge(caster, (Vec){xs[below], ys[below]}, (Vec){xs[!below], ys[below]});
+}
+
 static void add_shape(Caster *caster, const Body *body)
 {
     Shape shape = body_shape(body);
     Vec at = shape_position(&shape), none = {0, 0}, eye = caster->sight->eye;
-    double radius = shape_radius(&shape) + caster->sight->margin;
+    double margin = caster->sight->selection.options.margin, radius = shape_radius(&shape) + margin;
     caster->tops_only = is_one_way(caster->sight, body);
-    if (caster->tops_only &&
-        shape_overlaps((Shape[]){shape_circle(eye.x, eye.y, caster->sight->margin)}, &shape))
+    if (caster->tops_only && shape_overlaps((Shape[]){shape_circle(eye.x, eye.y, margin)}, &shape))
         return;
     if (shape.kind == SHAPE_CIRCLE) {
         add_ring(caster, &at, 1, none, radius);
+    } else if (shape.kind == SHAPE_RECT && radius == 0) {
+        add_box(caster, rect_bounds(&shape));
     } else if (shape.kind == SHAPE_RECT) {
         Vec end = rect_bounds(&shape).max;
         add_ring(caster, (Vec[]){at, {end.x, at.y}, end, {at.x, end.y}}, 4, none, radius);
@@ -183,85 +164,14 @@ static void add_shape(Caster *caster, const Body *body)
     }
 }
 
-/* The width of each ring, which is square, grows with its number. */
-static double ring_start(const Sight *sight, int ring)
+static void add_rings(Caster *caster, const Survey *survey)
 {
-    return sight->radius * ring * ring / (SIGHT_RINGS * SIGHT_RINGS);
-}
-
-static bool list_rings(const Sight *sight, const BodyList *shapes, SightScratch *scratch,
-                       Memory *memory)
-{
-    if (!ARRAY_RESERVE(memory, &scratch->shapes, shapes->count) ||
-        !ARRAY_RESERVE(memory, &scratch->order, 2 * shapes->count + 1))
-        return false;
-    memset(scratch->rings, 0, sizeof scratch->rings);
-    double scale = 1 / sight->radius;
-    for (uint32_t i = 0; i < shapes->count; i++) {
-        Box bounds = box_grow(body_bounds(shapes->items[i]), sight->margin);
-        double part = vec_magnitude(vec_sub(box_nearest(bounds, sight->eye), sight->eye)) * scale;
-        uint32_t *first = &scratch->rings[(int)(sqrt(min_of(part, 1)) * (SIGHT_RINGS - 0.01))];
-        scratch->shapes.items[i] = (Occluder){bounds, shapes->items[i], *first};
-        *first = i + 1;
+    Occluders *occluders = &caster->scratch->occluders;
+    for (int ring = 0; ring < SIGHT_RINGS && !caster->failed; ring++) {
+        caster->failed = !occluders_take_ring(occluders, survey, ring, caster->scratch->quarters);
+        for (size_t i = 0; i < occluders->bodies.count && !caster->failed; i++)
+            add_shape(caster, occluders->bodies.items[i]);
     }
-    return true;
-}
-
-/* Each quarter's slopes are cut into 64 sectors. */
-static inline int sector_of(double slope)
-{
-    return (int)((slope + 1) * 31.999);
-}
-
-static inline uint64_t sectors_between(int first, int last)
-{
-    return UINT64_MAX << first & UINT64_MAX >> (63 - last);
-}
-
-/* The sectors in which something is seen beyond this depth. */
-static uint64_t open_sectors(const Envelope *envelope, double depth)
-{
-    uint64_t open = 0;
-    for (size_t i = 0; i + 1 < envelope->pieces.count; i++) {
-        const EnvelopePiece *piece = &envelope->pieces.items[i];
-        double low = piece->start, high = piece[1].start;
-        double nearness = min_of(line_nearness(piece->line, low), line_nearness(piece->line, high));
-        open |= sectors_between(sector_of(low), sector_of(high)) * (nearness * depth < 1);
-    }
-    return open;
-}
-
-/* For a box, about the eye, that does not hold it. */
-static inline bool meets_open(Box box, const uint64_t open[4])
-{
-    double xs[2] = {box.min.x, box.max.x}, ys[2] = {box.min.y, box.max.y};
-    bool right = box.min.x > 0, left = box.max.x<0, below = box.min.y> 0, above = box.max.y < 0;
-    Bearing start = bearing_of((Vec){xs[below | (!above & left)], ys[left | (!right & above)]});
-    Bearing end = bearing_of((Vec){xs[above | (!below & left)], ys[right | (!left & above)]});
-    uint64_t onwards = open[start.quarter] & sectors_between(sector_of(start.slope), 63);
-    uint64_t up_to = sectors_between(0, sector_of(end.slope));
-    if (start.quarter == end.quarter)
-        return onwards & up_to;
-    return onwards || open[end.quarter] & up_to || ((end.quarter - start.quarter) & 3) > 1;
-}
-
-/* The shapes that may show go in the order of id, so that the same world gives the same bits. */
-static void add_shapes_of_ring(Caster *caster, int ring)
-{
-    SightScratch *scratch = caster->scratch;
-    uint64_t open[4], *order = scratch->order.items;
-    for (int quarter = 0; ring > 0 && quarter < 4; quarter++)
-        open[quarter] = open_sectors(&scratch->quarters[quarter], ring_start(caster->sight, ring));
-    size_t count = 0;
-    for (uint32_t i = scratch->rings[ring]; i; i = scratch->shapes.items[i - 1].next) {
-        const Occluder *shape = &scratch->shapes.items[i - 1];
-        order[count] = (uint64_t)shape->body->slot << 32 | (i - 1);
-        count +=
-            ring == 0 || meets_open(box_shift(shape->bounds, vec_neg(caster->sight->eye)), open);
-    }
-    sort_keys(order, order + count, count);
-    for (size_t i = 0; i < count; i++)
-        add_shape(caster, scratch->shapes.items[(uint32_t)order[i]].body);
 }
 
 /* A piece of an envelope. */
@@ -329,32 +239,34 @@ static bool is_star(const Vec *points, size_t count, Vec eye)
 {
     int rounds = 0;
     for (size_t i = 0, before = count - 1; i < count; before = i++) {
-        if (!(side_of((Arrow){eye, points[before]}, points[i]) > 0))
+        if (!is_inside_edge((Arrow){eye, points[before]}, points[i]))
             return false;
-        rounds += points[before].y < eye.y && points[i].y >= eye.y;
+        rounds += (points[before].y < eye.y) & (points[i].y >= eye.y);
     }
     return rounds == 1;
 }
 
-bool sight_outline(Sight sight, const BodyList *shapes, SightScratch *scratch, Memory *memory)
+bool sight_outline(Sight sight, World *world, SightScratch *scratch)
 {
+    Memory *memory = &world->memory;
+    Survey survey = {world, &sight.selection, sight.eye, sight.radius};
     Caster caster = {&sight, scratch, memory, false, false};
     scratch->outline.count = 0;
     scratch->casts++;
     if (sight.radius <= max_of(LEAST_SIGHT, vec_magnitude(sight.eye) * 0x1p-30))
         return true;
-    if (!list_rings(&sight, shapes, scratch, memory))
+    if (!occluders_begin(&scratch->occluders, &survey))
         return false;
-    if (!clear_eye(&sight, scratch))
+    if (!clear_eye(&sight, &scratch->occluders))
         return true;
     for (int quarter = 0; quarter < 4; quarter++) {
-        if (!envelope_begin(&scratch->quarters[quarter], memory, sight.radius))
+        if (!envelope_begin(&scratch->quarters[quarter], memory, 1.001 * sight.radius))
             return false;
     }
-    for (int ring = 0; ring < SIGHT_RINGS; ring++) {
-        if (scratch->rings[ring])
-            add_shapes_of_ring(&caster, ring);
-    }
+    survey.eye = sight.eye;
+    add_rings(&caster, &survey);
+    for (int quarter = 0; quarter < 4 && !caster.failed; quarter++)
+        caster.failed = !envelope_add_rim(&scratch->quarters[quarter], memory, sight.radius);
     /* Rounding may put corners that are very near each other out of order. */
     for (int exponent = -32; exponent <= -4 && !caster.failed; exponent += 4) {
         if (!trace_outline(&sight, ldexp(1, exponent), scratch, memory))

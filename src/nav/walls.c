@@ -118,17 +118,28 @@ static bool remove_obstacle(Walls *walls, const Obstacle *obstacle)
     return true;
 }
 
-static const Body *obstacle_in_slot(const World *world, uint32_t slot, const QueryOptions *options)
+static const Body *obstacle_in_slot(const World *world, uint32_t slot, const Selection *selection)
 {
     if (world->traits.items[slot] & (TRAIT_SENSOR | TRAIT_CROWD) ||
-        !mask_has(options->mask, world->layers[slot]))
+        !mask_has(selection->options.mask, world->layers[slot]))
         return NULL;
     const Body *body = world->bodies.items[slot];
-    return body && is_obstacle(body, options) ? body : NULL;
+    return body && is_obstacle(body, selection) ? body : NULL;
+}
+
+bool list_obstacles(World *world, const Selection *selection, BodyList *found)
+{
+    found->count = 0;
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        if (obstacle_in_slot(world, slot, selection) &&
+            !ARRAY_PUSH(&world->memory, found, world->bodies.items[slot]))
+            return false;
+    }
+    return true;
 }
 
 /* Both lists are in the order of id, so one pass finds what differs. */
-static bool compare_obstacles(Walls *walls, const World *world, const QueryOptions *options)
+static bool compare_obstacles(Walls *walls, const World *world, const Selection *selection)
 {
     Obstacles old = walls->obstacles;
     walls->obstacles = walls->spare_obstacles;
@@ -136,7 +147,7 @@ static bool compare_obstacles(Walls *walls, const World *world, const QueryOptio
     walls->obstacles.count = 0;
     size_t next = 0;
     for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
-        const Body *body = obstacle_in_slot(world, slot, options);
+        const Body *body = obstacle_in_slot(world, slot, selection);
         if (!body)
             continue;
         Obstacle now = obstacle_of(body);
@@ -198,7 +209,7 @@ static bool rebuild_settled(Walls *walls)
     return true;
 }
 
-bool walls_update(Walls *walls, const World *world, const QueryOptions *options)
+bool walls_update(Walls *walls, const World *world, const Selection *selection)
 {
     while (walls->removed.count > 0) {
         uint32_t id = walls->removed.items[--walls->removed.count];
@@ -206,7 +217,7 @@ bool walls_update(Walls *walls, const World *world, const QueryOptions *options)
             return false;
     }
     walls->added.count = 0;
-    if (!compare_obstacles(walls, world, options))
+    if (!compare_obstacles(walls, world, selection))
         return false;
     if (walls->added.count + walls->removed.count == 0)
         return true;

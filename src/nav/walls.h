@@ -4,8 +4,8 @@
 #define GRAZE_NAV_WALLS_H
 
 #include "broadphase/bvh.h"
+#include "nav/selection.h"
 #include "nav/tangent.h"
-#include "world/query.h"
 
 #define NO_INDEX UINT32_MAX
 
@@ -49,16 +49,19 @@ typedef struct {
 void walls_clear(Walls *walls);
 
 /* Whether paths go round this shape, given that it is on a layer of the mask. */
-static inline bool is_obstacle(const Body *shape, const QueryOptions *options)
+static inline bool is_obstacle(const Body *shape, const Selection *selection)
 {
     BodyType type = body_type(shape);
     return !shape->sensor && type != TYPE_CHARACTER && type != TYPE_CROWD &&
-           !query_ignores(options, shape);
+           is_selected(selection, shape);
 }
+
+/* Sets `found` to all the obstacles, in the order of id. False if memory ran out. */
+bool list_obstacles(World *world, const Selection *selection, BodyList *found);
 
 /* Brings the walls into line with the world. Those in `removed` can be read until the next call.
  * If memory runs out, the walls must be cleared. */
-bool walls_update(Walls *walls, const World *world, const QueryOptions *options);
+bool walls_update(Walls *walls, const World *world, const Selection *selection);
 
 static inline Box wall_bounds(const Wall *wall)
 {

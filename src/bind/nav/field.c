@@ -1,5 +1,6 @@
 #include "bind/nav/field.h"
 
+#include "bind/nav/refusals.h"
 #include "bind/nav/traveller.h"
 #include "nav/steer.h"
 
@@ -8,13 +9,15 @@
 
 #define FIELD_METATABLE "graze.Field"
 
-enum { FIELD_WORLD_SLOT = 1, FIELD_IGNORED_SLOT };
+enum { FIELD_WORLD_SLOT = 1, FIELD_OPTIONS_SLOT, FIELD_REFUSALS_SLOT };
 
 typedef struct {
     const void *tag;
     WorldObject *owner; /* kept alive by a user value; NULL before it has one and once collected */
     TravelOptions options;
-    bool ignores;
+    bool selects; /* it has `ignore` or `filter` */
+    bool asked;   /* the answers of its filter hold, for this revision of the world */
+    uint64_t revision;
     size_t charged; /* bytes of the flow's memory that the collector has been told of */
     Flow flow;
 } FieldObject;
@@ -47,13 +50,33 @@ static World *check_living(lua_State *L, const FieldObject *field)
     return &field->owner->world;
 }
 
-static Traveller check_traveller(lua_State *L, const FieldObject *field, QueryArguments *query)
+/* Asking about every shape costs too much to do at each reading. */
+static void apply_filter(lua_State *L, FieldObject *field, const QueryArguments *query,
+                         Traveller *traveller)
+{
+    uint64_t revision = world_revision(check_living(L, field), field->options.mask);
+    if (field->asked && field->revision == revision) {
+        lua_getiuservalue(L, 1, FIELD_REFUSALS_SLOT);
+        take_refusals(L, &traveller->selection);
+        return;
+    }
+    lua_getiuservalue(L, 1, FIELD_WORLD_SLOT);
+    ask_about_obstacles(L, lua_gettop(L), query, traveller);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, 1, FIELD_REFUSALS_SLOT);
+    field->asked = true;
+    field->revision = revision;
+}
+
+static Traveller check_traveller(lua_State *L, FieldObject *field, QueryArguments *query)
 {
     const World *world = check_living(L, field);
-    if (!field->ignores)
-        return (Traveller){field->options.radius, {.mask = field->options.mask}};
-    lua_getiuservalue(L, 1, FIELD_IGNORED_SLOT);
+    if (!field->selects)
+        return (Traveller){field->options.radius, {.options.mask = field->options.mask}};
+    lua_getiuservalue(L, 1, FIELD_OPTIONS_SLOT);
     Traveller traveller = traveller_of(L, lua_gettop(L), world, field->options, query);
+    if (query->filter_index)
+        apply_filter(L, field, query, &traveller);
     check_living(L, field);
     return traveller;
 }
@@ -104,8 +127,10 @@ static int l_distance(lua_State *L)
 static int l_target(lua_State *L)
 {
     FieldObject *field = check_field(L);
-    if (lua_gettop(L) > 1)
+    if (lua_gettop(L) > 1) {
         flow_set_target(&field->flow, check_vec(L, 2, "x", "y"));
+        field->asked = false;
+    }
     return push_vec(L, field->flow.target);
 }
 
@@ -151,7 +176,7 @@ static int l_tostring(lua_State *L)
 
 void push_new_field(lua_State *L)
 {
-    FieldObject *field = lua_newuserdatauv(L, sizeof *field, FIELD_IGNORED_SLOT);
+    FieldObject *field = lua_newuserdatauv(L, sizeof *field, FIELD_REFUSALS_SLOT);
     *field = (FieldObject){.tag = &field_tag};
     void *context;
     lua_Alloc reallocate = lua_getallocf(L, &context);
@@ -181,9 +206,9 @@ static void fill_field(lua_State *L, int index, int first)
     World *world = check_world(L, first);
     flow_set_target(&field->flow, check_vec(L, first + 1, "x", "y"));
     field->options = check_travel_options(L, first + 3, false);
-    field->ignores = !lua_isnil(L, first + 3);
+    field->selects = !lua_isnil(L, first + 3);
     lua_pushvalue(L, first + 3);
-    lua_setiuservalue(L, index, FIELD_IGNORED_SLOT);
+    lua_setiuservalue(L, index, FIELD_OPTIONS_SLOT);
     lua_pushvalue(L, first);
     lua_setiuservalue(L, index, FIELD_WORLD_SLOT);
     field->owner = object_of_world(world);
@@ -213,10 +238,12 @@ void field_export(lua_State *L, int index)
     lua_setfield(L, -2, "radius");
     push_mask(L, field->options.mask);
     lua_setfield(L, -2, "mask");
-    if (field->ignores) {
-        lua_getiuservalue(L, index, FIELD_IGNORED_SLOT);
+    if (field->selects) {
+        lua_getiuservalue(L, index, FIELD_OPTIONS_SLOT);
         lua_getfield(L, -1, "ignore");
         lua_setfield(L, -3, "ignore");
+        lua_getfield(L, -1, "filter");
+        lua_setfield(L, -3, "filter");
         lua_pop(L, 1);
     }
     lua_rawseti(L, -2, 4);

@@ -15,7 +15,7 @@ bool test_field(lua_State *L, int index);
 /* Pushes a field that has no world until field_import. */
 void push_new_field(lua_State *L);
 
-/* Pushes all that a field is: {world, x, y, {radius =, mask =, ignore =}}. */
+/* Pushes all that a field is: {world, x, y, {radius =, mask =, ignore =, filter =}}. */
 void field_export(lua_State *L, int index);
 
 /* Raises if the table is not one that field_export could have made. */

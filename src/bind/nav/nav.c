@@ -1,7 +1,7 @@
 #include "bind/nav/nav.h"
 
-#include "base/sort.h"
 #include "bind/nav/field.h"
+#include "bind/nav/refusals.h"
 #include "bind/nav/traveller.h"
 #include "geom/polygon.h"
 #include "nav/path.h"
@@ -48,6 +48,8 @@ static int l_path(lua_State *L)
     TravelOptions options = check_travel_options(L, 6, true);
     QueryArguments query;
     Traveller traveller = traveller_of(L, 6, world, options, &query);
+    if (query.filter_index)
+        ask_about_obstacles(L, 1, &query, &traveller);
     lua_newtable(L);
     push_overlay_copy(L);
     check_not_collected(L, world);
@@ -64,40 +66,6 @@ static int l_path(lua_State *L)
     lua_pop(L, 1);
     fill_points(L, &world_nav(world)->points);
     return finish(L, world, 1);
-}
-
-static bool added_before(const void *a, const void *b, void *context)
-{
-    (void)context;
-    return (*(Body *const *)a)->slot < (*(Body *const *)b)->slot;
-}
-
-/* Leaves among those found the shapes that pass the filter, and are still in the world after it. */
-static void filter_found(lua_State *L, World *world, const QueryArguments *query, int list)
-{
-    BodyList *found = &object_of_world(world)->scratch.bodies;
-    lua_Integer count = (lua_Integer)found->count, kept = 0;
-    sort_items(found->items, found->count, sizeof(Body *), added_before, NULL);
-    for (lua_Integer i = 0; i < count; i++) {
-        push_body(L, 1, found->items[i]);
-        lua_rawseti(L, list, i + 1);
-    }
-    for (lua_Integer i = 1; i <= count; i++) {
-        lua_rawgeti(L, list, i);
-        if (passes_filter(L, query))
-            lua_rawseti(L, list, ++kept);
-        else
-            lua_pop(L, 1);
-    }
-    check_not_collected(L, world);
-    found->count = 0;
-    for (lua_Integer i = 1; i <= kept; i++) {
-        lua_rawgeti(L, list, i);
-        Body *body = check_body(L, -1);
-        lua_pop(L, 1);
-        if (body->world == world && !ARRAY_PUSH(&world->memory, found, body))
-            raise_no_memory(L);
-    }
 }
 
 /* Making the polygon may run finalizers. False means that one of them has looked too. */
@@ -127,19 +95,19 @@ static int l_visible(lua_State *L)
     lua_settop(L, 5);
     QueryArguments query;
     check_query_options(L, 5, world, &query);
-    sight.margin = query.options.margin;
-    sight.solid = query.options.solid;
-    if (query.filter_index)
+    sight.selection.options = query.options;
+    if (query.filter_index) {
         lua_newtable(L);
+        check_not_collected(L, world);
+        if (!sight_find_shapes(&sight, world, &object_of_world(world)->scratch.bodies))
+            return raise_no_memory(L);
+        ask_filter(L, 1, &query);
+        take_refusals(L, &sight.selection);
+    }
     check_not_collected(L, world);
-    BodyList *found = &object_of_world(world)->scratch.bodies;
     Nav *nav = world_nav(world);
     for (int top = lua_gettop(L);; lua_settop(L, top)) {
-        if (!nav || !sight_find_shapes(&sight, world, &query.options, found))
-            return raise_no_memory(L);
-        if (query.filter_index)
-            filter_found(L, world, &query, top);
-        if (!sight_outline(sight, found, &nav->sight, &world->memory))
+        if (!nav || !sight_outline(sight, world, &nav->sight))
             return raise_no_memory(L);
         if (nav->sight.outline.count == 0)
             return finish(L, world, push_nil(L));

@@ -55,27 +55,51 @@ static void read_ignored(lua_State *L, int index, int value, const World *world,
     out->options.ignored_count = count;
 }
 
-/* Leaves each option on the stack, from `first` on. False if the table is a list of layers. */
-static bool spread_options(lua_State *L, int index, int first)
+static void refuse_option_in_list(lua_State *L, int index, const char *key,
+                                  const char *const *options)
 {
-    bool is_list = lua_rawgeti(L, index, 1) != LUA_TNIL, found = false;
+    for (; *options; options++) {
+        if (strcmp(key, *options) == 0)
+            luaL_argerror(
+                L, index,
+                lua_pushfstring(
+                    L, "a list of layers cannot also have '%s'; give the layers as mask = { ... }",
+                    key));
+    }
+}
+
+bool is_layer_list(lua_State *L, int index, const char *const *options)
+{
+    bool has_layers = lua_rawgeti(L, index, 1) != LUA_TNIL;
     lua_pop(L, 1);
-    if (is_list)
-        return false;
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        if (!has_layers) {
+            lua_pop(L, 2);
+            return false;
+        }
+        if (lua_type(L, -2) == LUA_TSTRING)
+            refuse_option_in_list(L, index, lua_tostring(L, -2), options);
+    }
+    return true;
+}
+
+/* Leaves each option on the stack, from `first` on. */
+static void spread_options(lua_State *L, int index, int first)
+{
     luaL_checkstack(L, OPTION_COUNT + LUA_MINSTACK, NULL);
     lua_settop(L, first + OPTION_COUNT);
-    for (; lua_next(L, index); found = true)
+    while (lua_next(L, index))
         lua_replace(L, first + option_of_key(L, index));
-    return found;
 }
 
 void check_query_table(lua_State *L, int index, const World *world, QueryArguments *out)
 {
-    int first = lua_gettop(L) + 1;
-    if (!spread_options(L, index, first)) {
+    if (is_layer_list(L, index, option_names)) {
         out->options.mask = opt_query_mask(L, index, &out->mask);
         return;
     }
+    int first = lua_gettop(L) + 1;
+    spread_options(L, index, first);
     if (lua_toboolean(L, first + OPTION_IGNORE))
         read_ignored(L, index, first + OPTION_IGNORE, world, out);
     if (lua_isfunction(L, first + OPTION_FILTER))

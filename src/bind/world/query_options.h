@@ -12,6 +12,10 @@ typedef struct {
     MaskBuffer mask;
 } QueryArguments;
 
+/* Whether the table is a mask, and not options. An empty one is. Raises if it is a list with one of
+ * the options in it too, which would go unheeded. */
+bool is_layer_list(lua_State *L, int index, const char *const *options);
+
 void check_query_table(lua_State *L, int index, const World *world, QueryArguments *out);
 
 /* For options, it leaves values on the stack, which must stay, and may run finalizers. */

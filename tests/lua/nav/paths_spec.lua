@@ -154,6 +154,51 @@ describe("a path", function()
     end
   end)
 
+  it("goes round only what its filter accepts, and asks at each call", function()
+    local world, asked = room(), {}
+    local door = world:add(graze.Rect(100, 40, 10, 16), { layer = "door", data = {} })
+    local bolt = world:attach(graze.Rect(104, 40, 2, 16), door, { layer = "bolt" })
+    world:add(graze.Circle(70, 48, 3), { sensor = true })
+    local function path(mask)
+      local function filter(shape)
+        asked[#asked + 1] = shape
+        return not (shape.data and shape.data.open)
+      end
+      return world:path(50, 48, 150, 48, { radius = 5, mask = mask, filter = filter })
+    end
+    assert.is_nil(path { "wall", "door" })
+    assert.same(world:shapes { "wall", "door" }, asked)
+    door.data.open = true
+    assert.same({ 50, 48, 150, 48 }, path { "wall", "door" })
+    assert.is_nil(path()) -- unlike `ignore`, a filter speaks for one shape
+    bolt.data = door.data
+    assert.same({ 50, 48, 150, 48 }, path())
+    assert.is_nil(world:path(50, 48, 150, 48, { radius = 5 }))
+  end)
+
+  it("is for the world as its filter leaves it", function()
+    local world = room()
+    local door = world:add(graze.Rect(100, 40, 10, 16))
+    local function filter()
+      world:remove(door)
+      return world:path(0, 0, 9, 9) or true
+    end
+    assert.same({ 50, 48, 150, 48 }, world:path(50, 48, 150, 48, { filter = filter }))
+    shapes.assert_raises("nope", world.path, world, 50, 48, 150, 48, {
+      filter = function()
+        error "nope"
+      end,
+    })
+  end)
+
+  it("takes an empty table as a mask of no layers, as every search does", function()
+    local world = room()
+    assert.same({ 50, 50, -50, 50 }, world:path(50, 50, -50, 50, {}))
+    assert.equal(100, world:flow(50, 50, {}):distance(-50, 50))
+    assert.is_nil(world:raycast(50, 50, -50, 50, {}))
+    assert.is_true(#world:path(50, 50, -50, 50, { ignore = false }) > 4)
+  end)
+
   it("is right for more radii than a world keeps graphs for", function()
     local world = room()
     local field = world:flow(150, 48, { radius = 2 })
@@ -170,6 +215,8 @@ describe("a path", function()
       ["radius must be 0 or more, got -1"] = { radius = -1 },
       ["snap must be true or false"] = { snap = 1 },
       ["ignore must be a shape"] = { ignore = { 1 } },
+      ["filter must be a function, got number"] = { filter = 1 },
+      ["cannot also have 'radius'"] = { "wall", radius = 5 },
       ["{ radius = 8 }"] = 8,
     } do
       shapes.assert_raises(text, world.path, world, 0, 0, 1, 1, options)
@@ -247,6 +294,26 @@ describe("a field", function()
       end
     end
     assert.equal(0, #world:shapes("crowd"))
+  end)
+
+  it("asks its filter again when its layers change or its target is set", function()
+    local world, calls = room(), 0
+    local door = world:add(graze.Rect(100, 40, 10, 16), { data = { open = true } })
+    local function filter(shape)
+      calls = calls + 1
+      return not (shape.data and shape.data.open)
+    end
+    local field = world:flow(150, 48, { radius = 5, filter = filter })
+    local other = world:flow(150, 48, { radius = 5, ignore = door })
+    assert.same({ 100, 90, 6 }, { field:distance(50, 48), field:distance(60, 48), calls })
+    door.data.open = false
+    field:target(150, 48)
+    assert.same({ nil, 100 }, { field:distance(50, 48), other:distance(50, 48) })
+    door.data.open = true
+    world:add(graze.Circle(70, 48, 9), { data = door.data })
+    assert.equal(100, field:distance(50, 48))
+    assert.is_true(other:distance(50, 48) > 101)
+    shapes.assert_raises("function", graze.snapshot, field)
   end)
 
   it("keeps its world alive, and goes in a snapshot with its options", function()

@@ -173,4 +173,32 @@ describe("on random levels", function()
     end)
     assert.is_true(seen > 300 and hidden > 300)
   end)
+
+  it("the same holds far off, through chinks, with a margin, and for long walls", function()
+    local far = 0
+    for seed = 1, 6 * SCALE do
+      local rand, margin = nav.generator(seed), seed % 2 * 2
+      local world = nav.tiles(rand, 60, 16, 0.04)
+      for _ = 1, 12 do
+        local x, y = rand(0, 960), rand(0, 960)
+        world:add(graze.Segment(x, y, x + rand(-300, 300), y + rand(-300, 300)), { layer = "wall" })
+      end
+      local x, y = nav.free_place(world, rand, 960, margin)
+      local polygon = assert(world:visible(x, y, 500, { margin = margin }), seed)
+      for _ = 1, 400 do
+        local angle = rand(0, 2 * math.pi)
+        local dx, dy = 499 * math.cos(angle), 499 * math.sin(angle)
+        local _, dark = world:raycast(x, y, x + dx, y + dy, { margin = margin })
+        local _, lit = world:raycast(x, y, x + dx, y + dy, { margin = margin * 1.25 })
+        lit = (lit or 1) * 0.999
+        assert.is_true(polygon:contains(x + lit * dx, y + lit * dy), seed)
+        assert.is_true(
+          not dark or not polygon:contains(x + dark * 1.001 * dx, y + dark * 1.001 * dy),
+          seed
+        )
+        far = far + (dark and dark > 0.4 and 1 or 0)
+      end
+    end
+    assert.is_true(far > 100)
+  end)
 end)
