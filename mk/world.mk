@@ -14,9 +14,10 @@ $(PEERS)/chipmunk: $(PEER_OBJECTS)/chipmunk.o $(PEER_OBJECTS)/peer.o
 $(PEERS)/box2d: tests/bench/world/box2d.cpp $(PEER_OBJECTS)/peer.o
 	$(call show,CXX) mkdir -p $(@D) && $(CXX) -I. $(ALL_LDFLAGS) -o $@ $^ -lbox2d
 
-# GCC packs a Vec that came in two registers by way of the stack, which stalls: a tenth of a ray.
-$(BUILD)/obj/src/broadphase/grid_raycast.o $(BUILD)/obj/src/world/raycast.o: LAYER_FLAGS = -fno-tree-slp-vectorize
-$(BUILD)/obj/src/nav/%.o: LAYER_FLAGS = -fno-tree-slp-vectorize
+# GCC packs a Vec that came in two registers by way of the stack, which stalls: a tenth of a ray
+# or a move.
+$(addprefix $(BUILD)/obj/src/,broadphase/grid_raycast.o world/raycast.o world/change.o mover/%.o \
+	nav/%.o): LAYER_FLAGS = -fno-tree-slp-vectorize
 
 .PHONY: memcheck
 

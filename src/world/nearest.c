@@ -53,15 +53,31 @@ static inline __attribute__((always_inline)) bool measure(const Disc *disc, cons
     return true;
 }
 
+/* Once that has been measured, most others are turned away by their bounds. */
+static void put_likeliest_first(const Disc *disc)
+{
+    Body **bodies = disc->found->items;
+    size_t likeliest = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < disc->found->count; i++) {
+        Vec off = vec_sub(box_nearest(body_bounds(bodies[i]), disc->point), disc->point);
+        likeliest = vec_dot(off, off) < least ? i : likeliest;
+        least = min_of(least, vec_dot(off, off));
+    }
+    Body *first = bodies[0];
+    bodies[0] = bodies[likeliest];
+    bodies[likeliest] = first;
+}
+
 static void keep_nearest(const Disc *disc, Nearest *nearest)
 {
-    for (size_t i = 0; i < disc->found->count; i++)
-        body_prefetch(disc->found->items[i]);
+    if (disc->found->count > 1)
+        put_likeliest_first(disc);
     for (size_t i = 0; i < disc->found->count; i++) {
         Body *body = disc->found->items[i];
         double best = nearest->gap.distance;
         DistanceResult gap;
-        if (measure(disc, body, best, &gap) &&
+        if (body != nearest->body && measure(disc, body, best, &gap) &&
             (!nearest->body || gap.distance < best ||
              (gap.distance == best && body->id < nearest->body->id)))
             *nearest = (Nearest){body, gap};

@@ -159,12 +159,12 @@ static bool plan_move(World *world, Body *body, Vec delta, const FilterResults *
     return world_plan_move(world, body, delta, filter, end);
 }
 
-static inline int move_or_check(lua_State *L, bool commit)
+static inline __attribute__((always_inline)) int move_or_check(lua_State *L, bool commit)
 {
     World *world = check_world(L, 1);
     Body *body = commit ? check_mover(L, world) : check_body(L, 2);
     Vec end;
-    if (!lua_isnoneornil(L, 5)) {
+    if (lua_gettop(L) > 4 && !lua_isnil(L, 5)) {
         luaL_checktype(L, 5, LUA_TFUNCTION);
         lua_settop(L, 5);
         if (!plan_with_filter(L, world, body, plan_move, &end)) {

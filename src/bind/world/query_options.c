@@ -70,13 +70,16 @@ static void refuse_option_in_list(lua_State *L, int index, const char *key,
 
 bool is_layer_list(lua_State *L, int index, const char *const *options)
 {
-    bool has_layers = lua_rawgeti(L, index, 1) != LUA_TNIL;
-    lua_pop(L, 1);
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        if (!has_layers) {
-            lua_pop(L, 2);
-            return false;
-        }
+    lua_Integer length = (lua_Integer)lua_rawlen(L, index);
+    if (length == 0) {
+        lua_pushnil(L);
+        if (!lua_next(L, index))
+            return true;
+        lua_pop(L, 2);
+        return false;
+    }
+    /* Names come after the last entry of a list. */
+    for (lua_pushinteger(L, length); lua_next(L, index); lua_pop(L, 1)) {
         if (lua_type(L, -2) == LUA_TSTRING)
             refuse_option_in_list(L, index, lua_tostring(L, -2), options);
     }

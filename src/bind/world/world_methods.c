@@ -65,18 +65,25 @@ static void check_free(lua_State *L, const World *world, const Body *body)
                   "the shape is in another world; remove it from that one, or add shape:copy()");
 }
 
-/* The shape at 2, with the fields at `fields_index`. */
-static void add_shape(lua_State *L, World *world, int fields_index)
+/* A shape that cannot be added keeps its fields. */
+static void set_fields_to_add(lua_State *L, const World *world, Body *body, int fields_index)
 {
-    Body *body = check_body(L, 2);
     BodyDraft draft = {0};
-    if (!lua_isnoneornil(L, fields_index))
-        check_body_draft(L, fields_index, &draft);
+    check_body_draft(L, fields_index, &draft);
     if (body->world)
         check_free(L, world, body);
     apply_body_draft(L, 2, body, &draft);
+}
+
+/* The shape at 2, with the fields at `fields_index`. */
+static inline void add_shape(lua_State *L, World *world, int fields_index)
+{
+    Body *body = check_body(L, 2);
+    if (!lua_isnoneornil(L, fields_index))
+        set_fields_to_add(L, world, body, fields_index);
     take_back_shapes(L, world);
-    check_free(L, world, body);
+    if (body->world)
+        check_free(L, world, body);
     check_not_collected(L, world);
     close_gaps(L, world);
     if (world->bodies.count >= WORLD_BODY_LIMIT)
