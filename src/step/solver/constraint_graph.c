@@ -106,6 +106,9 @@ static void carve_level(Builder *builder, char *base, int number, uint32_t first
     level->first_row = level->end_row = first_row;
     level->joints = carve(builder, base, builder->joints[number], sizeof(JointRow));
     level->bouncers = carve(builder, base, builder->bouncers[number], sizeof(Bouncer));
+    level->search.items =
+        carve(builder, base, number > 0 ? builder->rows[number] : 0, sizeof(SearchRow));
+    level->search.count = 0;
     level->run_count = level->joint_count = level->bouncer_count = 0;
     for (int i = 0; i < RUNS_PER_LEVEL && builder->rows[number] > 0; i++) {
         int bucket = number * RUNS_PER_LEVEL + i, points = 1 + i % 2;
@@ -218,6 +221,8 @@ static void load_contacts(Builder *builder)
         batch->b[lane] =
             contact->outer ? row_of_outsider(builder, level, i) : rigid_at(solver, contact->b)->row;
         double restitution = restitution_of(builder->world, solver, contact);
+        if (restitution > 0 || (contact->outer && batch->b[lane] != STILL_ROW))
+            solver->islands.items[a->island].driven = true;
         if (restitution > 0)
             level->bouncers[level->bouncer_count++] =
                 (Bouncer){batch,
@@ -228,6 +233,26 @@ static void load_contacts(Builder *builder)
                           (float)restitution,
                           (float)max_of(least_speed, REST_SPEED * a->thickness),
                           0};
+    }
+}
+
+/* Islands of level 0 are lightly loaded, or too large for one factor to suit all their contacts. */
+static void load_searches(const Builder *builder)
+{
+    const Solver *solver = builder->solver;
+    for (size_t i = 0; i < solver->awake.count; i++) {
+        const Rigid *rigid = awake_rigid(solver, i);
+        if (rigid->level == 0)
+            continue;
+        Island *island = &solver->islands.items[rigid->island];
+        if (island->jointed || island->driven)
+            continue;
+        Quad inverse = builder->graph->rows.masses[rigid->row] * (float)island->mass;
+        float mass = 1 / inverse[INVERSE_MASS];
+        float inertia = inverse[INVERSE_INERTIA] > 0 ? 1 / inverse[INVERSE_INERTIA] : 0;
+        LineSearch *search = &builder->graph->levels[rigid->level].search;
+        search->items[search->count++] =
+            (SearchRow){.weights = {mass, mass, inertia, 0}, .row = rigid->row, .island = island};
     }
 }
 
@@ -263,6 +288,7 @@ bool graph_build(World *world, Solver *solver, Graph *graph)
     load_rigids(&builder);
     load_contacts(&builder);
     brace_light_bodies(world, solver, graph);
+    load_searches(&builder);
     for (Joint *joint = solver->first_joint; joint; joint = joint->next) {
         if (joint_is_awake(solver, joint))
             load_joint(&builder, joint);

@@ -4,6 +4,7 @@
 #define GRAZE_STEP_SOLVER_CONSTRAINT_GRAPH_H
 
 #include "step/solver/joint_solver.h"
+#include "step/solver/line_search.h"
 #include "step/solver/restitution.h"
 
 /* A contact that finds no colour free has a batch to itself. */
@@ -18,6 +19,7 @@ typedef struct {
     size_t joint_count;
     Bouncer *bouncers;
     size_t bouncer_count;
+    LineSearch search;
 } Level;
 
 /* All that it points to lies in the solver's scratch. */

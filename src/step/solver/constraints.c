@@ -24,6 +24,7 @@ static void warm_start(Solver *solver, const Level *level)
 {
     const Substep *substep = &level->substep;
     add_scaled(substep->rows.velocities, substep->rows.accelerations, level);
+    line_search_begin(&level->search, &substep->rows);
     if (bounce_all(substep, level->bouncers, level->bouncer_count))
         run_pass(solver, level, PASS_MEASURE);
     joints_warm_start(substep, level->joints, level->joint_count);
@@ -51,7 +52,8 @@ static void solve_level(Solver *solver, const Level *level, int substeps)
 {
     const Substep *substep = &level->substep;
     const Rows *rows = &substep->rows;
-    bool repeats = level->joint_count + level->bouncer_count == 0 && substeps <= MOST_REPEATS;
+    bool repeats = level->joint_count + level->bouncer_count + level->search.count == 0 &&
+                   substeps <= MOST_REPEATS;
     run_pass(solver, level, PASS_LOAD);
     for (int i = 0; i < substeps; i++) {
         if (repeats)
@@ -63,6 +65,7 @@ static void solve_level(Solver *solver, const Level *level, int substeps)
         add_scaled(rows->poses, rows->velocities, level);
         joints_solve(substep, level->joints, level->joint_count, true);
         run_pass(solver, level, PASS_RELAX);
+        line_search_end(&level->search, rows, solver, level->runs, level->run_count);
     }
     run_pass(solver, level, PASS_STORE);
     joints_store(substep, level->joints, level->joint_count);

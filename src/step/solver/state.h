@@ -3,6 +3,7 @@
 #ifndef GRAZE_STEP_SOLVER_STATE_H
 #define GRAZE_STEP_SOLVER_STATE_H
 
+#include "base/f32x4.h"
 #include "geom/manifold.h"
 #include "step/solver/joint_data.h"
 
@@ -101,13 +102,15 @@ static inline bool contact_before(const SolverContact *a, const SolverContact *b
 
 typedef struct {
     double mass, least_mass, most_mass;
-    Vec momentum; /* what rounding has cost it */
+    Vec momentum;       /* what rounding has cost it */
+    f32x4 work, effort; /* the line search's sums */
     float least_thickness, rest_time;
     uint32_t constraints;
     uint8_t level;
     bool jointed;
     bool anchored; /* something that is not dynamic can act on it */
     bool restless; /* and that moves */
+    bool driven;   /* a contact may do work on it: by a bounce, or with something that moves */
 } Island;
 
 /* In solver->slot_flags. */

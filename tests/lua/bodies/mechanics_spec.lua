@@ -277,6 +277,31 @@ describe("a stack", function()
     end
   end)
 
+  it("does not throw back what lands on it with no restitution, however heavy", function()
+    local function ball(y)
+      return Circle(0, y, 10)
+    end
+    local function box(y)
+      return Box(0, y, 20, 20)
+    end
+    for _, gravity in ipairs { 100, 980 } do
+      for _, case in ipairs { { ball, 1, 10 }, { ball, 1, 100 }, { box, 3, 100 }, { box, 5, 1 } } do
+        local make, count, mass = case[1], case[2], case[3]
+        local world, rest = bodies.floored(gravity), -10 - 20 * count
+        for i = 1, count do
+          dynamic(world, make(10 - 20 * i), { mass = 1 })
+        end
+        local dropped, landed = dynamic(world, make(rest - 100), { mass = mass }), false
+        run(world, 300, function()
+          landed = landed or dropped.y >= rest
+          at_most(0.5, landed and rest - dropped.y or 0, "the rebound from a drop of 100")
+        end)
+        assert.is_true(landed)
+        assert.near(rest, dropped.y, 0.1)
+      end
+    end
+  end)
+
   it("may be of concave polygons", function()
     local world = bodies.floored(500)
     local cup = dynamic(
