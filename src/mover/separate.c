@@ -129,21 +129,41 @@ static void search_ways(Translation *best, const Contact *deepest)
     go_through(best, vec_neg(along));
 }
 
+/* How far the start of a move may take the body, to leave `other`. */
+static double recovery_limit(const Mover *mover, const Body *other, double depth)
+{
+    Box bounds = compound_bounds(mover->body, shape_position(&mover->shape));
+    double size = vec_magnitude(box_size(bounds));
+    if (body_type(mover->body) == TYPE_CROWD)
+        return is_dynamic(other) ? size + depth : size;
+    /* One that is wedged by a dynamic body must not leap out from under it: the solver parts them.
+     */
+    return is_dynamic(other) || is_dynamic(mover->body) ? min_of(size, WEDGED_DEPTHS * depth)
+                                                        : size;
+}
+
+/* No step leads a member's middle into the level, so it was put there, and any way out will do. */
+static bool is_buried_member(const Mover *mover, const Body *other)
+{
+    Shape shape = shape_at(&mover->shape, mover->position);
+    Vec middle = shape_center(&shape);
+    Shape point = shape_circle(middle.x, middle.y, 0);
+    return body_type(mover->body) == TYPE_CROWD && body_is_level(other) &&
+           shape_touches(&point, SHAPE_OF(other));
+}
+
 Vec mover_recover(Mover *mover, Vec delta)
 {
     Contact contact;
     if (mover_depenetrate(mover, &mover->position))
         return delta;
     Body *other = mover_deepest(mover, mover->position, &contact);
-    Box bounds = compound_bounds(mover->body, shape_position(&mover->shape));
-    Translation best = {.mover = mover, .limit = vec_magnitude(box_size(bounds))};
-    /* One that is wedged by a dynamic body must not leap out from under it: the solver parts them.
-     */
-    if (other && body_type(mover->body) != TYPE_CROWD &&
-        (is_dynamic(other) || is_dynamic(mover->body)))
-        best.limit = min_of(best.limit, WEDGED_DEPTHS * contact.depth);
-    if (other)
+    Translation best = {.mover = mover};
+    if (other) {
+        best.through_walls = is_buried_member(mover, other);
+        best.limit = best.through_walls ? INFINITY : recovery_limit(mover, other, contact.depth);
         search_ways(&best, &contact);
+    }
     mover->stuck = !best.found;
     if (mover->stuck)
         return delta;

@@ -126,6 +126,13 @@ static inline double body_thickness(const Body *shape)
     return min_of(size.x, size.y);
 }
 
+/* Whether a shape in a world is a wall that stands still. */
+static inline bool body_is_level(const Body *shape)
+{
+    const Body *body = body_owner(shape);
+    return body->type <= TYPE_STATIC && !(body->world->states.items[body->slot] & SLOT_MOVING);
+}
+
 /* Two quiet shapes give no "enter" or "exit" with each other. */
 static inline bool body_is_quiet(const Body *shape)
 {

@@ -1,6 +1,7 @@
 /* The promise that no contact can keep by itself: a body never passes through the level, nor sinks
  * into it. Each is led along its sweep, in strides too short to cross anything, and is put back
  * outside after each. */
+#include "mover/movement.h"
 #include "step/solver/state.h"
 #include "step/solver/surface.h"
 #include "world/search.h"
@@ -54,7 +55,7 @@ static void look_from_piece(Walk *walk, const Body *shape, const Hull *start)
     const Body *deepest = NULL;
     for (size_t i = 0; i < found->count && !walk->failed; i++) {
         const Body *wall = found->items[i];
-        if (!shape_is_level(world, wall) || !shapes_collide(world, walk->solver, shape, wall))
+        if (!body_is_level(wall) || !shapes_collide(world, walk->solver, shape, wall))
             continue;
         Shape outline = body_shape(wall);
         Separation before = walk->deepest;
@@ -148,38 +149,28 @@ bool rigid_confine(World *world, Solver *solver, Rigid *rigid)
     return !walk.failed;
 }
 
-/* The wall of least id that is met by its edges alone, and has this point of the shape inside. */
-static const Body *wall_around(const World *world, const Solver *solver, const Body *shape,
-                               Vec point)
+static bool is_buried_in(const World *world, const Solver *solver, const Rigid *rigid,
+                         const Body *wall)
 {
-    const Body *around = NULL;
-    for (size_t i = 0; i < solver->found.count; i++) {
-        const Body *wall = solver->found.items[i];
-        if (!shape_is_one_hull(SHAPE_OF(wall)) && !wall->one_way && shape_is_level(world, wall) &&
-            (!around || wall->id < around->id) && shapes_collide(world, solver, shape, wall) &&
-            shape_contains(SHAPE_OF(wall), point))
-            around = wall;
-    }
-    return around;
+    Shape shape = body_shape(rigid->body);
+    Contact contact;
+    return !wall->one_way && body_is_level(wall) &&
+           shapes_collide(world, solver, rigid->body, wall) &&
+           shape_contains(SHAPE_OF(wall), shape_center(&shape)) &&
+           shape_contact(&shape, SHAPE_OF(wall), &contact) &&
+           contact.depth > STRIDE * rigid->thickness;
 }
 
 bool rigid_unbury(World *world, Solver *solver, const Rigid *rigid)
 {
-    const Body *body = rigid->body;
-    Vec center = shape_center(SHAPE_OF(body));
-    Among which = {body->mask, 1 << SET_SOLID | SCOPE_BY_BOUNDS};
+    Vec center = shape_center(SHAPE_OF(rigid->body));
+    Among which = {rigid->body->mask, 1 << SET_SOLID | SCOPE_BY_BOUNDS};
     if (!world_query_box(world, (Box){center, center}, which, &solver->found))
         return false;
-    const Body *wall = wall_around(world, solver, body, center);
-    Contact contact;
-    if (!wall || !shape_contact(SHAPE_OF(body), SHAPE_OF(wall), &contact) ||
-        contact.depth <= STRIDE * rigid->thickness)
-        return true;
-    Vec out = vec_add(body_position(body), vec_scale(contact.normal, contact.depth));
-    if (vec_magnitude(out) <= SHAPE_LIMIT) {
-        world->positions[rigid->slot] = out;
-        world_slots_moved(world, &rigid->slot, 1);
-        solver->inner_stale = true;
+    for (size_t i = 0; i < solver->found.count; i++) {
+        bool freed;
+        if (is_buried_in(world, solver, rigid, solver->found.items[i]))
+            return world_separate(world, rigid->body, INFINITY, &freed);
     }
     return true;
 }

@@ -89,7 +89,7 @@ static void check_pair(const World *world, const Solver *solver, double *times, 
         motion += sweep_motion((Vec){0, 0}, b.sweep.turn, second->reach) - FAST * second->thickness;
     BodyType type = body_type(b.shape);
     if (motion <= FAST * thickness || a.shape->one_way || b.shape->one_way || type == TYPE_CROWD ||
-        shape_is_level(world, b.shape))
+        body_is_level(b.shape))
         return;
     double time = time_of_meeting(&a, first->reach, &b,
                                   second ? min_of(thickness, second->thickness) : thickness);

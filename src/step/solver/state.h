@@ -192,13 +192,6 @@ static inline double sweep_motion(Vec shift, double turn, double reach)
     return fabs(shift.x) + fabs(shift.y) + min_of(fabs(turn), 2) * reach;
 }
 
-/* Whether it is a wall that stands still. */
-static inline bool shape_is_level(const World *world, const Body *shape)
-{
-    const Body *body = body_owner(shape);
-    return body->type <= TYPE_STATIC && !(world->states.items[body->slot] & SLOT_MOVING);
-}
-
 /* Where a piece of a shape must lie now, if it is to come into `area`. */
 static inline Box area_before(Box area, Box bounds_now, Box bounds_swept)
 {
@@ -279,7 +272,7 @@ bool constraints_solve(World *world, Solver *solver);
 /* confinement.c */
 bool rigid_confine(World *world, Solver *solver, Rigid *rigid);
 
-/* Brings out a body that was put inside a concave polygon, whose edges would keep it in. */
+/* Brings out a body that was put inside the level, where edges and seams would keep it. */
 bool rigid_unbury(World *world, Solver *solver, const Rigid *rigid);
 
 /* continuous.c: cuts short or turns aside the sweeps that would pass through something. */

@@ -148,6 +148,20 @@ describe("a crowd", function()
     at_most(395, ball.vx)
   end)
 
+  it("keeps out of a ball that goes further in a step than a member is wide", function()
+    for _, speed in ipairs { 900, 3000, 20000 } do
+      local world = bodies.world()
+      local list = lattice(world, 400, 9)
+      local ball = bodies.dynamic(world, Circle(-150, 0, 15), { vx = speed, mass = 5000 })
+      run(world, 30, function()
+        for _, body in ipairs(list) do
+          assert.is_false(body:overlaps(ball))
+        end
+      end)
+      at_most(-100, -ball.x)
+    end
+  end)
+
   it("stops a crate that would crush a member against a wall", function()
     local world = bodies.floored(980)
     local member = world:add(Circle(0, -4, 4), { type = "crowd" })

@@ -124,6 +124,28 @@ describe("a body that is put inside the level", function()
       end
     end
   end)
+
+  for _, kind in ipairs { "dynamic", "crowd" } do
+    it("comes out of tiles as out of one block, as a " .. kind .. " body", function()
+      for _, side in ipairs { 160, 16 } do
+        -- Each starts at x, y, and its nearest place outside the block follows.
+        for _, case in ipairs { { 70, 37, 70, -4 }, { 125, 64, 164, 64 }, { 48, 150, 48, 164 } } do
+          for _, shape in ipairs { Circle(case[1], case[2], 4), Box(case[1], case[2], 8, 8) } do
+            local world = bodies.world()
+            for x = 0, 160 - side, side do
+              for y = 0, 160 - side, side do
+                world:add(Rect(x, y, side, side), { type = "static" })
+              end
+            end
+            world:add(shape, { type = kind })
+            run(world, 10)
+            assert.near(case[3], shape.x, 1e-6)
+            assert.near(case[4], shape.y, 1e-6)
+          end
+        end
+      end
+    end)
+  end
 end)
 
 describe("a thin dynamic body", function()
