@@ -137,6 +137,14 @@ describe("graze.bump", function()
     assert.same({ -10, 0 }, { x, y })
   end)
 
+  it("counts a segment through any corner of a box as crossing it", function()
+    local world = world_of { { "box", 0, 0, 10, 10 } }
+    for _, ends in ipairs { { -5, 5, 5, -5 }, { 5, -5, 15, 5 }, { 15, 5, 5, 15 }, { 5, 15, -5, 5 } } do
+      local found, count = world:querySegmentWithCoords(table.unpack(ends))
+      assert.same({ 1, 0.5, 0.5 }, { count, found[1].ti1, found[1].ti2 })
+    end
+  end)
+
   it("never catches on a seam or ends in a tile, at sizes that do not add up exactly", function()
     local rand = bench.generator()
     for _ = 1, 200 do

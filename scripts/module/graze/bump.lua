@@ -206,7 +206,8 @@ end
 
 function World:querySegmentWithCoords(x1, y1, x2, y2, filter)
   local found, order, dx, dy = {}, {}, x2 - x1, y2 - y1
-  local crossed = self.world:query(graze.Segment(x1, y1, x2, y2))
+  -- To bump.lua, a segment through a box's very corner crosses it.
+  local crossed = self.world:query(graze.Capsule(x1, y1, x2, y2, REACH))
   for i, item in ipairs((items_of(self, crossed, filter))) do
     local box = self.rects[item]
     local enters, leaves = rect.getSegmentIntersectionIndices(
