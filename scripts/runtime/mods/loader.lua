@@ -82,8 +82,14 @@ local function require_for(program, graze, borrow, miss)
         )
       elseif chunk then
         running[name] = true
+        -- A pcall may catch the module's error, and ask for it again.
+        local _ <close> = setmetatable({}, {
+          __close = function()
+            running[name] = nil
+          end,
+        })
         sandbox.call_as(program.owner, program.run_module, program, name, chunk, file)
-        loaded[name], running[name] = program.modules[name], nil
+        loaded[name] = program.modules[name]
       else
         loaded[name] = borrow(name) or libraries[name]
       end

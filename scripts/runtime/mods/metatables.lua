@@ -47,7 +47,9 @@ end
 ---Gives a mod its `getmetatable` and `setmetatable`.
 ---@param globals table
 ---@param owner integer
-function metatables.install(globals, owner)
+---@param warn fun(text: string)
+function metatables.install(globals, owner, warn)
+  local has_warned = false
   used[owner] = used[owner] or setmetatable({}, WEAK_KEYS)
 
   local function has_own_metatable(object)
@@ -55,7 +57,16 @@ function metatables.install(globals, owner)
   end
 
   function globals.getmetatable(object)
-    return has_own_metatable(object) and getmetatable(object) or nil
+    if has_own_metatable(object) then
+      return getmetatable(object) or nil
+    end
+    -- A class library takes nil to mean that the table has no class, and goes on without one.
+    local hidden = not has_warned and type(object) == "table" and debug.getmetatable(object)
+    if hidden and not lent[hidden] then
+      has_warned = true
+      warn "a mod cannot get a metatable that it did not set, so getmetatable gave nil"
+    end
+    return nil
   end
 
   function globals.setmetatable(object, metatable)

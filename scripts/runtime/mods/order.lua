@@ -18,19 +18,45 @@ local function unmet_need(mod, by_name, absent)
   end
 end
 
----@param ordered graze.Mod[]
+---The mods that are on, and that this one cannot run with.
+---@param mod graze.Mod
 ---@param by_name table<string, graze.Mod>
----@return graze.Mod? # The last that conflicts with another.
----@return string? problem
-local function find_conflict(ordered, by_name)
-  for i = #ordered, 1, -1 do
-    for name, least in pairs(ordered[i].conflicts) do
-      local other = by_name[name]
-      if other and other ~= ordered[i] and manifest.is_at_least(other.version, least) then
-        return ordered[i], ("it conflicts with the mod '%s'"):format(name)
-      end
+---@return graze.Mod[]
+local function rivals_of(mod, by_name)
+  local rivals = {}
+  for name, least in pairs(mod.conflicts) do
+    local other = by_name[name]
+    if other and other ~= mod and manifest.is_at_least(other.version, least) then
+      rivals[#rivals + 1] = other
     end
   end
+  return rivals
+end
+
+---A mod gives way first to a rival that is sure to stay on. Only where mods are in each other's
+---way does the order decide, and the last one go.
+---@param ordered graze.Mod[]
+---@param by_name table<string, graze.Mod>
+---@return graze.Mod? loser
+---@return graze.Mod? rival
+local function find_conflict(ordered, by_name)
+  local may_go = {}
+  for _, mod in ipairs(ordered) do
+    may_go[mod] = #rivals_of(mod, by_name) > 0
+    for name in pairs(mod.requires) do
+      may_go[mod] = may_go[mod] or may_go[by_name[name]]
+    end
+  end
+  local loser, winner
+  for _, mod in ipairs(ordered) do
+    for _, rival in ipairs(rivals_of(mod, by_name)) do
+      if not may_go[rival] then
+        return mod, rival
+      end
+      loser, winner = mod, rival
+    end
+  end
+  return loser, winner
 end
 
 ---The first, by name, of the waiting mods that this one must follow.
@@ -116,11 +142,11 @@ return function(mods, absent, problems)
       end
     end
     if is_settled then
-      local mod, problem = find_conflict(ordered, by_name)
-      if not mod then
+      local mod, rival = find_conflict(ordered, by_name)
+      if not (mod and rival) then
         return ordered
       end
-      leave_out(mod, problem)
+      leave_out(mod, ("it conflicts with the mod '%s'"):format(rival.name))
     end
   end
 end

@@ -14,7 +14,7 @@ local sandbox = {}
 -- stylua: ignore
 local PLAIN_GLOBALS = {
   assert = assert, error = error, ipairs = ipairs, pcall = pcall, rawequal = rawequal,
-  rawget = rawget, rawlen = rawlen, select = select, tonumber = tonumber,
+  rawget = rawget, rawlen = rawlen, rawset = rawset, select = select, tonumber = tonumber,
   tostring = tostring, type = type, xpcall = xpcall, _VERSION = _VERSION,
   pairs = order.pairs, next = order.next, print = standard.print,
 }
@@ -159,7 +159,7 @@ function sandbox.new(source)
   -- A stream of its own, so that a mod does not change the scene's luck.
   globals.math = script.new_math()
   globals.math.randomseed(run.config.seed, script.hash(source.name))
-  metatables.install(globals, source.id)
+  metatables.install(globals, source.id, withheld.warn)
   globals.load = load_for(source, globals)
   withheld.watch(globals, SCENES_GLOBALS, "")
   withheld.watch(globals.os, os, "os.")

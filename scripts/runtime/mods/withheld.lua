@@ -10,15 +10,21 @@ local ADVICE = {
   loadfile = "use require",
 }
 
----@param name string
-function withheld.report(name)
-  local text = ("a mod cannot use '%s'%s"):format(name, ADVICE[name] and "; " .. ADVICE[name] or "")
+---Warns at the line of the script that is running.
+---@param text string
+function withheld.warn(text)
   for level = 2, 8 do
     local info = debug.getinfo(level, "Sl")
     if info and info.source:sub(1, 1) == "@" then
       return script.ask("warn", ("%s:%d: %s"):format(info.source:sub(2), info.currentline, text))
     end
   end
+end
+
+---@param name string
+function withheld.report(name)
+  local advice = ADVICE[name] and "; " .. ADVICE[name] or ""
+  return withheld.warn(("a mod cannot use '%s'%s"):format(name, advice))
 end
 
 ---@param copy table A mod's copy of a library.

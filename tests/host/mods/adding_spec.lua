@@ -193,6 +193,28 @@ describe("a mod", function()
     assert.matches("mod 'a' is switched off: .*conflicts with the mod 'b'", result.stderr)
   end)
 
+  it("stays on if the one that it conflicts with is itself left out", function()
+    local mods = { ["a.lua"] = adding("1", "conflicts = { 'b' }"), ["b.lua"] = adding "2" }
+    mods["c.lua"] = adding("3", "conflicts = { 'a' }")
+    assert.equal("a,2,3:1", run(mods).lines)
+    mods["c.lua"] = adding("3", "requires = { 'a' }")
+    mods["d.lua"] = adding("4", "conflicts = { 'c' }")
+    assert.equal("a,2,4:1", run(mods).lines)
+  end)
+
+  it("gives way to an earlier one if each conflicts with the other", function()
+    local a, b = adding("1", "conflicts = { 'b' }"), adding("2", "conflicts = { 'a' }")
+    assert.equal("a,1:1", run({ ["a.lua"] = a, ["b.lua"] = b }).lines)
+  end)
+
+  it("may try again a module that failed", function()
+    local result = run({
+      ["m/mod.lua"] = "print((pcall(require, 'lib'))); READY = 7; print(require 'lib'); return {}",
+      ["m/lib.lua"] = "return assert(READY)",
+    }, 0)
+    assert.equal("false 7", result.lines)
+  end)
+
   it("sets the size of the picture", function()
     local result = run(
       { ["m.lua"] = "return { width = 30, height = 20 }" },

@@ -47,6 +47,11 @@ describe("a mod has no", function()
       local warning = "graze: mods/a.lua:2: a mod cannot use '"
         .. name:gsub("%(''%)", "string")
         .. "'"
+      if name == "getmetatable(state.hero)" then
+        is_withheld = true
+        warning = "graze: mods/a.lua:2: a mod cannot get a metatable that it did not set, "
+          .. "so getmetatable gave nil"
+      end
       assert.equal("nil", result.lines)
       assert.equal(is_withheld and warning or "", result.stderr:match "^[^;\n]*")
     end)
@@ -85,6 +90,27 @@ describe("a mod has no", function()
       local object = setmetatable({}, class)
       print(object.own, getmetatable(object) == class, setmetatable(object, nil).own)]]
     assert.equal(("false "):rep(7) .. "1 true nil", in_mod(body))
+  end)
+end)
+
+describe("Lua's standard library, in a mod,", function()
+  it("has each global of the reference manual, or says by name that it is withheld", function()
+    local names = [[_G _VERSION assert collectgarbage coroutine debug dofile error getmetatable io
+      ipairs load loadfile math next os package pairs pcall print rawequal rawget rawlen rawset
+      require select setmetatable string table tonumber tostring type utf8 warn xpcall]]
+    local source = "for name in ([[%s]]):gmatch '%%S+' do if not _G[name] then print(name) end end"
+    local result = modded.run({ ["a.lua"] = source:format(names) .. " return {}" }, 0)
+    local reported = {}
+    for name in result.stderr:gmatch "cannot use '(%w+)'" do
+      reported[#reported + 1] = name
+    end
+    assert.equal("collectgarbage debug dofile io loadfile package warn", result.lines)
+    assert.equal(result.lines, table.concat(reported, " "))
+  end)
+
+  it("has rawset, which passes __newindex by", function()
+    local body = "local t = setmetatable({}, { __newindex = error }); print(rawset(t, 'a', 1).a)"
+    assert.equal("1", in_mod(body))
   end)
 end)
 

@@ -38,6 +38,14 @@ describe("graze.scene", function()
     assert.equal(("nil "):rep(7) .. "call draw load size update", result.lines)
   end)
 
+  it("cannot be used, by rawset, to change what the scene or another mod calls", function()
+    local result = run {
+      ["a.lua"] = in_load "rawset(graze.scene, 'call', print); rawset(graze, 'Circle', print)",
+      ["b.lua"] = in_load "print(graze.scene.call == print, graze.Circle == print)",
+    }
+    assert.equal("false false", result.lines)
+  end)
+
   it("does not lend the scene's right to open any path", function()
     local plain = SCENE:gsub("scene.moddable, scene.id = %b{},", "scene.id =")
     local body =
