@@ -8,7 +8,7 @@ exec awk '
         for (i = 1; i <= count; i++) rank[layers[i]] = i
         standard = "^(assert|ctype|errno|float|inttypes|limits|math|setjmp|std[a-z]+|string" \
             "|[a-z]+intrin|arm_neon|wasm_simd128)[.]h$"
-        kept = "^(SDL[_a-z]*|unzip|png|zlib|zstd[_a-z]*|expat|jansson|ft2build|freetype/.*)[.]h$"
+        kept = "^(SDL[_a-z]*|unzip|zip|png|zlib|zstd[_a-z]*|expat|jansson|ft2build|freetype/.*)[.]h$"
     }
     function refuse(why) {
         printf "%s:%d: %s\n", FILENAME, FNR, why

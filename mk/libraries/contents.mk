@@ -95,7 +95,7 @@ zstd_flags := -DZSTD_DISABLE_ASM -DDYNAMIC_BMI2=0 -DZSTD_NO_INLINE -DHUF_FORCE_D
 
 minizip_title := MiniZip
 minizip_folder := $(SOURCES)/zlib/contrib/minizip
-minizip_files := unzip.c ioapi.c
-minizip_headers := unzip.h ioapi.h
+minizip_files := unzip.c zip.c ioapi.c
+minizip_headers := unzip.h zip.h ioapi.h
 minizip_licence := sed -n '/Copyright (C) 1998/,/This notice may not/p' unzip.h
-minizip_flags := -DUSE_FILE32API -DNOUNCRYPT
+minizip_flags := -DUSE_FILE32API -DNOUNCRYPT -DNOCRYPT

@@ -2,10 +2,13 @@
 
 local pack = {}
 
----@param bytes string
----@return string stream As a zip holds it.
----@return integer crc
-function pack.deflate(bytes) end
+---The zip follows what the file holds.
+---@param path string
+---@param entries { name: string, bytes: string }[]
+---@param comment string
+---@return true? done
+---@return string? problem
+function pack.append_zip(path, entries, comment) end
 
 ---@param path string
 ---@return true? done

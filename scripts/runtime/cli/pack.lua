@@ -59,15 +59,14 @@ end
 ---@return string[]
 local function names_to_pack(folder)
   local names, counted, count, total = {}, { ["."] = true }, 0, 0
+  local is_page = {}
   for _, name in ipairs(disk.files_under(folder)) do
     local file = path.join(folder, name)
-    if
-      not (
-        name:lower():find "_test%.lua$"
-        or packed.name_in(file)
-        or pack_web.is_output(path.folder(file))
-      )
-    then
+    local holder = path.folder(file)
+    if is_page[holder] == nil then
+      is_page[holder] = pack_web.is_output(holder)
+    end
+    if not (name:lower():find "_test%.lua$" or is_page[holder] or packed.name_in(file)) then
       names[#names + 1], total = name, total + select(2, files.stat(file))
       local entry, depth = name, select(2, name:gsub("/", ""))
       while not counted[entry] do

@@ -2,6 +2,7 @@
 local files = require "host.files"
 local pack = require "host.pack"
 local disk = require "runtime.files.disk"
+local pack_zip = require "runtime.cli.pack_zip"
 local packed = require "runtime.files.packed"
 local path = require "runtime.util.path"
 local refuse = require "runtime.util.refuse"
@@ -43,11 +44,8 @@ end
 ---@return integer bytes
 function pack_program.write(game, runtime, output)
   local program = disk.read_or_refuse(runtime)
-  local bytes = packed.assemble(
-    program:find "^MZ" and without_console(program) or program,
-    game.name,
-    game.entries
-  )
+  program = program:find "^MZ" and without_console(program) or program
+  local bytes = pack_zip(program, game.name, game.entries, output)
   disk.replace_or_refuse(output, bytes)
   local done, message = pack.make_executable(output)
   if not done then

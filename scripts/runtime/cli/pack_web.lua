@@ -1,6 +1,7 @@
 -- Packs a game as a page: a folder for a static host, or a zip of that folder.
 local files = require "host.files"
 local disk = require "runtime.files.disk"
+local pack_zip = require "runtime.cli.pack_zip"
 local packed = require "runtime.files.packed"
 local path = require "runtime.util.path"
 local refuse = require "runtime.util.refuse"
@@ -50,18 +51,20 @@ end
 ---@param output string
 ---@return integer bytes
 function pack_web.write(game, runtime, output)
-  local zip = packed.assemble("", game.name, game.entries)
-  local entries, contents, total = { { name = "game.zip", bytes = zip } }, {}, #zip
+  local contents = {}
   for _, name in ipairs(RUNTIME_FILES) do
     contents[name] = disk.read_or_refuse(path.join(path.folder(runtime), name))
   end
+  local place = is_zip(output) and output or path.join(output, "game.zip")
+  local zip = pack_zip("", game.name, game.entries, place)
+  local entries, total = { { name = "game.zip", bytes = zip } }, #zip
   local fields = { name = escaped(game.name), bytes = #zip + #contents["graze.wasm"] }
   contents["index.html"] = contents["index.html"]:gsub("{{(%a+)}}", fields)
   for _, name in ipairs(RUNTIME_FILES) do
     entries[#entries + 1], total = { name = name, bytes = contents[name] }, total + #contents[name]
   end
   if is_zip(output) then
-    local bytes = packed.assemble("", game.name, entries)
+    local bytes = pack_zip("", game.name, entries, output)
     disk.replace_or_refuse(output, bytes)
     return #bytes
   end

@@ -77,6 +77,21 @@ local function write_whole(file, bytes)
   return nil, problem
 end
 
+---Writes this run's hidden file in a folder.
+---@param folder string
+---@param bytes string
+---@return string? draft
+---@return string? problem
+function disk.write_draft(folder, bytes)
+  disk.make_folders(folder)
+  local draft = path.join(folder, (".graze-%d.draft"):format(files.process_id()))
+  local written, problem = write_whole(draft, bytes)
+  if not written then
+    os.remove(draft)
+  end
+  return written and draft or nil, problem
+end
+
 ---Writes beside the file and renames, so that a failure leaves the old one whole.
 ---@param file string
 ---@param bytes string
@@ -84,13 +99,10 @@ end
 ---@return string? message
 function disk.replace(file, bytes)
   local folder = path.folder(file)
-  disk.make_folders(folder)
   sweep(folder, path.ending(file) == "save")
-  local draft = path.join(folder, (".graze-%d.draft"):format(files.process_id()))
   while true do
-    local written, problem = write_whole(draft, bytes)
-    if not written then
-      os.remove(draft)
+    local draft, problem = disk.write_draft(folder, bytes)
+    if not draft then
       return nil, ("%s: %s"):format(file, problem)
     end
     local renamed, message = files.rename(draft, file)

@@ -1,25 +1,46 @@
 /* host.pack: what `graze pack` needs beyond Lua's own library. For the shell alone. */
 #include <lauxlib.h>
-#include <zlib.h>
+#include <stdbool.h>
+#include <zip.h>
 
 #include "platform/os.h"
 
-/* What zlib's format puts around the bare stream that a zip holds. */
-enum { ZLIB_HEADER_BYTES = 2, ZLIB_TRAILER_BYTES = 4 };
+enum { MADE_ON_UNIX = 3 << 8 | 20, UTF8_NAME = 1 << 11, DEFLATE_MEMORY = 8 };
 
-/* deflate(bytes) -> a bare deflate stream, the CRC-32 of bytes */
-static int l_deflate(lua_State *L)
+/* Adds the { name, bytes } on top of the stack. */
+static bool add_entry(lua_State *L, zipFile zip)
 {
+    /* A fixed date, so that packing twice gives one file. */
+    static const zip_fileinfo info = {.tmz_date = {.tm_year = 1980, .tm_mday = 1},
+                                      .external_fa = 0100644UL << 16};
     size_t size = 0;
-    const Bytef *bytes = (const Bytef *)luaL_checklstring(L, 1, &size);
-    uLongf packed_size = compressBound(size);
-    Bytef *packed = lua_newuserdatauv(L, packed_size, 0);
-    if (compress(packed, &packed_size, bytes, size) != Z_OK)
-        return luaL_error(L, "not enough memory");
-    lua_pushlstring(L, (const char *)packed + ZLIB_HEADER_BYTES,
-                    packed_size - ZLIB_HEADER_BYTES - ZLIB_TRAILER_BYTES);
-    lua_pushinteger(L, (lua_Integer)crc32_z(0, bytes, size));
-    return 2;
+    lua_getfield(L, -1, "name");
+    lua_getfield(L, -2, "bytes");
+    const char *name = lua_tostring(L, -2), *bytes = lua_tolstring(L, -1, &size);
+    bool is_added =
+        zipOpenNewFileInZip4(zip, name, &info, NULL, 0, NULL, 0, NULL, Z_DEFLATED,
+                             Z_DEFAULT_COMPRESSION, 0, -MAX_WBITS, DEFLATE_MEMORY,
+                             Z_DEFAULT_STRATEGY, NULL, 0, MADE_ON_UNIX, UTF8_NAME) == ZIP_OK &&
+        zipWriteInFileInZip(zip, bytes, (unsigned)size) == ZIP_OK &&
+        zipCloseFileInZip(zip) == ZIP_OK;
+    lua_pop(L, 2);
+    return is_added;
+}
+
+/* append_zip(path, entries, comment) -> true | nil, problem. The zip follows what the file holds.
+ */
+static int l_append_zip(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1), *comment = luaL_checkstring(L, 3);
+    lua_Integer count = luaL_len(L, 2);
+    zipFile zip = zipOpen64(path, APPEND_STATUS_CREATEAFTER);
+    bool is_whole = zip != NULL;
+    for (lua_Integer i = 1; is_whole && i <= count; i++) {
+        lua_geti(L, 2, i);
+        is_whole = add_entry(L, zip);
+        lua_pop(L, 1);
+    }
+    return luaL_fileresult(L, zip && zipClose(zip, comment) == ZIP_OK && is_whole, NULL);
 }
 
 /* make_executable(path) -> true | nil, message. Whoever may read it may then run it. */
@@ -32,7 +53,7 @@ static int l_make_executable(lua_State *L)
 int luaopen_host_pack(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"deflate", l_deflate}, {"make_executable", l_make_executable}, {NULL, NULL}};
+        {"append_zip", l_append_zip}, {"make_executable", l_make_executable}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

@@ -51,8 +51,27 @@ describe("graze pack", function()
     assert.equal(0, pack(folder, "game", "-o", "game/play").status)
     assert.is_true(first == host.read(folder .. "game/play"))
     assert.equal(0, host.execute({ "unzip", "-t", folder .. "game/play" }).status)
-    local names = host.execute({ "unzip", "-Z1", folder .. "game/play" }).stdout
-    assert.matches("^art/[^\n]+png\nempty\nlib/greeting.lua\nmain.lua\n$", names)
+    local in_utf8 = { env = { LC_ALL = "C.UTF-8" } }
+    local names = host.execute({ "unzip", "-Z1", folder .. "game/play" }, in_utf8).stdout
+    assert.equal("art/é é.png\nempty\nlib/greeting.lua\nmain.lua\n", names)
+  end)
+
+  it("makes a page, as a folder or a zip, and leaves earlier pages out of it", function()
+    local runtime = { ["index.html"] = "{{name}}", ["graze.js"] = "", ["graze.wasm"] = "" }
+    runtime["LICENSES.txt"] = ""
+    local folder = new_game()
+    for name, text in pairs(runtime) do
+      host.write(folder .. "runtimes/web/" .. name, text)
+    end
+    local options = { cwd = folder, env = { GRAZE_RUNTIMES = "runtimes" } }
+    for _, output in ipairs { "game/site", "page.zip" } do
+      local result = host.run({ "pack", "game", "--target", "web", "-o", output }, options)
+      assert.matches("^Packed 3 files", result.stdout)
+    end
+    assert.equal(0, host.execute({ "unzip", "page.zip", "-d", "page" }, options).status)
+    assert.equal(0, host.execute({ "diff", "-r", "page", "game/site" }, options).status)
+    assert.equal("game", host.read(folder .. "page/index.html"))
+    assert.matches("^hello", play(nil, nil, folder .. "page/game.zip").stdout)
   end)
 
   it("keeps a player's saves when the file is renamed #linux", function()
