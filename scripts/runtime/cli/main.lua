@@ -13,9 +13,15 @@ local function dispatch(arguments)
   if not scene_finder.packed_name and COMMANDS[arguments[1]] then
     return require("runtime.cli." .. arguments[1]) { table.unpack(arguments, 2) }
   end
+  if scene_finder.packed_name and arguments[1] == "list" and not arguments[2] then
+    return require "runtime.cli.list" { scene_finder.executable }
+  end
   local parsed = options.parse(arguments)
   if parsed.help or parsed.version then
-    print(parsed.help and options.HELP or "graze " .. bundle.version)
+    print(
+      parsed.help and options.help(scene_finder.packed_name and arguments[0])
+        or "graze " .. bundle.version
+    )
     return 0
   end
   if parsed.licenses then

@@ -5,12 +5,22 @@ local wording = require "runtime.util.wording"
 
 local options = {}
 
-options.HELP = [[
+local USAGE = [[
 Usage: graze [SCENE] [options] [-- WORD...]
        graze list [SCENE] | new DIR | test [PATH] | pack DIR -o GAME
 
 SCENE is a .lua file, a folder with main.lua, a .zip, or a bundled name.
 With none, graze opens the gallery of bundled scenes.
+]]
+
+local PACKED_USAGE = [[
+Usage: %s [options] [-- WORD...]
+       %s list
+
+`list` shows what the game offers to mods.
+]]
+
+local OPTIONS = [[
 The words after -- go to the script, in `arg`.
 
 Options:
@@ -37,6 +47,12 @@ Keys: F1 overlay, F2 pause, F3 step back, F4 step forward, F5 restart,
       F6 replay, F7 mods, F11 fullscreen, F12 screenshot, ` console
 
 Exit status: 0 done, 1 a script or its data failed, 2 wrong usage]]
+
+---@param game string? How a packed game was started.
+---@return string
+function options.help(game)
+  return (game and PACKED_USAGE:format(game, game) or USAGE) .. OPTIONS
+end
 
 ---@class graze.Options
 ---@field scene string?

@@ -137,12 +137,13 @@ function scene_finder.open_package(place, main)
   return places.find(found[1], main), found[1]
 end
 
----@param place string
----@param is_zip? boolean
+---@param place string A script, a folder, a zip or a packed game.
 ---@return graze.SceneSource?
 ---@return string? problem
-function scene_finder.scene_at(place, is_zip)
-  is_zip = is_zip or path.ending(place) == "zip" and places.kind(place) == "file"
+function scene_finder.scene_at(place)
+  local is_file = places.kind(place) == "file"
+  local packed_name = is_file and not place:find "\0" and packed.name_in(place)
+  local is_zip = packed_name or is_file and path.ending(place) == "zip"
   ---@type string?, string
   local file, root = place, path.folder(place)
   if is_zip or places.kind(place) == "folder" then
@@ -154,7 +155,8 @@ function scene_finder.scene_at(place, is_zip)
   local is_main = path.name(file):lower() == "main.lua"
   local scene = { file = file, root = root, label = places.label(file) }
   scene.shared_assets = path.join(bundle_root, "assets")
-  scene.name = path.stem(is_main and not is_zip and (files.real_path(root) or root) or place)
+  scene.name = packed_name
+    or path.stem(is_main and not is_zip and (files.real_path(root) or root) or place)
   scene.mod_folders =
     { path.join(root, "mods"), is_zip and path.join(path.folder(place), "mods") or nil }
   return scene
@@ -178,13 +180,6 @@ end
 ---@return graze.SceneSource?
 ---@return string? problem
 function scene_finder.scene(argument)
-  if scene_finder.packed_name and argument == scene_finder.executable then
-    local scene, problem = scene_finder.scene_at(argument, true)
-    if scene then
-      scene.name = scene_finder.packed_name
-    end
-    return scene, problem
-  end
   local place = argument:gsub("(.)/+$", "%1")
   local kind = files.stat(place)
   -- A folder that merely shares a bundled scene's name does not hide it.

@@ -57,6 +57,34 @@ Assets (a mod's file of the same path replaces one):
   end)
 end)
 
+describe("a packed game", function()
+  local MAIN = "return { settings = { pace = 2 }, load = function() print((require 'a')) end }"
+  local folder, options
+
+  before_each(function()
+    folder = host.folder { ["game/main.lua"] = MAIN, ["game/a.lua"] = "return 7" }
+    options = { cwd = folder }
+    assert.equal(0, host.run({ "pack", "game", "-o", "play" }, options).status)
+  end)
+
+  it("is a scene to graze, which lists, copies and runs it", function()
+    assert.matches("\n  pace = 2\n", host.run({ "list", "play" }, options).stdout)
+    assert.equal(0, host.run({ "new", "--from", "play", "copy" }, options).status)
+    assert.is_true(MAIN == host.read(folder .. "/copy/main.lua"))
+    assert.equal("return 7", host.read(folder .. "/copy/a.lua"))
+    assert.equal("7\n", host.run({ "play", "--headless", "--frames", 1 }, options).stdout)
+  end)
+
+  it("lists itself, and has a help of its own #linux", function()
+    options.binary = folder .. "/play"
+    assert.matches("\n  pace = 2\n", host.run({ "list" }, options).stdout)
+    assert.matches(
+      "^Usage: [^\n]*play %[options%].*play list\n",
+      host.run({ "--help" }, options).stdout
+    )
+  end)
+end)
+
 describe("graze new --from", function()
   for _, name in ipairs { "platformer", "circles" } do
     it("copies " .. name .. " out of an installed program, to draw as it does #linux", function()
