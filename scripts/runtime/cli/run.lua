@@ -127,6 +127,9 @@ local function set_up(options, input)
     tweaks = {},
     arg = { [-1] = scene_finder.executable, [0] = scene.label, table.unpack(options.words) },
   }
+  if input.is_empty and not options.frames then
+    terminal.warn(options.input .. " is empty, so it neither plays nor ends this run")
+  end
   if input.edited then
     local text = "the game was edited at frame %d of this recording, so the replay may differ"
     terminal.say(text:format(input.edited))

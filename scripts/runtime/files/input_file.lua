@@ -19,6 +19,7 @@ input_file.HOST_KEYS =
 ---@field host_events table<integer, table[]> By tick: ticks go on during a pause.
 ---@field last_frame integer
 ---@field last_tick integer
+---@field is_empty boolean? The file holds nothing at all.
 ---@field is_recording boolean?
 ---@field seed integer?
 ---@field frames integer? How long the recording ran.
@@ -210,6 +211,7 @@ function input_file.read(file)
   end
   local content, why = text.decode(bytes or "")
   content = content or refuse.data(("%s: %s"):format(file, why)) --[[@as string]]
+  input.is_empty = file and not content:find "%S"
   local line_count = select(2, content:gsub("\n", ""))
   for number, line in text.lines(content) do
     -- A kill may have come in the middle of the last line.

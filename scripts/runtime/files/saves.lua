@@ -106,7 +106,8 @@ local function remember(key, mod)
   end
   local is_whole, message = pcall(graze.restore, bytes)
   if bytes and not is_whole then
-    problem = ("cannot read %s: %s"):format(file, message)
+    local cause = message:match "^bad argument #1 to '.-' %((.*)%)$" or message
+    problem = ("cannot read %s: %s"):format(file, cause)
   end
   damaged[key] = problem and true
   note("at_start", key, is_whole and bytes or false)

@@ -45,6 +45,9 @@ static int l_list(lua_State *L)
         if ((i == 0 ? unzGoToFirstFile(zip) : unzGoToNextFile(zip)) != UNZ_OK ||
             unzGetCurrentFileInfo64(zip, &info, name, UINT16_MAX, NULL, 0, NULL, 0) != UNZ_OK)
             return push_problem(L, DAMAGED);
+        /* On a 64-bit system, minizip 1.1 leaves in place the mark that stands for a Zip64 size. */
+        if (info.uncompressed_size == UINT32_MAX)
+            return push_problem(L, "it is in the Zip64 format; zip it again without that");
         lua_createtable(L, 0, 4);
         lua_pushlstring(L, name, info.size_filename);
         lua_setfield(L, -2, "name");

@@ -69,7 +69,7 @@ describe("a save", function()
     host.write(folder .. "a.save", "damaged")
     local recording = host.file("r.txt", "")
     local first = run("print(s.read 'a')", "--record", recording).stdout
-    assert.matches("^nil\tcannot read", first)
+    assert.matches("^nil\tcannot read .*a%.save: not a snapshot", first)
     assert.equal(first, run("print(s.read 'a')", "--input", recording).stdout)
   end)
 end)

@@ -35,6 +35,11 @@ describe("a zip", function()
     assert.matches("needs a password", run(zipped({ ["main.lua"] = "" }, "-P", "x")).stderr)
   end)
 
+  it("in the Zip64 format runs, or says that this system's minizip cannot read it", function()
+    local result = run(zipped({ ["main.lua"] = "print 'abc'" }, "-fz"))
+    assert.is_truthy(result.stdout == "abc\n" or result.stderr:find "in the Zip64 format")
+  end)
+
   it("hides its links, and names that lead out of it", function()
     local folder = host.folder { ["mod.lua"] = "return {}", ["xx/a.lua"] = "" }
     host.execute { "ln", "-s", "mod.lua", folder .. "/main.lua" }

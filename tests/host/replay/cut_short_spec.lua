@@ -57,3 +57,12 @@ describe("a recording's lines of code", function()
     assert.matches("code from frame 2; they run only with %-%-console", result.stderr)
   end)
 end)
+
+describe("an empty input file", function()
+  it("is reported, as a recording that was lost would never end its replay", function()
+    local scene = live.scene { update = "if state.n == 2 then graze.quit(3) end" }
+    local result = host.run_scene(scene, { "--input", host.file("in.txt", "") })
+    assert.equal(3, result.status)
+    assert.matches("in.txt is empty, so it neither plays nor ends this run", result.stderr)
+  end)
+end)
