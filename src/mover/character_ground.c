@@ -52,6 +52,28 @@ Vec plank_end(const Character *character, const Body *plank, double across)
     return shape_distance(&point, &shape).on_b;
 }
 
+bool meets_hanging_end(Character *character, const SweepSegment *segment, double across)
+{
+    if (!segment->other->one_way)
+        return false;
+    Mover *mover = &character->mover;
+    Vec end = plank_end(character, segment->other, across);
+    Shape part = shape_of_character(character, segment->shape, segment->end);
+    Shape speck = shape_circle(end.x, end.y, speck_size(character));
+    if (down_of(character, end) + speck.radius >= feet_at(character, segment->end) ||
+        across_of(character, vec_sub(end, shape_center(&part))) * across <= 0)
+        return false;
+    mover_look(mover, shape_bounds(&speck));
+    const BodyList *near = &mover->scratch->near;
+    for (size_t i = 0; i < near->count; i++) {
+        const Body *other = near->items[i];
+        if (other != segment->other && response_blocks(mover_response(mover, other)) &&
+            shape_touches(&speck, SHAPE_OF(other)))
+            return false;
+    }
+    return true;
+}
+
 /* A plank's end may be round, or lean back. If a segment ends on such a one, and it is no taller
  * than a step, returns how far down it turns into gentle ground. Otherwise infinity. */
 static double top_of_plank_end(const Character *character, const SweepSegment *segment)
@@ -70,21 +92,42 @@ static double top_of_plank_end(const Character *character, const SweepSegment *s
     return !is_sharp && height <= character->options->step_height ? top : INFINITY;
 }
 
+enum { SOUNDINGS = 16 };
+
+static double sounding_gap(const Character *character)
+{
+    return character->width / (2 * SOUNDINGS);
+}
+
+/* Whether steps lead `outward` from the point, down to within a step of the feet. */
+static bool steps_lead_down(Character *character, Vec point, double outward, double feet)
+{
+    double step = character->options->step_height;
+    for (int i = 0; feet - point.y > step + 2 * character->mover.tolerance.depth; i++) {
+        if (i > SOUNDINGS || !find_tread(character, &point, step))
+            return false;
+        point.x += outward * sounding_gap(character);
+    }
+    return true;
+}
+
 /* A round body touches a stair ahead of its lowest point, so there it is enough that steps lead
  * down from the point. */
 bool is_within_step(Character *character, const SweepSegment *segment, double feet)
 {
-    enum { SOUNDINGS = 16 };
-    double step = character->options->step_height;
     double outward = across_of(character, segment->normal) > 0 ? 1 : -1;
     Vec point = beside_contact(character, segment, outward);
     point.y = min_of(point.y, top_of_plank_end(character, segment));
-    for (int i = 0; feet - point.y > step + 2 * character->mover.tolerance.depth; i++) {
-        if (i > SOUNDINGS || !find_tread(character, &point, step))
-            return false;
-        point.x += outward * character->width / (2 * SOUNDINGS);
-    }
-    return true;
+    if (steps_lead_down(character, point, outward, feet))
+        return true;
+    if (!segment->other->one_way)
+        return false;
+    /* The first sounding may have landed on a round end, and the next well down a slope below. */
+    double end = across_of(character, plank_end(character, segment->other, -outward));
+    double way = (end - point.x) * outward;
+    point.x = end + outward * 4 * speck_size(character);
+    return way > 0 && way < sounding_gap(character) &&
+           steps_lead_down(character, point, outward, feet);
 }
 
 /* A body with a round or pointed foot meets the edge of a step at a steep angle, yet stands on it.

@@ -8,6 +8,10 @@
  * the top. */
 Vec plank_end(const Character *character, const Body *plank, double across);
 
+/* Whether a segment ends on the end of a one-way body that hangs free, above the feet. A box would
+ * meet its tip and go through, and so may a round body, though the end leans back. */
+bool meets_hanging_end(Character *character, const SweepSegment *segment, double across);
+
 /* Whether the point on which a segment ends is no more than a step above `feet`. */
 bool is_within_step(Character *character, const SweepSegment *segment, double feet);
 

@@ -32,6 +32,11 @@ static bool climb(Character *character, const Body *ground, const Body *wall, do
     return climbed;
 }
 
+static bool is_same_body(const void *context, const Body *other)
+{
+    return other == context;
+}
+
 /* Follows gentle floors and roofs at full speed across. `ground` is NULL in the air. */
 static void go_across(Character *character, double across, const Body *ground, bool rising)
 {
@@ -61,6 +66,7 @@ static void go_across(Character *character, double across, const Body *ground, b
         if (!gentle && slip_round_corner(character, &segment,
                                          in_world(character, across > 0 ? 1 : -1, 0), mover->up))
             continue;
+        size_t noted = mover->scratch->hits.count;
         note_hit(character, &segment);
         if (gentle && last.y * normal.y >= 0) {
             surface = normal;
@@ -68,6 +74,12 @@ static void go_across(Character *character, double across, const Body *ground, b
             if (normal.y > 0)
                 *(rising ? &state->ceiling : &state->wall) = segment.other;
         } else if (!(ground && climb(character, ground, segment.other, &across))) {
+            if (!gentle && meets_hanging_end(character, &segment, across)) {
+                mover->scratch->hits.count = noted;
+                mover->ignores = is_same_body;
+                mover->context = segment.other;
+                continue;
+            }
             /* Where a roof comes down to the floor, the roof is the wall. */
             if (!(gentle && last.y > 0 && state->wall))
                 state->wall = segment.other;

@@ -99,4 +99,55 @@ describe("walk", function()
       end)
     end)
   end
+
+  it(
+    "takes a ball through the leaning end of a plank that is too high, as it does a box",
+    function()
+      for _, step_height in ipairs { 0, 4 } do
+        for _, way in ipairs { -1, 1 } do
+          local world = graze.World()
+          world:add(graze.Rect(-900, 0, 1800, 10), { type = "static" })
+          world:add(planks.square(0, -11, way * 20, -4, -way * 0.875, 2.5), { one_way = true })
+          local ball = world:add(graze.Circle(-way * 40, -13, 13), { type = "character" })
+          for _ = 1, 30 do
+            assert.is_nil(world:walk(ball, way * 3, 1, { step_height = step_height }).wall)
+          end
+          assert.near(way * 50, ball.x, 1e-9)
+          for kind, _, other in world:events() do
+            assert.is_false(kind == "hit" and other.one_way)
+          end
+        end
+      end
+    end
+  )
+
+  it("stops a ball at a steep one-way slope that reaches its feet, whole or in pieces", function()
+    for _, pieces in ipairs { 1, 20 } do
+      local world = graze.World()
+      world:add(graze.Rect(-900, 0, 1800, 10), { type = "static" })
+      for i = 1, pieces do
+        local from, to = (i - 1) / pieces, i / pieces
+        world:add(graze.Segment(15 * from, -36 * from, 15 * to, -36 * to), { one_way = true })
+      end
+      local ball = world:add(graze.Circle(-40, -12, 12), { type = "character" })
+      for _ = 1, 30 do
+        world:walk(ball, 3, 1)
+      end
+      assert.near(-8, ball.x, 1e-3) -- 12 from the line 12 x + 5 y = 0
+    end
+  end)
+
+  it("takes a large ball from a steep plank on to the round end of the next", function()
+    for speed = 0.5, 4, 0.125 do
+      local world = graze.World()
+      world:add(graze.Rect(-900, 0, 1800, 10), { type = "static" })
+      world:add(graze.Capsule(0.1, -1.1, 13.9, -13.2, 0.175), { one_way = true })
+      world:add(graze.Capsule(13.8, -14.75, 90, -14.75, 0.175), { one_way = true })
+      local ball = world:add(graze.Circle(-20, -12, 12), { type = "character" })
+      for _ = 1, 70 / speed do
+        world:walk(ball, speed, 1, { step_height = 2.05 })
+      end
+      assert.near(-14.925, movement.feet(ball), 1e-6, "speed " .. speed)
+    end
+  end)
 end)
