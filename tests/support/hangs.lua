@@ -39,7 +39,7 @@ return {
     scene_only = true,
   },
   {
-    "a failed file call before a long match #long",
+    "a failed file call before a long match",
     'pcall(io.open); ("a"):rep(60):find(("a*"):rep(30) .. "b")',
     scene_only = true,
   },

@@ -6,6 +6,7 @@
 
 #include <lauxlib.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_OPEN = 4096 };
@@ -49,15 +50,34 @@ static void track(lua_State *L, int index, bool is_pipe)
 /* The upvalues of l_held. */
 enum { ORIGINAL = OBSERVER_UPVALUES + 1, IS_PIPE };
 
-/* Runs the library's function in this same call frame, so that its errors read as ever. */
+/* Raises the error on top of the stack as if this frame, which Lua can name, had made it. */
+static int raise_here(lua_State *L, int status)
+{
+    static const char ARGUMENT[] = "bad argument #", UNNAMED[] = " to '?' (";
+    if (status != LUA_ERRRUN || lua_type(L, -1) != LUA_TSTRING)
+        return lua_error(L);
+    const char *message = lua_tostring(L, -1), *reason = strstr(message, UNNAMED);
+    if (!reason || strncmp(message, ARGUMENT, strlen(ARGUMENT)) != 0)
+        return luaL_error(L, "%s", message);
+    reason += strlen(UNNAMED);
+    int argument = (int)strtol(message + strlen(ARGUMENT), NULL, 10);
+    return luaL_argerror(L, argument, lua_pushlstring(L, reason, strlen(reason) - 1));
+}
+
+/* The call is protected, as an error that skipped the release would leave a later hang held. */
 static int l_held(lua_State *L)
 {
     was_used = true;
+    lua_pushvalue(L, lua_upvalueindex(ORIGINAL));
+    lua_insert(L, 1);
     watchdog_hold();
-    int results = lua_tocfunction(L, lua_upvalueindex(ORIGINAL))(L);
+    int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
     watchdog_release();
+    if (status != LUA_OK)
+        return raise_here(L, status);
+    int results = lua_gettop(L);
     luaL_checkstack(L, 2, NULL);
-    for (int index = lua_gettop(L) - results + 1; index <= lua_gettop(L); index++)
+    for (int index = 1; index <= results; index++)
         track(L, index, lua_toboolean(L, lua_upvalueindex(IS_PIPE)));
     return results;
 }
