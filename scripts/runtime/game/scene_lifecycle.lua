@@ -36,13 +36,14 @@ for _, name in ipairs { "graze.bump", "graze.bump_rect" } do
   end
 end
 
----Only in a run that can reload.
+---Only in a run that can reload; and no hints for the player of a packed game.
 local hints, level_calls
 
 ---@return boolean
 local function has_tools()
   local wish, offer = run.scene and rawget(run.scene, "tools"), run.config.tools
-  return hints ~= nil and (offer == "asked" or wish == true or wish ~= false and offer == "offered")
+  return run.config.live
+    and (offer == "asked" or wish == true or wish ~= false and offer == "offered")
 end
 
 ---@return integer width
@@ -166,7 +167,7 @@ function stage.open(config)
     modules.watch()
     level_calls = require "runtime.reload.level_calls"
     level_calls.install()
-    hints = require "runtime.tools.hints"
+    hints = config.tools and require "runtime.tools.hints"
     run.baseline = require("runtime.reload.baseline").new()
     debug.getregistry()["graze.on_failure"] = function(...)
       return has_tools() and require("runtime.tools.locals").capture(...)
@@ -200,7 +201,7 @@ function stage.load(only)
     mods.load_each(chosen)
     run.is_loading = false
   end
-  if has_tools() then
+  if hints and has_tools() then
     hints.watch()
   end
   if run.baseline then
@@ -269,7 +270,7 @@ function stage.frame(events, manner, frame_time)
   run.frame_serial = script.origin()
   local is_silent = manner == "silent" or manner == "trial"
   sound_state.set_silent(is_silent)
-  local has_hints = not is_silent and has_tools()
+  local has_hints = hints and not is_silent and has_tools()
   if has_hints then
     hints.watch(run.frame_time)
   end

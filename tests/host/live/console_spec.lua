@@ -171,6 +171,17 @@ describe("hints", function()
     end
   end)
 
+  it("come in a packed game only with --console #linux", function()
+    local source = live.scene { rules = "scene.tools = true", update = "graze.input.direction(2)" }
+    local folder = host.folder { ["game/main.lua"] = source }
+    assert.equal(0, host.run({ "pack", "game", "-o", "packed" }, { cwd = folder }).status)
+    local function said_with(flag)
+      return host.run({ "--headless", "--frames", 2, flag }, { binary = folder .. "/packed" }).stderr
+    end
+    assert.equal("", said_with "--watch")
+    assert.matches("'direction' takes 0 arguments", said_with "--console")
+  end)
+
   it("are off where the scene turns the tools off", function()
     assert.equal(
       "",
