@@ -142,9 +142,10 @@ local function draw_banners(width, bottom)
       style.bad_panel
     )
   end
-  local notices = terminal.notices()
+  -- On the error screen, a panel's colour would not set them off from the locals below.
+  local notices, color = terminal.notices(), session.failure and style.button or style.panel
   for i = #notices, 1, -1 do
-    bottom = banner(notices[i].text, bottom, width, style.panel)
+    bottom = banner(notices[i].text, bottom, width, color)
   end
   return bottom
 end
