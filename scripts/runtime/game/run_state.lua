@@ -44,4 +44,11 @@ function run.file_use()
   return run.program.depth > 0 and "code" or "play"
 end
 
+---@param label string
+---@return string? # What is to run in place of the file on disk.
+function run.text_of(label)
+  local older = run.older_chunks and run.older_chunks["@" .. label]
+  return older and older.text
+end
+
 return run

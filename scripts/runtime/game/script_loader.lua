@@ -43,8 +43,7 @@ end
 ---@param file string As messages show it.
 ---@return function
 function Program:compile(source, file)
-  local older = run.older_chunks and run.older_chunks["@" .. file]
-  source = older and older.text or source
+  source = run.text_of(file) or source
   -- Whose memory holds a chunk's name says whose code it is.
   local caller = script.owner(self.owner)
   local chunk, message = load(source, "@" .. file, "t", self.globals)

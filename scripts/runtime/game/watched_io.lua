@@ -28,6 +28,7 @@ local function load_file(file, ...)
   if not source then
     return stock_loadfile(file, ...)
   end
+  source = run.text_of(label) or source
   local chunk, message = load(source, "@" .. label, ...)
   if not chunk then
     return nil, message

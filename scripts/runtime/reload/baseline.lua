@@ -52,6 +52,7 @@ end
 ---@field loads graze.PastLoad[] In order; the last is the present scene's.
 ---@field late_loads table<integer, function[]> What the `load` of each mod that came later ran.
 ---@field calls table<integer, graze.LevelCall> Each function's latest in play, since the last save.
+---@field worlds table<any, graze.LevelSite> Each that play has made, for as long as it lasts.
 ---@field level graze.LevelCall? The one that counts as part of the present load.
 ---@field base graze.Snapshot[]? An older `loaded` and `defined`, while references are patched.
 ---@field versions { code: integer?, data: integer?, play: integer?, media: integer? }
@@ -68,7 +69,7 @@ Baseline.LEVEL = "\0level"
 ---@return graze.Baseline
 function Baseline.new()
   local self = { defined = pristine, loaded = pristine, chunks = {}, loads = {}, late_loads = {} }
-  self.calls = {}
+  self.calls, self.worlds = {}, setmetatable({}, { __mode = "k" })
   self.versions = {
     code = run.config.code_version,
     data = run.config.data_version,
@@ -76,6 +77,15 @@ function Baseline.new()
     media = run.config.media_version,
   }
   return setmetatable(self, Baseline)
+end
+
+---@return graze.Snapshot # All that is in play.
+function Baseline.look_at_play()
+  local held = root[Baseline.LEVEL]
+  root[Baseline.LEVEL] = nil
+  local now = snapshot.extend(root, {}, {}, 0)
+  root[Baseline.LEVEL] = held
+  return now
 end
 
 ---@param main function

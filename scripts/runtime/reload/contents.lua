@@ -156,25 +156,52 @@ end
 
 function READERS.native(closure)
   local _, held = debug.getupvalue(closure, 1)
-  return { thread = type(held) == "thread" and held or nil }
+  return { [contents.HIDDEN] = type(held) == "thread" and held or nil }
 end
 
-function READERS.thread(thread)
-  local entries, depth = { ["function 1"] = first_function(thread) }, 0
+---@param thread thread
+---@param visit fun(key: string, value: any, level: integer, index: integer?)
+local function each_local(thread, visit)
+  local depth = 0
   while debug.getinfo(thread, depth, "") do
     depth = depth + 1
   end
   for level = 0, coroutine.status(thread) == "suspended" and depth - 1 or -1 do
-    entries["function " .. depth - level] = debug.getinfo(thread, level, "f").func
+    visit("\0function " .. depth - level, debug.getinfo(thread, level, "f").func, level)
     for i = 1, math.maxinteger do
       local name, value = debug.getlocal(thread, level, i)
       if not name then
         break
+      elseif name:sub(1, 1) ~= "(" then
+        visit(name .. "\0" .. depth - level, value, level, i)
       end
-      entries[name .. " " .. depth - level] = name:sub(1, 1) ~= "(" and value or nil
     end
   end
+end
+
+local BODY = "\0function 1"
+
+function READERS.thread(thread)
+  local entries = { [BODY] = first_function(thread) }
+  each_local(thread, function(key, value)
+    entries[key] = value
+  end)
   return entries
+end
+
+---@param thread thread
+---@param key string
+---@param value any
+local function write_local(thread, key, value)
+  local level, position
+  each_local(thread, function(other, _, at, i)
+    if other == key then
+      level, position = at, i
+    end
+  end)
+  if position then
+    debug.setlocal(thread, level, position, value)
+  end
 end
 
 function READERS.shape(shape)
@@ -251,6 +278,8 @@ function contents.write(object, key, value)
     rawset(object, key, value)
   elseif kind == "cell" then
     debug.setupvalue(object, 1, value)
+  elseif kind == "thread" and key ~= BODY then
+    write_local(object, key, value)
   else
     return type(object) == "userdata" and pcall(write_field, object, key, value)
   end

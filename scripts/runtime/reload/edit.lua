@@ -19,6 +19,7 @@ local Migration = require "runtime.reload.migration"
 local Pairing = require "runtime.reload.object_matching"
 local Revision = require "runtime.reload.function_matching"
 local snapshot = require "runtime.reload.snapshot"
+local stale_levels = require "runtime.reload.stale_levels"
 
 local edit = {}
 
@@ -272,6 +273,7 @@ local function take_in()
   random.use_side_stream(run.entry.seed)
   unload(gone)
   mods.activate {}
+  local stale = stale_levels(older, waiting.pairing)
   local merged = fresh.has_loaded and merge(pair_loads(waiting)) or merge(waiting.pairing)
   if fresh.has_loaded then
     devices.merge(
@@ -286,7 +288,7 @@ local function take_in()
   local outcome = { obstacle = obstacle or merged.obstacle, notes = { conflict_note(merged) } }
   run.scene, run.defaults, run.values = merged:survivor(fresh.scene), fresh.defaults, fresh.values
   run.baseline, run.program, newer.late_loads = newer, fresh.program, older.late_loads
-  newer.calls, newer.level = older.calls, older.level
+  newer.calls, newer.worlds, newer.level = older.calls, older.worlds, older.level
   newer.has_loose_reads = newer.has_loose_reads or older.has_loose_reads
   mods.activate(fresh.mods)
 
@@ -304,8 +306,10 @@ local function take_in()
   for _, fix in pairs(objects.after_patching) do
     fix()
   end
-  for note in pairs(migration.notes) do
-    outcome.notes[#outcome.notes + 1] = note
+  for _, notes in ipairs { stale, migration.notes } do
+    for note in pairs(notes) do
+      outcome.notes[#outcome.notes + 1] = note
+    end
   end
   outcome.place = merged.pairing.revision:place_of()
   return added, outcome

@@ -169,18 +169,16 @@ function Revision:place_of(name)
   local first
   for source in pairs(self.edited) do
     local old_lines, number = {}, 0
-    for line in (self.old[source].text or ""):gmatch "[^\n]+" do
-      old_lines[line] = true
+    for line in (self.old[source].text or ""):gmatch "([^\n]*)\n?" do
+      old_lines[#old_lines + 1], old_lines[line] = line, true
     end
     for line in (self.new[source].text or ""):gmatch "([^\n]*)\n?" do
       number = number + 1
-      if line ~= "" and not old_lines[line] then
-        local place = source:sub(2) .. ":" .. number
-        if type(name) == "string" and line:find(name, 1, true) then
-          return place
-        end
-        first = first or place
+      local place = source:sub(2) .. ":" .. number
+      if not old_lines[line] and type(name) == "string" and line:find(name, 1, true) then
+        return place
       end
+      first = first or line ~= old_lines[number] and place or nil
     end
   end
   return first

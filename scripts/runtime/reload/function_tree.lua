@@ -15,6 +15,7 @@ local NO_SOURCE, MAKE_CLOSURE = "\x80", 79
 ---@class graze.Function
 ---@field bytes string Its dump, less the file's name. It tells one version from every other.
 ---@field line integer
+---@field last_line integer
 ---@field label string What its line calls it.
 ---@field is_named boolean Whether that is its own name, and not that of a call that takes it.
 ---@field code integer A hash of its instructions, its constants and how many upvalues it has.
@@ -66,7 +67,7 @@ local function read_function(reader)
   reader:text()
   local start, node = reader.at, { children = {}, upvalues = {} }
   node.line = reader:size()
-  reader:size() -- its last line
+  node.last_line = reader:size()
   local first = reader.at
   reader:take(3)
   local code = reader:take(reader:size() * 4)
@@ -113,6 +114,8 @@ local function labeller(text)
     local before = line:sub(math.max(from, (at or 1) - 80), (at or 1) - 1)
     local name = line:match("^%s+([%w_.:]+)", after or #line + 1)
       or before:match "([%w_.%[%]\"']+)%s*=%s*$"
+    -- Fennel numbers its nameless functions, and one more moves all the later numbers.
+    name = name and name:gsub("^_%d+_$", "")
     return name or before:match "([%w_.:]+)%s*[({][^(]*$" or "", name ~= nil
   end
 end

@@ -15,15 +15,6 @@ local shallow_copy = require "runtime.util.shallow_copy"
 
 local root, LEVEL = Baseline.root, Baseline.LEVEL
 
----@return graze.Snapshot # All that is in play.
-local function look_at_play()
-  local held = root[LEVEL]
-  root[LEVEL] = nil
-  local now = snapshot.extend(root, {}, {}, 0)
-  root[LEVEL] = held
-  return now
-end
-
 ---The latest call whose world is still in play; best one of a function that `load` ran.
 ---@param calls table<integer, graze.LevelCall>
 ---@param now graze.Snapshot
@@ -82,6 +73,26 @@ local function build_same_level(call)
     entries[key] = entries[key] - 1
   end
   return #counted > 0 and build_as_before(call) or #counted == 0 and fresh or nil
+end
+
+---A function that makes only the empty world leaves the level to its caller.
+---@param call graze.LevelCall
+---@param now graze.Snapshot
+---@return graze.LevelCall # The one that was made again.
+---@return graze.FreshStart?
+local function build_whole_level(call, now)
+  local older, caller = assert(run.baseline), call.caller
+  older.worlds[call.held.world], call.played = call.site, played_values(older.loaded, now)
+  local fresh = call.can_repeat and build_same_level(call) or nil
+  if fresh and caller and call.is_filled and #fresh.baseline.loaded[root][LEVEL].world == 0 then
+    caller.is_filled, caller.last_serial = true, call.last_serial
+    local outer, whole = build_whole_level(caller, now)
+    if whole then
+      return outer, whole
+    end
+    caller.site.maker = call.builder
+  end
+  return call, fresh
 end
 
 ---@param result table?
@@ -161,7 +172,7 @@ end
 
 return function()
   local older = assert(run.baseline)
-  local calls, present, now = older.calls, older.loads[#older.loads], look_at_play()
+  local calls, present, now = older.calls, older.loads[#older.loads], Baseline.look_at_play()
   older.calls = {}
   local call = choose(calls, now)
   if not call then
@@ -172,8 +183,8 @@ return function()
       return
     end
   end
-  call.played = played_values(older.loaded, now)
-  local fresh = build_same_level(call)
+  local fresh
+  call, fresh = build_whole_level(call, now)
   if not fresh then
     return
   end

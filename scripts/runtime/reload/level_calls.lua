@@ -9,8 +9,21 @@ local contents = require "runtime.reload.contents"
 
 local level_calls = {}
 
+local MOST_CALLERS = 2
+
+---Where a world was made. It lasts as long as that does, so it holds none of the game's data.
+---@class graze.LevelSite
+---@field builder function
+---@field line integer
+---@field frame integer
+---@field maker function? What it called for the empty world, if only that can be made again.
+
 ---@class graze.LevelCall
 ---@field builder function
+---@field site graze.LevelSite
+---@field caller graze.LevelCall?
+---@field can_repeat boolean
+---@field is_filled boolean? Whether the world had shapes when its frame ended.
 ---@field arguments { value: any, entries: table? }[] With the entries of a table that play made.
 ---@field held table<string, any> The world, and the objects in the builder's locals.
 ---@field is_loads boolean Whether `load` ran the builder too.
@@ -62,16 +75,29 @@ local function can_be_repeated(call)
   return not call.isvararg and owner == 0 and call.func ~= scene.update and call.func ~= scene.draw
 end
 
----@param world graze.World
----@param level integer Of the function that made it, as the caller of this counts.
-local function note(world, level)
-  local at = builder_level(level + 1)
-  if not at then
-    return
+---@param object table
+---@return table # Without the objects that play made, such as the last level, which must be let go.
+local function entries_to_lend(object)
+  local entries = assert(contents.read(object))
+  for key, value in next, entries do
+    if contents.IS_OBJECT[type(value)] and not run.baseline.loaded[value] then
+      entries[key] = nil
+    end
   end
-  local call, held, arguments = debug.getinfo(at, "fu"), {}, {}
+  return entries
+end
+
+---@param world graze.World
+---@param level integer As the caller of this counts.
+---@param callers integer How many of the functions above it to read too.
+---@return graze.LevelCall?
+local function read_call(world, level, callers)
+  local call, held, arguments = debug.getinfo(level + 1, "ful"), {}, {}
+  if not (call and contents.kind(call.func) == "closure") then
+    return nil
+  end
   for i = 1, math.maxinteger do
-    local name, value = debug.getlocal(at, i)
+    local name, value = debug.getlocal(level + 1, i)
     if not name or name == "(temporary)" then
       break
     end
@@ -79,20 +105,32 @@ local function note(world, level)
     held[name] = (kind == "table" or kind == "world") and value or nil
     if i <= call.nparams then
       local is_plays = kind == "table" and not run.baseline.loaded[value]
-      arguments[i] = is_plays and { entries = contents.read(value) } or { value = value }
+      arguments[i] = is_plays and { entries = entries_to_lend(value) } or { value = value }
     end
   end
   held.world = world
-  if repeated then
-    repeated.held = held
-  elseif can_be_repeated(call) then
-    run.baseline.calls[prototype(call.func)] = {
-      builder = call.func,
-      arguments = arguments,
-      held = held,
-      is_loads = has_load_run(call.func),
-      first_serial = script.origin(world),
-    }
+  return {
+    builder = call.func,
+    site = { builder = call.func, line = call.currentline, frame = run.frame },
+    arguments = arguments,
+    held = held,
+    can_repeat = not repeated and can_be_repeated(call),
+    is_loads = not repeated and has_load_run(call.func),
+    first_serial = script.origin(world),
+    caller = callers > 0 and read_call(world, level + 2, callers - 1) or nil,
+  }
+end
+
+---@param world graze.World
+---@param level integer Of the function that made it, as the caller of this counts.
+local function note(world, level)
+  local at = builder_level(level + 1)
+  local call = at and read_call(world, at, MOST_CALLERS)
+  if call and repeated then
+    repeated.held = call.held
+  elseif call then
+    run.baseline.worlds[world] = call.site
+    run.baseline.calls[prototype(call.builder)] = call.can_repeat and call or nil
   end
 end
 
@@ -114,7 +152,9 @@ end
 ---Call when a frame has been updated.
 function level_calls.end_frame()
   for _, call in next, run.baseline.calls do
-    call.last_serial = call.last_serial or script.origin()
+    if not call.last_serial then
+      call.last_serial, call.is_filled = script.origin(), #call.held.world > 0
+    end
   end
 end
 
@@ -139,8 +179,9 @@ end
 ---@param new_of table<any, any> The fresh start's object for each of the running game's.
 ---@return table? held With what it returned. nil if the function is gone, or no longer fits.
 function level_calls.make_again(call, new_of)
-  local builder, arguments = new_of[call.builder], {}
-  if not builder or debug.getinfo(builder, "u").nparams ~= #call.arguments then
+  -- A traceback gives no name to a `callee`.
+  local callee, arguments = new_of[call.builder], {}
+  if not callee or debug.getinfo(callee, "u").nparams ~= #call.arguments then
     return nil
   end
   local function fresh(value)
@@ -164,7 +205,7 @@ function level_calls.make_again(call, new_of)
   end
   -- The same luck each time, however much of it an edit to `load` has used.
   random.use_game_stream(run.entry.seed)
-  local repetition = { builder = builder, held = {} }
+  local repetition = { builder = callee, held = {} }
   repeated, run.is_loading = repetition, true
   local _ <close> = setmetatable({}, {
     __close = function()
@@ -172,7 +213,7 @@ function level_calls.make_again(call, new_of)
       call.counted = counters(call, new_of)
     end,
   })
-  local result = builder(table.unpack(arguments, 1, #call.arguments))
+  local result = callee(table.unpack(arguments, 1, #call.arguments))
   repetition.held["\0result"] = type(result) == "table" and result or nil
   return repetition.held.world and repetition.held
 end

@@ -1,6 +1,7 @@
 -- Applies the difference between two snapshots to the running game. Where play has changed the
 -- same value, play wins. Objects keep their identity: the new ones only lend their entries.
 local objects = require "runtime.game.userdata_kinds"
+local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
 local snapshot = require "runtime.reload.snapshot"
 local ties = require "runtime.reload.ties"
@@ -16,6 +17,7 @@ local FOLLOWS_BODY = { position = true, angle = true, vx = true, vy = true, spin
 ---@field pairing graze.Pairing
 ---@field successors table<any, any> Of each pair, the one that goes to the one that stays.
 ---@field in_play graze.Snapshot? All that is, where play has replaced some of what was built.
+---@field strays table<any, graze.Conflict> Conflicts, if the object turns out to be in play.
 ---@field conflicts graze.Conflict[] Where play won.
 ---@field obstacle string? Why the difference cannot be applied whole.
 local Merge = {}
@@ -177,6 +179,34 @@ function Merge:note_if_replaced(old)
   end
 end
 
+---@param entries table
+---@return table<any, any> # The key of each object that is a key or a value.
+local function members(entries)
+  local keys = {}
+  for key, value in next, entries do
+    for _, member in ipairs { key, value } do
+      if contents.IS_OBJECT[type(member)] and type(member) ~= "function" then
+        keys[member] = key
+      end
+    end
+  end
+  return keys
+end
+
+---Notes each object that the edit takes out of a table, and that play has taken out already. Play
+---may have moved it on, as an entity system does with those that wait to be added.
+---@param old table
+---@param live table
+function Merge:note_if_moved(old, live)
+  local pairing, held = self.pairing, members(live)
+  for object, key in next, members(pairing.old.entries[old]) do
+    local is_dropped = pairing.old.entries[object] and not pairing.new_of[object]
+    if is_dropped and not held[object] then
+      self.strays[object] = { holder = old, key = key }
+    end
+  end
+end
+
 ---@param old any
 function Merge:merge_entries(old)
   local pairing = self.pairing
@@ -194,6 +224,9 @@ function Merge:merge_entries(old)
     return self:block(old, "\0")
   end
   local live, kind = assert(contents.read(old)), contents.kind(old)
+  if kind == "table" then
+    self:note_if_moved(old, live)
+  end
   local skips_items = kind == "world" or kind == "table" and self:merge_list(old, keys, live)
   for _, key in ipairs(keys) do
     local value = after[pairing.new_of[key] or key]
@@ -201,9 +234,11 @@ function Merge:merge_entries(old)
       value = assert(contents.read(pairing.new_of[old]))[pairing.new_of[key] or key]
     end
     local is_item = math.type(key) == "integer" or kind == "world" and type(key) == "userdata"
-    if skips_items and is_item or pairing:same(live[key], value) then
+    -- A coroutine has only the locals of the calls that it is in.
+    local is_out_of_scope = kind == "thread" and (live[key] == nil or value == nil)
+    if skips_items and is_item or is_out_of_scope or pairing:same(live[key], value) then
       goto continue
-    elseif kind ~= "thread" and same_value(snapshot.shorten(live[key]), before[key]) then
+    elseif same_value(snapshot.shorten(live[key]), before[key]) then
       if not contents.write(old, key, self:survivor(value)) then
         self:block(old, key)
       end
@@ -277,6 +312,7 @@ end
 ---@return graze.Merge
 return function(pairing, in_play)
   local self = { pairing = pairing, in_play = in_play, successors = {}, conflicts = {} }
+  self.strays = {}
   setmetatable(self, Merge)
   for _, old in ipairs(pairing.order) do
     local new = pairing.new_of[old]
@@ -297,6 +333,9 @@ return function(pairing, in_play)
   end
   self:merge_worlds()
   ties.make(self, joints)
+  for object in next, next(self.strays) and Baseline.look_at_play() or {} do
+    self.conflicts[#self.conflicts + 1] = self.strays[object]
+  end
   for object, entries in next, pairing.new.entries do
     if
       type(object) == "userdata"

@@ -394,8 +394,9 @@ function Pairing:name_of(holder, key)
   for _ = 1, 8 do
     if cells.names[holder] then
       return cells.names[holder].name .. path
-    elseif type(key) == "string" and key:find "^[%a_][%w_]*$" then
-      path = "." .. key .. path
+    elseif type(key) == "string" and key:find "^[%a_][%w_]*%z?%d*$" then
+      -- A coroutine's local has its depth after it.
+      path = "." .. key:match "^[%w_]+" .. path
     elseif type(key) ~= "string" or not key:find "\0" then
       path = (IS_OBJECT[type(key)] and "[...]" or ("[%q]"):format(key)) .. path
     else

@@ -40,3 +40,18 @@ describe(RELOADS .. " reloads", function()
     )
   end)
 end)
+
+describe("a run that can reload", function()
+  it("lets go of each level that play has left", function()
+    local game <close> = live.start {
+      ["main.lua"] = live.scene {
+        top = "local seen = setmetatable({}, { __mode = 'v' });"
+          .. "local function advance(self) self.world = graze.World(); seen[graze.frame()] = self.world end",
+        update = "state.game = state.game or {}; advance(state.game); collectgarbage();"
+          .. "local count = 0; for _ in pairs(seen) do count = count + 1 end",
+        show = "state.n, count",
+      },
+    }
+    assert.equal("5\t1", game:prints "^5\t.*")
+  end)
+end)

@@ -29,6 +29,11 @@ local TMJ =
   "objects": [{ "id": 1, "name": "door", "x": %s, "y": 0, "width": 8, "height": 8 }] }] }]]
 local START =
   "local function start(state, n) state.world = graze.World(); fill(state, LEVELS[n]) end"
+local STAYS =
+  "graze: main.lua:%d: this level stays as it was, as graze cannot build it again; F6 replays\n"
+-- The world is made on line 5.
+local IN_UPDATE = "\n  state.world = graze.World()\n  fill(state, LEVELS[2])\n"
+local SAME_LEVELS = "local LEVELS = { { 100 }, { 300, 200, 400 } }; "
 local CLASS = "local Level = {}; Level.__index = Level;"
   .. "function Level:new(n) self.world = graze.World(); fill(self, LEVELS[n])<|; self.combo = n> end;"
   .. "setmetatable(Level, { __call = function(class, ...) local o = setmetatable({}, class); o:new(...); return o end })"
@@ -143,6 +148,10 @@ local CASES = {
   ["a function that is taken out while state holds it"] = { "a",
     top = "local M = {}\n<function M.a() return 'a' end\n|>", once = "state.a = M.a", show = "state.a()",
     says = "graze: main.lua:2: this closure keeps its old code, as it is no longer in the file; F6 replays\n" },
+  ["functions that a compiler has numbered"] = { "a b",
+    top = "local function make()\n<|local function _1_() return 'new' end\n>local function _<1|2>_() return 'a' end\n"
+      .. "local function _<2|3>_() return 'b' end\nreturn _<1|2>_, _<2|3>_ end",
+    once = "state.a, state.b = make()", show = "state.a(), state.b()" },
   ["a closure that is a key"] = { "new 1",
     once = "state.f = function() return '<old|new>' end; state.by = { [state.f] = 1 }",
     show = "(next(state.by))(), state.by[state.f]" },
@@ -206,6 +215,68 @@ local CASES = {
     top = "local function start(state, <|_, >n) state.world = graze.World(); fill(state, LEVELS[n]) end",
     load = "start(state, <|0, >1)", once = "start(state, <|0, >2)",
     says = "graze: main.lua:1: a change to the function that built this level cannot be merged: replaying N frames\n" },
+  ["a second level whose empty world a helper makes"] = level_case { "7.0 4 0 1",
+    top = "local function new_world() local world = graze.World(); return world end;"
+      .. "local function start(state, n) state.world = new_world(); fill(state, LEVELS[n]) end",
+    once = "start(state, 2)" },
+  ["a second level that dofile reads"] = level_case { "7.0 4 0 1",
+    files = { ["2.lua"] = "return { 300, <200|250>, 400 }" }, levels = "",
+    top = "local function start(state, n) state.world = graze.World(); fill(state, dofile(n .. '.lua')) end",
+    once = "start(state, 2)" },
+  ["the code of a level that update builds"] = level_case { "7.0 4 1 0", says = STAYS:format(5),
+    levels = SAME_LEVELS, top = "", once = IN_UPDATE .. "<|  state.world:add(graze.Rect(250, 50, 9, 9))\n>" },
+  ["the data of a level that update builds"] = level_case { "7.0 4 1 0", says = STAYS:format(5),
+    top = "", once = IN_UPDATE },
+  ["a helper of a level that update builds"] = level_case { "7.0 4 1 0", says = STAYS:format(7),
+    levels = SAME_LEVELS, top = "\nlocal function crate(state) state.crate = <1|2> end\n",
+    once = IN_UPDATE .. "  crate(state)\n" },
+  ["the rest of an update that has built a level"] = level_case { "7.0 4 1 0 2 2",
+    levels = SAME_LEVELS, top = "local SPEED = <1|2>", once = IN_UPDATE .. "<|  -- a comment\n>",
+    update = "state.speed, state.x = SPEED, <1|2>", also = "state.speed, state.x" },
+  ["a helper that makes the world which update fills"] = level_case { "7.0 4 1 0 2",
+    levels = SAME_LEVELS, top = "local function start(state) state.world, state.speed = graze.World(), <1|2> end",
+    once = "start(state); fill(state, LEVELS[2])", also = "state.speed" },
+  ["what update fills a helper's world with"] = level_case { "7.0 4 1 0", says = STAYS:format(4),
+    top = "local function start(state) state.world = graze.World() end", once = "start(state); fill(state, LEVELS[2])" },
+  ["a level that update has built and left"] = { "nil",
+    once = "state.world = graze.World(); state.world:add(graze.Rect(<1|2>, 0, 9, 9)); state.world = nil",
+    show = "state.world" },
+  ["a world that update makes anew in each frame"] = { "2.0",
+    update = "state.world = graze.World(); state.world:add(graze.Rect(<1|2>, 0, 9, 9))",
+    show = "state.world:shapes()[1].x" },
+  ["a level whose builder needs a table that play made"] = level_case { "7.0 4 1 0", says = STAYS:format(1),
+    top = "local function start(state) state.world = graze.World(); fill(state, LEVELS[#state.bag]) end",
+    once = "state.bag = { 'key', 'map' }; start(state)" },
+  ["a level that is older than another world in play"] = level_case { "7.0 4 1 0", says = STAYS:format(1),
+    top = START .. "\nlocal function menu(state) state.menu = graze.World() end",
+    once = "start(state, 2); menu(state)" },
+  ["an entity that is taken out, and that play has moved on from a queue"] = { "2",
+    load = "state.all, state.queue = {}, {\n{ name = 'hero' },\n<{ name = 'rock' },\n|>}",
+    once = "state.all[1], state.all[2] = table.remove(state.queue), table.remove(state.queue)", show = "#state.all",
+    says = "graze: main.lua:5: play has changed state.queue[2], and play wins over the edit; F6 replays\n" },
+  ["an entity that is taken out, and that play has dropped from a queue"] = { "1",
+    load = "state.queue, state.all = {}, {}; for x = 1, <2|1> do state.queue[x] = { x = x }; state.all[x] = state.queue[x] end",
+    once = "state.queue[1], state.queue[2] = nil, nil", show = "#state.all" },
+  ["a constant that a coroutine of load's has copied"] = { "2",
+    top = "local SPEED = <1|2>",
+    load = "state.boss = coroutine.wrap(function() local speed = SPEED; "
+      .. "while true do coroutine.yield(speed) end end); state.boss()",
+    show = "state.boss()" },
+  ["a constant that a coroutine of load's has counted on from"] = { "true",
+    top = "local FROM = <1000|0>",
+    load = "state.boss = coroutine.wrap(function() local n = FROM; "
+      .. "while true do n = n + 1; coroutine.yield(n) end end); state.boss()",
+    show = "state.boss() > 1000",
+    says = "graze: main.lua:1: play has changed state.boss.n, and play wins over the edit; F6 replays\n" },
+  ["a wait that a coroutine of load's has got past"] = { "2",
+    top = "local PAUSE = <1|2>; local function wait(n) for _ = 1, n do coroutine.yield() end end",
+    load = "state.boss = coroutine.wrap(function() wait(PAUSE); while true do coroutine.yield(PAUSE) end end); state.boss()",
+    show = "state.boss()" },
+  ["which function a coroutine of load's runs"] = { "flee",
+    top = "local plans = {}\nfunction plans.hunt() while true do coroutine.yield 'hunt' end end\n"
+      .. "function plans.flee() while true do coroutine.yield 'flee' end end",
+    load = "state.boss = coroutine.wrap(plans.<hunt|flee>)", show = "state.boss()",
+    says = "graze: main.lua:5: a change to state.boss cannot be merged: replaying N frames\n" },
   ["a new joint, ahead of another"] = cart_case { "100 50 3 2 108 45 true",
     load = "<|state.axle = world:join('hinge', wheel(-8), cart); >state.rear = world:join('hinge', wheel(8), cart)",
     once = "state.was = state.rear",
