@@ -280,7 +280,7 @@ function stage.frame(events, manner, frame_time)
   end
   mods.call_each("update", run.state, STEP)
   if level_calls then
-    level_calls.end_frame()
+    watched_io.end_frame(level_calls.end_frame())
   end
   local description = run.next and switch(run.next)
   stage.draw(manner == "shown" or run.quit ~= nil, manner == "trial")

@@ -10,6 +10,10 @@ local stock_loadfile = loadfile
 ---@type table<string, true>
 local late = {}
 
+---In this frame.
+---@type table<string, true>
+local read_in_play = {}
+
 ---@return boolean
 local function is_live()
   return run.config ~= nil and run.config.live
@@ -60,11 +64,31 @@ function watched_io.check_late(older)
   end
 end
 
+---@param file string
+local function watch(file)
+  run.baseline.has_loose_reads = true
+  script.ask("watch_loose", file, run.file_use())
+end
+
 ---@param file any
 local function note_read(file)
-  if type(file) == "string" and is_live() and (run.is_loading or run.program.depth > 0) then
-    run.baseline.has_loose_reads = true
-    script.ask("watch_loose", file, run.file_use())
+  if type(file) ~= "string" or not is_live() then
+    return
+  elseif run.is_loading or run.program.depth > 0 then
+    watch(file)
+  else
+    read_in_play[file] = true
+  end
+end
+
+---What a frame reads as it builds a level is that level's data, and no other program's mail.
+---@param has_made_world boolean
+function watched_io.end_frame(has_made_world)
+  for file in next, read_in_play do
+    read_in_play[file] = nil
+    if has_made_world then
+      watch(file)
+    end
   end
 end
 

@@ -73,8 +73,10 @@ end
 function edit.prepare(config)
   local older = assert(run.baseline)
   -- The old code must build from the old data, and of that only maps outlast a save.
+  local is_same_data = config.data_version == older.versions.data
+    and config.play_version == older.versions.play
   local is_as_built = config.media_version == older.versions.media
-    and (config.data_version == older.versions.data or not older.has_loose_reads)
+    and (is_same_data or not older.has_loose_reads)
   if next(older.calls) and is_as_built then
     if not needs_play(older.loads[#older.loads], Revision.between(older.chunks, older.chunks)) then
       adopt_level()

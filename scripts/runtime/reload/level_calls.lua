@@ -36,6 +36,10 @@ local MOST_CALLERS = 2
 ---@type { builder: function, held: table }?
 local repeated
 
+---The last that made a world.
+---@type integer?
+local last_frame
+
 ---@param closure function
 ---@return boolean
 local function has_load_run(closure)
@@ -129,7 +133,7 @@ local function note(world, level)
   if call and repeated then
     repeated.held = call.held
   elseif call then
-    run.baseline.worlds[world] = call.site
+    run.baseline.worlds[world], last_frame = call.site, run.frame
     run.baseline.calls[prototype(call.builder)] = call.can_repeat and call or nil
   end
 end
@@ -150,12 +154,14 @@ function level_calls.install()
 end
 
 ---Call when a frame has been updated.
+---@return boolean # Whether it has made a world.
 function level_calls.end_frame()
   for _, call in next, run.baseline.calls do
     if not call.last_serial then
       call.last_serial, call.is_filled = script.origin(), #call.held.world > 0
     end
   end
+  return last_frame == run.frame
 end
 
 ---@param call graze.LevelCall

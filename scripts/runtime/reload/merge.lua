@@ -3,6 +3,7 @@
 local objects = require "runtime.game.userdata_kinds"
 local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
+local load_inputs = require "runtime.reload.load_inputs"
 local snapshot = require "runtime.reload.snapshot"
 local ties = require "runtime.reload.ties"
 local same_value = require "runtime.util.same_value"
@@ -249,6 +250,21 @@ function Merge:merge_entries(old)
   end
 end
 
+---A function that the console has put in the place of a file's holds until a save edits that.
+---@param old table
+function Merge:undo_console_patches(old)
+  for key, value in next, self.pairing.old.entries[old] do
+    local live = type(value) == "function" and self.successors[value] and rawget(old, key)
+    if
+      type(live) == "function"
+      and debug.getinfo(live, "S").source == "=console"
+      and load_inputs.is_code_edited({ value }, self.pairing.revision)
+    then
+      rawset(old, key, value)
+    end
+  end
+end
+
 ---@param shape any
 ---@param worlds table<any, true>
 local function take_out(shape, worlds)
@@ -325,6 +341,9 @@ return function(pairing, in_play)
   local joints = ties.undo(self)
   for _, old in ipairs(pairing.order) do
     local kind = contents.kind(old)
+    if kind == "table" then
+      self:undo_console_patches(old)
+    end
     if kind == "shape" and self.successors[old] then
       self:hand_over(old)
     elseif kind ~= "closure" and not (kind == "handle" and self.successors[old]) then

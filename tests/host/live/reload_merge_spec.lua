@@ -352,6 +352,38 @@ describe("a save takes in an edit to", function()
     assert.equal(0, game:count_said "replaying")
   end)
 
+  it("the text file of a later level", function()
+    local source = live.scene {
+      top = "local function start(state) local file <close> = io.open '2.txt';"
+        .. "state.world = graze.World(); state.door = state.world:add(graze.Rect(file:read 'n', 0, 8, 8)) end",
+      update = "if state.n == 1 then start(state) end",
+      show = "state.door.x",
+    }
+    local game <close> = live.start { ["main.lua"] = source, ["2.txt"] = "5" }
+    game:line()
+    assert.equal("6.0", game:save { ["2.txt"] = "6" })
+    assert.equal("6.0", game:save { ["main.lua"] = "\n" .. source })
+    assert.equal("7.0", game:save { ["2.txt"] = "7" })
+    assert.equal(0, game:count_said "play wins")
+  end)
+
+  it("a function that the console has replaced, and not before", function()
+    local function version(top, word)
+      return live.scene {
+        top = top,
+        rules = ("function scene.word() return %q end"):format(word),
+        show = "scene.word()",
+      }
+    end
+    local game <close> = live.start({
+      ["main.lua"] = version("", "old"),
+      ["input.txt"] = "1 console function scene.word() return 'typed' end\n",
+    }, { "--console", "--input", "input.txt" })
+    game:prints "^typed$"
+    assert.equal("typed", game:save { ["main.lua"] = version("\n", "old") })
+    assert.equal("new", game:save { ["main.lua"] = version("\n", "new") })
+  end)
+
   it("a legend's colour", function()
     local function version(color)
       return live.scene {
