@@ -106,6 +106,17 @@ static inline bool arc_holds(const Arc *arc, Vec outward)
            vec_dot(outward, vec_add(arc->from, arc->to)) > 0;
 }
 
+/* The same for the tangent from a point. That may be a hair inside the flat wall beside the arc,
+ * and then touches the rim short of the arc, but no deeper in that wall than it is itself. */
+static inline bool arc_holds_for_point(const Graph *graph, const Arc *arc, Vec outward)
+{
+    const Wall *wall = &graph->walls.all.items[arc->wall];
+    double miss = min_of(vec_cross(arc->from, outward), vec_cross(outward, arc->to));
+    return (miss >= -ANGLE_SLACK ||
+            miss * miss * arc->radius <= 2 * (wall->radius - wall->reach)) &&
+           vec_dot(outward, vec_add(arc->from, arc->to)) > 0;
+}
+
 /* What is stale of a fan that has never been made. */
 static inline Box box_everywhere(void)
 {

@@ -146,7 +146,7 @@ static bool link_to(Lookout *lookout, uint32_t node, double slack)
     Disc from = lookout->disc, to = node_disc(graph, node);
     Tangent tangent = tangent_between(from, to);
     Vec direction = tangent.direction, normal = disc_outward(to, direction);
-    if (!arc_holds(arc, normal))
+    if (!(from.radius == 0 ? arc_holds_for_point(graph, arc, normal) : arc_holds(arc, normal)))
         return true;
     double slope = slope_of(lookout, direction), apart = vec_distance(from.centre, to.centre);
     if (!meets_open(graph, (Span){slope, slope}) || apart == 0 ||

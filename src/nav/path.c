@@ -23,7 +23,7 @@ static double distance_to_goal(const Graph *graph, const Label *label, Vec goal,
     Disc disc = node_disc(graph, label->node);
     Tangent tangent = tangent_between(disc, (Disc){goal, 0});
     Vec normal = disc_outward(disc, tangent.direction);
-    if (!arc_holds(arc, normal))
+    if (!arc_holds_for_point(graph, arc, normal))
         return INFINITY;
     double turn = turn_on_arc(label->node, label->arrive, turn_between(arc->from, normal));
     double distance = label->distance + arc->radius * fabs(turn) + tangent.length;

@@ -58,6 +58,22 @@ static double crossing(Disc disc, Vec direction, double length, bool clockwise, 
     return along >= length - slack ? part : 2;
 }
 
+/* The same for the line by which the way came. It also leaves the disc by going back along that
+ * line, as a body does that slides along a flat wall. */
+static double unwinding(const Anchor *anchor, Vec from, Vec to)
+{
+    if (anchor->label == NO_INDEX)
+        return 2;
+    Vec foot = disc_point(anchor->disc, anchor->arrival), end = vec_sub(to, foot);
+    double before = vec_dot(anchor->arrival, vec_sub(from, foot));
+    double after = vec_dot(anchor->arrival, end);
+    double slack = (vec_distance(from, foot) + vec_magnitude(end) + fabs(anchor->disc.radius)) * 4 *
+                   SIDE_SLACK;
+    if (after < -slack && fabs(vec_cross(anchor->arrival, end)) <= slack)
+        return before > 0 ? before / (before - after) : 0;
+    return crossing(anchor->disc, anchor->arrival, 0, anchor->node & 1, from, to);
+}
+
 bool drag_anchor(const WayTree *ways, Graph *graph, Vec from, Vec to, Anchor *anchor)
 {
     for (int step = 0; step < DRAG_LIMIT; step++) {
@@ -65,9 +81,7 @@ bool drag_anchor(const WayTree *ways, Graph *graph, Vec from, Vec to, Anchor *an
         if (!links_of(ways, graph, anchor->node, &fan))
             return false;
         const Link *caught = NULL;
-        double first = anchor->label == NO_INDEX
-                           ? 2
-                           : crossing(anchor->disc, anchor->arrival, 0, anchor->node & 1, from, to);
+        double first = unwinding(anchor, from, to);
         for (uint32_t i = 0; i < fan.count; i++) {
             const Link *link = &fan.links[i];
             double part = crossing(anchor->disc, heading_vec(link->heading), link->length,

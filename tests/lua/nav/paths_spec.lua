@@ -116,6 +116,19 @@ describe("a path", function()
     end
   end)
 
+  it("goes round the near corner from a hair inside a wall, as does a field", function()
+    local world, options = world_of(graze.Rect(0, 0, 100, 100)), { radius = 8 }
+    for _, depth in ipairs { 1e-9, 1e-7, 9e-7, 2e-6 } do
+      for _, way in ipairs { 1e-4, 0.003, 1, 20 } do
+        local x, y, shortest = 108 - depth, 100 - way, way + 4 * math.pi + 30
+        assert_within(shortest - 1e-4, world:path(x, y, 70, 108, options))
+        assert_within(shortest - 1e-4, world:path(70, 108, x, y, options))
+        assert.near(shortest, world:flow(x, y, options):distance(70, 108), 1e-3)
+        assert.near(shortest, world:flow(70, 108, options):distance(x, y), 1e-3)
+      end
+    end
+  end)
+
   it("sees a door shut, open, slide, turn and go", function()
     local world = room()
     local function is_open()

@@ -74,6 +74,34 @@ describe("on random levels", function()
     end)
   end)
 
+  it("a field leads along a wall from every place that touches it", function()
+    local tried = 0
+    for seed = 1, 12 * SCALE do
+      local rand, radius = nav.generator(seed), ({ 8, 3, 12, 4 })[seed % 4 + 1]
+      local world = nav.tiles(rand, 15, 16, 0.12)
+      local x2, y2 = nav.free_place(world, rand, SIZE, radius)
+      local field, ball = world:flow(x2, y2, { radius = radius }), graze.Circle(0, 0, radius)
+      for _, tile in ipairs(world:shapes()) do
+        for i = 0, 19 do
+          local along, out = i % 5 * 4, i % 10 < 5 and -radius or 16 + radius
+          ball.x, ball.y = tile.x + (i < 10 and along or out), tile.y + (i < 10 and out or along)
+          local path = world:path(ball.x, ball.y, x2, y2, { radius = radius })
+          if path then
+            tried = tried + 1
+            local dx, dy = field:direction(ball.x, ball.y)
+            local x, y = world:check(ball, dx / 100, dy / 100)
+            assert.is_true(nav.distance(ball.x, ball.y, x, y) > 0.0099, seed)
+            assert.is_true(
+              field:distance(ball.x, ball.y) <= nav.length(path) * 1.1 + 4 * radius,
+              seed
+            )
+          end
+        end
+      end
+    end
+    assert.is_true(tried > 2000)
+  end)
+
   it("members of a crowd, who take corners wide, arrive too", function()
     each_level(8, function(world, _, radius, seed, place)
       local x2, y2 = place()
