@@ -14,8 +14,8 @@ void sort_items(void *items, size_t count, size_t size, SortBefore before, void 
 /* The same for whole numbers, in linear time. `spare` has room for `count` keys. */
 void sort_keys(uint64_t *keys, uint64_t *spare, size_t count);
 
-/* The place of a key among sorted ones, or `count` if it is not there. */
-static inline size_t find_key(const uint64_t *keys, size_t count, uint64_t key)
+/* How many of the sorted keys are less than this one. */
+static inline size_t lower_bound(const uint64_t *keys, size_t count, uint64_t key)
 {
     size_t low = 0;
     for (size_t high = count; low < high;) {
@@ -25,7 +25,14 @@ static inline size_t find_key(const uint64_t *keys, size_t count, uint64_t key)
         else
             high = middle;
     }
-    return low < count && keys[low] == key ? low : count;
+    return low;
+}
+
+/* The place of a key among sorted ones, or `count` if it is not there. */
+static inline size_t find_key(const uint64_t *keys, size_t count, uint64_t key)
+{
+    size_t place = lower_bound(keys, count, key);
+    return place < count && keys[place] == key ? place : count;
 }
 
 #endif

@@ -97,17 +97,42 @@ static bool add_outer(World *world, Solver *solver, const Body *awake, const Bod
 {
     if (!shapes_collide(world, solver, awake, other))
         return true;
-    rigid_at(solver, awake->slot)->walled = true;
+    Rigid *rigid = rigid_at(solver, awake->slot);
+    rigid->walled = true;
+    rigid->near_kinematic |= body_type(other) == TYPE_KINEMATIC;
     uint64_t key = OUTER_KEY | (uint64_t)awake->slot << 32 | other->slot;
     return ARRAY_PUSH(&world->memory, &solver->outer, key);
 }
 
-static bool find_around(World *world, Solver *solver, const Rigid *rigid, const Body *shape)
+/* The index has each shape where it starts, and two that rush at each other may meet where neither
+ * did. So the one that goes further also looks as far aside as the other can have gone. */
+typedef struct {
+    double dynamic, kinematic; /* the furthest that an area reaches beyond its shape */
+} Reaches;
+
+static double reach_beyond(Box area, const Body *shape)
+{
+    Box bounds = body_bounds(shape);
+    return max_of(vec_magnitude(vec_sub(area.min, bounds.min)),
+                  vec_magnitude(vec_sub(area.max, bounds.max)));
+}
+
+static Box search_area(Box area, const Body *shape, double reach_of_others)
+{
+    return reach_of_others > 0 ? box_grow(area, min_of(reach_beyond(area, shape), reach_of_others))
+                               : area;
+}
+
+static bool find_around(World *world, Solver *solver, const Body *shape, Reaches *reaches)
 {
     Among which = {shape->mask, 1 << SET_SOLID | 1 << SET_CROWD | SCOPE_BY_BOUNDS};
     which.sets |= solver->sleeper_count > 0 ? 1 << SET_DYNAMIC : 0;
     /* It may have used some of its slack since the inner pairs were found, but never more. */
-    if (!world_query_box(world, padded_area(rigid, shape), which, &solver->found))
+    Box area = padded_area(rigid_at(solver, shape->slot), shape);
+    if (reaches->kinematic > 0)
+        reaches->dynamic = max_of(reaches->dynamic, reach_beyond(area, shape));
+    if (!world_query_box(world, search_area(area, shape, reaches->kinematic), which,
+                         &solver->found))
         return false;
     for (size_t i = 0; i < solver->found.count; i++) {
         const Body *other = solver->found.items[i];
@@ -118,87 +143,99 @@ static bool find_around(World *world, Solver *solver, const Rigid *rigid, const 
     return true;
 }
 
-static bool is_under_way(const Sweep *sweep)
-{
-    return sweep->turn != 0 || !vec_is_zero(sweep->shift);
-}
+typedef bool (*SweepVisitor)(World *world, const Body *shape, const Sweep *sweep, void *context);
 
-typedef bool (*MetVisitor)(World *world, const Body *dynamic, const Body *kinematic,
-                           const Sweep *sweep, void *context);
-
-/* Visits the dynamic shapes that lie in the way of a kinematic one that turns at least so far. */
-static bool meet_kinematic(World *world, double dt, double least_turn, MetVisitor visit,
-                           void *context)
+/* Visits the shapes of the kinematic bodies that are under way. */
+static bool visit_kinematic(World *world, double dt, SweepVisitor visit, void *context)
 {
-    Solver *solver = solver_of(world);
     SlotScan scan;
     for (slot_scan_begin(&scan, &world->traits, TRAIT_KINEMATIC);
          world->kinematic_count > 0 && slot_scan_next(&scan);) {
         for (size_t i = 0; i < scan.count; i++) {
             const Body *shape = world->bodies.items[scan.slots[i]];
             Sweep sweep = outer_sweep(shape, dt);
-            bool wanted = is_under_way(&sweep) && fabs(sweep.turn) >= least_turn;
-            for (; wanted && shape; shape = shape->next_shape) {
-                Among which = {shape->mask, 1 << SET_DYNAMIC | SCOPE_BY_BOUNDS};
-                if (!world_query_box(world, outer_shape_area(shape, &sweep), which, &solver->found))
+            for (; shape && sweep_is_under_way(&sweep); shape = shape->next_shape) {
+                if (!visit(world, shape, &sweep, context))
                     return false;
-                for (size_t j = 0; j < solver->found.count; j++) {
-                    const Body *other = solver->found.items[j];
-                    if (shapes_collide(world, solver, other, shape) &&
-                        !visit(world, other, shape, &sweep, context))
-                        return false;
-                }
             }
         }
     }
     return true;
 }
 
-static bool add_struck(World *world, const Body *dynamic, const Body *kinematic, const Sweep *sweep,
-                       void *context)
+static bool find_dynamic(World *world, const Body *shape, Box area)
 {
-    (void)sweep;
-    Solver *solver = context;
-    Rigid *rigid = rigid_at(solver, dynamic->slot);
-    if (!rigid->sleeping)
-        return add_outer(world, solver, dynamic, kinematic);
-    solver_rouse(solver, rigid);
+    Among which = {shape->mask, 1 << SET_DYNAMIC | SCOPE_BY_BOUNDS};
+    return world_query_box(world, area, which, &solver_of(world)->found);
+}
+
+static bool note_reach(World *world, const Body *shape, const Sweep *sweep, void *context)
+{
+    (void)world;
+    Reaches *reaches = context;
+    reaches->kinematic =
+        max_of(reaches->kinematic, reach_beyond(outer_shape_area(shape, sweep), shape));
     return true;
 }
 
-static bool note_turn(World *world, const Body *dynamic, const Body *kinematic, const Sweep *sweep,
-                      void *context)
+static bool add_struck(World *world, const Body *shape, const Sweep *sweep, void *context)
 {
-    (void)world, (void)dynamic;
+    Solver *solver = solver_of(world);
+    const Reaches *reaches = context;
+    Box area = outer_shape_area(shape, sweep);
+    if (!find_dynamic(world, shape, search_area(area, shape, reaches->dynamic)))
+        return false;
+    for (size_t i = 0; i < solver->found.count; i++) {
+        const Body *other = solver->found.items[i];
+        Rigid *rigid = rigid_at(solver, other->slot);
+        if (!rigid->sleeping && !add_outer(world, solver, other, shape))
+            return false;
+        if (rigid->sleeping && box_touches(area, body_bounds(other)) &&
+            shapes_collide(world, solver, other, shape))
+            solver_rouse(solver, rigid);
+    }
+    return true;
+}
+
+static bool note_turn(World *world, const Body *shape, const Sweep *sweep, void *context)
+{
+    const Solver *solver = solver_of(world);
     double *most = context;
-    if (kinematic->kind != SHAPE_CIRCLE || kinematic->attached)
-        *most = max_of(*most, fabs(sweep->turn));
+    if (fabs(sweep->turn) <= *most || (shape->kind == SHAPE_CIRCLE && !shape->attached))
+        return true;
+    if (!find_dynamic(world, shape, outer_shape_area(shape, sweep)))
+        return false;
+    for (size_t i = 0; i < solver->found.count; i++) {
+        if (shapes_collide(world, solver, solver->found.items[i], shape))
+            *most = fabs(sweep->turn);
+    }
     return true;
 }
 
 bool solver_count_parts(World *world, double dt, int *parts)
 {
-    double turn = 0;
+    double turn = TURN_PER_PART;
     bool both = world->dynamic_count > 0 && world->kinematic_count > 0;
-    if (both &&
-        (!solver_prepare(world) || !meet_kinematic(world, dt, TURN_PER_PART, note_turn, &turn)))
+    if (both && (!solver_prepare(world) || !visit_kinematic(world, dt, note_turn, &turn)))
         return false;
-    *parts = (int)clamp(ceil(turn / TURN_PER_PART), 1, MOST_PARTS);
+    *parts = (int)min_of(ceil(turn / TURN_PER_PART), MOST_PARTS);
     return true;
 }
 
 static bool find_outer(World *world, Solver *solver)
 {
+    Reaches reaches = {0, 0};
+    visit_kinematic(world, solver->dt, note_reach, &reaches);
     solver->outer.count = 0;
     for (size_t i = 0; i < solver->awake.count; i++) {
         Rigid *rigid = awake_rigid(solver, i);
-        rigid->walled = false;
+        rigid->walled = rigid->near_kinematic = false;
         for (const Body *shape = rigid->body; shape; shape = shape->next_shape) {
-            if (slot_is_solid(world, shape->slot) && !find_around(world, solver, rigid, shape))
+            if (slot_is_solid(world, shape->slot) && !find_around(world, solver, shape, &reaches))
                 return false;
         }
     }
-    return meet_kinematic(world, solver->dt, 0, add_struck, solver) &&
+    return visit_kinematic(world, solver->dt, add_struck, &reaches) &&
            sort_list(world, solver, &solver->outer);
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     Face face;
     size_t contact;
-    const Body *mover; /* the kinematic body that it belongs to, or NULL */
+    Sweep sweep; /* of the body that it belongs to */
 } Plane;
 
 typedef struct {
@@ -176,15 +176,15 @@ static bool one_way_lets_by(const Party *top, const Hull *hull_top, const Party 
              surface_is_under(hull_platform, hull_top, ONE_WAY_DEPTH * thickness));
 }
 
-static const Body *mover_of(const Party *side)
+static bool move_as_one(const Sweep *a, const Sweep *b)
 {
-    bool still = side->sweep.turn == 0 && vec_is_zero(side->sweep.shift);
-    return still ? NULL : body_owner(side->body);
+    return vec_equal(a->shift, b->shift) && a->turn == b->turn &&
+           (a->turn == 0 || vec_equal(a->center, b->center));
 }
 
 static void note_plane(Narrow *narrow, const Party *b, const Hull *hull, Vec normal, size_t contact)
 {
-    Plane plane = {.contact = contact, .mover = mover_of(b)};
+    Plane plane = {.contact = contact, .sweep = b->sweep};
     if (narrow->plane_count == MOST_PLANES || !surface_face(hull, normal, &plane.face))
         return;
     for (int i = 0; i < narrow->plane_count; i++) {
@@ -291,7 +291,7 @@ static bool smooth_seam(Narrow *narrow, size_t index)
         double thickness = rigid_at(narrow->solver, contact->a)->thickness, slop = SLOP * thickness;
         Hull hull_a, hull_b;
         rigid_piece(NULL, SHAPE_OF(b.body), contact->piece_b, &hull_b);
-        if (plane->mover != mover_of(&b) || !surface_hides(&plane->face, &hull_b, slop))
+        if (!move_as_one(&plane->sweep, &b.sweep) || !surface_hides(&plane->face, &hull_b, slop))
             continue;
         rigid_piece(a.rigid, SHAPE_OF(a.body), contact->piece_a, &hull_a);
         if (face_gap(&plane->face, &hull_a) < -ONE_WAY_DEPTH * thickness)

@@ -44,11 +44,12 @@ typedef struct {
     bool round : 1;      /* a lone circle with a radius */
     bool skinned : 1;    /* one of its shapes has no area */
     bool one_way : 1;
-    bool centred : 1; /* its centre of mass is its position */
-    bool choosy : 1;  /* it has a mask, attachments or joints */
-    bool walled : 1;  /* it has an outer candidate */
-    bool fast : 1;    /* it goes far enough to pass through something */
-    bool strayed : 1; /* it has gone where its candidates do not reach */
+    bool centred : 1;        /* its centre of mass is its position */
+    bool choosy : 1;         /* it has a mask, attachments or joints */
+    bool walled : 1;         /* it has an outer candidate */
+    bool near_kinematic : 1; /* and one of those is kinematic */
+    bool fast : 1;           /* it goes far enough to pass through something */
+    bool strayed : 1;        /* it has gone where its candidates do not reach */
 } Rigid;
 
 typedef struct {
@@ -190,6 +191,11 @@ static inline bool slot_is_solid(const World *world, uint32_t slot)
 static inline double sweep_motion(Vec shift, double turn, double reach)
 {
     return fabs(shift.x) + fabs(shift.y) + min_of(fabs(turn), 2) * reach;
+}
+
+static inline bool sweep_is_under_way(const Sweep *sweep)
+{
+    return sweep->turn != 0 || !vec_is_zero(sweep->shift);
 }
 
 /* Where a piece of a shape must lie now, if it is to come into `area`. */

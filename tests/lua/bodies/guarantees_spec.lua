@@ -177,6 +177,43 @@ describe("a thin dynamic body", function()
   end)
 end)
 
+describe("a thin kinematic body", function()
+  it("strikes a small one, however fast they rush at each other", function()
+    local random = bodies.generator(3)
+    for trial = 1, bodies.LONG and 5000 or 200 do
+      local world = bodies.world()
+      local fields = { type = "kinematic", vx = -10 ^ random(1, 5) }
+      local paddle = world:add(graze.Segment(0, -1e5, 0, 1e5), fields)
+      local shape = trial % 2 == 0 and Circle(-200, 0, 0.5) or Box(-200, 0, 2, 1, trial)
+      dynamic(world, shape, { vx = 10 ^ random(0, 6), spin = random(0, 60) })
+      run(world, 20, function()
+        at_most(paddle.x, shape.x, "the place of body " .. trial)
+      end)
+    end
+  end)
+
+  it("keeps light and heavy bodies in a drum that turns", function()
+    local world, list = bodies.world(900), {}
+    local hub = world:add(Circle(50, 50, 0), { type = "kinematic", sensor = true })
+    for _, wall in ipairs(bodies.room(world, 100)) do
+      world:attach(wall, hub)
+    end
+    for i = 0, 63 do
+      local x, y = 8 + i % 8 * 12, 8 + math.floor(i / 8) * 12
+      local shape = i % 2 == 0 and Circle(x, y, 4) or Box(x, y, 7, 7)
+      list[i + 1] = dynamic(world, shape, { mass = i % 5 == 0 and 1000 or 1 })
+    end
+    hub.spin = 3
+    run(world, 300, function()
+      local cos, sin = math.cos(hub.angle), math.sin(hub.angle)
+      for _, body in ipairs(list) do
+        local x, y = body.x - 50, body.y - 50
+        at_most(47, math.max(math.abs(cos * x + sin * y), math.abs(cos * y - sin * x)))
+      end
+    end)
+  end)
+end)
+
 describe("a floor of separate pieces", function()
   local FLOORS = {
     tiles = function(x)
@@ -221,6 +258,17 @@ describe("a floor of separate pieces", function()
       end
     end)
   end
+
+  it("that rise as one catches nothing either", function()
+    local world = bodies.world(980)
+    for x = 0, 1600, 16 do
+      world:add(Rect(x, 0, 16, 16), { type = "kinematic", vy = -20 })
+    end
+    local box = dynamic(world, Box(30, -10, 20, 20), { friction = 0, vx = 500, vy = -20 })
+    run(world, 120)
+    assert.near(500, box.vx, 0.5)
+    assert.near(-50, box.y, 0.2)
+  end)
 
   it("still has its steps and its gaps", function()
     local world = bodies.world(980)
