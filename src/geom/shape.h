@@ -33,6 +33,12 @@ static inline bool within_limit(double value)
     return fabs(value) <= SHAPE_LIMIT;
 }
 
+/* False for NaN too, which vec_magnitude can pass over. */
+static inline bool vec_within_limit(Vec v)
+{
+    return within_limit(v.x) && within_limit(v.y);
+}
+
 static inline Shape shape_circle(double x, double y, double radius)
 {
     return (Shape){.kind = SHAPE_CIRCLE, .x = x, .y = y, .radius = radius};

@@ -102,7 +102,7 @@ static bool note_hit(World *world, const Solver *solver, const Graph *graph,
     /* By the end of the step it may have bounced away. */
     double away = max_of(contact->points[nearer_point(contact)].gap, 0);
     Vec point = vec_sub(vec_add(center, arm), vec_scale(normal, away));
-    return !(vec_magnitude(point) <= SHAPE_LIMIT && speed <= SHAPE_LIMIT) ||
+    return !(vec_within_limit(point) && within_limit(speed)) ||
            world_note_hit(world, shape, other, normal, point, speed);
 }
 
@@ -197,11 +197,11 @@ static void integrate_alone(World *world, const Solver *solver, Rigid *rigid)
 {
     Vec velocity = unhindered_velocity(world, solver, rigid);
     double spin = rigid->body->spin + rigid_spin_rate(solver, rigid) * solver->dt;
-    if (vec_magnitude(velocity) + fabs(spin) <= SHAPE_LIMIT) {
+    if (vec_within_limit(velocity) && within_limit(spin)) {
         world->velocities[rigid->slot] = velocity;
         rigid->body->spin = spin;
     }
-    if (!(vec_magnitude(rigid->sweep.shift) + fabs(rigid->sweep.turn) <= SHAPE_LIMIT))
+    if (!(vec_within_limit(rigid->sweep.shift) && within_limit(rigid->sweep.turn)))
         rigid->sweep = (Sweep){.center = rigid->sweep.center};
 }
 
@@ -239,7 +239,7 @@ static void restore_momentum(World *world, const Solver *solver)
         const Island *island = &solver->islands.items[rigid->island];
         Vec *velocity = &world->velocities[rigid->slot];
         Vec corrected = vec_add(*velocity, vec_scale(island->momentum, 1 / island->mass));
-        if (vec_magnitude(corrected) <= SHAPE_LIMIT)
+        if (vec_within_limit(corrected))
             *velocity = corrected;
     }
 }

@@ -54,7 +54,7 @@ static bool is_pinned(World *world, Solver *solver, const SolverContact *contact
     Vec away = {-contact->normal_x, -contact->normal_y};
     Vec way = vec_scale(away, rigid->motion + SPECULATION * rigid->thickness);
     Among which = {member->mask, 1 << SET_SOLID};
-    if (!(vec_magnitude(way) <= SHAPE_LIMIT) ||
+    if (!vec_within_limit(way) ||
         !world_query_swept(world, body_bounds(member), way, which, &solver->found))
         return true;
     for (size_t i = 0; i < solver->found.count; i++) {

@@ -232,7 +232,7 @@ void rigid_finalize(World *world, Rigid *rigid)
         double angle = body_angle(rigid->body) + sweep->turn;
         body_turn_in_step(rigid->body, clamp(angle, -SHAPE_LIMIT, SHAPE_LIMIT));
     }
-    if (vec_magnitude(end) <= SHAPE_LIMIT)
+    if (vec_within_limit(end))
         *position = end;
     float motion = (float)min_of(sweep_motion(sweep->shift, sweep->turn, rigid->reach), 1e30);
     rigid->travel += motion;
