@@ -1,8 +1,9 @@
 #include "step/kinematic.h"
 
+#include "base/sort.h"
 #include "geom/hull.h"
 #include "mover/mover.h"
-#include "step/after_move.h"
+#include "step/carry.h"
 #include "world/search.h"
 
 /* A turn is made in strides, so that it shoves what is in its way and does not jump over it. */
@@ -13,6 +14,12 @@ static bool is_shoved(const Body *shape)
 {
     BodyType type = body_type(shape);
     return !shape->attached && !shape->fixed && (type == TYPE_CHARACTER || type == TYPE_CROWD);
+}
+
+static bool has_lesser_id(const void *a, const void *b, void *context)
+{
+    (void)context;
+    return (*(const Body *const *)a)->id < (*(const Body *const *)b)->id;
 }
 
 /* Sets `found` to the characters and crowd members within reach, and returns that. */
@@ -32,7 +39,8 @@ static bool find_in_reach(World *world, const Body *body, BodyList *found, doubl
             found->items[kept++] = found->items[i];
     }
     found->count = kept;
-    sort_by_id(found);
+    if (kept > 1)
+        sort_items((void *)found->items, kept, sizeof(Body *), has_lesser_id, NULL);
     return true;
 }
 
@@ -63,11 +71,35 @@ static bool is_inside(const Body *body, const Body *other)
     return false;
 }
 
+/* Collects what the shapes of the body will pass through as it turns. */
+static bool sweep_turn(World *world, const Body *body, double turn, KinematicScratch *scratch)
+{
+    Sweep sweep = {.center = shape_center(SHAPE_OF(body)), .turn = turn}, still = {.turn = 0};
+    Crossings *crossings = &scratch->crossings;
+    crossings->hits.count = crossings->pairs.count = 0;
+    for (const Body *shape = body; shape; shape = shape->next_shape) {
+        Among which = {shape->mask,
+                       (body_is_passable(shape) ? ALL_SETS : 1 << SET_SENSOR) | SCOPE_BY_BOUNDS};
+        if (!world_query_box(world, swept_area(shape, &sweep), which, &scratch->near))
+            return false;
+        for (size_t i = 0; i < scratch->near.count; i++) {
+            Body *other = scratch->near.items[i];
+            if (bodies_meet(shape, other) &&
+                !crossings_add(crossings, other,
+                               time_of_crossing(SHAPE_OF(shape), &sweep, SHAPE_OF(other), &still)))
+                return false;
+        }
+        if (!crossings_end_shape(crossings, shape))
+            return false;
+    }
+    return true;
+}
+
 static bool turn_body(World *world, Body *body, double turn, KinematicScratch *scratch)
 {
     BodyList *near = &scratch->near;
     double reach, thinnest = INFINITY;
-    if (!find_in_reach(world, body, near, &reach) ||
+    if (!sweep_turn(world, body, turn, scratch) || !find_in_reach(world, body, near, &reach) ||
         !ARRAY_RESERVE(&world->memory, &scratch->rides, near->count))
         return false;
     for (size_t i = 0; i < near->count; i++) {
@@ -95,7 +127,7 @@ static bool turn_body(World *world, Body *body, double turn, KinematicScratch *s
         }
         near->count = kept;
     }
-    return true;
+    return crossings_note(&scratch->crossings, world);
 }
 
 bool step_kinematic_bodies(World *world, double dt, KinematicScratch *scratch)

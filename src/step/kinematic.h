@@ -2,11 +2,12 @@
 #ifndef GRAZE_STEP_KINEMATIC_H
 #define GRAZE_STEP_KINEMATIC_H
 
-#include "world/world.h"
+#include "step/crossings.h"
 
 typedef struct {
     BodyList near;
     ARRAY(Vec) rides;
+    Crossings crossings;
 } KinematicScratch;
 
 /* Pushes each kinematic body by its velocity and turns it by its spin, in the order of id. */

@@ -22,6 +22,7 @@ static void clear_scratch(World *world, void *state)
     ARRAY_FREE(&world->memory, &scratch->solids);
     ARRAY_FREE(&world->memory, &scratch->kinematic.near);
     ARRAY_FREE(&world->memory, &scratch->kinematic.rides);
+    crossings_clear(&scratch->kinematic.crossings, &world->memory);
     toi_scratch_clear(&scratch->toi, &world->memory);
 }
 

@@ -104,16 +104,11 @@ static bool give_events(const Body *a, const Body *b)
     return !is_silent(a) && !is_silent(b) && (!in_crowd || a->sensor || b->sensor);
 }
 
-static bool is_passable(const Body *shape)
-{
-    return shape->sensor || (shape->response == RESPONSE_CROSS && body_type(shape) < TYPE_CROWD);
-}
-
 /* A dynamic body rests a little inside what holds it, which is no news. */
 bool bodies_give_overlap_events(const Body *a, const Body *b)
 {
     bool dynamic = body_type(a) == TYPE_DYNAMIC || body_type(b) == TYPE_DYNAMIC;
-    return give_events(a, b) && (!dynamic || is_passable(a) || is_passable(b));
+    return give_events(a, b) && (!dynamic || body_is_passable(a) || body_is_passable(b));
 }
 
 bool world_note_hit(World *world, const Body *mover, const Body *other, Vec normal, Vec point,

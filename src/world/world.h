@@ -133,11 +133,16 @@ static inline bool body_is_level(const Body *shape)
     return body->type <= TYPE_STATIC && !(body->world->states.items[body->slot] & SLOT_MOVING);
 }
 
+static inline bool body_is_passable(const Body *shape)
+{
+    return shape->sensor || (shape->response == RESPONSE_CROSS && body_type(shape) != TYPE_CROWD);
+}
+
 /* Two quiet shapes give no "enter" or "exit" with each other. */
 static inline bool body_is_quiet(const Body *shape)
 {
     const Body *body = body_owner(shape);
-    return shape->silent || body->silent || (body->type >= TYPE_CROWD && !shape->sensor);
+    return shape->silent || body->silent || (body->type >= TYPE_CROWD && !body_is_passable(shape));
 }
 
 static inline unsigned slot_set(const World *world, uint32_t slot)

@@ -18,16 +18,6 @@ Box rigid_shape_area(const Rigid *rigid, const Body *shape)
     return box_on_way(box_grow(body_bounds(shape), margin), rigid->sweep.shift);
 }
 
-Box outer_shape_area(const Body *shape, const Sweep *sweep)
-{
-    Box box = body_bounds(shape);
-    if (sweep->turn == 0)
-        return box_on_way(box, sweep->shift);
-    Box around = box_shift(box, vec_neg(sweep->center));
-    Vec corner = {max_of(-around.min.x, around.max.x), max_of(-around.min.y, around.max.y)};
-    return sweep_bounds(sweep, box, vec_length(corner));
-}
-
 bool shapes_collide(const World *world, const Solver *solver, const Body *a, const Body *b)
 {
     return slot_is_solid(world, a->slot) && slot_is_solid(world, b->slot) && bodies_meet(a, b) &&
@@ -173,8 +163,7 @@ static bool note_reach(World *world, const Body *shape, const Sweep *sweep, void
 {
     (void)world;
     Reaches *reaches = context;
-    reaches->kinematic =
-        max_of(reaches->kinematic, reach_beyond(outer_shape_area(shape, sweep), shape));
+    reaches->kinematic = max_of(reaches->kinematic, reach_beyond(swept_area(shape, sweep), shape));
     return true;
 }
 
@@ -182,7 +171,7 @@ static bool add_struck(World *world, const Body *shape, const Sweep *sweep, void
 {
     Solver *solver = solver_of(world);
     const Reaches *reaches = context;
-    Box area = outer_shape_area(shape, sweep);
+    Box area = swept_area(shape, sweep);
     if (!find_dynamic(world, shape, search_area(area, shape, reaches->dynamic)))
         return false;
     for (size_t i = 0; i < solver->found.count; i++) {
@@ -203,7 +192,7 @@ static bool note_turn(World *world, const Body *shape, const Sweep *sweep, void 
     double *most = context;
     if (fabs(sweep->turn) <= *most || (shape->kind == SHAPE_CIRCLE && !shape->attached))
         return true;
-    if (!find_dynamic(world, shape, outer_shape_area(shape, sweep)))
+    if (!find_dynamic(world, shape, swept_area(shape, sweep)))
         return false;
     for (size_t i = 0; i < solver->found.count; i++) {
         if (shapes_collide(world, solver, solver->found.items[i], shape))

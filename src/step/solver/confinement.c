@@ -103,7 +103,7 @@ static void look_at_wall(Walk *walk, const Hull *start, const Hull *now, const B
     Sweep sweep = {.turn = 0};
     if (walk->walls == KINEMATIC_WALLS) {
         sweep = outer_sweep(wall, walk->solver->dt);
-        area = area_before(area, shape_bounds(&outline), outer_shape_area(wall, &sweep));
+        area = area_before(area, shape_bounds(&outline), swept_area(wall, &sweep));
     }
     PieceWalk pieces;
     piece_walk_begin(&pieces, &outline, CUT_INTO_EDGES, area);
@@ -229,6 +229,8 @@ static bool confine(World *world, Solver *solver, Rigid *rigid, Walls walls)
         rigid->displaced = true;
         rigid->strayed |= vec_distance(end.shift, whole.shift) > SLACK * thickness / 4 || left > 0;
     }
+    if (left > 0)
+        rigid->corner_x = rigid->corner_y = 0;
     rigid->sweep = end;
     return !walk.failed;
 }

@@ -225,14 +225,13 @@ static void load_contacts(Builder *builder)
             solver->islands.items[a->island].driven = true;
         if (restitution > 0)
             level->bouncers[level->bouncer_count++] =
-                (Bouncer){batch,
-                          batch->a[lane],
-                          batch->b[lane],
-                          (uint8_t)lane,
-                          1 + contact->two_points,
-                          (float)restitution,
-                          (float)max_of(least_speed, REST_SPEED * a->thickness),
-                          0};
+                (Bouncer){.batch = batch,
+                          .a = batch->a[lane],
+                          .b = batch->b[lane],
+                          .lane = (uint8_t)lane,
+                          .points = 1 + contact->two_points,
+                          .restitution = (float)restitution,
+                          .least_speed = (float)max_of(least_speed, REST_SPEED * a->thickness)};
     }
 }
 

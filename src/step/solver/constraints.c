@@ -120,6 +120,19 @@ static double approach_speed(const World *world, const Solver *solver, const Sol
     return -vec_dot(velocity, contact_normal(contact)) - turning / solver->dt;
 }
 
+static bool is_sane(Quad values)
+{
+    return fabsf(values[X]) + fabsf(values[Y]) + fabsf(values[TURN]) <= SHAPE_LIMIT;
+}
+
+static void take_corner(Rigid *rigid, Quad place)
+{
+    if (!is_sane(place))
+        return;
+    rigid->corner_x = place[X];
+    rigid->corner_y = place[Y];
+}
+
 static bool note_bounces(World *world, Solver *solver, const Graph *graph, const Level *level)
 {
     for (size_t i = 0; i < level->bouncer_count; i++) {
@@ -128,6 +141,9 @@ static bool note_bounces(World *world, Solver *solver, const Graph *graph, const
         if (bouncer->speed == 0)
             continue;
         contact->touching = true;
+        take_corner(rigid_at(solver, contact->a), bouncer->places[0]);
+        if (!contact->outer)
+            take_corner(rigid_at(solver, contact->b), bouncer->places[1]);
         if (!note_hit(world, solver, graph, contact, bouncer->speed))
             return false;
     }
@@ -152,11 +168,6 @@ static bool note_landings(World *world, Solver *solver, const Graph *graph)
             return false;
     }
     return true;
-}
-
-static bool is_sane(Quad values)
-{
-    return fabsf(values[X]) + fabsf(values[Y]) + fabsf(values[TURN]) <= SHAPE_LIMIT;
 }
 
 static bool push_outer_body(World *world, Solver *solver, const Rows *rows,

@@ -46,7 +46,7 @@ static double time_of_meeting(const Traveller *a, double reach, const Traveller 
                               double thickness)
 {
     Shape shape_a = body_shape(a->shape), shape_b = body_shape(b->shape);
-    Box swept_b = outer_shape_area(b->shape, &b->sweep), now_b = body_bounds(b->shape);
+    Box swept_b = swept_area(b->shape, &b->sweep), now_b = body_bounds(b->shape);
     double time = 1;
     for (int i = 0; i < shape_piece_count(&shape_a, CUT_INTO_TRIANGLES); i++) {
         Hull hull_a, hull_b;
@@ -122,6 +122,7 @@ static bool stop_at_blows(World *world, Solver *solver, bool strayed)
             continue;
         rigid->sweep.shift = vec_scale(rigid->sweep.shift, time);
         rigid->sweep.turn *= time;
+        rigid->corner_x = rigid->corner_y = 0;
         rigid->displaced = true;
         if (!rigid_confine(world, solver, rigid))
             return false;
@@ -132,13 +133,16 @@ static bool stop_at_blows(World *world, Solver *solver, bool strayed)
 bool sweeps_confine(World *world, Solver *solver)
 {
     bool fast = false, strayed = false;
+    solver->top_motion = 0;
     for (size_t i = 0; i < solver->awake.count; i++) {
         Rigid *rigid = awake_rigid(solver, i);
         /* Candidates that are older than this step reach only as far as the leeway. */
         rigid->strayed |= motion_of(rigid) > rigid->leeway && 2 * rigid->motion < rigid->leeway;
         if ((rigid->walled || rigid->strayed) && !rigid_confine(world, solver, rigid))
             return false;
-        rigid->fast = motion_of(rigid) > FAST * rigid->thickness;
+        double motion = motion_of(rigid);
+        solver->top_motion = max_of(solver->top_motion, motion);
+        rigid->fast = motion > FAST * rigid->thickness;
         fast |= rigid->fast;
         strayed |= rigid->strayed;
     }

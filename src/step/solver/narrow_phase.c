@@ -242,7 +242,7 @@ static void meet_shapes(Narrow *narrow, uint32_t slot_a, uint32_t slot_b)
 {
     Party a = party_at(narrow, slot_a), b = party_at(narrow, slot_b);
     Box area_a = rigid_shape_area(a.rigid, a.body);
-    Box area_b = b.rigid ? rigid_shape_area(b.rigid, b.body) : outer_shape_area(b.body, &b.sweep);
+    Box area_b = b.rigid ? rigid_shape_area(b.rigid, b.body) : swept_area(b.body, &b.sweep);
     if (!box_touches(area_a, area_b))
         return;
     Shape shape_a = body_shape(a.body), shape_b = body_shape(b.body);

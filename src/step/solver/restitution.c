@@ -99,6 +99,12 @@ static bool bounce(const Substep *substep, Bouncer *bouncer)
     double time = ends[first].time, gain = 1 + (double)bouncer->restitution, impulses[2] = {0, 0};
     if (time == INFINITY)
         return false;
+    if (bouncer->speed == 0) {
+        const Rows *rows = pair.rows;
+        bouncer->speed = (float)ends[first].speed;
+        bouncer->places[0] = rows->poses[pair.a] + rows->velocities[pair.a] * (float)time;
+        bouncer->places[1] = rows->poses[pair.b] + rows->velocities[pair.b] * (float)time;
+    }
     if (ends[!first].time == INFINITY || !share_blow(&pair, ends, gain, impulses)) {
         const Line *line = &ends[first].line;
         impulses[first] = gain * ends[first].speed / coupling(&pair, line, line);
@@ -114,8 +120,6 @@ static bool bounce(const Substep *substep, Bouncer *bouncer)
     double stop = -along(&pair, pair.rows->velocities, &tangent) * batch->tangent_mass[lane];
     kick(&pair, &tangent, clamp(stop, -grip, grip), time);
     batch->tangent_impulse[lane] = 0;
-    if (bouncer->speed == 0)
-        bouncer->speed = (float)ends[first].speed;
     return true;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     float restitution;
     float least_speed; /* a slower blow does not bounce, so that a body can come to rest */
     float speed;       /* of its first blow; 0 until then */
+    Quad places[2];    /* the poses of a and b at that blow */
 } Bouncer;
 
 /* True if any bounced: the poses have then changed. It keeps notes in the rows of masses. */

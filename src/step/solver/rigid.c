@@ -207,6 +207,7 @@ void rigid_foresee(World *world, Solver *solver, Rigid *rigid)
     rigid->sweep = (Sweep){center, vec_add(shift, fall), turn};
     double own_motion = sweep_motion(shift, turn, rigid->reach);
     rigid->motion = (float)min_of(own_motion + fabs(fall.x) + fabs(fall.y), 1e30);
+    rigid->corner_x = rigid->corner_y = 0;
     rigid->strayed = rigid->woken = false;
     if (rigid->displaced || rigid->travel + own_motion > RECYCLE_TRAVEL * rigid->thickness) {
         rigid->displaced = solver->any_displaced = true;

@@ -1,7 +1,7 @@
 /* The stages of a step, in order. */
 #include "step/solver/solver.h"
 
-#include "step/after_move.h"
+#include "step/carry.h"
 #include "step/solver/state.h"
 
 #define SUBSTEPS_PER_SECOND 240
@@ -37,12 +37,7 @@ static bool finalize_bodies(World *world, Solver *solver)
         solver->slots.items[i] = rigid->slot;
     }
     world_slots_moved(world, solver->slots.items, solver->awake.count);
-    for (size_t i = 0; world->sensor_count > 0 && i < solver->awake.count; i++) {
-        const Rigid *rigid = awake_rigid(solver, i);
-        if (!note_sensors_passed(world, rigid->body, rigid->sweep.shift, &solver->found))
-            return false;
-    }
-    return true;
+    return crossings_note(&solver->crossings, world);
 }
 
 /* One that stands on several bodies goes with the first. */
@@ -71,8 +66,8 @@ static bool take_step(World *world, Solver *solver)
         return false;
     return solver->awake.count == 0 ||
            (islands_find(world, solver) && constraints_solve(world, solver) &&
-            sweeps_confine(world, solver) && finalize_bodies(world, solver) &&
-            islands_sleep(world, solver));
+            sweeps_confine(world, solver) && sensors_sweep(world, solver) &&
+            finalize_bodies(world, solver) && islands_sleep(world, solver));
 }
 
 bool solver_step(World *world, double dt, bool last)

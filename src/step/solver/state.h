@@ -5,6 +5,7 @@
 
 #include "base/f32x4.h"
 #include "geom/manifold.h"
+#include "step/crossings.h"
 #include "step/solver/joint_data.h"
 
 /* There is no unit of length, so each tolerance is a part of a body's thickness. */
@@ -33,6 +34,7 @@ typedef struct {
     float motion;                /* no point of it is foreseen to go further */
     float travel;                /* since its manifolds were made */
     float leeway;                /* left until its candidates are stale */
+    float corner_x, corner_y;    /* how far it had gone when it bounced in this step; or 0 */
     float rest_time;
     uint32_t slot, row, island;
     unsigned level : 3;
@@ -153,6 +155,8 @@ typedef struct {
     int substeps; /* at level 0 */
     ARRAY(Island) islands;
     ARRAY(CharacterRide) riders;
+    Crossings crossings;
+    double top_motion;   /* of the solved sweeps */
     ARRAY(char) scratch; /* each stage's own */
     IdList slots;
     BodyList found;
@@ -183,9 +187,11 @@ static inline Rigid *awake_rigid(const Solver *solver, size_t index)
     return &solver->rigids.items[solver->awake.items[index]];
 }
 
+/* A sensor with solid attachments is not SLOT_NON_SOLID. */
 static inline bool slot_is_solid(const World *world, uint32_t slot)
 {
-    return !(world->states.items[slot] & SLOT_NON_SOLID);
+    return !(world->states.items[slot] & SLOT_NON_SOLID) &&
+           !(world->traits.items[slot] & TRAIT_SENSOR);
 }
 
 static inline double sweep_motion(Vec shift, double turn, double reach)
@@ -241,7 +247,6 @@ void rigid_piece(const Rigid *rigid, const Shape *shape, int piece, Hull *out);
 
 /* Holds all that a shape of this body can make a contact with in this step. */
 Box rigid_shape_area(const Rigid *rigid, const Body *shape);
-Box outer_shape_area(const Body *shape, const Sweep *sweep);
 bool shapes_collide(const World *world, const Solver *solver, const Body *a, const Body *b);
 
 /* Sleepers are among the outer candidates. */
@@ -283,5 +288,8 @@ bool rigid_unbury(World *world, Solver *solver, const Rigid *rigid);
 
 /* continuous.c: cuts short or turns aside the sweeps that would pass through something. */
 bool sweeps_confine(World *world, Solver *solver);
+
+/* sensors.c: collects the crossings of the confined sweeps. */
+bool sensors_sweep(World *world, Solver *solver);
 
 #endif

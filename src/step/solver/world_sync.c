@@ -178,6 +178,7 @@ static void clear(World *world, void *state)
     ARRAY_FREE(memory, &solver->outer);
     ARRAY_FREE(memory, &solver->islands);
     ARRAY_FREE(memory, &solver->riders);
+    crossings_clear(&solver->crossings, memory);
     ARRAY_FREE(memory, &solver->scratch);
     ARRAY_FREE(memory, &solver->slots);
     ARRAY_FREE(memory, &solver->found);
