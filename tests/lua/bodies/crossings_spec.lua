@@ -80,6 +80,14 @@ describe("a dynamic body", function()
     end
   end)
 
+  it("carries a character through a sensor, which tells of it", function()
+    local world = bodies.floored(980, { type = "static", friction = 0 })
+    dynamic(world, graze.Box(0, -10, 100, 20), { vx = 3000 })
+    world:add(Rect(-8, -50, 16, 30), { type = "character" })
+    world:add(Segment(75, -45, 75, -30), { type = "static", sensor = true, layer = "spike" })
+    assert.same(PASSED, events_after(world, 4, "spike"))
+  end)
+
   it("that is a sensor rests on its solid attachment", function()
     local world = bodies.floored(980)
     local aura = dynamic(world, Circle(0, -50, 30), { sensor = true })
