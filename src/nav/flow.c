@@ -14,6 +14,9 @@ enum { LEVEL_COUNT = 9, TIE_LEVELS = 6, RADII_PER_SQUARE = 4, SEARCH_BATCH = 64 
 /* That goes by the ways which the sample has. This holds for those that only the point has, too. */
 #define WORST_DETOUR 0.08
 
+/* The cosine of the widest angle between a point's way and its sample's. */
+#define LEAST_AGREEMENT 0.5
+
 static const FlowReading no_way = {{0, 0}, INFINITY, NO_INDEX};
 
 void flow_init(Flow *flow, Reallocate reallocate, void *context)
@@ -244,6 +247,14 @@ static bool follow(const FlowReader *reader, const Choice *choice, Vec from, Vec
     return true;
 }
 
+/* Whether the point's way sets off so unlike the sample's that the sample's choice says little. Two
+ * squares could then send a body to and fro between them. */
+static bool has_turned_away(const Choice *choice, const FlowReading *reading)
+{
+    return reading->node != NO_INDEX &&
+           -vec_dot(reading->direction, heading_vec(choice->best.heading)) < LEAST_AGREEMENT;
+}
+
 static bool sample_sees(const Graph *graph, const Sample *sample, Vec point)
 {
     if (distance_squared(sample->point, point) < sample->clearance)
@@ -288,8 +299,13 @@ static bool read_free(const FlowReader *reader, Vec point, bool *held, FlowReadi
             return false;
         bool may_split = level < TIE_LEVELS &&
                          box_size(sample->square).x > RADII_PER_SQUARE * graph->walls.radius;
-        if (!may_split || is_trusted(reader, choice, sample->point, point))
-            return follow(reader, choice, sample->point, point, out);
+        if (may_split && !is_trusted(reader, choice, sample->point, point))
+            continue;
+        if (!follow(reader, choice, sample->point, point, out))
+            return false;
+        if (!has_turned_away(choice, out))
+            return true;
+        *out = no_way;
     }
     return read_without_sample(reader, point, out);
 }

@@ -102,6 +102,28 @@ describe("on random levels", function()
     assert.is_true(tried > 2000)
   end)
 
+  it("a field sends no walker to and fro where gaps that just fit meet", function()
+    for _, case in ipairs { { 43, 94.67, 215.92 }, { 60, 95.91, 152 }, { 769, 31.93, 263.94 } } do
+      local rand = nav.generator(case[1])
+      local world = nav.tiles(rand, 20, 16, ({ 0.05, 0.15, 0.3 })[case[1] % 3 + 1])
+      local ball = graze.Circle(0, 0, 8)
+      repeat
+        ball.x, ball.y = math.floor(rand(0, 40)) * 8, math.floor(rand(0, 40)) * 8
+      until #world:query(ball) == 0
+      local x, y = ball.x, ball.y
+      local field = world:flow(x, y, { radius = 8 })
+      for i = -20, 20 do
+        local path =
+          assert(world:path(case[2] + i / 10, case[3], x, y, { radius = 8, snap = true }))
+        ball.x, ball.y = path[1], path[2]
+        for _ = 1, nav.length(path) + 40 do
+          ball.x, ball.y = world:check(ball, field:direction(ball.x, ball.y))
+        end
+        assert.is_true(nav.distance(ball.x, ball.y, x, y) < 2, case[1])
+      end
+    end
+  end)
+
   it("members of a crowd, who take corners wide, arrive too", function()
     each_level(8, function(world, _, radius, seed, place)
       local x2, y2 = place()
