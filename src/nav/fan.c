@@ -2,11 +2,10 @@
 #include "base/sort.h"
 #include "nav/lookout.h"
 
+/* For links of one length. */
 static bool link_before(const void *a, const void *b, void *context)
 {
     const Link *one = a, *other = b;
-    if (one->length != other->length)
-        return one->length < other->length;
     const Graph *graph = context;
     const Arc *first = &graph->arcs.items[one->to / 2], *second = &graph->arcs.items[other->to / 2];
     if (!vec_equal(first->centre, second->centre))
@@ -20,17 +19,47 @@ static bool link_before(const void *a, const void *b, void *context)
     return radius != other_radius ? radius < other_radius : one->to < other->to;
 }
 
+/* Sets graph->sorted to the links that were found, by length. The bits of a length sort as it does.
+ */
+static bool sort_by_length(Graph *graph)
+{
+    size_t count = graph->found.count;
+    if (!ARRAY_RESERVE(graph->walls.memory, &graph->keys, 2 * count) ||
+        !ARRAY_RESERVE(graph->walls.memory, &graph->sorted, count))
+        return false;
+    uint64_t *keys = graph->keys.items;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &graph->found.items[i].length, sizeof bits);
+        keys[i] = (uint64_t)bits << 32 | i;
+    }
+    sort_keys(keys, keys + count, count);
+    for (size_t i = 0; i < count; i++)
+        graph->sorted.items[i] = graph->found.items[(uint32_t)keys[i]];
+    return true;
+}
+
 /* A link may have been found twice. */
-static void sort_found(Graph *graph)
+static bool sort_found(Graph *graph)
 {
     Links *found = &graph->found;
-    sort_items(found->items, found->count, sizeof(Link), link_before, graph);
-    size_t count = 0;
-    for (size_t i = 0; i < found->count; i++) {
-        if (count == 0 || found->items[count - 1].to != found->items[i].to)
-            found->items[count++] = found->items[i];
+    size_t count = found->count;
+    if (count < 2)
+        return true;
+    if (!sort_by_length(graph))
+        return false;
+    Link *sorted = graph->sorted.items;
+    found->count = 0;
+    for (size_t first = 0, end = 0; first < count;) {
+        while (end < count && sorted[end].length == sorted[first].length)
+            end++;
+        sort_items(sorted + first, end - first, sizeof(Link), link_before, graph);
+        for (; first < end; first++) {
+            if (found->count == 0 || found->items[found->count - 1].to != sorted[first].to)
+                found->items[found->count++] = sorted[first];
+        }
     }
-    found->count = count;
+    return true;
 }
 
 static bool look_round(Lookout *lookout)
@@ -48,9 +77,8 @@ bool graph_look_round(Graph *graph, Vec point, Box *seen)
 {
     Lookout lookout = {graph, {point, 0}, .seen = {point, point}};
     graph->found.count = 0;
-    if (!look_round(&lookout))
+    if (!look_round(&lookout) || !sort_found(graph))
         return false;
-    sort_found(graph);
     *seen = lookout.seen;
     return true;
 }
@@ -108,8 +136,7 @@ bool graph_make_sample_fan(Graph *graph, Sample *sample)
             ? !keep_links_outside(graph, sample->fan, wedge) || !look_within(&lookout, wedge)
             : !look_round(&lookout))
         return false;
-    sort_found(graph);
-    if (!graph_keep_found(graph, &sample->fan))
+    if (!sort_found(graph) || !graph_keep_found(graph, &sample->fan))
         return false;
     sample->seen = lookout.seen;
     sample->stale = box_empty();
@@ -154,9 +181,8 @@ bool graph_make_fan(Graph *graph, uint32_t node)
             part = (Wedge){0};
     }
     if ((!vec_is_zero(part.from) && !look_within(&lookout, part)) ||
-        !join_arcs(graph, node, node & 1 ? wedge.from : wedge.to))
+        !join_arcs(graph, node, node & 1 ? wedge.from : wedge.to) || !sort_found(graph))
         return false;
-    sort_found(graph);
     arc = &graph->arcs.items[node / 2];
     if (!graph_keep_found(graph, &arc->fans[node & 1]))
         return false;

@@ -65,7 +65,10 @@ void graph_clear(Graph *graph)
     ARRAY_FREE(memory, &graph->queue);
     ARRAY_FREE(memory, &graph->open);
     ARRAY_FREE(memory, &graph->shadows);
+    ARRAY_FREE(memory, &graph->legs);
+    ARRAY_FREE(memory, &graph->keys);
     ARRAY_FREE(memory, &graph->found);
+    ARRAY_FREE(memory, &graph->sorted);
     graph->spare_arcs = 0;
 }
 

@@ -36,12 +36,12 @@ typedef struct {
     Fan fans[2];
     Box seen;     /* no wall outside this bears on its fans */
     Vec from, to; /* unit vectors from the centre, clockwise */
-    Box stale[2]; /* holds the changes that each fan has missed */
+    uint32_t wall;
+    uint32_t next; /* round the same corner, or among the spare ones */
+    Box stale[2];  /* holds the changes that each fan has missed */
     bool roomy; /* the tangents at its ends are clear up to where they meet, and so is all within */
     double lanes; /* see lanes.h: their width, in this edition of the graph */
     uint64_t lanes_edition;
-    uint32_t wall;
-    uint32_t next; /* round the same corner, or among the spare ones */
 } Arc;
 
 /* As a part of the radius. Most bodies that are in a wall are less deep than this. */
@@ -74,6 +74,13 @@ typedef struct {
     double low, high; /* slopes against the middle of a wedge */
 } Span;
 
+/* Where a link runs, while it is tested. */
+typedef struct {
+    Vec from, to;
+    uint32_t next; /* in about the same direction, plus 1 */
+    bool blocked;
+} Leg;
+
 typedef struct {
     Walls walls;
     uint64_t edition; /* grows whenever something is dropped */
@@ -87,7 +94,9 @@ typedef struct {
     ARRAY(Vec) cuts;
     Queue queue;
     ARRAY(Span) open, shadows;
-    Links found;
+    ARRAY(Leg) legs;
+    ARRAY(uint64_t) keys;
+    Links found, sorted;
 } Graph;
 
 static inline Disc node_disc(const Graph *graph, uint32_t node)

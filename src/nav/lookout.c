@@ -3,14 +3,9 @@
  * only save work: every link has an exact test. */
 #include "nav/lookout.h"
 
-enum { ITEM_SHADOW = TREE_COUNT, SHADOW_SPLITS = 12, FEW_WALLS = 96 };
+#include "nav/blockers.h"
 
-static double slope_of(const Lookout *lookout, Vec direction)
-{
-    double ahead = vec_dot(lookout->middle, direction),
-           aside = vec_cross(lookout->middle, direction);
-    return ahead > 0 ? aside / ahead : aside < 0 ? -INFINITY : INFINITY;
-}
+enum { ITEM_SHADOW = TREE_COUNT, SHADOW_SPLITS = 12, MANY_SPANS = 4 * WEDGES_TESTED };
 
 static Vec direction_at(const Lookout *lookout, double slope)
 {
@@ -31,15 +26,11 @@ static void list_open_wedges(Lookout *lookout)
 /* The first open span that ends at or after the slope. */
 static size_t first_open(const Graph *graph, double slope)
 {
-    size_t low = 0, high = graph->open.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (graph->open.items[middle].high < slope)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const Span *open = graph->open.items;
+    size_t low = 0, count = graph->open.count;
+    for (; count > 1; count -= count / 2)
+        low += open[low + count / 2 - 1].high < slope ? count / 2 : 0;
+    return low + (count > 0 && open[low].high < slope);
 }
 
 static bool meets_open(const Graph *graph, Span span)
@@ -67,7 +58,9 @@ static bool close_span(Lookout *lookout, Span shadow)
     memmove(open + first + count, open + end, (graph->open.count - end) * sizeof *open);
     memcpy(open + first, kept, count * sizeof *open);
     graph->open.count += count - (end - first);
-    list_open_wedges(lookout);
+    /* The old wedges still hold the spans, and new ones would hold little less. */
+    if (graph->open.count < MANY_SPANS)
+        list_open_wedges(lookout);
     return true;
 }
 
@@ -76,6 +69,12 @@ static double box_extent(Box box, Vec origin, Vec axis)
 {
     return ((axis.x > 0 ? box.max.x : box.min.x) - origin.x) * axis.x +
            ((axis.y > 0 ? box.max.y : box.min.y) - origin.y) * axis.y;
+}
+
+static bool shows_between_shadows(const Lookout *lookout, Box box)
+{
+    Vec middle = vec_midpoint(box.min, box.max);
+    return meets_open(lookout->graph, span_of_disc(lookout, middle, vec_distance(middle, box.max)));
 }
 
 static inline bool may_see_box(const Lookout *lookout, Box box)
@@ -89,7 +88,8 @@ static inline bool may_see_box(const Lookout *lookout, Box box)
         double turned = radius * vec_dot(wedge.from, wedge.to);
         if (box_extent(box, centre, vec_clockwise(wedge.from)) >= -max_of(radius, turned) &&
             box_extent(box, centre, left_of(wedge.to)) >= min_of(radius, turned))
-            return true;
+            return lookout->graph->open.count <= WEDGES_TESTED ||
+                   shows_between_shadows(lookout, box);
     }
     return false;
 }
@@ -139,15 +139,12 @@ static bool shade_by_edge(Lookout *lookout, Vec a, Vec b, double reach, int spli
                      : enqueue_shadow(lookout, to, from, far);
 }
 
-static bool link_to(Lookout *lookout, uint32_t node, double slack)
+static bool link_to(Lookout *lookout, uint32_t node, Tangent tangent, double slack)
 {
     Graph *graph = lookout->graph;
     const Arc *arc = &graph->arcs.items[node / 2];
     Disc from = lookout->disc, to = node_disc(graph, node);
-    Tangent tangent = tangent_between(from, to);
     Vec direction = tangent.direction, normal = disc_outward(to, direction);
-    if (!(from.radius == 0 ? arc_holds_for_point(graph, arc, normal) : arc_holds(arc, normal)))
-        return true;
     double slope = slope_of(lookout, direction), apart = vec_distance(from.centre, to.centre);
     if (!meets_open(graph, (Span){slope, slope}) || apart == 0 ||
         apart < fabs(from.radius - to.radius) - 2 * slack)
@@ -163,6 +160,26 @@ static bool link_to(Lookout *lookout, uint32_t node, double slack)
     return ARRAY_PUSH(graph->walls.memory, &graph->found, link);
 }
 
+/* The arcs round a corner share a disc, and so its two tangents. */
+static bool link_to_corner(Lookout *lookout, const Wall *wall)
+{
+    const Graph *graph = lookout->graph;
+    Tangent tangents[2] = {tangent_between(lookout->disc, (Disc){wall->a, wall->radius}),
+                           tangent_between(lookout->disc, (Disc){wall->a, -wall->radius})};
+    Vec normals[2] = {left_of(tangents[0].direction), vec_clockwise(tangents[1].direction)};
+    for (uint32_t id = wall->arcs; id != NO_INDEX; id = graph->arcs.items[id].next) {
+        const Arc *arc = &graph->arcs.items[id];
+        for (uint32_t sense = 0; sense < 2; sense++) {
+            bool holds = lookout->disc.radius == 0 ? arc_holds_for_point(graph, arc, normals[sense])
+                                                   : arc_holds(arc, normals[sense]);
+            if (holds &&
+                !link_to(lookout, 2 * id + sense, tangents[sense], wall->radius - wall->reach))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool visit_wall(Lookout *lookout, uint32_t id)
 {
     Graph *graph = lookout->graph;
@@ -170,12 +187,11 @@ static bool visit_wall(Lookout *lookout, uint32_t id)
     double slack = wall->radius - wall->reach, reach = wall->reach - slack;
     if (!wall->has_arcs && !graph_make_arcs(graph, id))
         return false;
-    for (uint32_t arc = wall->arcs; arc != NO_INDEX; arc = graph->arcs.items[arc].next) {
-        if (!link_to(lookout, 2 * arc, slack) || !link_to(lookout, 2 * arc + 1, slack))
-            return false;
-    }
+    if (wall->arcs != NO_INDEX && !link_to_corner(lookout, wall))
+        return false;
     lookout->seen = box_union(lookout->seen, wall_bounds(wall));
-    bool faces = vec_dot(vec_sub(lookout->disc.centre, wall->a), wall->normal) > 0;
+    bool faces = !vec_equal(wall->a, wall->b) &&
+                 vec_dot(vec_sub(lookout->disc.centre, wall->a), wall->normal) > 0;
     return ARRAY_PUSH(graph->walls.memory, &graph->visited, id) &&
            (wall->arcs == NO_INDEX || shade_by_disc(lookout, wall->a, reach)) &&
            (!faces || shade_by_edge(lookout, wall->a, wall->b, reach, SHADOW_SPLITS));
@@ -234,32 +250,6 @@ static bool take_item(Lookout *lookout, QueueItem item)
            open_node(lookout, item.payload, item.id);
 }
 
-static bool is_blocked(const Graph *graph, Vec from, Vec to)
-{
-    if (graph->visited.count > FEW_WALLS)
-        return walls_block(&graph->walls, from, to);
-    /* Any other wall in the way lies behind one of these. */
-    for (size_t i = 0; i < graph->visited.count; i++) {
-        if (wall_blocks(&graph->walls.all.items[graph->visited.items[i]], from, to))
-            return true;
-    }
-    return false;
-}
-
-static void drop_blocked_links(const Lookout *lookout, size_t first)
-{
-    Links *found = &lookout->graph->found;
-    size_t count = first;
-    for (size_t i = first; i < found->count; i++) {
-        Disc to = node_disc(lookout->graph, found->items[i].to);
-        Vec direction = tangent_between(lookout->disc, to).direction;
-        if (!is_blocked(lookout->graph, disc_point(lookout->disc, direction),
-                        disc_point(to, direction)))
-            found->items[count++] = found->items[i];
-    }
-    found->count = count;
-}
-
 bool look_within(Lookout *lookout, Wedge wedge)
 {
     Graph *graph = lookout->graph;
@@ -279,7 +269,6 @@ bool look_within(Lookout *lookout, Wedge wedge)
         if (!take_item(lookout, queue_pop(&graph->queue)))
             return false;
     }
-    drop_blocked_links(lookout, first);
     see_to_infinity(lookout);
-    return true;
+    return drop_blocked_links(lookout, first);
 }

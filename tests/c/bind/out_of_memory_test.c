@@ -129,6 +129,8 @@ static void paths_raise_a_memory_error_and_stay_sound(void **state)
         "local graze = (...)()\n"
         "local function check()\n"
         "  local path = world:path(0, 0, 40, 0, {radius = 1, ignore = post})\n"
+        "  assert(#world:path(0, 0, 40, 0, {filter = function() end}) == 4)\n"
+        "  assert(world:visible(0, 0, 50, {filter = function() end}):contains(40, 0))\n"
         "  local distance = field:distance(0, 0)\n"
         "  assert(door.sensor and #path == 4 and distance == 40 or #path > 4 and distance > 55)\n"
         "  assert(world:visible(0, 0, 50, {solid = true}):contains(40, 0) == door.sensor)\n"

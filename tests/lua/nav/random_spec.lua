@@ -56,6 +56,26 @@ describe("on random levels", function()
     assert.is_true(found > 200)
   end)
 
+  it("among hundreds of posts, paths are clear, and straight where a cast is", function()
+    local rand, world, bent = nav.generator(1), graze.World(), 0
+    for _ = 1, 400 do
+      world:add(graze.Circle(rand(0, 1500), rand(0, 1500), rand(1, 5)), { layer = "wall" })
+    end
+    local x2, y2 = nav.free_place(world, rand, 1500, 2)
+    local field = world:flow(x2, y2, { radius = 2 })
+    for _ = 1, 60 * SCALE do
+      local x1, y1 = nav.free_place(world, rand, 1500, 2)
+      local path, crow = world:path(x1, y1, x2, y2, { radius = 2 }), nav.distance(x1, y1, x2, y2)
+      local is_blocked = world:cast(graze.Circle(x1, y1, 2), x2 - x1, y2 - y1) ~= nil
+      assert.same({ 0, is_blocked }, { nav.hits_along(world, path, 2), #path > 4 })
+      assert.is_true(
+        nav.length(path) < 1.02 * crow + 14 and field:distance(x1, y1) < 1.02 * crow + 14
+      )
+      bent = bent + (is_blocked and 1 or 0)
+    end
+    assert.is_true(bent > 20)
+  end)
+
   it("a circle that follows a field arrives, in the distance that it gave", function()
     each_level(12, function(world, _, radius, seed, place)
       local x2, y2 = place()
