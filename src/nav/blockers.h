@@ -2,7 +2,7 @@
 #ifndef GRAZE_NAV_BLOCKERS_H
 #define GRAZE_NAV_BLOCKERS_H
 
-#include "nav/lookout.h"
+#include "nav/lookout_state.h"
 
 /* Drops the links of graph->found, from `first` on, that a wall of graph->visited blocks. Any other
  * wall in the way lies behind one of those. False if memory ran out. */
