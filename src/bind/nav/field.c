@@ -15,10 +15,10 @@ typedef struct {
     const void *tag;
     WorldObject *owner; /* kept alive by a user value; NULL before it has one and once collected */
     TravelOptions options;
-    bool selects; /* it has `ignore` or `filter` */
-    bool asked;   /* the answers of its filter hold, for this revision of the world */
-    uint64_t revision;
-    size_t charged; /* bytes of the flow's memory that the collector has been told of */
+    bool selects;      /* it has `ignore` or `filter` */
+    const void *asked; /* the filter whose answers it has, or NULL: a reload may swap that */
+    uint64_t revision; /* of the world, for which they hold */
+    size_t charged;    /* bytes of the flow's memory that the collector has been told of */
     Flow flow;
 } FieldObject;
 
@@ -55,7 +55,8 @@ static void apply_filter(lua_State *L, FieldObject *field, const QueryArguments 
                          Traveller *traveller)
 {
     uint64_t revision = world_revision(check_living(L, field), field->options.mask);
-    if (field->asked && field->revision == revision) {
+    const void *filter = lua_topointer(L, query->filter_index);
+    if (field->asked == filter && field->revision == revision) {
         lua_getiuservalue(L, 1, FIELD_REFUSALS_SLOT);
         take_refusals(L, &traveller->selection);
         return;
@@ -64,7 +65,7 @@ static void apply_filter(lua_State *L, FieldObject *field, const QueryArguments 
     ask_about_obstacles(L, lua_gettop(L), query, traveller);
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, 1, FIELD_REFUSALS_SLOT);
-    field->asked = true;
+    field->asked = filter;
     field->revision = revision;
 }
 
@@ -129,7 +130,7 @@ static int l_target(lua_State *L)
     FieldObject *field = check_field(L);
     if (lua_gettop(L) > 1) {
         flow_set_target(&field->flow, check_vec(L, 2, "x", "y"));
-        field->asked = false;
+        field->asked = NULL;
     }
     return push_vec(L, field->flow.target);
 }

@@ -130,6 +130,10 @@ local CASES = {
     show = "state.world:joints()[1].motor_speed, #state.world:joints()" },
   ["a flow field's target"] = { "30.0",
     load = "state.field = graze.World():flow(<10|30>, 0)", show = "state.field:distance(0, 0)" },
+  ["a flow field's filter"] = { "50.0",
+    load = "state.world = graze.World(); state.world:add(graze.Rect(20, -5, 9, 9))"
+      .. "; state.field = state.world:flow(50, 0, { filter = function(s) return s.x > <10|30> end })",
+    update = "state.field:direction(0, 0)", show = "state.field:distance(0, 0)" },
   ["a flow field's radius"] = { "nil",
     load = "state.world = graze.World(); state.world:add(graze.Rect(0, 0, 9, 9))"
       .. "; state.field = state.world:flow(50, 0, { radius = <1|2> })",
