@@ -38,6 +38,10 @@ local MOST_NAMED = 3
 ---@type graze.PendingEdit?
 local pending
 
+---The ids of the mods that are on, and whose `load` waits for the merge to bring in their patches.
+---@type table<integer, true>
+local unloaded = {}
+
 ---@class graze.EditOutcome
 ---@field notes string[] What could not be applied.
 ---@field place string? Where the save first differs, as `file:line`.
@@ -271,7 +275,12 @@ local function take_in()
   pending = nil
   local fresh, older = waiting.fresh, assert(run.baseline)
   local newer, obstacle = fresh.baseline, waiting.obstacle
-  local added, gone = mods.difference(mods.list, fresh.mods)
+  local loaded = {}
+  for _, mod in ipairs(mods.list) do
+    loaded[#loaded + 1] = not unloaded[mod.id] and mod or nil
+  end
+  local added, gone = mods.difference(loaded, fresh.mods)
+  unloaded = {}
   random.use_side_stream(run.entry.seed)
   unload(gone)
   mods.activate {}
@@ -342,8 +351,9 @@ end
 
 ---Brings the game to other mods or settings, with the code that it has.
 ---@param config graze.Config
+---@param is_merge_next boolean
 ---@return graze.Description
-function edit.configure(config)
+function edit.configure(config, is_merge_next)
   local before = mods.list
   run.config = config
   random.use_side_stream(run.entry.seed)
@@ -364,7 +374,10 @@ function edit.configure(config)
   if #added + #gone > 0 then
     Migration.patch({}, { [run.baseline or edit] = true }, script.origin(), code_mover(gone))
   end
-  finish(added)
+  for _, mod in ipairs(is_merge_next and added or {}) do
+    unloaded[mod.id] = true
+  end
+  finish(is_merge_next and {} or added)
   collect()
   return description
 end

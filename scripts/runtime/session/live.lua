@@ -90,24 +90,6 @@ local function count_save(field)
   bridge.setup[field] = (bridge.setup[field] or 0) + 1
 end
 
----@param rerun boolean
----@param before userdata?
----@param keep_old fun(mod: graze.ModSource, failure: graze.Failure): boolean
----@return graze.Failure?
----@return graze.EditOutcome?
-local function apply(rerun, before, keep_old)
-  if rerun then
-    count_save "code_version"
-    return session.apply(true, before, keep_old)
-  end
-  local failure = session.apply(false, before, keep_old)
-  if failure then
-    return failure
-  end
-  -- A setting, or a mod's own level, may change what `load` builds.
-  return terminal.muted(session.apply, true, before, keep_old)
-end
-
 ---Replays, for a change that cannot be merged.
 ---@param outcome graze.EditOutcome
 ---@param before userdata?
@@ -164,11 +146,18 @@ local function change(rerun, label)
   local before, version = history.capture(), session.version
   local old_scripts = rerun and lookup.use_version {} or {}
   local rejected = not rerun and session.rejected or nil
+  if rerun then
+    count_save "code_version"
+  end
   -- A mod's bad save must not hold up the scene's.
-  local failure, outcome = apply(rerun, before, function(mod, mods_failure)
-    rejected = lookup.revert(mod.id, old_scripts) and mods_failure or nil
-    return rejected ~= nil
-  end)
+  local failure, outcome = session.apply(
+    rerun and "files" or "config",
+    before,
+    function(mod, mods_failure)
+      rejected = lookup.revert(mod.id, old_scripts) and mods_failure or nil
+      return rejected ~= nil
+    end
+  )
   session.next_version(true)
   local done, is_kept = not failure, not failure
   if failure then
@@ -209,7 +198,7 @@ function live.follow_edits()
   while not failure and edit_log.advance(session.frame) do
     count_save "code_version"
     session.next_version(true)
-    failure = terminal.muted(session.update, true)
+    failure = terminal.muted(session.update, "files")
   end
   -- The latest edit and the early code do not go together.
   if failure and (edit_log.end_replay() or not session.failure) then

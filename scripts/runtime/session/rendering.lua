@@ -28,7 +28,7 @@ local function switch_off(owner)
   end
   mod_list.switch_off(mod, ("%s: what it draws %s"):format(mod.label, complaint()))
   session.next_version(false)
-  local failure = session.update(false)
+  local failure = session.update "mods"
   if failure then
     session.fail(failure)
   end

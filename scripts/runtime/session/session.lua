@@ -160,21 +160,32 @@ local function call_edit(name, ...)
   return bridge.call(session.edit_limit(), "runtime.reload.edit", name, ...)
 end
 
----@param rerun boolean
+---What has changed. "mods" only takes failed mods out; "config" is any other change but a save.
+---@alias graze.ChangeKind "files"|"config"|"mods"
+
+---@param kind graze.ChangeKind
 ---@return boolean ok
 ---@return any # A graze.Description or a graze.Failure.
 ---@return graze.EditOutcome?
-local function try_edit(rerun)
+local function try_edit(kind)
   if bridge.setup.live then
     local is_ready, failure = terminal.muted(call_edit, "prepare", bridge.config())
     if not is_ready then
       return false, failure
     end
   end
-  if not (rerun and bridge.setup.live) then
-    return call_edit("configure", bridge.config())
+  local ok, result
+  if kind == "mods" or not bridge.setup.live then
+    return call_edit("configure", bridge.config(), false)
+  elseif kind == "files" then
+    ok, result = call_edit("examine", bridge.config())
+  else
+    ok, result = call_edit("configure", bridge.config(), true)
+    if ok then
+      -- A setting, or a mod's own level, may change what `load` builds.
+      ok, result = terminal.muted(call_edit, "examine", bridge.config())
+    end
   end
-  local ok, result = call_edit("examine", bridge.config())
   if ok and result then
     ok, result = terminal.muted(call_edit, "load_again")
   elseif not ok then
@@ -189,15 +200,15 @@ local function try_edit(rerun)
 end
 
 ---Brings the game to the shell's config, switching off each new mod that fails.
----@param rerun boolean Whether the files run again.
+---@param kind graze.ChangeKind
 ---@param before userdata? A snapshot of the game as it is.
 ---@param keep_old? fun(mod: graze.ModSource, failure: graze.Failure): boolean After its bad save.
 ---@return graze.Failure? # The game is then as it was.
 ---@return graze.EditOutcome?
-function session.apply(rerun, before, keep_old)
+function session.apply(kind, before, keep_old)
   session.choose_output()
   while true do
-    local ok, result, outcome = try_edit(rerun)
+    local ok, result, outcome = try_edit(kind)
     if ok then
       terminal.flush()
       session.describe(result)
@@ -209,7 +220,11 @@ function session.apply(rerun, before, keep_old)
     if mod and mod.off and not mod_list.skip_unload[mod.id] then
       mod_list.skip_unload[mod.id] = true
       terminal.say(("mod '%s' failed to unload: %s"):format(mod_list.name(mod), result.summary))
-    elseif mod and not mod.off and (bridge.have_files_run or not (rerun and mod.rank)) then
+    elseif
+      mod
+      and not mod.off
+      and (bridge.have_files_run or not (kind == "files" and mod.rank))
+    then
       session.switch_off(mod, result, false)
     elseif not (mod and keep_old and keep_old(mod, result)) then
       terminal.flush()
@@ -220,11 +235,11 @@ function session.apply(rerun, before, keep_old)
 end
 
 ---Applies, and keeps the outcome in history.
----@param rerun boolean
+---@param kind graze.ChangeKind
 ---@return graze.Failure?
-function session.update(rerun)
+function session.update(kind)
   local before = history.capture()
-  local failure = session.apply(rerun, before)
+  local failure = session.apply(kind, before)
   history.recycle(before)
   if not failure then
     history.mark(session.frame, session.version)
@@ -266,11 +281,8 @@ function session.go_back(frame)
   end
   edit_log.rewind(session.frame)
   if moment.version ~= session.version then
-    local failure = terminal.muted(session.update, false)
-    if not failure and moment.version.code ~= session.version.code then
-      failure = terminal.muted(session.update, true)
-    end
-    session.rejected = failure or session.rejected
+    local kind = moment.version.code ~= session.version.code and "config" or "mods"
+    session.rejected = terminal.muted(session.update, kind) or session.rejected
   end
   return true
 end

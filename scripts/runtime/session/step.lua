@@ -56,7 +56,7 @@ local function recover(failure, frame)
   needs_restart = needs_restart
     or is_leftover
     or not session.is_loaded
-    or session.update(false) ~= nil
+    or session.update "mods" ~= nil
   switched_off_at = not needs_restart and frame or nil
   if needs_restart then
     rebuild(frame - 1)

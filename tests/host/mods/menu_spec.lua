@@ -63,6 +63,22 @@ describe("in a window,", function()
       assert.equal("5 8", (play()))
     end)
 
+    it("runs a mod's load after its patch has reached state", function()
+      host.write(folder .. "/level.lua", "return { lamps = 5 }")
+      local source = SCENE:gsub("state.n = 0;", "%0 state.lamps = require('level').lamps;")
+      host.write(
+        folder .. "/main.lua",
+        (source:gsub("return scene$", "scene.moddable = { 'level' }; %0"))
+      )
+      host.write(
+        folder .. "/mods/lamp.lua",
+        [[return { patch = { level = function(level) level.lamps = 6 end },
+          load = function(state) state.extra = state.lamps end }]]
+      )
+      play "keys 'F7 Return Escape'"
+      assert.equal("1 6", (play "keys 'F7 Return Escape'"))
+    end)
+
     it("sets an option, which is remembered, and which a recording takes elsewhere", function()
       host.write(folder .. "/mods/fast.lua", FAST)
       host.write(folder .. "/mods/other.lua", "return { settings = { speed = 9 } }")
