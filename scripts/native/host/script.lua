@@ -43,6 +43,12 @@ function script.count_arguments(limits) end
 ---@return function observed
 function script.observe(original, observer) end
 
+---Calls a function from C, so that an error which blames the caller names no line of the runtime.
+---@param callee function
+---@param ... any
+---@return any ...
+function script.call(callee, ...) end
+
 function script.note_native_code() end
 
 ---@param bytes string|userdata

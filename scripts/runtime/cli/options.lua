@@ -21,7 +21,7 @@ Usage: %s [options] [-- WORD...]
 ]]
 
 local OPTIONS = [[
-The words after -- go to the script, in `arg`.
+The words after -- go to the script, in `arg` and `...`.
 
 Options:
   --headless             no window; runs as fast as it can

@@ -22,6 +22,7 @@ local MAX_FILES, MAX_MISSING = 8192, 1024
 ---@field seen_at number
 ---@field uses table<graze.FileUse, true>
 ---@field owners table<integer, true>
+---@field label string? As the game named it, if that is not its place.
 ---@field is_loose boolean? Whether the game has reached it only by Lua's own functions.
 
 ---@type table<string, graze.WatchedFile>
@@ -73,7 +74,7 @@ function watcher.watch_loose(file, use)
     local is_loose = not watched[place] or watched[place].is_loose
     watcher.watch(place, use)
     if watched[place] then
-      watched[place].is_loose = is_loose
+      watched[place].is_loose, watched[place].label = is_loose, file
     end
   end
 end
@@ -115,7 +116,7 @@ function watcher.poll()
     elseif stamp ~= file.stamp then
       is_settled = is_settled and not (is_empty and now - file.seen_at < EMPTY_FILE_PATIENCE)
       changed = changed or {}
-      changed[#changed + 1], last = file, place
+      changed[#changed + 1], last = file, file.label or place
     end
   end
   has_process_run = false

@@ -39,14 +39,14 @@ local function search(name)
 end
 
 ---Notes what a module builds, whichever searcher finds it.
----@param name any
+---@param name string
 ---@return any ...
 local function require_noted(name)
   local program = run.program
-  if type(name) ~= "string" or package.loaded[name] or program.depth > 0 then
-    return stock_require(name)
+  if package.loaded[name] or program.depth > 0 then
+    return script.call(stock_require, name)
   end
-  local value, data = program:define(stock_require, name)
+  local value, data = program:define(script.call, stock_require, name)
   program.late[#program.late + 1] = name
   return value, data
 end
@@ -68,13 +68,24 @@ local function load_text(text, name, ...)
   end
 end
 
+---@param stock function Lua's own, which is left to refuse what is no name.
+---@param answer fun(name: string): ...
+---@return function
+local function in_place_of(stock, answer)
+  return script.observe(stock, function(name)
+    if type(name) == "string" or type(name) == "number" then
+      return true, answer(name .. "")
+    end
+  end)
+end
+
 function modules.install()
-  table.insert(package.searchers, 2, search)
+  table.insert(package.searchers, 2, in_place_of(package.searchers[2], search))
 end
 
 ---For a run that can reload.
 function modules.watch()
-  rawset(_G, "require", require_noted)
+  rawset(_G, "require", in_place_of(stock_require, require_noted))
   rawset(_G, "load", script.observe(stock_load, load_text))
 end
 

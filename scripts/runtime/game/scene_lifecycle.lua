@@ -152,7 +152,8 @@ local function run_scene_file(entry)
     modules.start_program(run.source.root)
   end
   assets.use(run.source, mods.roots())
-  local scene = run.program:run_main(run.source.file)
+  local words = run.source.file == run.config.scene.file and run.config.arg or {}
+  local scene = run.program:run_main(run.source.file, table.unpack(words))
   run.random_mark = random.mark()
   return scene
 end

@@ -91,7 +91,7 @@ end
 ---@return any
 function Program:run(name, chunk, ...)
   local value = self:define(function(...)
-    local value = chunk(...)
+    local value = script.call(chunk, ...)
     self.modules[name] = value == nil or value
     -- The scene's modules are in package.loaded.
     if run.baseline and (self.owner ~= 0 or name:find "^\0") then
@@ -105,10 +105,11 @@ end
 
 ---Runs a main file, and keeps its table among the modules.
 ---@param place string
+---@param ... string
 ---@return any
-function Program:run_main(place)
+function Program:run_main(place, ...)
   local source, file = script.ask("read_script", place, self.owner)
-  return self:run("\0" .. place, self:compile(source or error(file, 0), file))
+  return self:run("\0" .. place, self:compile(source or error(file, 0), file), ...)
 end
 
 ---Runs a module that `find` gave.

@@ -8,7 +8,7 @@ local standard = {}
 function standard.print(...)
   local words = table.pack(...)
   for i = 1, words.n do
-    words[i] = tostring(words[i])
+    words[i] = script.call(tostring, words[i])
   end
   script.ask("write", "stdout", table.concat(words, "\t", 1, words.n) .. "\n")
 end
@@ -53,9 +53,11 @@ local function notice_native_code(library)
   end
   for i = 3, 4 do
     local search = library.searchers[i]
-    library.searchers[i] = function(...)
-      return notice(search(...))
-    end
+    library.searchers[i] = script.observe(search, function(name)
+      if is_writable(name) then
+        return true, notice(script.call(search, name))
+      end
+    end)
   end
   local loadlib = library.loadlib
   library.loadlib = script.observe(loadlib, function(file, name)

@@ -47,7 +47,7 @@ end
 ---@return any ...
 local function do_file(file)
   local chunk, message = load_file(file)
-  return (chunk or error(message, 0))()
+  return script.call(chunk or error(message, 0))
 end
 
 ---Raises if a file that the game will run again has been saved with a syntax error.
@@ -82,11 +82,11 @@ local function note_read(file)
 end
 
 ---What a frame reads as it builds a level is that level's data, and no other program's mail.
----@param has_made_world boolean
-function watched_io.end_frame(has_made_world)
+---@param has_built_level boolean
+function watched_io.end_frame(has_built_level)
   for file in next, read_in_play do
     read_in_play[file] = nil
-    if has_made_world then
+    if has_built_level then
       watch(file)
     end
   end

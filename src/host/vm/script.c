@@ -111,6 +111,21 @@ static int l_count_arguments(lua_State *L)
     return 1;
 }
 
+static int all_results(lua_State *L, int status, lua_KContext context)
+{
+    (void)status;
+    (void)context;
+    return lua_gettop(L);
+}
+
+/* (function, ...) -> its results */
+static int l_call(lua_State *L)
+{
+    luaL_checkany(L, 1);
+    lua_callk(L, lua_gettop(L) - 1, LUA_MULTRET, 0, all_results);
+    return all_results(L, LUA_OK, 0);
+}
+
 static int l_note_native_code(lua_State *L)
 {
     (void)L;
@@ -143,6 +158,7 @@ int luaopen_host_script(lua_State *L)
         {"trace", l_trace},
         {"count_arguments", l_count_arguments},
         {"observe", l_observe},
+        {"call", l_call},
         {"note_native_code", l_note_native_code},
         {"hash", l_hash},
         {"new_math", luaopen_math},

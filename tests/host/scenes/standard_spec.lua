@@ -174,6 +174,29 @@ describe("in the host", function()
     local stock = refusals(host.execute { "lua5.4", host.file("stock.lua", source) })
     assert.matches("io.write%(nil%)\tcase:1: bad argument #1 to 'write'", stock)
     assert.equal(stock, refusals(host.run_scene(source)))
+    -- Where it can reload, graze gives a missing module its line only when it reports the error.
+    local watched = refusals(host.run_scene(source .. " os.exit()", { "--watch" }))
+    assert.equal(stock:gsub("case:1: module", "module"), watched)
+  end)
+
+  it("an error that blames its caller names no line of graze's own", function()
+    local folder = host.folder {
+      ["blames.lua"] = "error('no', 2)",
+      ["main.lua"] = [[
+        print(pcall(require, "blames"))
+        print(pcall(dofile, "blames.lua"))
+        print(select(2, pcall(require, "absent")):match "[^\n]*")
+        print(pcall(print, setmetatable({}, { __tostring = function() return {} end })))
+        for _, search in ipairs(package.searchers) do
+          assert(select(2, pcall(search)):find "^bad argument #1 to '%?' %(string expected")
+        end
+        os.exit()]],
+    }
+    local stock = host.execute({ "lua5.4", "main.lua" }, { cwd = folder })
+    for _, flag in ipairs { "--headless", "--watch" } do
+      local result = host.run({ "main.lua", "--headless", flag }, { cwd = folder })
+      assert.same({ stock.stdout, "" }, { result.stdout, result.stderr })
+    end
   end)
 
   it("os.exit takes the statuses that stock Lua takes", function()
@@ -182,11 +205,12 @@ describe("in the host", function()
     end
   end)
 
-  it("a script finds its name, and the words after --, in arg", function()
+  it("a script finds its name, and the words after --, in arg and ...", function()
     local result =
       host.run_scene("print(#arg, arg[0]) print(table.unpack(arg))", { "--", "a b", "--seed" })
     assert.equal("2\tmain.lua\na b\t--seed\n", result.stdout)
-    assert.equal("0\n", output "print(#arg)")
+    assert.equal("0\t0\n", output "print(#arg, select('#', ...))")
+    assert.equal("a b\tc\n", host.run_scene("print(...)", { "--", "a b", "c" }).stdout)
   end)
 
   it("graze.bump is there to be required", function()
