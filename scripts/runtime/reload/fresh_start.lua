@@ -120,6 +120,7 @@ return function(with_loads, level)
   local older, older_program = assert(run.baseline), run.program
   local fresh = { first_serial = script.origin(), has_loaded = with_loads }
   local _ <close> = set_aside(with_loads and older.loaded or older.defined)
+  local _ <close> = level_calls.expect(level)
   fresh.baseline = Baseline.new()
   run.baseline, run.program = fresh.baseline, nil
   local seconds = script.allow(0)

@@ -9,23 +9,39 @@ local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
 local start_afresh = require "runtime.reload.fresh_start"
 local Revision = require "runtime.reload.function_matching"
+local refills = require "runtime.reload.refills"
 local Pairing = require "runtime.reload.object_matching"
 local snapshot = require "runtime.reload.snapshot"
 local shallow_copy = require "runtime.util.shallow_copy"
 
 local root, LEVEL = Baseline.root, Baseline.LEVEL
 
----The latest call whose world is still in play; best one of a function that `load` ran.
+---@param call graze.LevelCall
+---@param now graze.Snapshot
+---@return integer # 0 if its level is gone.
+local function rank(call, now)
+  local world, serials = call.held.world, call.site.serials
+  if not now[world] or run.baseline.worlds[world] ~= call.site then
+    return 0
+  elseif serials and not refills.is_standing(world, table.unpack(serials)) then
+    return 0
+  end
+  return 1 + (call.is_loads and 2 or 0) + (serials and 0 or 1)
+end
+
+---The latest call whose level is in play; best one that `load` made too, and one with a new world.
 ---@param calls table<integer, graze.LevelCall>
 ---@param now graze.Snapshot
 ---@return graze.LevelCall?
 local function choose(calls, now)
-  local best
+  local best, highest = nil, 1
   for _, call in next, calls do
-    local is_better = not best
-      or call.is_loads and not best.is_loads
-      or call.is_loads == best.is_loads and call.first_serial > best.first_serial
-    best = now[call.held.world] and is_better and call or best
+    local score = rank(call, now)
+    if
+      score > highest or score == highest and (not best or call.first_serial > best.first_serial)
+    then
+      best, highest = call, score
+    end
   end
   return best
 end
@@ -75,7 +91,7 @@ local function build_same_level(call)
   return #counted > 0 and build_as_before(call) or #counted == 0 and fresh or nil
 end
 
----A function that makes only the empty world leaves the level to its caller.
+---A function that makes only the empty world, or part of a refill, leaves the level to its caller.
 ---@param call graze.LevelCall
 ---@param now graze.Snapshot
 ---@return graze.LevelCall # The one that was made again.
@@ -84,8 +100,13 @@ local function build_whole_level(call, now)
   local older, caller = assert(run.baseline), call.caller
   older.worlds[call.held.world], call.played = call.site, played_values(older.loaded, now)
   local fresh = call.can_repeat and build_same_level(call) or nil
-  if fresh and caller and call.is_filled and #fresh.baseline.loaded[root][LEVEL].world == 0 then
-    caller.is_filled, caller.last_serial = true, call.last_serial
+  local count = call.site.count or 0
+  local is_part = fresh
+    and (
+      call.refill and call.added * 2 <= count
+      or count > 0 and #fresh.baseline.loaded[root][LEVEL].world == 0
+    )
+  if is_part and caller then
     local outer, whole = build_whole_level(caller, now)
     if whole then
       return outer, whole
@@ -179,7 +200,7 @@ return function()
     return
   elseif call.builder == present.first and not older.level then
     -- Mostly the game has just been played again, which `anchor` sees through at less cost.
-    if not select(2, anchor.to_play(older, root)) then
+    if not (call.refill or select(2, anchor.to_play(older, root))) then
       return
     end
   end

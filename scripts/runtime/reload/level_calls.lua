@@ -1,21 +1,26 @@
--- A call that makes a world in play builds a level, as `load` does. This notes such calls, and
--- makes one again in a fresh start, so that an edit reaches a level that `load` did not build.
+-- A call that makes or refills a world in play builds a level, as `load` does. This notes such
+-- calls, and makes one again in a fresh start, so that an edit reaches that level too.
 local prototype = require("host.reference_patching").prototype
 local script = require "host.script"
 local library = require "runtime.game.library"
 local random = require "runtime.game.random"
 local run = require "runtime.game.run_state"
+local objects = require "runtime.game.userdata_kinds"
 local contents = require "runtime.reload.contents"
+local refills = require "runtime.reload.refills"
 
 local level_calls = {}
 
 local MOST_CALLERS = 2
 
----Where a world was made. It lasts as long as that does, so it holds none of the game's data.
+---Where a world was made or refilled. It lasts as long as that, so it holds none of play's data.
 ---@class graze.LevelSite
 ---@field builder function
 ---@field line integer
 ---@field frame integer
+---@field inputs table[] The builder's arguments that the files define.
+---@field count integer? How many shapes its frame added.
+---@field serials [integer, integer]? The first and last of a refill's shapes.
 ---@field maker function? What it called for the empty world, if only that can be made again.
 
 ---@class graze.LevelCall
@@ -23,7 +28,8 @@ local MOST_CALLERS = 2
 ---@field site graze.LevelSite
 ---@field caller graze.LevelCall?
 ---@field can_repeat boolean
----@field is_filled boolean? Whether the world had shapes when its frame ended.
+---@field refill graze.Refill?
+---@field added integer? How many shapes the refill added, when it was last made.
 ---@field arguments { value: any, entries: table? }[] With the entries of a table that play made.
 ---@field held table<string, any> The world, and the objects in the builder's locals.
 ---@field is_loads boolean Whether `load` ran the builder too.
@@ -33,12 +39,20 @@ local MOST_CALLERS = 2
 ---@field counted [table, string][]? Those of them that it raised by one, when it was last made.
 
 ---The builder that a fresh start is calling, and what it has held so far.
----@type { builder: function, held: table }?
+---@type { builder: function, held: table, call: graze.LevelCall, new_of: table }?
 local repeated
 
----The last that made a world.
+---While a fresh start loads for a refill: the functions that were running as each shape was added.
+---@type table<graze.Shape, table<function, true>>?
+local adders
+
+---The last that built a level.
 ---@type integer?
 local last_frame
+
+---In this frame.
+---@type graze.LevelCall[]
+local noted = {}
 
 ---@param closure function
 ---@return boolean
@@ -94,15 +108,17 @@ end
 ---@param world graze.World
 ---@param level integer As the caller of this counts.
 ---@param callers integer How many of the functions above it to read too.
+---@param refill graze.Refill?
 ---@return graze.LevelCall?
-local function read_call(world, level, callers)
-  local call, held, arguments = debug.getinfo(level + 1, "ful"), {}, {}
+local function read_call(world, level, callers, refill)
+  local call, held, arguments, inputs = debug.getinfo(level + 1, "ful"), {}, {}, {}
   if not (call and contents.kind(call.func) == "closure") then
     return nil
   end
   for i = 1, math.maxinteger do
     local name, value = debug.getlocal(level + 1, i)
-    if not name or name == "(temporary)" then
+    -- A refill is noticed in the middle of a loop, whose locals an edit would shift.
+    if not name or name == "(temporary)" or refill and i > call.nparams then
       break
     end
     local kind = contents.kind(value)
@@ -110,39 +126,132 @@ local function read_call(world, level, callers)
     if i <= call.nparams then
       local is_plays = kind == "table" and not run.baseline.loaded[value]
       arguments[i] = is_plays and { entries = entries_to_lend(value) } or { value = value }
+      inputs[#inputs + 1] = kind == "table" and run.baseline.defined[value] and value or nil
     end
   end
   held.world = world
   return {
     builder = call.func,
-    site = { builder = call.func, line = call.currentline, frame = run.frame },
+    site = { builder = call.func, line = call.currentline, frame = run.frame, inputs = inputs },
     arguments = arguments,
     held = held,
     can_repeat = not repeated and can_be_repeated(call),
     is_loads = not repeated and has_load_run(call.func),
-    first_serial = script.origin(world),
-    caller = callers > 0 and read_call(world, level + 2, callers - 1) or nil,
+    refill = refill,
+    first_serial = refill and refill.first_serial or script.origin(world),
+    caller = callers > 0 and read_call(world, level + 2, callers - 1, refill) or nil,
   }
 end
 
+---A burst of bullets or sparks is no level, however many they are.
+---@param call graze.LevelCall
+---@param refill graze.Refill
+---@return boolean
+local function is_level(call, refill)
+  local site = run.baseline.worlds[refill.world]
+  if site and site.frame == run.frame then
+    return false
+  elseif call.is_loads then
+    -- A wave of enemies must not take the place of the level that it comes into.
+    return not site or #refill.kept == 0 or prototype(site.builder) == prototype(call.builder)
+  end
+  local built = site and site.count or #(run.baseline.loaded[refill.world] or {})
+  return #refill.kept * 2 < built
+end
+
 ---@param world graze.World
----@param level integer Of the function that made it, as the caller of this counts.
-local function note(world, level)
+---@param level integer Of the function that made or refills it, as the caller of this counts.
+---@param refill graze.Refill?
+local function note(world, level, refill)
+  -- A map adds its solids for its caller.
+  while refill and contents.kind((debug.getinfo(level + 1, "f") or {}).func) == "runtime" do
+    level = level + 1
+  end
   local at = builder_level(level + 1)
-  local call = at and read_call(world, at, MOST_CALLERS)
+  local call = at and read_call(world, at, MOST_CALLERS, refill)
   if call and repeated then
     repeated.held = call.held
-  elseif call then
+  elseif call and (not refill or is_level(call, refill)) then
+    -- Of the last level's shapes, only a function that `load` ran is known to leave the same.
+    call.can_repeat = call.can_repeat and (not refill or call.is_loads or #refill.kept == 0)
     run.baseline.worlds[world], last_frame = call.site, run.frame
     run.baseline.calls[prototype(call.builder)] = call.can_repeat and call or nil
+    noted[#noted + 1] = call
   end
+end
+
+---Play had taken out the last level's shapes, so the fresh start must too.
+---@param world graze.World
+---@param refill graze.Refill
+local function make_room(world, refill)
+  local kept, builder, new_of = {}, assert(repeated).builder, assert(repeated).new_of
+  for _, shape in ipairs(refill.kept) do
+    kept[new_of[shape] or shape] = true
+  end
+  for _, shape in ipairs(world:shapes()) do
+    if not next(kept) or not kept[shape] and adders and (adders[shape] or {})[builder] then
+      world:remove(shape)
+    end
+  end
+end
+
+---@return boolean
+local function is_play()
+  return run.state ~= nil and not run.is_loading and run.program.depth == 0
+end
+
+---@param world any
+---@param shape any
+local function before_add(world, shape)
+  if not (adders or is_play()) or not (objects.is_world(world) and objects.is_shape(shape)) then
+    return
+  end
+  local refill = repeated and repeated.call.refill
+  if
+    repeated
+    and refill
+    and world == (repeated.held.world or repeated.new_of[refill.world] or world)
+  then
+    repeated.call.added = repeated.call.added + 1
+    if not repeated.held.world then
+      make_room(world, refill)
+      note(world, 3, refill)
+    end
+  elseif adders then
+    adders[shape] = {}
+    for level = 3, math.maxinteger do
+      local call = debug.getinfo(level, "f")
+      if not call then
+        break
+      end
+      adders[shape][call.func] = true
+    end
+  else
+    refill = run.in_frame and refills.count(world, shape)
+    if refill then
+      note(world, 3, refill)
+    end
+  end
+end
+
+---Call before a fresh start loads, if this call is to be made after that.
+---@param call graze.LevelCall?
+---@return table # To be closed after both.
+function level_calls.expect(call)
+  adders = call and call.refill and {}
+  return setmetatable({}, {
+    __close = function()
+      adders = nil
+    end,
+  })
 end
 
 function level_calls.install()
   local make = library.World
+  local methods = debug.getmetatable(make()).__index
+  methods.add = script.observe(methods.add, before_add)
   library.World = script.observe(make, function(...)
-    local is_play = run.state and not run.is_loading and run.program.depth == 0
-    if repeated or is_play then
+    if repeated and not repeated.call.refill or is_play() then
       -- Bad arguments are left for the function itself to name.
       local ok, world = pcall(make, ...)
       if ok then
@@ -154,11 +263,16 @@ function level_calls.install()
 end
 
 ---Call when a frame has been updated.
----@return boolean # Whether it has made a world.
+---@return boolean # Whether it has built a level.
 function level_calls.end_frame()
-  for _, call in next, run.baseline.calls do
-    if not call.last_serial then
-      call.last_serial, call.is_filled = script.origin(), #call.held.world > 0
+  refills.end_frame()
+  for i, call in ipairs(noted) do
+    local count = call.refill and call.refill.count or #call.held.world
+    noted[i] = nil
+    while call do
+      call.last_serial, call.site.count = script.origin(), count
+      call.site.serials = call.refill and { call.first_serial, call.last_serial }
+      call = call.caller
     end
   end
   return last_frame == run.frame
@@ -211,8 +325,8 @@ function level_calls.make_again(call, new_of)
   end
   -- The same luck each time, however much of it an edit to `load` has used.
   random.use_game_stream(run.entry.seed)
-  local repetition = { builder = callee, held = {} }
-  repeated, run.is_loading = repetition, true
+  local repetition = { builder = callee, held = {}, call = call, new_of = new_of }
+  repeated, run.is_loading, call.added = repetition, true, 0
   local _ <close> = setmetatable({}, {
     __close = function()
       repeated, run.is_loading = nil, false

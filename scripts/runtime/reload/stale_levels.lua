@@ -6,6 +6,7 @@ local anchor = require "runtime.reload.anchor"
 local Baseline = require "runtime.reload.baseline"
 local cells = require "runtime.reload.cells"
 local load_inputs = require "runtime.reload.load_inputs"
+local refills = require "runtime.reload.refills"
 
 local NOTE = "%s:%d: this level stays as it was, as graze cannot build it again; F6 replays"
 
@@ -19,7 +20,7 @@ local function lines_of(chunk)
   return lines
 end
 
----The block round a line, by its indentation: the rest of an `update` has no part in the level.
+---The block round a line and its loops, by indentation: the rest of `update` is not the level's.
 ---@param lines string[]
 ---@param number integer
 ---@param node graze.Function
@@ -32,6 +33,10 @@ local function block_at(lines, number, node)
   end
   while is_within(first - 1) do
     first = first - 1
+  end
+  local opening = first > node.line and lines[first - 1]
+  if opening and (opening:find "^%s*for%s" or opening:find "^%s*while%s") then
+    return block_at(lines, first - 1, node)
   end
   while is_within(last + 1) do
     last = last + 1
@@ -86,6 +91,11 @@ local function are_inputs_edited(block, site, pairing)
     end
     return false
   end
+  for _, input in ipairs(site.inputs) do
+    if is_edited(input, "whole") then
+      return true
+    end
+  end
   for name, cell in next, pairing.old.entries[site.builder] or {} do
     if is_edited(cell, uses[name]) then
       return true
@@ -124,7 +134,7 @@ return function(older, pairing)
   local notes, findings, in_play, merged = {}, {}, nil, nil
   for world, site in next, older.worlds do
     -- One line may have made thousands.
-    local key = prototype(site.builder) .. " " .. site.line
+    local key = ("%d %d %p"):format(prototype(site.builder), site.line, site.inputs[#site.inputs])
     findings[key] = findings[key] or { examine(site, pairing) }
     local is_affected
     is_affected, site.line = table.unpack(findings[key])
@@ -132,7 +142,12 @@ return function(older, pairing)
     if is_affected and site.frame < run.frame then
       in_play = in_play or Baseline.look_at_play()
       merged = merged or anchor.to_play(older, Baseline.root)
-      if in_play[world] and (site.maker or not merged[world]) then
+      local is_stale = site.maker or not merged[world]
+      if site.serials then
+        is_stale = site ~= (older.level or {}).site
+          and refills.is_standing(world, table.unpack(site.serials))
+      end
+      if in_play[world] and is_stale then
         notes[NOTE:format(debug.getinfo(site.builder, "S").source:sub(2), site.line)] = true
       end
     end

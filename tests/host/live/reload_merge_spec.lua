@@ -29,6 +29,13 @@ local TMJ =
   "objects": [{ "id": 1, "name": "door", "x": %s, "y": 0, "width": 8, "height": 8 }] }] }]]
 local START =
   "local function start(state, n) state.world = graze.World(); fill(state, LEVELS[n]) end"
+local EMPTY = "for _, shape in ipairs(state.world:shapes()) do state.world:remove(shape) end; "
+local LEDGES_ONLY = "local function ledges(state, n) for _, x in ipairs(LEVELS[n]) do"
+  .. " state.world:add(graze.Rect(x, 50, 10, 10), { layer = 'ledge' }) end end"
+local WITH_HERO =
+  "state.world = graze.World(); state.hero = state.world:add(graze.Rect(0, 0, 8, 8)); "
+local NO_LEDGES =
+  "for _, shape in ipairs(state.world:shapes { mask = 'ledge' }) do state.world:remove(shape) end; "
 local STAYS =
   "graze: main.lua:%d: this level stays as it was, as graze cannot build it again; F6 replays\n"
 -- The world is made on line 5.
@@ -254,6 +261,38 @@ local CASES = {
   ["a level that is older than another world in play"] = level_case { "7.0 4 1 0", says = STAYS:format(1),
     top = START .. "\nlocal function menu(state) state.menu = graze.World() end",
     once = "start(state, 2); menu(state)" },
+  ["a second level in the same world"] = level_case { "7.0 4 0 1",
+    top = "local function start(state, n) " .. EMPTY .. "fill(state, LEVELS[n]) end",
+    load = "state.world = graze.World(); start(state, 1)", once = "start(state, 2)" },
+  ["a second level in a world that update has emptied"] = level_case { "7.0 4 0 1", top = "",
+    load = "state.world = graze.World(); fill(state, LEVELS[1])", once = EMPTY .. "fill(state, LEVELS[2])" },
+  ["a second level round the same hero"] = level_case { "7.0 4 0 1", top = LEDGES_ONLY,
+    load = WITH_HERO .. "ledges(state, 1)", once = NO_LEDGES .. "ledges(state, 2)" },
+  ["the first level of the same world, and not to the second"] = level_case { "7.0 4 1 0", top = LEDGES_ONLY,
+    levels = "local LEVELS = { { 100, 200<|, 250> }, { 300, 200, 400 } }; ",
+    load = WITH_HERO .. "ledges(state, 1)", once = NO_LEDGES .. "ledges(state, 2)" },
+  ["a wall that load adds round every level of the same world"] = level_case { "7.0 5 1 1",
+    levels = SAME_LEVELS, top = LEDGES_ONLY, once = NO_LEDGES .. "ledges(state, 2)",
+    load = WITH_HERO .. "ledges(state, 1)<|; state.world:add(graze.Rect(250, 50, 9, 9))>" },
+  ["a second level in the same world, which a helper of load's adds to"] = level_case { "7.0 4 0 1",
+    top = "local function put(state, x) state.hero = state.world:add(graze.Rect(x, 50, 10, 10)) end\n"
+      .. "local function second(state) " .. EMPTY .. "for _, x in ipairs(LEVELS[2]) do put(state, x) end; put(state, 0) end",
+    load = "state.world = graze.World(); put(state, 0)", once = "second(state)" },
+  ["a second map in the same world"] = { "1 0",
+    top = "local ROWS = { '#.#', '<#.#.#|#.#..#>' }; local function start(state, n) " .. EMPTY
+      .. "graze.map.parse(ROWS[n], { ['#'] = { solid = true } }):add_to(state.world) end",
+    load = "state.world = graze.World(); start(state, 1)", once = "start(state, 2)",
+    show = "#state.world:at(88, 8), #state.world:at(72, 8)" },
+  ["a level that update itself puts in the same world"] = level_case { "7.0 4 1 0", says = STAYS:format(7),
+    top = LEDGES_ONLY, load = WITH_HERO .. "ledges(state, 1)",
+    once = "\n  " .. NO_LEDGES .. "\n  for _, x in ipairs(LEVELS[2]) do\n    state.world:add(graze.Rect(x, 50, 10, 10))\n  end\n" },
+  ["a burst of sparks, which is no level"] = { "6",
+    top = "local function burst(state) for i = 1, <5|9> do state.world:add(graze.Circle(i, 0, 1)) end end",
+    load = WITH_HERO, once = "burst(state)", show = "#state.world" },
+  ["a second level that a wave of enemies has come into"] = level_case { "7.0 13 0 1",
+    top = START .. "; local function wave(state) for i = 1, 9 do state.world:add(graze.Circle(i, 90, 1)) end end",
+    load = "start(state, 1); wave(state)", once = "start(state, 2)",
+    update = "if state.n == 2 then wave(state) end" },
   ["an entity that is taken out, and that play has moved on from a queue"] = { "2",
     load = "state.all, state.queue = {}, {\n{ name = 'hero' },\n<{ name = 'rock' },\n|>}",
     once = "state.all[1], state.all[2] = table.remove(state.queue), table.remove(state.queue)", show = "#state.all",
@@ -369,6 +408,17 @@ describe("a save takes in an edit to", function()
     assert.equal("6.0", game:save { ["main.lua"] = "\n" .. source })
     assert.equal("7.0", game:save { ["2.txt"] = "7" })
     assert.equal(0, game:count_said "play wins")
+  end)
+
+  it("a text file, which it names as the game does", function()
+    local source = live.scene {
+      load = "local file <close> = io.open 'data/lives.txt'; state.lives = file:read 'n'",
+      update = "state.lives = 1",
+    }
+    local game <close> = live.start { ["main.lua"] = source, ["data/lives.txt"] = "5" }
+    game:line()
+    game:save { ["data/lives.txt"] = "6" }
+    assert.matches("^graze: data/lives.txt: play has changed state.lives", game.process:stderr())
   end)
 
   it("a function that the console has replaced, and not before", function()

@@ -1,0 +1,55 @@
+-- Notices a frame that adds most of a world's shapes: it may be building a level in a used world.
+local script = require "host.script"
+
+local refills = {}
+
+---What one frame has added to a world.
+---@class graze.Refill
+---@field world graze.World
+---@field count integer
+---@field first_serial integer Of the first shape.
+---@field kept graze.Shape[]? The older shapes, once it has added more than there are of those.
+
+---@type table<graze.World, graze.Refill>
+local of_frame = {}
+
+---Call before a shape is added in play.
+---@param world graze.World
+---@param shape graze.Shape
+---@return graze.Refill? # Once: when this frame's shapes come to be most of the world.
+function refills.count(world, shape)
+  local refill = of_frame[world]
+    or { world = world, count = 0, first_serial = script.origin(shape) }
+  of_frame[world], refill.count = refill, refill.count + 1
+  if refill.kept or refill.count < 2 or refill.count * 2 <= #world + 1 then
+    return nil
+  end
+  refill.kept = {}
+  for _, other in ipairs(world:shapes()) do
+    refill.kept[#refill.kept + 1] = script.origin(other) < refill.first_serial and other or nil
+  end
+  return refill
+end
+
+function refills.end_frame()
+  for world in next, of_frame do
+    of_frame[world] = nil
+  end
+end
+
+---Whether a world still has any of the shapes that were made between two serials.
+---@param world graze.World
+---@param first integer
+---@param last integer
+---@return boolean
+function refills.is_standing(world, first, last)
+  for _, shape in ipairs(world:shapes()) do
+    local serial = script.origin(shape)
+    if serial >= first and serial <= last then
+      return true
+    end
+  end
+  return false
+end
+
+return refills
