@@ -142,7 +142,7 @@ local function load_with_mods(inner)
     return ...
   end
   return function(state, ...)
-    if is_loading or run.is_loading or state ~= run.state then
+    if is_loading or run.is_loading or not rawequal(state, run.state) then
       return inner(state, ...)
     end
     is_loading = true

@@ -60,7 +60,9 @@ function classes.remember()
         visit(value)
       end
       visit(debug.getmetatable(object))
-      if is_class and object ~= run.scene and object ~= run.program.modules then
+      if
+        is_class and not (rawequal(object, run.scene) or rawequal(object, run.program.modules))
+      then
         pristine[object] = pristine[object] or shallow_copy(object)
       end
     end
@@ -124,7 +126,7 @@ local function revert(class, key, undone)
       -- The later method may have kept the one that it replaced, to call it.
       if source_of(later.after) and type(undone.after) == "function" then
         each_upvalue(later.after, function(value, index)
-          if value == undone.after then
+          if rawequal(value, undone.after) then
             debug.setupvalue(later.after, index, undone.before)
           end
         end)

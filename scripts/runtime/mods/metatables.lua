@@ -34,7 +34,7 @@ local function is_made_by(object, owner)
   local is_callback = script.owner() ~= owner and (maker ~= 0 or script.owner() == 0)
   return maker == owner
     or makers[object] == owner
-    or (is_callback and object ~= run.state and serial > (run.frame_serial or 0))
+    or (is_callback and not rawequal(object, run.state) and serial > (run.frame_serial or 0))
 end
 
 ---Lets a mod's table stand in for an older one, which may be a metatable.

@@ -47,7 +47,8 @@ local function copy_all(module)
   local queue, copies = { module }, { [module] = shallow_copy(module) }
   for _, holder in ipairs(queue) do
     for _, value in next, holder do
-      if type(value) == "table" and not copies[value] and value ~= _G and value ~= run.state then
+      local is_outside = rawequal(value, _G) or rawequal(value, run.state)
+      if type(value) == "table" and not (copies[value] or is_outside) then
         queue[#queue + 1], copies[value] = value, shallow_copy(value)
       end
     end

@@ -1,6 +1,7 @@
 -- What a save did to the code: which function of each file's new version is which of the old.
 local prototype = require("host.reference_patching").prototype
 local align = require "runtime.reload.align"
+local find_renames = require "runtime.reload.renames"
 local function_tree = require "runtime.reload.function_tree"
 
 ---One version of a file.
@@ -26,6 +27,7 @@ local function_tree = require "runtime.reload.function_tree"
 ---@field old table<string, graze.Chunk> By chunk name.
 ---@field new table<string, graze.Chunk>
 ---@field edited table<string, true>
+---@field renames table<string, string>
 ---@field successors table<graze.Function, graze.Function>
 ---@field bytes table<integer, string> By prototype.
 local Revision = {}
@@ -53,7 +55,7 @@ end
 ---@param node graze.Function
 ---@return table<string, true>
 local function words_of(node)
-  local words = { [node.label] = true, [node.code] = true }
+  local words = { [node.label] = true, [node.code] = true, ["\0" .. node.lead] = true }
   for word in next, node.strings do
     words[word] = true
   end
@@ -66,12 +68,16 @@ end
 ---@param old graze.Function
 ---@param new graze.Function
 ---@return number
-local function likeness(old, new)
+function Revision:likeness(old, new)
   local overlap = align.overlap(words_of(old), words_of(new))
-  if old.label == new.label then
+  local label, new_label = old.label:gsub(":", "."), new.label:gsub(":", ".")
+  if label == new_label or label:gsub("%.?[%w_]+", self.renames) == new_label then
     return 0.5 + overlap / 2
   end
-  return overlap >= 0.5 and overlap / 2 or 0
+  -- A local function has become a table's, or the other way round.
+  local is_moved = label == new_label:match "%.([%w_]+)$" or new_label == label:match "%.([%w_]+)$"
+  return (overlap >= 0.5 or is_moved and old.is_named and new.is_named) and 0.01 + overlap / 2.1
+    or 0
 end
 
 ---@param old graze.Function
@@ -82,7 +88,9 @@ function Revision:match(old, new)
   alignment:by_key(function(node)
     return node.label .. " " .. node.whole
   end)
-  alignment:by_likeness(likeness)
+  alignment:by_likeness(function(was, is)
+    return self:likeness(was, is)
+  end)
   for i, j in next, alignment.new_of do
     self:match(old.children[i], new.children[j])
   end
@@ -94,16 +102,31 @@ end
 function Revision.between(old, new)
   local self = { old = old, new = new, edited = {}, successors = {}, bytes = {} }
   setmetatable(self, Revision)
+  local texts = {}
   for source, before in pairs(old) do
     local after = new[source]
     if not after or after == before or string.dump(before.main) == string.dump(after.main) then
       new[source] = before
     else
       self.edited[source] = true
-      self:match(root_of(before), root_of(after))
+      texts[#texts + 1] = { before.text or "", after.text or "" }
     end
   end
+  self.renames = find_renames(texts)
+  for source in pairs(self.edited) do
+    self:match(root_of(old[source]), root_of(new[source]))
+  end
   return self
+end
+
+---What a table's key is called after the save, if it has been renamed.
+---@param key any
+---@return string?
+function Revision:new_key(key)
+  if type(key) == "string" and next(self.renames) then
+    local name = self.renames["." .. key] or self.renames[key]
+    return name and (name:gsub("^%.", ""))
+  end
 end
 
 ---@param closure function

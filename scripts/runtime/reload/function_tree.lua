@@ -17,6 +17,7 @@ local NO_SOURCE, MAKE_CLOSURE = "\x80", 79
 ---@field line integer
 ---@field last_line integer
 ---@field label string What its line calls it.
+---@field lead string What stands before it on its line, such as a timer's delay.
 ---@field is_named boolean Whether that is its own name, and not that of a call that takes it.
 ---@field code integer A hash of its instructions, its constants and how many upvalues it has.
 ---@field own integer And of the variables that it, and the functions right within it, capture.
@@ -101,7 +102,7 @@ local function read_function(reader)
 end
 
 ---@param text string
----@return fun(line: integer): string, boolean # The label of the next function on that line.
+---@return fun(line: integer): string, boolean, string # Of the next function on that line.
 local function labeller(text)
   local lines, passed = {}, {}
   for line in text:gmatch "([^\n]*)\n?" do
@@ -116,7 +117,9 @@ local function labeller(text)
       or before:match "([%w_.%[%]\"']+)%s*=%s*$"
     -- Fennel numbers its nameless functions, and one more moves all the later numbers.
     name = name and name:gsub("^_%d+_$", "")
-    return name or before:match "([%w_.:]+)%s*[({][^(]*$" or "", name ~= nil
+    return name or before:match "([%w_.:]+)%s*[({][^(]*$" or "",
+      name ~= nil,
+      before:match "^%s*(.*)"
   end
 end
 
@@ -131,12 +134,12 @@ local function captures(node)
 end
 
 ---@param node graze.Function
----@param label_of fun(line: integer): string, boolean
+---@param label_of fun(line: integer): string, boolean, string
 local function describe(node, label_of)
   node.own = hash(captures(node), node.code)
   local within = {}
   for i, child in ipairs(node.children) do
-    child.label, child.is_named = label_of(child.line)
+    child.label, child.is_named, child.lead = label_of(child.line)
     for _, upvalue in ipairs(child.upvalues) do
       if not upvalue.is_local then
         upvalue.variable = node.upvalues[upvalue.index + 1].variable

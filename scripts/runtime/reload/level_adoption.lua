@@ -120,12 +120,12 @@ end
 ---@param world any The one that it holds.
 ---@param call graze.LevelCall
 ---@param now graze.Snapshot
----@return table? # Of the tables in play that hold the call's world so, the most alike.
+---@return table? # Of the tables that play made and that hold the call's world so, the most alike.
 local function find_result(result, world, call, now)
   local best, most = nil, 0
   for key, value in next, result or {} do
     for object, entries in pairs(rawequal(value, world) and now or {}) do
-      if rawequal(entries[key], call.held.world) then
+      if rawequal(entries[key], call.held.world) and not run.baseline.loaded[object] then
         local shared = 0
         for name in next, result do
           shared = shared + (entries[name] == nil and -1 or 1)

@@ -54,7 +54,7 @@ function load_inputs.reach(load, known, revision, changes)
     for key, value in next, known[object] do
       visit(key)
       -- Every module is in reach of a load that requires, and the globals are not through those.
-      visit((object ~= package.loaded or value ~= _G) and value)
+      visit(not (rawequal(object, package.loaded) and rawequal(value, _G)) and value)
     end
   end
   return false

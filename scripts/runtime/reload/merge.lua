@@ -208,6 +208,26 @@ function Merge:note_if_moved(old, live)
   end
 end
 
+---What play has put under a name goes with it, when the edit renames it.
+---@param old table
+---@param keys any[]
+---@param live table
+function Merge:carry_to_new_names(old, keys, live)
+  local pairing = self.pairing
+  local before, after = pairing.old.entries[old], pairing.new.entries[pairing.new_of[old]]
+  for _, key in ipairs(keys) do
+    local name = before[key] ~= nil and pairing:renamed(old, key)
+    if name and live[name] == nil and not same_value(snapshot.shorten(live[key]), before[key]) then
+      live[name], live[key] = live[key], nil
+      rawset(old, name, live[name])
+      rawset(old, key, nil)
+      if not pairing:same(before[key], after[name]) then
+        self.conflicts[#self.conflicts + 1] = { holder = old, key = name }
+      end
+    end
+  end
+end
+
 ---@param old any
 function Merge:merge_entries(old)
   local pairing = self.pairing
@@ -227,6 +247,7 @@ function Merge:merge_entries(old)
   local live, kind = assert(contents.read(old)), contents.kind(old)
   if kind == "table" then
     self:note_if_moved(old, live)
+    self:carry_to_new_names(old, keys, live)
   end
   local skips_items = kind == "world" or kind == "table" and self:merge_list(old, keys, live)
   for _, key in ipairs(keys) do

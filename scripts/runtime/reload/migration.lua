@@ -52,7 +52,8 @@ function Migration:plan(fate)
   end
   local sources, held = {}, {}
   for i, upvalue in ipairs(fate.was.upvalues) do
-    held[upvalue.name .. (upvalue.variable and "!" or "")] = i
+    local mark, new_name = upvalue.variable and "!" or "", self.revision.renames[upvalue.name]
+    held[upvalue.name .. mark], held[(new_name or upvalue.name) .. mark] = i, i
   end
   for i, upvalue in ipairs(fate.is.upvalues) do
     local variable = upvalue.variable and self:variables_of(fate.source)[upvalue.variable]

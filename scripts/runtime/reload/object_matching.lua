@@ -199,6 +199,15 @@ function Pairing:is_indexed(old)
 end
 
 ---@param old any
+---@param key any
+---@return string? # The key that has taken this one's place in a pair.
+function Pairing:renamed(old, key)
+  local before, after = self.old.entries[old], self.new.entries[self.new_of[old]]
+  local name = after[key] == nil and self.revision:new_key(key)
+  return name and before[name] == nil and after[name] ~= nil and name or nil
+end
+
+---@param old any
 function Pairing:offer_entries(old)
   local new = self.new_of[old]
   local before, after = self.old.entries[old], self.new.entries[new]
@@ -207,7 +216,7 @@ function Pairing:offer_entries(old)
     if self.old.entries[key] then
       has_object_keys = true
     elseif not (length and math.type(key) == "integer" and key >= 1 and key <= length) then
-      self:offer(value, after[key], old, key)
+      self:offer(value, after[self:renamed(old, key) or key], old, key)
     end
   end
   self.lists[#self.lists + 1] = (length or has_object_keys) and old or nil
@@ -328,10 +337,10 @@ function Pairing:spread()
       listed = listed + 1
       self:offer_items(self.lists[listed])
     else
-      -- A local that other functions use now.
+      -- A local that other functions use now, or that has been renamed.
       local news = free_cells(self.new, self.old_of)
       for name, cell in pairs(free_cells(self.old, self.new_of)) do
-        self:join(cell, news[name])
+        self:join(cell, news[name] or news[name:gsub("[%w_]+$", self.revision.renames)])
       end
       if walked == #self.order then
         return
@@ -403,7 +412,7 @@ function Pairing:name_of(holder, key)
       -- The name of a main file, or of something out of sight.
       path = (key:find "^\0main" and ".scene" or "") .. path
     end
-    if not self.reached[holder] or holder == _G then
+    if not self.reached[holder] or rawequal(holder, _G) then
       break
     end
     holder, key = table.unpack(self.reached[holder], 1, 2)

@@ -70,7 +70,7 @@ local function are_inputs_edited(block, site, pairing)
   end
   local function is_edited(object, use)
     local entries = pairing.old.entries[object]
-    if not (entries and use) or met[object] or object == site.maker then
+    if not (entries and use) or met[object] or rawequal(object, site.maker) then
       return false
     elseif type(object) == "function" and not cells.names[object] then
       return use == "call" and load_inputs.is_code_edited({ object }, pairing.revision)
