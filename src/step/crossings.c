@@ -29,6 +29,13 @@ Box swept_area(const Body *shape, const Sweep *sweep)
                             : sweep_bounds(sweep, box, reach_of(box, sweep->center));
 }
 
+double reach_beyond(Box area, const Body *shape)
+{
+    Box bounds = body_bounds(shape);
+    return max_of(vec_magnitude(vec_sub(area.min, bounds.min)),
+                  vec_magnitude(vec_sub(area.max, bounds.max)));
+}
+
 /* How far the turn alone can take its outline. */
 static double swing_of(const Shape *shape, const Sweep *sweep)
 {

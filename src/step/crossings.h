@@ -17,6 +17,9 @@ void crossings_clear(Crossings *crossings, Memory *memory);
 /* Holds a shape all along the sweep of its body. */
 Box swept_area(const Body *shape, const Sweep *sweep);
 
+/* The furthest that an area round a shape reaches beyond its bounds. */
+double reach_beyond(Box area, const Body *shape);
+
 /* The part of the sweeps at which two shapes that start apart come to overlap, or INFINITY. */
 double time_of_crossing(const Shape *a, const Sweep *sweep_a, const Shape *b, const Sweep *sweep_b);
 

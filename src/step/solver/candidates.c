@@ -100,13 +100,6 @@ typedef struct {
     double dynamic, kinematic; /* the furthest that an area reaches beyond its shape */
 } Reaches;
 
-static double reach_beyond(Box area, const Body *shape)
-{
-    Box bounds = body_bounds(shape);
-    return max_of(vec_magnitude(vec_sub(area.min, bounds.min)),
-                  vec_magnitude(vec_sub(area.max, bounds.max)));
-}
-
 static Box search_area(Box area, const Body *shape, double reach_of_others)
 {
     return reach_of_others > 0 ? box_grow(area, min_of(reach_beyond(area, shape), reach_of_others))

@@ -133,16 +133,13 @@ static bool stop_at_blows(World *world, Solver *solver, bool strayed)
 bool sweeps_confine(World *world, Solver *solver)
 {
     bool fast = false, strayed = false;
-    solver->top_motion = 0;
     for (size_t i = 0; i < solver->awake.count; i++) {
         Rigid *rigid = awake_rigid(solver, i);
         /* Candidates that are older than this step reach only as far as the leeway. */
         rigid->strayed |= motion_of(rigid) > rigid->leeway && 2 * rigid->motion < rigid->leeway;
         if ((rigid->walled || rigid->strayed) && !rigid_confine(world, solver, rigid))
             return false;
-        double motion = motion_of(rigid);
-        solver->top_motion = max_of(solver->top_motion, motion);
-        rigid->fast = motion > FAST * rigid->thickness;
+        rigid->fast = motion_of(rigid) > FAST * rigid->thickness;
         fast |= rigid->fast;
         strayed |= rigid->strayed;
     }

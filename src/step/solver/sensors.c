@@ -1,5 +1,5 @@
-/* What the awake bodies pass through on their solved sweeps. Of two that are awake, the one that is
- * not solid looks for the other. */
+/* What the awake bodies pass through on their solved sweeps. Of two that are awake, the one that
+ * goes further looks for the other: so none looks further aside than it goes. */
 #include "step/solver/state.h"
 #include "world/search.h"
 
@@ -20,39 +20,30 @@ static double time_of_passing(const Rigid *rigid, const Shape *shape, const Shap
     return (1 + time_of_crossing(&there, &back, other, &still)) / 2;
 }
 
-static bool is_passed(const World *world, const Body *shape, const Body *other, bool other_awake)
+static bool goes_further(const Body *shape, double reach, const Body *other, const Rigid *its)
 {
-    bool solid = slot_is_solid(world, shape->slot), other_solid = slot_is_solid(world, other->slot);
-    if (other_awake && (solid || (!other_solid && other->id < shape->id)))
-        return false;
-    return !(solid && other_solid) && bodies_meet(shape, other);
+    double other_reach = reach_beyond(swept_area(other, &its->sweep), other);
+    return reach > other_reach || (reach == other_reach && shape->id < other->id);
 }
 
-static unsigned sets_to_search(const World *world, const Rigid *rigid, const Body *shape)
+/* `sets` are those of the index in which a solid shape may find one that is not. */
+static bool sweep_shape(World *world, Solver *solver, const Rigid *rigid, const Body *shape,
+                        unsigned sets)
 {
-    if (!slot_is_solid(world, shape->slot))
-        return ALL_SETS;
-    /* Only a fast body can jump over a "cross" one, which the index counts as solid. */
-    return (world->sensor_count > 0 ? 1 << SET_SENSOR : 0) | (rigid->fast ? 1 << SET_SOLID : 0);
-}
-
-static bool sweep_shape(World *world, Solver *solver, const Rigid *rigid, const Body *shape)
-{
-    Among which = {shape->mask, sets_to_search(world, rigid, shape)};
-    if (which.sets == 0)
-        return true;
-    Box area = box_union(swept_area(shape, &rigid->sweep),
-                         box_shift(body_bounds(shape), (Vec){rigid->corner_x, rigid->corner_y}));
-    which.sets |= SCOPE_BY_BOUNDS;
-    if (!world_query_box(world,
-                         box_grow(area, slot_is_solid(world, shape->slot) ? 0 : solver->top_motion),
-                         which, &solver->found))
+    bool solid = slot_is_solid(world, shape->slot);
+    Box area = swept_area(shape, &rigid->sweep);
+    double reach = reach_beyond(area, shape);
+    area = box_union(box_grow(area, reach),
+                     box_shift(body_bounds(shape), (Vec){rigid->corner_x, rigid->corner_y}));
+    Among which = {shape->mask, (solid ? sets : ALL_SETS) | SCOPE_BY_BOUNDS};
+    if (!world_query_box(world, area, which, &solver->found))
         return false;
     for (size_t i = 0; i < solver->found.count; i++) {
         Body *other = solver->found.items[i];
         const Rigid *its = find_rigid(solver, other->slot);
         bool awake = its && !its->sleeping;
-        if (!is_passed(world, shape, other, awake))
+        if ((solid && slot_is_solid(world, other->slot)) || !bodies_meet(shape, other) ||
+            (awake && !goes_further(shape, reach, other, its)))
             continue;
         double time =
             awake ? time_of_crossing(SHAPE_OF(shape), &rigid->sweep, SHAPE_OF(other), &its->sweep)
@@ -65,13 +56,19 @@ static bool sweep_shape(World *world, Solver *solver, const Rigid *rigid, const 
 
 bool sensors_sweep(World *world, Solver *solver)
 {
+    unsigned sets = world->sensor_count > 0 ? 1 << SET_SENSOR : 0;
+    for (size_t i = 0; i < solver->awake.count; i++) {
+        uint32_t slot = awake_rigid(solver, i)->slot;
+        if (!slot_is_solid(world, slot) && slot_set(world, slot) == SET_DYNAMIC)
+            sets |= 1 << SET_DYNAMIC;
+    }
     solver->crossings.hits.count = solver->crossings.pairs.count = 0;
     for (size_t i = 0; i < solver->awake.count; i++) {
         const Rigid *rigid = awake_rigid(solver, i);
-        if (world->sensor_count == 0 && !rigid->fast && slot_is_solid(world, rigid->slot))
-            continue;
-        for (const Body *shape = rigid->body; shape; shape = shape->next_shape) {
-            if (!sweep_shape(world, solver, rigid, shape))
+        /* Only a fast body can jump over a "cross" one that the index counts as solid. */
+        unsigned own_sets = sets | (rigid->fast ? 1 << SET_SOLID : 0);
+        for (const Body *shape = rigid->body; own_sets && shape; shape = shape->next_shape) {
+            if (!sweep_shape(world, solver, rigid, shape, own_sets))
                 return false;
         }
     }

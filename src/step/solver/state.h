@@ -156,7 +156,6 @@ typedef struct {
     ARRAY(Island) islands;
     ARRAY(CharacterRide) riders;
     Crossings crossings;
-    double top_motion;   /* of the solved sweeps */
     ARRAY(char) scratch; /* each stage's own */
     IdList slots;
     BodyList found;

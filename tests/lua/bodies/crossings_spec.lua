@@ -44,11 +44,15 @@ end)
 
 describe("a dynamic body", function()
   it("crosses another just when both are there at once", function()
-    for start, expected in pairs { [-100] = PASSED, [-150] = {}, [-200] = {}, [0] = {} } do
-      local world = bodies.world()
-      dynamic(world, Circle(-100, 0, 2), { vx = 12000, sensor = true, layer = "ghost" })
-      dynamic(world, Circle(0, start, 2), { vy = 12000 })
-      assert.same(expected, events_after(world, 1, "ghost"))
+    for when, expected in pairs { [0.5] = PASSED, [0.75] = {}, [1] = {}, [0] = {} } do
+      for _, pace in ipairs { 50, 200, 900 } do
+        for field, value in pairs { sensor = true, response = "cross" } do
+          local world = bodies.world()
+          dynamic(world, Circle(-100, 0, 2), { vx = 12000, layer = "ghost", [field] = value })
+          dynamic(world, Circle(0, -when * pace, 2), { vy = 60 * pace })
+          assert.same(expected, events_after(world, 1, "ghost"))
+        end
+      end
     end
   end)
 
