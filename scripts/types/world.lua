@@ -9,7 +9,7 @@
 ---What moves a body.
 ---@alias graze.BodyType "static"|"character"|"kinematic"|"crowd"|"dynamic"
 
----Which shapes a query counts. An empty table is a mask of no layers.
+---Which shapes a query counts.
 ---@class graze.QueryOptions
 ---@field mask? graze.Mask The layers to look at. The default is all.
 ---@field ignore? graze.Shape|graze.Shape[] Shapes to leave out, with all that is attached to them.

@@ -94,7 +94,7 @@ static int l_visible(lua_State *L)
                   "the radius reaches beyond 1e15");
     lua_settop(L, 5);
     QueryArguments query;
-    check_query_options(L, 5, world, &query);
+    check_query_options(L, 5, world, OPTIONS_FIRST, &query);
     sight.selection.options = query.options;
     if (query.filter_index) {
         lua_newtable(L);

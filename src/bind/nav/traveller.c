@@ -111,7 +111,7 @@ TravelOptions check_travel_options(lua_State *L, int index, bool for_path)
 Traveller traveller_of(lua_State *L, int index, const World *world, TravelOptions options,
                        QueryArguments *query)
 {
-    check_query_options(L, index, world, query);
+    check_query_options(L, index, world, OPTIONS_FIRST, query);
     query->options.mask = options.mask;
     return (Traveller){options.radius, {.options = query->options}};
 }

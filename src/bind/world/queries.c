@@ -60,10 +60,11 @@ static int fill_result_table(lua_State *L, World *world, const QueryArguments *q
 }
 
 /* For a method whose options are at `index`, with the table to fill after them. */
-static inline void begin_listing(lua_State *L, World *world, int index, QueryArguments *query)
+static inline void begin_listing(lua_State *L, World *world, int index, TableRule rule,
+                                 QueryArguments *query)
 {
     lua_settop(L, index + 1);
-    check_query_options(L, index, world, query);
+    check_query_options(L, index, world, rule, query);
     push_result_table(L, index + 1);
     check_not_collected(L, world);
 }
@@ -74,7 +75,7 @@ static int l_query(lua_State *L)
     World *world = check_world(L, 1);
     const Body *body = check_body(L, 2);
     QueryArguments query;
-    begin_listing(L, world, 3, &query);
+    begin_listing(L, world, 3, MASK_FIRST, &query);
     query.options.self = body;
     if (!world_overlapping(world, SHAPE_OF(body), &query.options, scratch_of(world)))
         return raise_no_memory(L);
@@ -87,7 +88,7 @@ static int l_touching(lua_State *L)
     World *world = check_world(L, 1);
     const Body *body = check_body(L, 2);
     QueryArguments query;
-    begin_listing(L, world, 3, &query);
+    begin_listing(L, world, 3, OPTIONS_FIRST, &query);
     Shape shape = body_shape(body);
     query.options.self = body;
     if (!world_touching(world, &shape, resting_distance(&shape), &query.options, scratch_of(world)))
@@ -100,7 +101,7 @@ static int l_at(lua_State *L)
 {
     World *world = check_world(L, 1);
     QueryArguments query;
-    begin_listing(L, world, 4, &query);
+    begin_listing(L, world, 4, MASK_FIRST, &query);
     if (!world_containing(world, check_vec(L, 2, "x", "y"), &query.options, scratch_of(world)))
         return raise_no_memory(L);
     return fill_result_table(L, world, &query);
@@ -111,7 +112,7 @@ static int l_shapes(lua_State *L)
 {
     const World *world = check_world(L, 1);
     QueryArguments query;
-    check_query_options(L, 2, world, &query);
+    check_query_options(L, 2, world, MASK_FIRST, &query);
     const QueryOptions *options = &query.options;
     lua_createtable(L, options->mask ? 0 : (int)world->count, 0);
     push_shape_table(L, 1);
@@ -203,7 +204,7 @@ static int l_raycast(lua_State *L)
     Vec from = check_vec(L, 2, "x1", "y1");
     Vec to = check_vec(L, 4, "x2", "y2");
     QueryArguments query;
-    check_query_options(L, 6, world, &query);
+    check_query_options(L, 6, world, MASK_FIRST, &query);
     if (query.filter_index)
         return raycast_with_filter(L, world, from, to, &query);
     RayHit first;
@@ -247,7 +248,7 @@ static int l_raycast_all(lua_State *L)
     Vec from = check_vec(L, 2, "x1", "y1");
     Vec to = check_vec(L, 4, "x2", "y2");
     QueryArguments query;
-    check_query_options(L, 6, world, &query);
+    check_query_options(L, 6, world, MASK_FIRST, &query);
     lua_newtable(L);
     check_not_collected(L, world);
     if (!world_raycast_all(world, from, to, &query.options, scratch_of(world)))
@@ -277,7 +278,7 @@ static int l_cast(lua_State *L)
     const Body *body = check_body(L, 2);
     Vec delta = check_vec(L, 3, "dx", "dy");
     QueryArguments query;
-    check_query_options(L, 5, world, &query);
+    check_query_options(L, 5, world, OPTIONS_FIRST, &query);
     query.options.self = body;
     if (query.filter_index)
         lua_newtable(L);
@@ -321,7 +322,7 @@ static int l_nearest(lua_State *L)
     World *world = check_world(L, 1);
     Vec point = check_vec(L, 2, "x", "y");
     QueryArguments query;
-    check_query_options(L, 4, world, &query);
+    check_query_options(L, 4, world, MASK_FIRST, &query);
     Nearest nearest = {.body = NULL};
     if (!query.filter_index &&
         !world_nearest(world, point, &query.options, scratch_of(world), &nearest))

@@ -71,13 +71,8 @@ static void refuse_option_in_list(lua_State *L, int index, const char *key,
 bool is_layer_list(lua_State *L, int index, const char *const *options)
 {
     lua_Integer length = (lua_Integer)lua_rawlen(L, index);
-    if (length == 0) {
-        lua_pushnil(L);
-        if (!lua_next(L, index))
-            return true;
-        lua_pop(L, 2);
+    if (length == 0)
         return false;
-    }
     /* Names come after the last entry of a list. */
     for (lua_pushinteger(L, length); lua_next(L, index); lua_pop(L, 1)) {
         if (lua_type(L, -2) == LUA_TSTRING)
@@ -95,9 +90,21 @@ static void spread_options(lua_State *L, int index, int first)
         lua_replace(L, first + option_of_key(L, index));
 }
 
-void check_query_table(lua_State *L, int index, const World *world, QueryArguments *out)
+static bool was_mask(lua_State *L, int index)
 {
-    if (is_layer_list(L, index, option_names)) {
+    if (lua_rawlen(L, index) > 0)
+        return true;
+    lua_pushnil(L);
+    if (!lua_next(L, index))
+        return true;
+    lua_pop(L, 2);
+    return false;
+}
+
+void check_query_table(lua_State *L, int index, const World *world, TableRule rule,
+                       QueryArguments *out)
+{
+    if (rule == MASK_FIRST ? was_mask(L, index) : is_layer_list(L, index, option_names)) {
         out->options.mask = opt_query_mask(L, index, &out->mask);
         return;
     }
