@@ -3,7 +3,7 @@
 #ifndef GRAZE_GEOM_CORNER_H
 #define GRAZE_GEOM_CORNER_H
 
-#include "geom/core.h"
+#include "geom/shape_core.h"
 
 /* The two ways along the boundary. If solid, the wedge from `ahead` clockwise to `behind`. */
 typedef struct {

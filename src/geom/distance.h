@@ -2,7 +2,7 @@
 #ifndef GRAZE_GEOM_DISTANCE_H
 #define GRAZE_GEOM_DISTANCE_H
 
-#include "geom/core.h"
+#include "geom/shape_core.h"
 
 typedef struct {
     double gap;     /* the distance less both radii */

@@ -3,7 +3,7 @@
 #ifndef GRAZE_GEOM_EDGE_PAIRS_H
 #define GRAZE_GEOM_EDGE_PAIRS_H
 
-#include "geom/core.h"
+#include "geom/shape_core.h"
 
 typedef struct EdgePairSearch {
     Vec delta;     /* the mover's move */

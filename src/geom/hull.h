@@ -3,7 +3,7 @@
 #ifndef GRAZE_GEOM_HULL_H
 #define GRAZE_GEOM_HULL_H
 
-#include "geom/core.h"
+#include "geom/shape_core.h"
 
 enum { HULL_MAX_POINTS = 64 };
 

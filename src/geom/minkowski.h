@@ -4,7 +4,7 @@
 #ifndef GRAZE_GEOM_MINKOWSKI_H
 #define GRAZE_GEOM_MINKOWSKI_H
 
-#include "geom/core.h"
+#include "geom/shape_core.h"
 
 enum { MINKOWSKI_PIECES = 32 };
 

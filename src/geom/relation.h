@@ -2,7 +2,7 @@
 #ifndef GRAZE_GEOM_RELATION_H
 #define GRAZE_GEOM_RELATION_H
 
-#include "geom/core.h"
+#include "geom/shape_core.h"
 
 typedef enum { APART, TOUCHING, OVERLAPPING } Relation;
 

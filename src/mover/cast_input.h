@@ -2,7 +2,7 @@
 #ifndef GRAZE_MOVER_CAST_INPUT_H
 #define GRAZE_MOVER_CAST_INPUT_H
 
-#include "geom/core.h"
+#include "geom/shape_core.h"
 #include "mover/cast_output.h"
 #include "mover/tolerance.h"
 

@@ -211,7 +211,7 @@ static bool push_out(Mover *mover, Vec *position, double limit, bool within_tole
             place = vec_add(place, vec_scale(contact.normal, contact.depth + (pushes ? extra : 0)));
         wall = contact.normal;
         if (vec_distance(place, *position) > max_of(limit, 4 * tolerance) ||
-            !position_allowed(place))
+            !vec_within_limit(place))
             return false;
     }
     return false;

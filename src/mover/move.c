@@ -68,7 +68,7 @@ bool world_plan_move(World *world, Body *body, Vec delta, const FilterResults *f
     *end = vec_add(shape_position(&shape), delta);
     if (scratch->near.count > 0)
         body_prefetch(scratch->near.items[0]);
-    return (is_short && position_allowed(*end) &&
+    return (is_short && vec_within_limit(*end) &&
             meets_nothing(scratch, body, &shape, *end, margin)) ||
            plan_among(scratch, body, delta, filter, way, end);
 }

@@ -185,11 +185,6 @@ static inline bool is_loose_on(const Body *body, const Mask *layers)
     return !body_is_fixed(body) && mask_has(layers, body_owner(body)->layer);
 }
 
-static inline bool position_allowed(Vec position)
-{
-    return within_limit(position.x) && within_limit(position.y);
-}
-
 /* Lists a hit between one of the body's shapes and another. */
 void mover_record(Mover *mover, Body *shape, Body *other, double t, Vec normal, int response);
 

@@ -1,6 +1,6 @@
 #include "mover/one_way.h"
 
-#include "geom/core.h"
+#include "geom/shape_core.h"
 
 /* `normal` points from the platform to its rider, and `motion` is the rider's. A corner holds only
  * what comes down on it, so that it never acts as a wall. */

@@ -56,7 +56,7 @@ static void offer(Translation *best, Vec end)
     double length = vec_length(way);
     /* Of ways that are as good as equal, the first stays. */
     double margin = best->found ? mover->tolerance.depth : -mover->tolerance.depth;
-    if (length >= best->limit - margin || !position_allowed(end) ||
+    if (length >= best->limit - margin || !vec_within_limit(end) ||
         !(best->through_walls || is_open(mover, end)))
         return;
     best->limit = length;
@@ -92,7 +92,7 @@ static void go_through(Translation *best, Vec heading)
     for (int steps = 0; steps < THROUGH_LIMIT && gone <= best->limit; steps++) {
         Vec place = vec_add(mover->position, vec_scale(heading, gone));
         Contact contact;
-        if (!position_allowed(place))
+        if (!vec_within_limit(place))
             return;
         Body *other =
             mover_depenetrate(mover, &place) ? NULL : mover_deepest(mover, place, &contact);

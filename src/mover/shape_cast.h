@@ -4,7 +4,7 @@
 #ifndef GRAZE_MOVER_SHAPE_CAST_H
 #define GRAZE_MOVER_SHAPE_CAST_H
 
-#include "geom/core.h"
+#include "geom/shape_core.h"
 #include "mover/cast_output.h"
 #include "mover/tolerance.h"
 

@@ -248,7 +248,7 @@ static SweepSegment plan_single(Mover *mover, Vec from, Vec delta)
             choose_face(&search, from);
         end_at_hit(&search, from, &segment);
     }
-    if (!position_allowed(segment.end))
+    if (!vec_within_limit(segment.end))
         return (SweepSegment){.end = from, .t = 1, .crosses = search.crosses};
     if (!vec_equal(segment.end, from) && !mover_depenetrate(mover, &segment.end))
         end_before_overlap(mover, from, delta, &segment);
@@ -273,7 +273,7 @@ static SweepSegment plan_compound(Mover *mover, Vec from, Vec delta)
             first.end = vec_add(from, vec_sub(segment.end, start));
     }
     first.crosses = true;
-    if (!position_allowed(first.end))
+    if (!vec_within_limit(first.end))
         return (SweepSegment){.end = from, .t = 1, .crosses = true};
     if (!vec_equal(first.end, from) && !mover_depenetrate(mover, &first.end)) {
         first.end = from;

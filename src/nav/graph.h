@@ -40,7 +40,7 @@ typedef struct {
     uint32_t next; /* round the same corner, or among the spare ones */
     Box stale[2];  /* holds the changes that each fan has missed */
     bool roomy; /* the tangents at its ends are clear up to where they meet, and so is all within */
-    double lanes; /* see lanes.h: their width, in this edition of the graph */
+    double lanes; /* see corner_lanes.h: their width, in this edition of the graph */
     uint64_t lanes_edition;
 } Arc;
 
@@ -147,7 +147,7 @@ bool graph_update(Graph *graph, const World *world, const Selection *selection);
 
 void graph_drop_samples(Graph *graph);
 
-/* arcs.c */
+/* corner_arcs.c */
 
 /* Works out the arcs round the first end of a wall. This moves the array of arcs. */
 bool graph_make_arcs(Graph *graph, uint32_t wall);

@@ -1,7 +1,7 @@
 #include "nav/steer.h"
 
 #include "base/sort.h"
-#include "nav/lanes.h"
+#include "nav/corner_lanes.h"
 #include "nav/samples.h"
 
 static bool is_steered(const Body *body)

@@ -140,7 +140,7 @@ bool step_kinematic_bodies(World *world, double dt, KinematicScratch *scratch)
             uint32_t slot = scan.slots[i];
             Body *body = world->bodies.items[slot];
             Vec delta = vec_scale(world->velocities[slot], dt);
-            if (!vec_is_zero(delta) && position_allowed(vec_add(world->positions[slot], delta)) &&
+            if (!vec_is_zero(delta) && vec_within_limit(vec_add(world->positions[slot], delta)) &&
                 !world_push(world, body, delta, &(PushOptions){.leaves_dynamic = true}))
                 return false;
             if (body->spin * dt != 0 && body->kind != SHAPE_RECT &&

@@ -22,7 +22,7 @@ static Vec travel_between(const ToiSolver *solver, Vec velocity, double from, do
 static Vec position_at(const ToiSolver *solver, const ToiBody *toi, double time)
 {
     Vec place = vec_add(toi->position, travel_between(solver, toi->velocity, toi->time, time));
-    return position_allowed(place) ? place : toi->position;
+    return vec_within_limit(place) ? place : toi->position;
 }
 
 /* A search for the first other body that one runs into, from `now` on. */

@@ -3,7 +3,7 @@
 #define GRAZE_WORLD_EVENT_LOG_H
 
 #include "world/pair_cache.h"
-#include "world/slots.h"
+#include "world/slot_flags.h"
 
 typedef enum { EVENT_ENTER, EVENT_EXIT, EVENT_HIT } EventKind;
 

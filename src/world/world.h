@@ -10,7 +10,7 @@
 #include "world/event_log.h"
 #include "world/pair_cache.h"
 #include "world/part.h"
-#include "world/slots.h"
+#include "world/slot_flags.h"
 
 enum { WORLD_BODY_LIMIT = BROADPHASE_ID_LIMIT };
 

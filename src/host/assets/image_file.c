@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <png.h>
 
+#include "host/assets/decoder_subprocess.h"
 #include "host/assets/image_formats.h"
-#include "host/assets/image_process.h"
 
 /* The order of a Pixel's bytes in memory. */
 #define PIXEL_FORMAT (SDL_BYTEORDER == SDL_LIL_ENDIAN ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB)

@@ -1,6 +1,6 @@
 #include "geom/collide.h"
-#include "geom/core.h"
 #include "geom/polygon.h"
+#include "geom/shape_core.h"
 #include "geom/trig.h"
 #include "support/shape_oracle.h"
 #include "support/shape_trials.h"

@@ -1,6 +1,6 @@
 /* What must hold of the lengths, times and normals, whatever the shapes. */
 #include "geom/collide.h"
-#include "geom/core.h"
+#include "geom/shape_core.h"
 #include "geom/trig.h"
 #include "support/shape_trials.h"
 

@@ -1,6 +1,6 @@
 /* Every shape is a core grown by a radius. The core is a point, a segment or a simple polygon. */
-#ifndef GRAZE_GEOM_CORE_H
-#define GRAZE_GEOM_CORE_H
+#ifndef GRAZE_GEOM_SHAPE_CORE_H
+#define GRAZE_GEOM_SHAPE_CORE_H
 
 #include "geom/predicates.h"
 #include "geom/shape.h"

@@ -1,6 +1,6 @@
 /* What is known of a slot without a look at its body: bytes of flags, read eight at a time. */
-#ifndef GRAZE_WORLD_SLOTS_H
-#define GRAZE_WORLD_SLOTS_H
+#ifndef GRAZE_WORLD_SLOT_FLAGS_H
+#define GRAZE_WORLD_SLOT_FLAGS_H
 
 #include "base/memory.h"
 

@@ -1,6 +1,6 @@
 /* The shortest ways all touch a corner, so a crowd that took them would pass it in single file. */
-#ifndef GRAZE_NAV_LANES_H
-#define GRAZE_NAV_LANES_H
+#ifndef GRAZE_NAV_CORNER_LANES_H
+#define GRAZE_NAV_CORNER_LANES_H
 
 #include "nav/graph.h"
 

@@ -1,4 +1,4 @@
-#include "world/slots.h"
+#include "world/slot_flags.h"
 
 #include "base/simd.h"
 

@@ -1,4 +1,4 @@
-#include "host/assets/image_process.h"
+#include "host/assets/decoder_subprocess.h"
 
 #include <SDL.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "geom/core.h"
+#include "geom/shape_core.h"
 
 void core_of_segment(Vec from, Vec to, Core *core)
 {

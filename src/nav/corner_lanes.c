@@ -1,4 +1,4 @@
-#include "nav/lanes.h"
+#include "nav/corner_lanes.h"
 
 /* In radii of the traveller. */
 #define WIDEST_LANE 12
