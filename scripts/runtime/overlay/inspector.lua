@@ -7,7 +7,7 @@ local controls = require "runtime.session.controls"
 
 local inspector = {}
 
-local WIDTH = 230
+local WIDTH, CLEARANCE = 230, 20
 
 ---The path of the selected body.
 ---@type string?
@@ -17,6 +17,10 @@ inspector.selected = nil
 ---@type table<string, integer>
 local opened = { state = 1 }
 local view = { first = 1 }
+
+---Where the panel must end: it grows by a selected body's fields, and would hide one below it.
+---@type number?
+local floor
 
 ---@param node graze.TreeRow
 ---@return graze.Row
@@ -72,7 +76,7 @@ function inspector.draw(room)
     rows[i] = row_of(node)
   end
   if rows[1] then
-    widgets.list(rows, view, widgets.MARGIN, WIDTH, room)
+    widgets.list(rows, view, widgets.MARGIN, WIDTH, math.min(room, floor or room))
   end
 end
 
@@ -82,6 +86,7 @@ function inspector.pick()
   local pointer = controls.pointer
   local grip = probe.ask("runtime.overlay.worlds", "grip", pointer.x, pointer.y)
   inspector.selected = grip and grip.path
+  floor = grip and pointer.x < widgets.MARGIN + WIDTH and pointer.y - CLEARANCE or nil
   if not grip then
     return nil
   end
