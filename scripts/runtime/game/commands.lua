@@ -1,4 +1,6 @@
 -- Console lines and the inspector's changes. They are input: each runs once, before its frame.
+local run = require "runtime.game.run_state"
+
 local commands = {}
 
 -- A paused game runs a command at once, and must not run it again when the frame comes.
@@ -22,8 +24,9 @@ function commands.run(events, frame)
     if commands.is_command(event) then
       count = count + 1
       if frame ~= last_frame or count > done then
-        last_frame, done = frame, count
+        last_frame, done, run.in_command = frame, count, true
         answer, ok = require("runtime.tools.evaluate")[event[1]](event[2])
+        run.in_command = nil
       end
     end
   end

@@ -29,6 +29,7 @@
 ---@field frame_time number
 ---@field is_loading boolean?
 ---@field in_frame boolean
+---@field in_command boolean? Whether a console line is running.
 ---@field frame_serial integer? What was made after this is new in this frame.
 ---@field quit integer?
 ---@field next graze.SceneEntry?

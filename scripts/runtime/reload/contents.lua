@@ -20,7 +20,7 @@ contents.IS_OBJECT = IS_OBJECT
 local FIELDS = {
   "w", "h", "radius", "type", "layer", "sensor", "one_way", "fixed", "vx", "vy", "response", "data",
   "events", "mass", "friction", "restitution", "damping", "spin", "gravity_scale", "upright",
-  "angle", "gravity_x", "gravity_y", "sleep",
+  "angle", "gravity_x", "gravity_y", "sleep", "asleep",
 }
 
 ---@type table<string, string[]>

@@ -13,6 +13,7 @@ local contents = require "runtime.reload.contents"
 local devices = require "runtime.reload.devices"
 local start_afresh = require "runtime.reload.fresh_start"
 local adopt_level = require "runtime.reload.level_adoption"
+local level_calls = require "runtime.reload.level_calls"
 local load_inputs = require "runtime.reload.load_inputs"
 local merge = require "runtime.reload.merge"
 local Migration = require "runtime.reload.migration"
@@ -76,6 +77,7 @@ end
 ---@param config graze.Config The one that is to come.
 function edit.prepare(config)
   local older = assert(run.baseline)
+  level_calls.end_frame()
   -- The old code must build from the old data, and of that only maps outlast a save.
   local is_same_data = config.data_version == older.versions.data
     and config.play_version == older.versions.play

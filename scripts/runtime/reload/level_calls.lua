@@ -31,6 +31,7 @@ local MOST_CALLERS = 2
 ---@field refill graze.Refill?
 ---@field added integer? How many shapes the refill added, when it was last made.
 ---@field arguments { value: any, entries: table? }[] With the entries of a table that play made.
+---@field parameter_count integer How many of them have names.
 ---@field held table<string, any> The world, and the objects in the builder's locals.
 ---@field is_loads boolean Whether `load` ran the builder too.
 ---@field first_serial integer
@@ -90,7 +91,7 @@ end
 ---@return boolean # False for a whole frame of play, and for a mod's function.
 local function can_be_repeated(call)
   local scene, owner = run.baseline.defined[run.scene] or {}, select(2, script.origin(call.func))
-  return not call.isvararg and owner == 0 and call.func ~= scene.update and call.func ~= scene.draw
+  return owner == 0 and call.func ~= scene.update and call.func ~= scene.draw
 end
 
 ---@param object table
@@ -115,6 +116,13 @@ local function read_call(world, level, callers, refill)
   if not (call and contents.kind(call.func) == "closure") then
     return nil
   end
+  local function add_argument(value)
+    local is_table = type(value) == "table"
+    local is_plays = is_table and not run.baseline.loaded[value]
+    arguments[#arguments + 1] = is_plays and { entries = entries_to_lend(value) }
+      or { value = value }
+    inputs[#inputs + 1] = is_table and run.baseline.defined[value] and value or nil
+  end
   for i = 1, math.maxinteger do
     local name, value = debug.getlocal(level + 1, i)
     -- A refill is noticed in the middle of a loop, whose locals an edit would shift.
@@ -124,16 +132,22 @@ local function read_call(world, level, callers, refill)
     local kind = contents.kind(value)
     held[name] = (kind == "table" or kind == "world") and value or nil
     if i <= call.nparams then
-      local is_plays = kind == "table" and not run.baseline.loaded[value]
-      arguments[i] = is_plays and { entries = entries_to_lend(value) } or { value = value }
-      inputs[#inputs + 1] = kind == "table" and run.baseline.defined[value] and value or nil
+      add_argument(value)
     end
+  end
+  for i = 1, math.maxinteger do
+    local name, value = debug.getlocal(level + 1, -i)
+    if not name then
+      break
+    end
+    add_argument(value)
   end
   held.world = world
   return {
     builder = call.func,
     site = { builder = call.func, line = call.currentline, frame = run.frame, inputs = inputs },
     arguments = arguments,
+    parameter_count = call.nparams,
     held = held,
     can_repeat = not repeated and can_be_repeated(call),
     is_loads = not repeated and has_load_run(call.func),
@@ -227,7 +241,7 @@ local function before_add(world, shape)
       adders[shape][call.func] = true
     end
   else
-    refill = run.in_frame and refills.count(world, shape)
+    refill = (run.in_frame or run.in_command) and refills.count(world, shape)
     if refill then
       note(world, 3, refill)
     end
@@ -262,7 +276,7 @@ function level_calls.install()
   end)
 end
 
----Call when a frame has been updated.
+---Call when a frame has been updated, and before a change: the console runs between frames.
 ---@return boolean # Whether it has built a level.
 function level_calls.end_frame()
   refills.end_frame()
@@ -301,7 +315,7 @@ end
 function level_calls.make_again(call, new_of)
   -- A traceback gives no name to a `callee`.
   local callee, arguments = new_of[call.builder], {}
-  if not callee or debug.getinfo(callee, "u").nparams ~= #call.arguments then
+  if not callee or debug.getinfo(callee, "u").nparams ~= call.parameter_count then
     return nil
   end
   local function fresh(value)

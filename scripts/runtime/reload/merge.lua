@@ -131,6 +131,37 @@ function Merge:merged_items(old, items)
   return result
 end
 
+---Whether the edit moves an item of a list, and changes a number from its old place to its new.
+---@param old any
+---@return boolean
+function Merge:is_renumbered(old)
+  local pairing = self.pairing
+  local before, after = pairing.old.entries[old], pairing.new.entries[pairing.new_of[old]]
+  for holder, new in next, pairing.new_of do
+    for key, from in next, pairing.old.entries[holder] do
+      -- The last place is also the length, which a count would follow.
+      local item = math.type(from) == "integer" and from < #before and before[from]
+      local to = item and pairing.new.entries[new][key]
+      if item and to ~= from and after[to] and rawequal(pairing.new_of[item], after[to]) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---@param items any[]
+---@param start any[]
+---@return boolean
+local function begins_with(items, start)
+  for i, item in ipairs(start) do
+    if not same_value(items[i], item) then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param old any
 ---@param keys any[]
 ---@param live table
@@ -145,7 +176,7 @@ function Merge:merge_list(old, keys, live)
   local items = position and sequence_in(live)
   if position and pairing:as_list(old) then
     local is_played = not items or #items ~= #before
-    if items and not (is_played and pairing:is_indexed(old)) then
+    if items and not (is_played and (pairing:is_indexed(old) or self:is_renumbered(old))) then
       local merged = self:merged_items(old, items)
       table.move(merged, 1, #merged, 1, live)
       for i = 1, math.max(#items, #merged) do
@@ -158,7 +189,10 @@ function Merge:merge_list(old, keys, live)
       return true
     end
   elseif items and #items ~= #before and sequence_in(before) and sequence_in(after) then
-    -- Two versions of a list of plain values do not mix.
+    -- Two versions of a list of plain values mix only if neither has moved an item.
+    if #after == #before and begins_with(items, before) then
+      return false
+    end
     self.conflicts[#self.conflicts + 1] = { holder = old, key = "\0" }
     return true
   end

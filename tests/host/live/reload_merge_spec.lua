@@ -36,6 +36,8 @@ local WITH_HERO =
   "state.world = graze.World(); state.hero = state.world:add(graze.Rect(0, 0, 8, 8)); "
 local NO_LEDGES =
   "for _, shape in ipairs(state.world:shapes { mask = 'ledge' }) do state.world:remove(shape) end; "
+local ECS = "local places, healths = {}, {}; local function spawn(x, hp)"
+  .. " places[#places + 1], healths[#places + 1] = { x = x }, hp; return #places end"
 local STAYS =
   "graze: main.lua:%d: this level stays as it was, as graze cannot build it again; F6 replays\n"
 -- The world is made on line 5.
@@ -196,6 +198,19 @@ local CASES = {
   ["entities that are kept by id"] = { "3 9",
     load = "state.e = {}; for i = 1, 2 do state.e[i] = { id = i, hp = <1|3> } end",
     once = "state.e[1], state.e[3] = nil, { id = 3, hp = 9 }", show = "state.e[2].hp, state.e[3].hp" },
+  ["a component that is kept by id, after play has spawned more"] = { "3 9", top = ECS,
+    load = "spawn(0, <1|3>); spawn(5, 2)", once = "spawn(9, 9)", show = "healths[1], healths[3]" },
+  ["the ids of entities, after play has spawned more"] = { "70 9", top = ECS,
+    load = "<|spawn(3, 3); >state.hero = spawn(0, 1); spawn(5, 2)",
+    once = "places[state.hero].x, state.shot = 70, spawn(9, 9)", show = "places[state.hero].x, healths[state.shot]",
+    says = "graze: main.lua:3: a change to places[1] cannot be merged: replaying N frames\n" },
+  ["whether a body starts asleep"] = { "false",
+    load = "state.world = graze.World();"
+      .. "state.rock = state.world:add(graze.Circle(0, 0, 5), { type = 'dynamic'<, asleep = true|> })",
+    show = "state.rock.asleep" },
+  ["a second level whose builder takes ..."] = level_case { "7.0 4 0 1",
+    top = "local function start(state, ...) state.world = graze.World(); fill(state, LEVELS[...]) end",
+    load = "start(state, 1)", once = "start(state, 2)" },
   ["a body with an attachment"] = { "30.0 5.0",
     load = "local world = graze.World(); state.body = world:add(graze.Circle(<0|20>, 0, 4), { type = 'character' });"
       .. "state.world, state.part = world, world:add(graze.Circle(<10|30>, 0, <4|5>)); world:attach(state.part, state.body)",
@@ -435,6 +450,25 @@ describe("a save takes in an edit to", function()
     assert.equal("6.0", game:save { ["main.lua"] = "\n" .. source })
     assert.equal("7.0", game:save { ["2.txt"] = "7" })
     assert.equal(0, game:count_said "play wins")
+  end)
+
+  it("a level that the console has put in the same world", function()
+    local function version(x)
+      return live.scene {
+        rules = "function scene.start(state, n) "
+          .. EMPTY
+          .. "state.world:add(graze.Rect(0, 0, 8, 8));"
+          .. ("state.door = state.world:add(graze.Rect(%d * n, 0, 8, 8)) end"):format(x),
+        load = "state.world = graze.World(); scene.start(state, 1)",
+        show = "state.door.x",
+      }
+    end
+    local game <close> = live.start(
+      { ["main.lua"] = version(10), ["input.txt"] = "2 console scene.start(state, 2)\n" },
+      { "--console", "--input", "input.txt" }
+    )
+    game:prints "^20.0$"
+    assert.equal("60.0", game:save { ["main.lua"] = version(30) })
   end)
 
   it("a text file, which it names as the game does", function()
