@@ -51,7 +51,8 @@ local function draw_frames(failure, y, width, bottom)
   for i, frame in ipairs(lines) do
     local rows = {}
     for _, variable in ipairs(failure.locals and failure.locals[i] or {}) do
-      variable = style.clip(variable, columns - 4)
+      local clipped = style.clip(variable, columns - 7)
+      variable = #clipped < #variable and clipped .. "..." or clipped
       if rows[1] and #rows[#rows] + #variable + 4 <= columns then
         rows[#rows] = rows[#rows] .. "    " .. variable
       else

@@ -150,6 +150,10 @@ function READERS.handle(handle)
     local ok, value = pcall(index, handle, name)
     form[i] = ok and ("%q"):format(value) or ""
   end
+  -- It holds a body by another point, if only the body is moved.
+  for _, body in ipairs { handle.a, handle.b } do
+    form[#form + 1] = string.pack("ddd", body.x, body.y, body.kind ~= "rect" and body.angle or 0)
+  end
   entries[contents.FORM] = table.concat(form, " ")
   return entries
 end
@@ -212,7 +216,10 @@ function READERS.shape(shape)
   -- One value, so that a player who has walked across is not lifted to a new start's height.
   entries.position = string.pack("dd", shape.x, shape.y)
   entries.mask = shape.mask and table.concat(shape.mask, "\0") .. (shape.mask[1] and "\0" or "")
-  entries.mass = entries.mass ~= shape:area() and entries.mass or nil
+  -- A copy has no attachments, whose masses are entries of their own.
+  local area = shape:area()
+  local mass = entries.mass ~= area and shape:copy().mass
+  entries.mass = mass ~= area and mass or nil
   entries.body = shape.body ~= shape and shape.body or nil
   entries[contents.FORM] = kind
   if kind ~= "rect" and kind ~= "circle" then
@@ -250,6 +257,8 @@ end
 local function write_field(object, key, value)
   if key == "position" then
     object.x, object.y = string.unpack("dd", value)
+  elseif key == "mass" and value then
+    object.mass = value + (object.mass - object:copy().mass)
   elseif key == "target" then
     local x, y = string.unpack("dd", value)
     object:target(x, y)

@@ -388,6 +388,16 @@ local CASES = {
     load = "state.world = graze.World(); state.cart = state.world:add(graze.Rect(0, 0, 8, 8), { type = 'dynamic' })"
       .. "<|; state.lamp = state.world:attach(graze.Circle(8, 0, 1), state.cart)>",
     once = "state.cart.x = 100", show = "state.lamp and state.lamp.x, state.lamp and state.lamp.body == state.cart" },
+  ["an attachment's size, which its body's mass counts"] = cart_case { "100 50 2 0 209.0",
+    load = "world:attach(graze.Box(8, -6, 3, <2|3>), cart)", show = "state.cart.mass" },
+  ["an attachment that is taken out"] = cart_case { "100 50 1 0 200.0",
+    load = "<world:attach(graze.Box(8, -6, 3, 2), cart)|>", show = "state.cart.mass" },
+  ["the mass of a body that has an attachment"] = cart_case { "100 50 2 0 56.0",
+    load = "cart.mass = <40|50>; world:attach(graze.Box(8, -6, 3, 2), cart)", show = "state.cart.mass" },
+  ["a jointed body's place, and not its joint's"] = { "0.0 0.0 30.0",
+    load = "state.world = graze.World(); state.bob = state.world:add(graze.Circle(<20|30>, 0, 2), { type = 'dynamic' });"
+      .. "state.pin = state.world:join('hinge', state.bob, nil, { x = 0, y = 0 })",
+    show = "state.pin.x1, state.pin.x2, state.bob.x" },
   ["where an attachment sits"] = cart_case { "100 50 2 0 96 56 lit",
     load = "state.lamp = world:attach(graze.Circle(<8|4>, -6, 1), cart)",
     once = "state.lamp.layer = 'lit'", show = "at(state.lamp:center()), state.lamp.layer" },
