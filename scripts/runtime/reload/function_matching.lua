@@ -80,11 +80,28 @@ function Revision:likeness(old, new)
     or 0
 end
 
+---@param nodes graze.Function[]
+---@return fun(node: graze.Function): string? # Its full name, if no other of these has that.
+local function unique_names(nodes)
+  local counts = {}
+  local function name_of(node)
+    return node.owner .. " " .. node.label
+  end
+  for _, node in ipairs(nodes) do
+    counts[name_of(node)] = (counts[name_of(node)] or 0) + 1
+  end
+  return function(node)
+    return node.is_named and node.label ~= "" and counts[name_of(node)] == 1 and name_of(node)
+      or nil
+  end
+end
+
 ---@param old graze.Function
 ---@param new graze.Function
 function Revision:match(old, new)
   self.successors[old] = new
   local alignment = align.new(old.children, new.children)
+  alignment:by_key(unique_names(old.children), unique_names(new.children))
   alignment:by_key(function(node)
     return node.label .. " " .. node.whole
   end)

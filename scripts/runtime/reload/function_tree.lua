@@ -18,6 +18,7 @@ local NO_SOURCE, MAKE_CLOSURE = "\x80", 79
 ---@field last_line integer
 ---@field label string What its line calls it.
 ---@field lead string What stands before it on its line, such as a timer's delay.
+---@field owner string The tables in whose braces it stands.
 ---@field is_named boolean Whether that is its own name, and not that of a call that takes it.
 ---@field code integer A hash of its instructions, its constants and how many upvalues it has.
 ---@field own integer And of the variables that it, and the functions right within it, capture.
@@ -101,14 +102,34 @@ local function read_function(reader)
   return node
 end
 
+---Names the tables round each function: by its key, or for one in a list by its first text.
 ---@param text string
----@return fun(line: integer): string, boolean, string # Of the next function on that line.
-local function labeller(text)
-  local lines, passed = {}, {}
-  for line in text:gmatch "([^\n]*)\n?" do
-    lines[#lines + 1] = line
+---@return table<integer, string> # By where the word `function` is in the text.
+local function owners_in(text)
+  local owners, open, from = {}, { "" }, 1
+  for at, word in text:gmatch "()([%w_]*[{}]?)" do
+    if word == "function" then
+      owners[at] = open[#open]
+    elseif word:sub(-1) == "{" then
+      local key = text:sub(math.max(from, at - 80), at + #word - 1):match "([%w_]+)%s*=%s*{$"
+      local name = key or text:match("^%s*[%w_]*%s*=?%s*[\"']([%w_ -]*)", at + #word) or ""
+      open[#open + 1], from = open[#open] .. "." .. name, at + #word
+    elseif word:sub(-1) == "}" and #open > 1 then
+      open[#open] = nil
+    end
   end
-  return function(number)
+  return owners
+end
+
+---@param text string
+---@return fun(node: graze.Function) # Says what the text calls the next function on its line.
+local function labeller(text)
+  local lines, starts, passed, owners = {}, {}, {}, owners_in(text)
+  for start, line in text:gmatch "()([^\n]*)\n?" do
+    lines[#lines + 1], starts[#lines + 1] = line, start
+  end
+  return function(node)
+    local number = node.line
     local line, from = lines[number] or "", passed[number] or 1
     local at, after = line:match("()%f[%w_]function%f[^%w_]()", from)
     passed[number] = after or from
@@ -117,9 +138,8 @@ local function labeller(text)
       or before:match "([%w_.%[%]\"']+)%s*=%s*$"
     -- Fennel numbers its nameless functions, and one more moves all the later numbers.
     name = name and name:gsub("^_%d+_$", "")
-    return name or before:match "([%w_.:]+)%s*[({][^(]*$" or "",
-      name ~= nil,
-      before:match "^%s*(.*)"
+    node.label, node.is_named = name or before:match "([%w_.:]+)%s*[({][^(]*$" or "", name ~= nil
+    node.lead, node.owner = before:match "^%s*(.*)", at and owners[starts[number] + at - 1] or ""
   end
 end
 
@@ -134,18 +154,18 @@ local function captures(node)
 end
 
 ---@param node graze.Function
----@param label_of fun(line: integer): string, boolean, string
-local function describe(node, label_of)
+---@param label fun(node: graze.Function)
+local function describe(node, label)
   node.own = hash(captures(node), node.code)
   local within = {}
   for i, child in ipairs(node.children) do
-    child.label, child.is_named, child.lead = label_of(child.line)
+    label(child)
     for _, upvalue in ipairs(child.upvalues) do
       if not upvalue.is_local then
         upvalue.variable = node.upvalues[upvalue.index + 1].variable
       end
     end
-    describe(child, label_of)
+    describe(child, label)
     node.own, within[i] = hash(captures(child), node.own), child.whole
   end
   node.whole = hash(table.concat(within, " "), node.own)
