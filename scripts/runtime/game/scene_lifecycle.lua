@@ -240,6 +240,7 @@ local function switch(entry)
   local frame_limit = script.allow(run.config.load_limit)
   entry.seed = math.random(0)
   local description = stage.enter(entry, mods.list)
+  patches.take_rounds()
   stage.begin()
   script.allow(frame_limit)
   return description

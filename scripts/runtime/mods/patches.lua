@@ -1,4 +1,5 @@
 -- The scene's moddable modules, and the changes that mods make to them.
+local script = require "host.script"
 local modules = require "runtime.game.modules"
 local run = require "runtime.game.run_state"
 local sandbox = require "runtime.mods.sandbox"
@@ -10,6 +11,15 @@ local patches = {}
 ---What the patches that are in force have changed, in order.
 ---@type { holder: table, key: any, before: any, after: any }[]
 local journal = {}
+
+---The tables that one run of the patches has put in the modules.
+---@class graze.PatchRound
+---@field first_serial integer
+---@field made table<string, table> For each patch: by name, or else in order.
+
+---Since the last change, in a run that can reload. The last is in force.
+---@type graze.PatchRound[]
+local rounds = {}
 
 ---@return table<string, true>
 function patches.moddable()
@@ -125,17 +135,44 @@ local function apply(mod, name)
   end
 end
 
+---@param first integer Of the journal's changes.
+---@param first_serial integer
+---@return table
+local function tables_made(first, first_serial)
+  local made = {}
+  for i = first, #journal do
+    local key, value = journal[i].key, journal[i].after
+    if type(value) == "table" and script.origin(value) > first_serial then
+      made[type(key) == "string" and not made[key] and key or #made + 1] = value
+    end
+  end
+  return made
+end
+
 ---@param mods graze.Mod[]
 function patches.apply(mods)
-  local moddable = patches.moddable()
+  local moddable, first_serial = patches.moddable(), script.origin()
+  local round = { first_serial = first_serial, made = {} }
   for _, mod in ipairs(mods) do
     for name in pairs(mod.patch) do
       if moddable[name] then
         patches.module(name)
+        local first = #journal + 1
         sandbox.call_slowly(mod.id, apply, mod, name)
+        round.made[mod.id .. " " .. name] = tables_made(first, first_serial)
       end
     end
   end
+  rounds[#rounds + 1] = run.baseline and next(round.made) and round or nil
+end
+
+---Forgets all rounds but the last.
+---@return graze.PatchRound[] earlier
+---@return graze.PatchRound? last
+function patches.take_rounds()
+  local earlier, last = rounds, table.remove(rounds)
+  rounds = { last }
+  return earlier, last
 end
 
 ---@return boolean

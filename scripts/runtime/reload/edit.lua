@@ -18,6 +18,7 @@ local load_inputs = require "runtime.reload.load_inputs"
 local merge = require "runtime.reload.merge"
 local Migration = require "runtime.reload.migration"
 local Pairing = require "runtime.reload.object_matching"
+local patched_tables = require "runtime.reload.patched_tables"
 local Revision = require "runtime.reload.function_matching"
 local snapshot = require "runtime.reload.snapshot"
 local stale_levels = require "runtime.reload.stale_levels"
@@ -339,6 +340,10 @@ function edit.commit()
   script.allow(limit)
   assets.use(run.source, mods.roots())
   local description = stage.fit()
+  local successors = patched_tables()
+  if next(successors) then
+    Migration.patch(successors, { [run.baseline] = true }, script.origin(), code_mover {})
+  end
   finish(added)
   -- What only a replay brings in may be the very fields that `reload` expects.
   if is_save and not outcome.obstacle then
@@ -373,8 +378,14 @@ function edit.configure(config, is_merge_next)
   for _, mod in ipairs(run.baseline and gone or {}) do
     run.baseline:forget(mod.program.prefix)
   end
-  if #added + #gone > 0 then
-    Migration.patch({}, { [run.baseline or edit] = true }, script.origin(), code_mover(gone))
+  local successors = run.baseline and patched_tables() or {}
+  if #added + #gone > 0 or next(successors) then
+    Migration.patch(
+      successors,
+      { [run.baseline or edit] = true },
+      script.origin(),
+      code_mover(gone)
+    )
   end
   for _, mod in ipairs(is_merge_next and added or {}) do
     unloaded[mod.id] = true

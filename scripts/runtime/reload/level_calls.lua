@@ -217,7 +217,13 @@ end
 ---@param world any
 ---@param shape any
 local function before_add(world, shape)
-  if not (adders or is_play()) or not (objects.is_world(world) and objects.is_shape(shape)) then
+  if not adders then
+    local refill = (run.in_frame or run.in_command) and is_play() and refills.count(world, shape)
+    if refill then
+      note(world, 3, refill)
+    end
+    return
+  elseif not (objects.is_world(world) and objects.is_shape(shape)) then
     return
   end
   local refill = repeated and repeated.call.refill
@@ -231,7 +237,7 @@ local function before_add(world, shape)
       make_room(world, refill)
       note(world, 3, refill)
     end
-  elseif adders then
+  else
     adders[shape] = {}
     for level = 3, math.maxinteger do
       local call = debug.getinfo(level, "f")
@@ -239,11 +245,6 @@ local function before_add(world, shape)
         break
       end
       adders[shape][call.func] = true
-    end
-  else
-    refill = (run.in_frame or run.in_command) and refills.count(world, shape)
-    if refill then
-      note(world, 3, refill)
     end
   end
 end

@@ -1,5 +1,6 @@
 -- Notices a frame that adds most of a world's shapes: it may be building a level in a used world.
 local script = require "host.script"
+local objects = require "runtime.game.userdata_kinds"
 
 local refills = {}
 
@@ -19,9 +20,15 @@ local of_frame = {}
 ---@return graze.Refill? # Once: when this frame's shapes come to be most of the world.
 function refills.count(world, shape)
   local refill = of_frame[world]
-    or { world = world, count = 0, first_serial = script.origin(shape) }
-  of_frame[world], refill.count = refill, refill.count + 1
-  if refill.kept or refill.count < 2 or refill.count * 2 <= #world + 1 then
+  if not refill then
+    -- Bad arguments are left for `add` itself to name.
+    if objects.is_world(world) and objects.is_shape(shape) then
+      of_frame[world] = { world = world, count = 1, first_serial = script.origin(shape) }
+    end
+    return nil
+  end
+  refill.count = refill.count + 1
+  if refill.kept or refill.count * 2 <= #world + 1 then
     return nil
   end
   refill.kept = {}
