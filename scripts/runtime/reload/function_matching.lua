@@ -113,6 +113,19 @@ function Revision:match(old, new)
   end
 end
 
+---Equal functions on one line make equal closures, so none can follow an edit to one of them.
+---@param node graze.Function
+---@param functions table<string, graze.Function>
+function Revision:unmatch_twins(node, functions)
+  local known = functions[node.bytes]
+  if (self.successors[node] or {}).bytes ~= (self.successors[known] or {}).bytes then
+    self.successors[known], known.has_twin = nil, true
+  end
+  for _, child in ipairs(node.children) do
+    self:unmatch_twins(child, functions)
+  end
+end
+
 ---@param old table<string, graze.Chunk>
 ---@param new table<string, graze.Chunk> Takes the old record of each file that is the same.
 ---@return graze.Revision
@@ -132,6 +145,7 @@ function Revision.between(old, new)
   self.renames = find_renames(texts)
   for source in pairs(self.edited) do
     self:match(root_of(old[source]), root_of(new[source]))
+    self:unmatch_twins(old[source].root, old[source].functions)
   end
   return self
 end

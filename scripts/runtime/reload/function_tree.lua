@@ -27,6 +27,7 @@ local NO_SOURCE, MAKE_CLOSURE = "\x80", 79
 ---@field upvalues graze.Upvalue[]
 ---@field children graze.Function[]
 ---@field factory function?
+---@field has_twin boolean? Whether its closures cannot be told from those of another, edited apart.
 
 ---A function's dump, with each upvalue said to be its parent's first. A closure that is made on
 ---its own needs that, and must look like the ones that its real parent makes.

@@ -150,6 +150,7 @@ function Migration:move_closure(closure, is_faint)
     self.revision:keep_stray(recipe.fate)
     if is_news(recipe.fate) and not is_faint then
       local text = recipe.lacks and ("it was made without '%s'"):format(recipe.lacks)
+        or recipe.fate.last.has_twin and "its line had another just like it"
         or "it is no longer in the file"
       self:note(recipe.fate, ("this closure keeps its old code, as %s; F6 replays"):format(text))
     end
