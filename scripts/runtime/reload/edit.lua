@@ -290,6 +290,9 @@ local function take_in()
   local stale = stale_levels(older, waiting.pairing)
   local merged = fresh.has_loaded and merge(pair_loads(waiting)) or merge(waiting.pairing)
   if fresh.has_loaded then
+    for _, conflict in ipairs(older.level and older.level.conflicts or {}) do
+      table.insert(merged.conflicts, conflict)
+    end
     devices.merge(
       older.loads[#older.loads].devices,
       newer.loads[#newer.loads].devices,

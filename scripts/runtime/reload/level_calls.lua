@@ -8,6 +8,7 @@ local run = require "runtime.game.run_state"
 local objects = require "runtime.game.userdata_kinds"
 local contents = require "runtime.reload.contents"
 local refills = require "runtime.reload.refills"
+local same_value = require "runtime.util.same_value"
 
 local level_calls = {}
 
@@ -37,7 +38,9 @@ local MOST_CALLERS = 2
 ---@field first_serial integer
 ---@field last_serial integer? Where its frame ended.
 ---@field played graze.Snapshot? The plain values that play has left for it.
----@field counted [table, string][]? Those of them that it raised by one, when it was last made.
+---@field covered graze.Snapshot? What `load` had put in their places, when it was last made.
+---@field conflicts graze.Conflict[]? Those of them that an edit had changed.
+---@field counted [table, string][]? The played values that it raised by one, when it was last made.
 
 ---The builder that a fresh start is calling, and what it has held so far.
 ---@type { builder: function, held: table, call: graze.LevelCall, new_of: table }?
@@ -165,12 +168,14 @@ local function is_level(call, refill)
   local site = run.baseline.worlds[refill.world]
   if site and site.frame == run.frame then
     return false
-  elseif call.is_loads then
-    -- A wave of enemies must not take the place of the level that it comes into.
-    return not site or #refill.kept == 0 or prototype(site.builder) == prototype(call.builder)
   end
   local built = site and site.count or #(run.baseline.loaded[refill.world] or {})
-  return #refill.kept * 2 < built
+  -- A wave of enemies must not take the place of a later level that it comes into.
+  local is_free = not site
+    or #refill.kept == 0
+    or prototype(site.builder) == prototype(call.builder)
+    or site.builder == run.baseline.loads[#run.baseline.loads].first
+  return #refill.kept * 2 < built or call.is_loads and is_free
 end
 
 ---@param world graze.World
@@ -309,6 +314,28 @@ local function counters(call, new_of)
   return counted
 end
 
+---Writes play's values over the fresh start's. That hides an edit to one, so it is noted here.
+---@param call graze.LevelCall
+---@param new_of table<any, any>
+local function lend_played_values(call, new_of)
+  local earlier = call.covered or {}
+  call.covered, call.conflicts = {}, {}
+  for object, entries in next, call.played do
+    local covered = contents.read(new_of[object])
+    for key, value in next, covered and entries or {} do
+      local was, is = (earlier[object] or {})[key], assert(covered)[key]
+      if was ~= nil and is ~= nil and not (same_value(was, is) or same_value(value, is)) then
+        table.insert(call.conflicts, { holder = object, key = key })
+      end
+      call.covered[object] = call.covered[object] or {}
+      if not contents.IS_OBJECT[type(is)] then
+        call.covered[object][key] = is
+      end
+      contents.write(new_of[object], key, value)
+    end
+  end
+end
+
 ---Makes a call of the running game's again, in a fresh start.
 ---@param call graze.LevelCall
 ---@param new_of table<any, any> The fresh start's object for each of the running game's.
@@ -333,11 +360,7 @@ function level_calls.make_again(call, new_of)
       end
     end
   end
-  for object, entries in next, call.played do
-    for key, value in next, new_of[object] and entries or {} do
-      contents.write(new_of[object], key, value)
-    end
-  end
+  lend_played_values(call, new_of)
   -- The same luck each time, however much of it an edit to `load` has used.
   random.use_game_stream(run.entry.seed)
   local repetition = { builder = callee, held = {}, call = call, new_of = new_of }

@@ -340,6 +340,12 @@ local CASES = {
     top = "local function put(state, x) state.hero = state.world:add(graze.Rect(x, 50, 10, 10)) end\n"
       .. "local function second(state) " .. EMPTY .. "for _, x in ipairs(LEVELS[2]) do put(state, x) end; put(state, 0) end",
     load = "state.world = graze.World(); put(state, 0)", once = "second(state)" },
+  ["a second level in the world of a game that was played again"] = level_case { "7.0 4 0 1", top = LEDGES_ONLY,
+    load = WITH_HERO .. "ledges(state, 1)", once = "scene.load(state); state.n = 1",
+    update = "if state.n == 2 then " .. NO_LEDGES .. "ledges(state, 2) end" },
+  ["a value that play has changed too, in a second level"] = level_case { "7.0 4 1 0 2", levels = SAME_LEVELS,
+    top = START, load = "state.lives = <3|5>; start(state, 1)", once = "state.lives = 2; start(state, 2)", also = "state.lives",
+    says = "graze: main.lua:3: play has changed state.lives, and play wins over the edit; F6 replays\n" },
   ["a second map in the same world"] = { "1 0",
     top = "local ROWS = { '#.#', '<#.#.#|#.#..#>' }; local function start(state, n) " .. EMPTY
       .. "graze.map.parse(ROWS[n], { ['#'] = { solid = true } }):add_to(state.world) end",
