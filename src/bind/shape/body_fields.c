@@ -298,7 +298,7 @@ static bool apply_material(lua_State *L, int shape_index, const Body *body, cons
 {
     Material material = *body->material, given = draft->material;
     bool changed = false;
-    if (gives(draft, BODY_MASS) && body->compound)
+    if (gives(draft, BODY_MASS) && body->compound && given.mass > 0)
         given.mass = own_share_of(L, body, given.mass);
     for (BodyField field = BODY_MASS; field <= BODY_GRAVITY_SCALE; field++) {
         if (!gives(draft, field))

@@ -235,7 +235,8 @@ static void load_contacts(Builder *builder)
     }
 }
 
-/* Islands of level 0 are lightly loaded, or too large for one factor to suit all their contacts. */
+/* Islands of level 0 are lightly loaded, or too large for one factor to suit all their contacts.
+ * A limp chain does not spring back, and would stretch more if its tension were cut. */
 static void load_searches(const Builder *builder)
 {
     const Solver *solver = builder->solver;
@@ -244,7 +245,7 @@ static void load_searches(const Builder *builder)
         if (rigid->level == 0)
             continue;
         Island *island = &solver->islands.items[rigid->island];
-        if (island->jointed || island->driven)
+        if (island->driven || (island->jointed && !island->stiff))
             continue;
         Quad inverse = builder->graph->rows.masses[rigid->row] * (float)island->mass;
         float mass = 1 / inverse[INVERSE_MASS];
@@ -258,7 +259,10 @@ static void load_searches(const Builder *builder)
 static void load_joint(const Builder *builder, Joint *joint)
 {
     const Solver *solver = builder->solver;
-    Level *level = &builder->graph->levels[rigid_of_joint(solver, joint)->level];
+    Island *island = &solver->islands.items[rigid_of_joint(solver, joint)->island];
+    Level *level = &builder->graph->levels[island->level];
+    island->stiff |= joint->kind == JOINT_WELD || joint->kind == JOINT_SLIDER;
+    island->driven |= island->restless || joint->kind == JOINT_SPRING || joint->kind == JOINT_DRAG;
     uint32_t rows[2] = {STILL_ROW, STILL_ROW};
     Vec centers[2];
     for (int end = 0; end < 2; end++) {
@@ -273,7 +277,9 @@ static void load_joint(const Builder *builder, Joint *joint)
                        : shape ? outer_sweep(shape, 0).center
                                : joint->ends[end].anchor;
     }
-    joint_row_load(&level->joints[level->joint_count++], joint, rows, centers, level->substep.h);
+    JointRow *row = &level->joints[level->joint_count++];
+    joint_row_load(row, joint, rows, centers, level->substep.h);
+    row->island = island;
 }
 
 bool graph_build(World *world, Solver *solver, Graph *graph)
@@ -287,10 +293,10 @@ bool graph_build(World *world, Solver *solver, Graph *graph)
     load_rigids(&builder);
     load_contacts(&builder);
     brace_light_bodies(world, solver, graph);
-    load_searches(&builder);
     for (Joint *joint = solver->first_joint; joint; joint = joint->next) {
         if (joint_is_awake(solver, joint))
             load_joint(&builder, joint);
     }
+    load_searches(&builder);
     return true;
 }

@@ -65,7 +65,8 @@ static void solve_level(Solver *solver, const Level *level, int substeps)
         add_scaled(rows->poses, rows->velocities, level);
         joints_solve(substep, level->joints, level->joint_count, true);
         run_pass(solver, level, PASS_RELAX);
-        line_search_end(&level->search, rows, solver, level->runs, level->run_count);
+        line_search_end(&level->search, rows, solver, level->runs, level->run_count, level->joints,
+                        level->joint_count);
     }
     run_pass(solver, level, PASS_STORE);
     joints_store(substep, level->joints, level->joint_count);

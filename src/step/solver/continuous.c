@@ -65,12 +65,17 @@ static double time_of_meeting(const Traveller *a, double reach, const Traveller 
     return time;
 }
 
-/* One that is getting out of the other's way goes on. */
-static void stop_at(const Solver *solver, double *times, const Traveller *one, Vec closing,
-                    double time)
+/* One that is getting out of the other's way goes on. So does a jointed one that meets a dynamic
+ * body: stopping a link would tear it from its chain, which then whips itself apart. */
+static bool gives_way(const Solver *solver, const Traveller *one, const Traveller *other,
+                      Vec closing)
 {
-    if (!one->rigid || vec_dot(one->sweep.shift, closing) < 0)
-        return;
+    return one->rigid && vec_dot(one->sweep.shift, closing) >= 0 &&
+           !(other->rigid && body_has_joints(solver, one->rigid->body));
+}
+
+static void stop_at(const Solver *solver, double *times, const Traveller *one, double time)
+{
     double *its = &times[one->rigid - solver->rigids.items];
     *its = min_of(*its, time);
 }
@@ -91,10 +96,16 @@ static void check_pair(const World *world, const Solver *solver, double *times, 
     if (motion <= FAST * thickness || a.shape->one_way || b.shape->one_way || type == TYPE_CROWD ||
         body_is_level(b.shape))
         return;
+    bool stops_a = gives_way(solver, &a, &b, closing);
+    bool stops_b = gives_way(solver, &b, &a, vec_neg(closing));
+    if (!stops_a && !stops_b)
+        return;
     double time = time_of_meeting(&a, first->reach, &b,
                                   second ? min_of(thickness, second->thickness) : thickness);
-    stop_at(solver, times, &a, closing, time);
-    stop_at(solver, times, &b, vec_neg(closing), time);
+    if (stops_a)
+        stop_at(solver, times, &a, time);
+    if (stops_b)
+        stop_at(solver, times, &b, time);
 }
 
 static bool stop_at_blows(World *world, Solver *solver, bool strayed)

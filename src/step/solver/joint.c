@@ -210,3 +210,11 @@ bool joints_keep_apart(const Solver *solver, const Body *a, const Body *b)
     }
     return false;
 }
+
+bool body_has_joints(const Solver *solver, const Body *body)
+{
+    const Body *shape = body;
+    while (shape && !first_at(solver, shape))
+        shape = shape->next_shape;
+    return shape;
+}

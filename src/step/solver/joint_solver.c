@@ -4,6 +4,10 @@
 
 #define JOINT_DAMPING 2
 
+/* Times a contact's frequency. Where the passes converge slowly, as along a chain of light links,
+ * the warm start shakes a joint apart unless omega * h is under the root of 2. */
+#define JOINT_STIFFNESS (4.0 / 3)
+
 static const Softness rigid_softness = {0, 1, 0};
 
 /* The two bodies of a joint, while it is being solved. */
@@ -190,6 +194,45 @@ static void pin(Couple *couple, Softness soft, double most)
     row->impulses[LOAD_Y] = total.y;
 }
 
+typedef struct {
+    Freedom freedom;
+    int load;
+    double error;
+} Lock;
+
+enum { MOST_LOCKS = 3 };
+
+/* Holds several freedoms at once, by Gaussian elimination. One after the other, they would undo
+ * each other's work wherever an arm is long. */
+static inline void hold_all(Couple *couple, const Lock *locks, int count)
+{
+    Softness soft = couple->soft;
+    double k[MOST_LOCKS][MOST_LOCKS], needed[MOST_LOCKS];
+    for (int i = 0; i < count; i++) {
+        needed[i] = -speed_of(couple, &locks[i].freedom) - soft.bias_rate * locks[i].error;
+        for (int j = i; j < count; j++)
+            k[i][j] = coupling(couple, &locks[i].freedom, &locks[j].freedom);
+    }
+    for (int i = 0; i < count; i++) {
+        k[i][i] = k[i][i] > 0 ? 1 / k[i][i] : 0;
+        for (int row = i + 1; row < count; row++) {
+            double factor = k[i][row] * k[i][i];
+            needed[row] -= factor * needed[i];
+            for (int j = row; j < count; j++)
+                k[row][j] -= factor * k[i][j];
+        }
+    }
+    for (int i = count; i-- > 0;) {
+        for (int j = i + 1; j < count; j++)
+            needed[i] -= k[i][j] * needed[j];
+        needed[i] *= k[i][i];
+        double *total = &couple->row->impulses[locks[i].load];
+        double change = soft.mass_scale * needed[i] - soft.impulse_scale * *total;
+        apply(couple, &locks[i].freedom, change);
+        *total += change;
+    }
+}
+
 static void solve_distance(Couple *couple, bool relax)
 {
     const JointRow *row = couple->row;
@@ -214,15 +257,19 @@ static void solve_joint(Couple *couple, bool relax)
         drive_and_limit(couple, row->angle);
         pin(couple, couple->soft, INFINITY);
         break;
-    case JOINT_WELD:
-        hold(couple, &turning, LOAD_ANGLE, row->angle, couple->soft);
-        pin(couple, couple->soft, INFINITY);
+    case JOINT_WELD: {
+        Lock locks[] = {{turning, LOAD_ANGLE, row->angle},
+                        {freedom_along(row, (Vec){1, 0}), LOAD_X, row->offset.x},
+                        {freedom_along(row, (Vec){0, 1}), LOAD_Y, row->offset.y}};
+        hold_all(couple, locks, 3);
         break;
+    }
     case JOINT_SLIDER: {
         Freedom across = freedom_along(row, vec_clockwise(row->axis));
         drive_and_limit(couple, vec_dot(row->offset, row->axis));
-        hold(couple, &turning, LOAD_ANGLE, row->angle, couple->soft);
-        hold(couple, &across, LOAD_AXIS, vec_dot(row->offset, across.along), couple->soft);
+        Lock locks[] = {{turning, LOAD_ANGLE, row->angle},
+                        {across, LOAD_AXIS, vec_dot(row->offset, across.along)}};
+        hold_all(couple, locks, 2);
         break;
     }
     case JOINT_DRAG:
@@ -240,7 +287,8 @@ void joints_solve(const Substep *substep, JointRow *rows, size_t count, bool rel
     if (count == 0)
         return;
     Couple couple = {.h = substep->h};
-    couple.soft = relax ? rigid_softness : softness(2 * substep->hertz, JOINT_DAMPING, substep->h);
+    couple.soft = relax ? rigid_softness
+                        : softness(JOINT_STIFFNESS * substep->hertz, JOINT_DAMPING, substep->h);
     for (JointRow *row = rows; row < rows + count; row++) {
         if (relax)
             measure(&substep->rows, row);

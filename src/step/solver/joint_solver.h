@@ -7,6 +7,7 @@
 /* A joint in one step. Arms run from each centre of mass to its end. */
 typedef struct {
     Joint *joint;
+    const Island *island;
     uint32_t rows[2];
     Vec first_arms[2], first_offset, first_axis; /* the offset is from end 1 to end 0 */
     double first_angle;

@@ -17,6 +17,8 @@ static float excess_of(const Island *island)
     float work = island->work[X] + island->work[Y] + island->work[TURN];
     float effort = island->effort[X] + island->effort[Y] + island->effort[TURN];
     work -= RECOVERY_SPEED * island->least_thickness * sqrtf(effort);
+    /* The least energy would brake a structure that spins, so that only gives up its gain. */
+    work = island->jointed ? 2 * work - effort : work;
     return work > 0 ? (work < effort ? work / effort : 1) : 0;
 }
 
@@ -35,7 +37,7 @@ static void scale_impulses(const Solver *solver, const BatchRun *run)
 }
 
 void line_search_end(const LineSearch *search, const Rows *rows, const Solver *solver,
-                     const BatchRun *runs, size_t run_count)
+                     const BatchRun *runs, size_t run_count, JointRow *joints, size_t joint_count)
 {
     const SearchRow *end = search->items + search->count;
     for (const SearchRow *body = search->items; body < end; body++) {
@@ -53,4 +55,9 @@ void line_search_end(const LineSearch *search, const Rows *rows, const Solver *s
     }
     for (size_t i = 0; any && i < run_count; i++)
         scale_impulses(solver, &runs[i]);
+    for (size_t i = 0; any && i < joint_count; i++) {
+        double scale = 1 - excess_of(joints[i].island);
+        for (int load = 0; load < LOAD_COUNT; load++)
+            joints[i].impulses[load] *= scale;
+    }
 }

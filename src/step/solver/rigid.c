@@ -78,8 +78,7 @@ static void measure(Solver *solver, Rigid *rigid)
     rigid->centred = !body->compound && body->kind != SHAPE_RECT;
     rigid->round = rigid->centred && body->kind == SHAPE_CIRCLE && body->radius > 0;
     rigid->one_way = body->one_way;
-    rigid->choosy = body->mask || body->compound ||
-                    (body->slot < solver->joints_of.count && solver->joints_of.items[body->slot]);
+    rigid->choosy = body->mask || body->compound || body_has_joints(solver, body);
     rigid->unmeasured = false;
     solver->bouncy |= rigid->restitution > 0 || body->compound;
 }

@@ -20,7 +20,7 @@
 #define NO_ISLAND UINT32_MAX
 
 /* An island of level n takes 2^n times the substeps, and is 4^n times as stiff. */
-enum { LEVELS = 5 };
+enum { LEVELS = 6 };
 
 /* A dynamic body. */
 typedef struct {
@@ -113,7 +113,8 @@ typedef struct {
     bool jointed;
     bool anchored; /* something that is not dynamic can act on it */
     bool restless; /* and that moves */
-    bool driven;   /* a contact may do work on it: by a bounce, or with something that moves */
+    bool driven;   /* work may be done on it: by a bounce, a spring, or something that moves */
+    bool stiff;    /* a joint in it keeps two bodies from turning */
 } Island;
 
 /* In solver->slot_flags. */
@@ -273,6 +274,7 @@ bool islands_sleep(World *world, Solver *solver);
 
 bool joint_is_awake(const Solver *solver, const Joint *joint);
 bool joints_keep_apart(const Solver *solver, const Body *a, const Body *b);
+bool body_has_joints(const Solver *solver, const Body *body);
 void joint_forget(Joint *joint);
 void joints_remove_of(Solver *solver, const Body *shape);
 

@@ -75,6 +75,27 @@ describe("a hinge", function()
     end
   end)
 
+  it("keeps that chain whole as it whips against itself and a wall #long", function()
+    for mass = 10, 100, 10 do
+      local world, links = bodies.world(2500), {}
+      world:add(graze.Rect(-220, 100, 20, 300), { type = "static" })
+      for i = 1, 50 do
+        links[i] = dynamic(world, Box(i * 10 - 5, 0, 10, 2), { mass = 1 })
+        world:join("hinge", links[i], links[i - 1], { x = i * 10 - 10, y = 0 })
+      end
+      local weight = dynamic(world, Circle(510, 0, 10), { mass = mass })
+      world:join("hinge", weight, links[50], { x = 500, y = 0 })
+      run(world, 300, function()
+        local length = 0
+        for i = 2, 50 do
+          local dx, dy = links[i].x - links[i - 1].x, links[i].y - links[i - 1].y
+          length = length + math.sqrt(dx * dx + dy * dy)
+        end
+        at_most(490 * 1.02, length, "the length")
+      end)
+    end
+  end)
+
   it("stops at its limits", function()
     local world = bodies.world(500)
     local bar = dynamic(world, Box(50, 0, 100, 5))
@@ -167,6 +188,51 @@ describe("the other joints:", function()
     assert.near(0, weld.angle, 1e-3)
     assert.near(4000 * 10 / (400 * (40 ^ 2 + 10 ^ 2) / 12), a.spin, 0.005)
   end)
+
+  it("a welded beam comes to rest", function()
+    local world, last = bodies.world(900), nil
+    for i = 1, 10 do
+      local box = dynamic(world, Box(i * 20 - 10, 0, 20, 6))
+      world:join("weld", box, last, { x = i * 20 - 20, y = 0 })
+      last = box
+    end
+    run(world, 1500)
+    assert.is_true(last.asleep)
+    at_most(10, math.abs(last.y))
+  end)
+
+  for _, kind in ipairs { "hinge", "slider", "weld" } do
+    it("a " .. kind .. " on long arms gives no energy to what it joins", function()
+      local random = bodies.generator(9)
+      for _ = 1, bodies.LONG and 100 or 5 do
+        local world, list = bodies.world(), {}
+        for i = 1, 6 do
+          local fields = { mask = {}, mass = 1, vx = random(-300, 300), vy = random(-300, 300) }
+          local ball = dynamic(world, Circle(i * 30, random(-20, 20), 8), fields)
+          local other = list[math.floor(random(1, i))]
+          if other then
+            local options = { x = (ball.x + other.x) / 2, y = random(-9, 9) }
+            if kind == "slider" then
+              options = { axis_x = 1, axis_y = random(0, 1), lower = -20, upper = 20 }
+            end
+            world:join(kind, ball, other, options)
+          end
+          list[i] = ball
+        end
+        local function energy()
+          local sum = 0
+          for _, ball in ipairs(list) do
+            sum = sum + ball.vx ^ 2 + ball.vy ^ 2 + 32 * ball.spin ^ 2
+          end
+          return sum
+        end
+        local first = energy()
+        run(world, 300, function()
+          at_most(1.01 * first, energy(), "the energy")
+        end)
+      end
+    end)
+  end
 
   it("a drag brings the point that it took hold of to its target", function()
     local world = bodies.floored(500)

@@ -58,6 +58,9 @@ describe("a free body", function()
     world:attach(Rect(10, 0, 5, 10), body)
     body.mass = body.mass
     assert.equal(150, body.mass)
+    body.mass = 500
+    body.mass = nil
+    assert.equal(150, body.mass)
     body.mass = 60
     body:impulse(120, 0)
     assert.same({ 60, 2 }, { body.mass, body.vx })
