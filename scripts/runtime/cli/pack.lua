@@ -6,7 +6,7 @@ local find_runtime = require "runtime.cli.pack_runtime"
 local lookup = require "runtime.files.lookup"
 local pack_program = require "runtime.cli.pack_program"
 local pack_web = require "runtime.cli.pack_web"
-local packed = require "runtime.files.packed"
+local pack_marker = require "runtime.files.pack_marker"
 local path = require "runtime.util.path"
 local scene_finder = require "runtime.files.scene_finder"
 local parse_arguments = require "runtime.cli.arguments"
@@ -66,7 +66,7 @@ local function names_to_pack(folder)
     if is_page[holder] == nil then
       is_page[holder] = pack_web.is_output(holder)
     end
-    if not (name:lower():find "_test%.lua$" or is_page[holder] or packed.name_in(file)) then
+    if not (name:lower():find "_test%.lua$" or is_page[holder] or pack_marker.name_in(file)) then
       names[#names + 1], total = name, total + select(2, files.stat(file))
       local entry, depth = name, select(2, name:gsub("/", ""))
       while not counted[entry] do

@@ -3,7 +3,7 @@ local files = require "host.files"
 local pack = require "host.pack"
 local disk = require "runtime.files.disk"
 local pack_zip = require "runtime.cli.pack_zip"
-local packed = require "runtime.files.packed"
+local pack_marker = require "runtime.files.pack_marker"
 local path = require "runtime.util.path"
 local refuse = require "runtime.util.refuse"
 local terminal = require "runtime.session.terminal"
@@ -24,7 +24,7 @@ end
 ---@param target string?
 function pack_program.check_output(output, target)
   local kind = output:find "/$" and "folder" or files.stat(output)
-  if kind and not (kind == "file" and packed.name_in(output)) then
+  if kind and not (kind == "file" and pack_marker.name_in(output)) then
     local what = kind == "folder" and "is a folder" or "exists, and is not a packed game"
     refuse.data(("cannot write %s: it %s; give -o another name"):format(output, what))
   end

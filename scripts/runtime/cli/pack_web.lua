@@ -2,7 +2,7 @@
 local files = require "host.files"
 local disk = require "runtime.files.disk"
 local pack_zip = require "runtime.cli.pack_zip"
-local packed = require "runtime.files.packed"
+local pack_marker = require "runtime.files.pack_marker"
 local path = require "runtime.util.path"
 local refuse = require "runtime.util.refuse"
 
@@ -15,7 +15,7 @@ local RUNTIME_FILES = { "LICENSES.txt", "graze.js", "graze.wasm", "index.html" }
 ---@return boolean
 function pack_web.is_output(folder)
   return files.stat(path.join(folder, "graze.wasm")) ~= nil
-    and packed.name_in(path.join(folder, "game.zip")) ~= nil
+    and pack_marker.name_in(path.join(folder, "game.zip")) ~= nil
 end
 
 ---@param output string
@@ -28,7 +28,7 @@ end
 ---@param _ string? The target.
 function pack_web.check_output(output, _)
   local kind = files.stat(output)
-  local is_ours = is_zip(output) and kind == "file" and packed.name_in(output)
+  local is_ours = is_zip(output) and kind == "file" and pack_marker.name_in(output)
     or not is_zip(output)
       and kind == "folder"
       and (pack_web.is_output(output) or #assert(files.list(output)) == 0)

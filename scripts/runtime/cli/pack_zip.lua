@@ -1,7 +1,7 @@
 -- Makes the zip of a packed game.
 local pack = require "host.pack"
 local disk = require "runtime.files.disk"
-local packed = require "runtime.files.packed"
+local pack_marker = require "runtime.files.pack_marker"
 local path = require "runtime.util.path"
 local refuse = require "runtime.util.refuse"
 
@@ -12,7 +12,7 @@ local refuse = require "runtime.util.refuse"
 ---@return string
 return function(program, name, entries, output)
   local draft, problem = disk.write_draft(path.folder(output), program)
-  problem = problem or select(2, pack.append_zip(assert(draft), entries, packed.comment(name)))
+  problem = problem or select(2, pack.append_zip(assert(draft), entries, pack_marker.comment(name)))
   local bytes
   if draft then
     local handle <close> = io.open(draft, "rb")

@@ -9,7 +9,7 @@ local options = require "runtime.cli.options"
 local parse_arguments = require "runtime.cli.arguments"
 local refuse = require "runtime.util.refuse"
 local report = require "runtime.session.report"
-local shell_calls = require "runtime.testing.shell_calls"
+local driver_requests = require "runtime.testing.driver_requests"
 
 local FORM = {
   flags = {
@@ -65,7 +65,7 @@ end
 ---@return any # The names of its tests, or a graze.Failure.
 local function open(file, flags)
   bridge.start()
-  return call_suite("open", file, shell_calls.prepare(file, flags["--update"] or false))
+  return call_suite("open", file, driver_requests.prepare(file, flags["--update"] or false))
 end
 
 local passed, failed = 0, 0

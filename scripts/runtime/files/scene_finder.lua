@@ -1,7 +1,7 @@
 -- Finds a scene by its path or its bundled name.
 local bundle = require "host.bundle"
 local files = require "host.files"
-local packed = require "runtime.files.packed"
+local pack_marker = require "runtime.files.pack_marker"
 local path = require "runtime.util.path"
 local places = require "runtime.files.places"
 local wording = require "runtime.util.wording"
@@ -33,7 +33,8 @@ scene_finder.packed_name = nil
 ---@param invoked_as string
 function scene_finder.locate(invoked_as)
   scene_finder.executable = files.program_path() or files.real_path(invoked_as)
-  scene_finder.packed_name = scene_finder.executable and packed.name_in(scene_finder.executable)
+  scene_finder.packed_name = scene_finder.executable
+    and pack_marker.name_in(scene_finder.executable)
   local folder = path.folder(scene_finder.executable or ".")
   for _ = 1, scene_finder.executable and 3 or 0 do
     folder = path.folder(folder)
@@ -142,7 +143,7 @@ end
 ---@return string? problem
 function scene_finder.scene_at(place)
   local is_file = places.kind(place) == "file"
-  local packed_name = is_file and not place:find "\0" and packed.name_in(place)
+  local packed_name = is_file and not place:find "\0" and pack_marker.name_in(place)
   local is_zip = packed_name or is_file and path.ending(place) == "zip"
   ---@type string?, string
   local file, root = place, path.folder(place)

@@ -1,5 +1,5 @@
 -- Opens one of Tiled's files. Its content decides whether it is XML or JSON, not its name.
-local Record = require "runtime.map.record"
+local Record = require "runtime.map.tiled_record"
 local assets = require "runtime.game.assets"
 local json = require "host.json"
 local limits = require "runtime.map.limits"

@@ -1,5 +1,5 @@
 -- Custom properties, in each form that Tiled has written, over the defaults of their classes.
-local Record = require "runtime.map.record"
+local Record = require "runtime.map.tiled_record"
 local document = require "runtime.map.document"
 local sorted_keys = require "runtime.util.sorted_keys"
 

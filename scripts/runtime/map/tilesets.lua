@@ -1,5 +1,5 @@
 -- Tilesets, embedded or external, of one image or of many. A tile is made when it is first used.
-local Record = require "runtime.map.record"
+local Record = require "runtime.map.tiled_record"
 local document = require "runtime.map.document"
 local figure = require "runtime.map.figure"
 local grid = require "runtime.map.grid"

@@ -1,5 +1,5 @@
 -- Reads a .world file, which places maps beside each other by a list or by their file names.
-local Record = require "runtime.map.record"
+local Record = require "runtime.map.tiled_record"
 local assets = require "runtime.game.assets"
 local document = require "runtime.map.document"
 local limits = require "runtime.map.limits"

@@ -5,7 +5,7 @@ local draw_list = require "runtime.game.draw_list"
 local draw = require "runtime.api.draw"
 local objects = require "runtime.game.userdata_kinds"
 local run = require "runtime.game.run_state"
-local navigation = require "runtime.overlay.navigation"
+local path_drawing = require "runtime.overlay.path_drawing"
 local style = require "runtime.overlay.style"
 local paths = require "runtime.tools.paths"
 
@@ -268,7 +268,7 @@ function worlds.draw(pointer_x, pointer_y, selection)
     draw_contacts(world, visible, pixel)
     draw_joints(world, pixel)
     draw_rays(world, pixel)
-    navigation.draw(world, view, pixel)
+    path_drawing.draw(world, view, pixel)
   end
   if chosen then
     draw.outline(chosen, "white", 2 * pixel)

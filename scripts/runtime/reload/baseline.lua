@@ -7,7 +7,7 @@ local library = require "runtime.game.library"
 local run = require "runtime.game.run_state"
 local patches = require "runtime.mods.patches"
 local contents = require "runtime.reload.contents"
-local devices = require "runtime.reload.devices"
+local camera_and_sound = require "runtime.reload.camera_and_sound"
 local snapshot = require "runtime.reload.snapshot"
 
 local MAX_LOADS, SUMMED_VALUES = 16, 20000
@@ -41,7 +41,7 @@ end
 ---@field is_partial boolean Whether it may have used more than that.
 ---@field played graze.Snapshot The entries outside `state` that play had changed before it.
 ---@field sum integer Of the state that it built.
----@field devices graze.DeviceSummary
+---@field camera_and_sound graze.DeviceSummary
 ---@field setting string The size of the scene, and the luck that its files left.
 
 ---@class graze.Baseline
@@ -241,7 +241,7 @@ function Baseline:load(mods, step)
   -- Which function is `load` matters, even if it reads nothing.
   load.first = (self.defined[run.scene] or {}).load or false
   load.has_read_assets = trace[assets.locate] or false
-  load.sum, load.devices = checksum(run.state, SUMMED_VALUES), devices.summary()
+  load.sum, load.camera_and_sound = checksum(run.state, SUMMED_VALUES), camera_and_sound.summary()
   self.loads[#self.loads + 1], self.late_loads = load, {}
 end
 

@@ -10,11 +10,11 @@ local mods = require "runtime.mods.active"
 local anchor = require "runtime.reload.anchor"
 local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
-local devices = require "runtime.reload.devices"
+local camera_and_sound = require "runtime.reload.camera_and_sound"
 local start_afresh = require "runtime.reload.fresh_start"
 local adopt_level = require "runtime.reload.level_adoption"
 local level_calls = require "runtime.reload.level_calls"
-local load_inputs = require "runtime.reload.load_inputs"
+local load_dependencies = require "runtime.reload.load_dependencies"
 local merge = require "runtime.reload.merge"
 local Migration = require "runtime.reload.migration"
 local Pairing = require "runtime.reload.object_matching"
@@ -64,7 +64,7 @@ end
 ---@param revision graze.Revision
 ---@return boolean
 local function needs_play(load, revision)
-  return load_inputs.reach(load, assert(run.baseline).loaded, revision, function(object)
+  return load_dependencies.reach(load, assert(run.baseline).loaded, revision, function(object)
     local keys = {}
     for key, value in next, load.played[object] or {} do
       local is_plain = not (contents.IS_OBJECT[type(key)] or contents.IS_OBJECT[type(value)])
@@ -124,7 +124,7 @@ function edit.examine(config)
         load.first,
         (fresh.baseline.defined[fresh.scene] or {}).load or false
       ))
-      or load_inputs.are_edited(load, pairing)
+      or load_dependencies.are_edited(load, pairing)
     is_any = is_any or edited[load]
   end
   pending = { fresh = fresh, pairing = pairing, edited = edited }
@@ -135,7 +135,7 @@ function edit.examine(config)
     end
   end
   for id, closures in pairs(older.late_loads) do
-    if first_loads[id] or load_inputs.is_code_edited(closures, pairing.revision) then
+    if first_loads[id] or load_dependencies.is_code_edited(closures, pairing.revision) then
       pending.obstacle = "the load of a mod that was switched on in play"
     end
   end
@@ -293,10 +293,10 @@ local function take_in()
     for _, conflict in ipairs(older.level and older.level.conflicts or {}) do
       table.insert(merged.conflicts, conflict)
     end
-    devices.merge(
-      older.loads[#older.loads].devices,
-      newer.loads[#newer.loads].devices,
-      fresh.devices
+    camera_and_sound.merge(
+      older.loads[#older.loads].camera_and_sound,
+      newer.loads[#newer.loads].camera_and_sound,
+      fresh.camera_and_sound
     )
     obstacle = obstacle or has_past_changed(waiting) and "the load of an earlier scene" or nil
   else

@@ -12,7 +12,7 @@ local mods = require "runtime.mods.active"
 local patches = require "runtime.mods.patches"
 local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
-local devices = require "runtime.reload.devices"
+local camera_and_sound = require "runtime.reload.camera_and_sound"
 local level_calls = require "runtime.reload.level_calls"
 local Pairing = require "runtime.reload.object_matching"
 local Revision = require "runtime.reload.function_matching"
@@ -29,7 +29,7 @@ local shallow_copy = require "runtime.util.shallow_copy"
 ---@field has_patches boolean
 ---@field setting string
 ---@field mods graze.Mod[]
----@field devices graze.DeviceStates
+---@field camera_and_sound graze.DeviceStates
 
 ---@param object table
 ---@param from table
@@ -44,7 +44,7 @@ end
 ---@param built graze.Snapshot
 ---@return table
 local function set_aside(built)
-  local fields, list, states, shared = shallow_copy(run), mods.list, devices.save(), {}
+  local fields, list, states, shared = shallow_copy(run), mods.list, camera_and_sound.save(), {}
   for object, entries in next, Baseline.pristine do
     shared[object] = contents.read(object)
     rewrite(object, built[object] or entries, entries)
@@ -60,7 +60,7 @@ local function set_aside(built)
       rewrite(run, shallow_copy(run), fields)
       end_detour()
       standard.use_readings(nil)
-      devices.restore(states)
+      camera_and_sound.restore(states)
       mods.activate(list)
       assets.use(run.source, mods.roots())
       if failure then
@@ -148,6 +148,6 @@ return function(with_loads, level)
   watched_io.check_late(older_program)
   fresh.program, fresh.scene, fresh.defaults = run.program, run.scene, run.defaults
   fresh.values, fresh.has_patches = run.values, patches.exist()
-  fresh.mods, fresh.devices = mods.list, devices.save()
+  fresh.mods, fresh.camera_and_sound = mods.list, camera_and_sound.save()
   return fresh
 end

@@ -9,7 +9,7 @@ local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
 local start_afresh = require "runtime.reload.fresh_start"
 local Revision = require "runtime.reload.function_matching"
-local refills = require "runtime.reload.refills"
+local level_detection = require "runtime.reload.level_detection"
 local Pairing = require "runtime.reload.object_matching"
 local snapshot = require "runtime.reload.snapshot"
 local shallow_copy = require "runtime.util.shallow_copy"
@@ -23,7 +23,7 @@ local function rank(call, now)
   local world, serials = call.held.world, call.site.serials
   if not now[world] or run.baseline.worlds[world] ~= call.site then
     return 0
-  elseif serials and not refills.is_standing(world, table.unpack(serials)) then
+  elseif serials and not level_detection.is_standing(world, table.unpack(serials)) then
     return 0
   end
   return 1 + (call.is_loads and 2 or 0) + (serials and 0 or 1)

@@ -7,7 +7,7 @@ local random = require "runtime.game.random"
 local run = require "runtime.game.run_state"
 local objects = require "runtime.game.userdata_kinds"
 local contents = require "runtime.reload.contents"
-local refills = require "runtime.reload.refills"
+local level_detection = require "runtime.reload.level_detection"
 local same_value = require "runtime.util.same_value"
 
 local level_calls = {}
@@ -223,7 +223,9 @@ end
 ---@param shape any
 local function before_add(world, shape)
   if not adders then
-    local refill = (run.in_frame or run.in_command) and is_play() and refills.count(world, shape)
+    local refill = (run.in_frame or run.in_command)
+      and is_play()
+      and level_detection.count(world, shape)
     if refill then
       note(world, 3, refill)
     end
@@ -285,7 +287,7 @@ end
 ---Call when a frame has been updated, and before a change: the console runs between frames.
 ---@return boolean # Whether it has built a level.
 function level_calls.end_frame()
-  refills.end_frame()
+  level_detection.end_frame()
   for i, call in ipairs(noted) do
     local count = call.refill and call.refill.count or #call.held.world
     noted[i] = nil

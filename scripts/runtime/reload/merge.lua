@@ -3,7 +3,7 @@
 local objects = require "runtime.game.userdata_kinds"
 local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
-local load_inputs = require "runtime.reload.load_inputs"
+local load_dependencies = require "runtime.reload.load_dependencies"
 local snapshot = require "runtime.reload.snapshot"
 local ties = require "runtime.reload.ties"
 local same_value = require "runtime.util.same_value"
@@ -313,7 +313,7 @@ function Merge:undo_console_patches(old)
     if
       type(live) == "function"
       and debug.getinfo(live, "S").source == "=console"
-      and load_inputs.is_code_edited({ value }, self.pairing.revision)
+      and load_dependencies.is_code_edited({ value }, self.pairing.revision)
     then
       rawset(old, key, value)
     end

@@ -5,8 +5,8 @@ local align = require "runtime.reload.align"
 local anchor = require "runtime.reload.anchor"
 local Baseline = require "runtime.reload.baseline"
 local cells = require "runtime.reload.cells"
-local load_inputs = require "runtime.reload.load_inputs"
-local refills = require "runtime.reload.refills"
+local load_dependencies = require "runtime.reload.load_dependencies"
+local level_detection = require "runtime.reload.level_detection"
 
 local NOTE = "%s:%d: this level stays as it was, as graze cannot build it again; F6 replays"
 
@@ -73,7 +73,7 @@ local function are_inputs_edited(block, site, pairing)
     if not (entries and use) or met[object] or rawequal(object, site.maker) then
       return false
     elseif type(object) == "function" and not cells.names[object] then
-      return use == "call" and load_inputs.is_code_edited({ object }, pairing.revision)
+      return use == "call" and load_dependencies.is_code_edited({ object }, pairing.revision)
     end
     met[object] = true
     local function use_of(key)
@@ -145,7 +145,7 @@ return function(older, pairing)
       local is_stale = site.maker or not merged[world]
       if site.serials then
         is_stale = site ~= (older.level or {}).site
-          and refills.is_standing(world, table.unpack(site.serials))
+          and level_detection.is_standing(world, table.unpack(site.serials))
       end
       if in_play[world] and is_stale then
         notes[NOTE:format(debug.getinfo(site.builder, "S").source:sub(2), site.line)] = true

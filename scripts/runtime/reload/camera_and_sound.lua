@@ -4,7 +4,7 @@ local checksum = require "runtime.game.checksum"
 local sound_state = require "runtime.game.sound_state"
 local cells = require "runtime.reload.cells"
 
-local devices = {}
+local camera_and_sound = {}
 
 local MODULES = { camera = camera_state, sound = sound_state }
 
@@ -12,14 +12,14 @@ local MODULES = { camera = camera_state, sound = sound_state }
 ---@alias graze.DeviceStates table<string, table<function, any[]>>
 
 ---@return graze.DeviceSummary
-function devices.summary()
+function camera_and_sound.summary()
   local volume, music, loops = sound_state.wish()
   return { camera = checksum { camera_state.view() }, sound = checksum { volume, music, loops } }
 end
 
 ---The value of each of the modules' locals.
 ---@return graze.DeviceStates
-function devices.save()
+function camera_and_sound.save()
   local states = {}
   for name, module in pairs(MODULES) do
     states[name] = {}
@@ -35,7 +35,7 @@ function devices.save()
 end
 
 ---@param states graze.DeviceStates
-function devices.restore(states)
+function camera_and_sound.restore(states)
   for _, state in next, states do
     for cell, held in next, state do
       debug.setupvalue(cell, 1, held[1])
@@ -47,12 +47,12 @@ end
 ---@param base graze.DeviceSummary
 ---@param fresh graze.DeviceSummary
 ---@param states graze.DeviceStates
-function devices.merge(base, fresh, states)
-  for name, sum in pairs(devices.summary()) do
+function camera_and_sound.merge(base, fresh, states)
+  for name, sum in pairs(camera_and_sound.summary()) do
     if sum == base[name] and fresh[name] ~= base[name] then
-      devices.restore { states[name] }
+      camera_and_sound.restore { states[name] }
     end
   end
 end
 
-return devices
+return camera_and_sound

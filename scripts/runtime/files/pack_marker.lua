@@ -1,5 +1,5 @@
 -- A packed game is the graze program with a zip at its end. The zip's comment names the game.
-local packed = {}
+local pack_marker = {}
 
 local MARK = "graze game: "
 local MAX_NAME_BYTES = 255
@@ -8,7 +8,7 @@ local END_RECORD, END_RECORD_BYTES = "PK\5\6", 22
 ---The name of the game in this file, if it holds one.
 ---@param file string
 ---@return string?
-function packed.name_in(file)
+function pack_marker.name_in(file)
   local handle <close> = io.open(file, "rb")
   local size = handle and handle:seek "end"
   if handle and size then
@@ -20,8 +20,8 @@ end
 
 ---@param name string
 ---@return string # The comment of the zip that holds this game.
-function packed.comment(name)
+function pack_marker.comment(name)
   return MARK .. name:sub(1, MAX_NAME_BYTES)
 end
 
-return packed
+return pack_marker

@@ -2,7 +2,7 @@
 local draw = require "runtime.api.draw"
 local objects = require "runtime.game.userdata_kinds"
 
-local navigation = {}
+local path_drawing = {}
 
 local PATH_COLOR, FIELD_COLOR = "#7dffb2", "#7dffb290"
 local ARROW_SPACING, MAX_FIELDS = 24, 4
@@ -57,7 +57,7 @@ end
 ---@param world graze.World
 ---@param view graze.Rect
 ---@param pixel number
-function navigation.draw(world, view, pixel)
+function path_drawing.draw(world, view, pixel)
   local fields, numbers = {}, inspection.fields
   for field in next, numbers do
     fields[#fields + 1] = objects.export_field(field)[1] == world and field or nil
@@ -71,4 +71,4 @@ function navigation.draw(world, view, pixel)
   draw_paths(world, pixel)
 end
 
-return navigation
+return path_drawing

@@ -2,7 +2,7 @@
 local script = require "host.script"
 local objects = require "runtime.game.userdata_kinds"
 
-local refills = {}
+local level_detection = {}
 
 ---What one frame has added to a world.
 ---@class graze.Refill
@@ -18,7 +18,7 @@ local of_frame = {}
 ---@param world graze.World
 ---@param shape graze.Shape
 ---@return graze.Refill? # Once: when this frame's shapes come to be most of the world.
-function refills.count(world, shape)
+function level_detection.count(world, shape)
   local refill = of_frame[world]
   if not refill then
     -- Bad arguments are left for `add` itself to name.
@@ -38,7 +38,7 @@ function refills.count(world, shape)
   return refill
 end
 
-function refills.end_frame()
+function level_detection.end_frame()
   for world in next, of_frame do
     of_frame[world] = nil
   end
@@ -49,7 +49,7 @@ end
 ---@param first integer
 ---@param last integer
 ---@return boolean
-function refills.is_standing(world, first, last)
+function level_detection.is_standing(world, first, last)
   for _, shape in ipairs(world:shapes()) do
     local serial = script.origin(shape)
     if serial >= first and serial <= last then
@@ -59,4 +59,4 @@ function refills.is_standing(world, first, last)
   return false
 end
 
-return refills
+return level_detection

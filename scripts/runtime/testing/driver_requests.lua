@@ -10,7 +10,7 @@ local refuse = require "runtime.util.refuse"
 local saves = require "runtime.files.saves"
 local screenshots = require "runtime.testing.screenshots"
 
-local shell_calls = {}
+local driver_requests = {}
 
 local answers = {}
 
@@ -106,7 +106,7 @@ end
 ---@param file string
 ---@param update boolean Whether reference pictures are written.
 ---@return string root Where the test's modules and assets are.
-function shell_calls.prepare(file, update)
+function driver_requests.prepare(file, update)
   test_folder, may_update = path.folder(file), update
   game_folder = game_around(test_folder)
   saves.log, saves.use_disk = saves.new_log(), false
@@ -114,4 +114,4 @@ function shell_calls.prepare(file, update)
   return game_folder or test_folder
 end
 
-return shell_calls
+return driver_requests

@@ -2,7 +2,7 @@
 local cells = require "runtime.reload.cells"
 local contents = require "runtime.reload.contents"
 
-local load_inputs = {}
+local load_dependencies = {}
 
 ---Whether a load could have read any of some entries.
 ---@param load graze.PastLoad
@@ -10,7 +10,7 @@ local load_inputs = {}
 ---@param revision graze.Revision
 ---@param changes fun(object: any): any[] The keys in question, of an object of the snapshot.
 ---@return boolean
-function load_inputs.reach(load, known, revision, changes)
+function load_dependencies.reach(load, known, revision, changes)
   local queue, met, names, environments = {}, {}, {}, {}
   local function visit(value)
     local is_data = type(value) ~= "function" or cells.names[value]
@@ -63,7 +63,7 @@ end
 ---@param closures function[]
 ---@param revision graze.Revision
 ---@return boolean
-function load_inputs.is_code_edited(closures, revision)
+function load_dependencies.is_code_edited(closures, revision)
   for _, closure in ipairs(closures) do
     local fate = revision:fate(closure)
     if fate and not (fate.is and fate.is.own == fate.last.own) then
@@ -77,14 +77,14 @@ end
 ---@param load graze.PastLoad
 ---@param pairing graze.Pairing Of the files' old and new snapshots.
 ---@return boolean
-function load_inputs.are_edited(load, pairing)
-  if load_inputs.is_code_edited(load.closures, pairing.revision) then
+function load_dependencies.are_edited(load, pairing)
+  if load_dependencies.is_code_edited(load.closures, pairing.revision) then
     return true
   end
-  return load_inputs.reach(load, pairing.old.entries, pairing.revision, function(object)
+  return load_dependencies.reach(load, pairing.old.entries, pairing.revision, function(object)
     local is_paired = pairing.new_of[object] ~= nil
     return is_paired and pairing:changes(object) or { cells.names[object] and contents.DIGEST }
   end)
 end
 
-return load_inputs
+return load_dependencies
