@@ -82,7 +82,7 @@ local function overlapping(world)
 end
 
 local function crosses(shape)
-  return shape.response == "cross" and shape.body.type ~= "crowd" and shape.body.type ~= "dynamic"
+  return shape.response == "cross" and shape.body.type ~= "crowd"
 end
 
 local function give_events(a, b)
