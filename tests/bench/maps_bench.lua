@@ -70,7 +70,16 @@ return {
 }]]
 
 local function seconds(code)
-  local result = maps.run(folder, TIMED:format(code), "--frames", 1, "--screenshot", "last.png")
+  local result = maps.run(
+    folder,
+    TIMED:format(code),
+    "--frames",
+    1,
+    "--screenshot",
+    "last.png",
+    "--time-limit",
+    0
+  )
   assert(result.status == 0, result.stderr)
   return tonumber(result.stdout)
 end
