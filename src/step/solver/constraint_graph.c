@@ -269,6 +269,7 @@ static void load_joint(const Builder *builder, Joint *joint)
         const Body *shape = joint->ends[end].shape;
         const Rigid *rigid = shape ? find_rigid(solver, shape->slot) : NULL;
         RowValues outer;
+        island->driven |= shape && !rigid && body_type(shape) != TYPE_STATIC;
         if (rigid)
             rows[end] = rigid->row;
         else if (shape && outer_row_of_shape(shape, &outer))

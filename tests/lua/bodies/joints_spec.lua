@@ -189,6 +189,21 @@ describe("the other joints:", function()
     assert.near(4000 * 10 / (400 * (40 ^ 2 + 10 ^ 2) / 12), a.spin, 0.005)
   end)
 
+  it("a welded beam keeps up with the character that holds it", function()
+    local world = bodies.world()
+    local hero = world:add(Circle(0, 0, 8), { type = "character" })
+    local last = hero
+    for i = 1, 5 do
+      local box = dynamic(world, Box(i * 20, 0, 20, 6), { mask = {} })
+      world:join("weld", box, last)
+      last = box
+    end
+    run(world, 100, function()
+      at_most(20, math.abs(last.x - hero.x - 100) + math.abs(last.y - hero.y), "the lag")
+      world:move(hero, 5, -3)
+    end)
+  end)
+
   it("a welded beam comes to rest", function()
     local world, last = bodies.world(900), nil
     for i = 1, 10 do
