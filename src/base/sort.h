@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef bool (*SortBefore)(const void *a, const void *b, void *context);
 
@@ -13,6 +14,14 @@ void sort_items(void *items, size_t count, size_t size, SortBefore before, void 
 
 /* The same for whole numbers, in linear time. `spare` has room for `count` keys. */
 void sort_keys(uint64_t *keys, uint64_t *spare, size_t count);
+
+/* A key that sorts by a value of 0 or more, and then by a number. */
+static inline uint64_t float_key(float value, uint32_t number)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (uint64_t)bits << 32 | number;
+}
 
 /* How many of the sorted keys are less than this one. */
 static inline size_t lower_bound(const uint64_t *keys, size_t count, uint64_t key)

@@ -205,4 +205,12 @@ static inline double box_magnitude(Box box)
     return max_of(max_of(-box.min.x, box.max.x), max_of(-box.min.y, box.max.y));
 }
 
+/* The distance from a point to the furthest corner. */
+static inline double box_reach(Box box, Vec center)
+{
+    Box around = box_shift(box, vec_neg(center));
+    return vec_length(
+        (Vec){max_of(-around.min.x, around.max.x), max_of(-around.min.y, around.max.y)});
+}
+
 #endif

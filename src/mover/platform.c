@@ -1,6 +1,5 @@
 /* A platform's move. Each of its riders goes as far as it can, and is crushed if that is not far
  * enough to stay clear of its pusher. */
-#include "base/sort.h"
 #include "mover/legacy.h"
 #include "mover/rider_motion.h"
 #include "mover/rider_search.h"
@@ -72,12 +71,6 @@ static void spare_unpressed(Push *push)
     }
 }
 
-static bool has_lesser_id(const void *a, const void *b, void *context)
-{
-    (void)context;
-    return (*(Body *const *)a)->id < (*(Body *const *)b)->id;
-}
-
 static void list_crushed(Push *push)
 {
     PushScratch *scratch = push->scratch;
@@ -88,7 +81,7 @@ static void list_crushed(Push *push)
         if (rider->crushed)
             push->failed |= !ARRAY_PUSH(&push->world->memory, crushed, rider->body);
     }
-    sort_items((void *)crushed->items, crushed->count, sizeof(Body *), has_lesser_id, NULL);
+    bodies_sort(crushed);
 }
 
 /* Pushes by `delta`, which rounds to `end`. True if that crushes nothing and memory lasts. The

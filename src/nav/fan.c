@@ -19,8 +19,7 @@ static bool link_before(const void *a, const void *b, void *context)
     return radius != other_radius ? radius < other_radius : one->to < other->to;
 }
 
-/* Sets graph->sorted to the links that were found, by length. The bits of a length sort as it does.
- */
+/* Sets graph->sorted to the links that were found, by length. */
 static bool sort_by_length(Graph *graph)
 {
     size_t count = graph->found.count;
@@ -28,11 +27,8 @@ static bool sort_by_length(Graph *graph)
         !ARRAY_RESERVE(graph->walls.memory, &graph->sorted, count))
         return false;
     uint64_t *keys = graph->keys.items;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits;
-        memcpy(&bits, &graph->found.items[i].length, sizeof bits);
-        keys[i] = (uint64_t)bits << 32 | i;
-    }
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = float_key(graph->found.items[i].length, i);
     sort_keys(keys, keys + count, count);
     for (size_t i = 0; i < count; i++)
         graph->sorted.items[i] = graph->found.items[(uint32_t)keys[i]];

@@ -1,5 +1,7 @@
 #include "nav/frontier.h"
 
+#include "base/sort.h"
+
 void frontier_clear(Frontier *frontier, Memory *memory)
 {
     ARRAY_FREE(memory, &frontier->waiting);
@@ -13,13 +15,6 @@ void frontier_begin(Frontier *frontier, float stride)
     frontier->stride = stride;
     frontier->limit = 0;
     frontier->least_waiting = UINT64_MAX;
-}
-
-static uint64_t item_of(float key, uint32_t label)
-{
-    uint32_t bits;
-    memcpy(&bits, &key, sizeof bits);
-    return (uint64_t)bits << 32 | label;
 }
 
 static uint64_t lesser(uint64_t a, uint64_t b)
@@ -36,7 +31,7 @@ static void sift_up(uint64_t *heap, size_t place, uint64_t item)
 
 bool frontier_add(Frontier *frontier, Memory *memory, float key, uint32_t label)
 {
-    uint64_t item = item_of(key, label);
+    uint64_t item = float_key(key, label);
     if (item < frontier->limit) {
         frontier->least_in_round = lesser(frontier->least_in_round, item);
         return ARRAY_PUSH(memory, &frontier->round, item);
@@ -78,7 +73,7 @@ static bool begin_round(Frontier *frontier, Memory *memory)
     if (!ARRAY_RESERVE(memory, &frontier->round, count))
         return false;
     uint64_t *round = frontier->round.items, *waiting = frontier->waiting.items;
-    uint64_t limit = item_of(item_key(frontier->least_waiting) + frontier->stride, UINT32_MAX);
+    uint64_t limit = float_key(item_key(frontier->least_waiting) + frontier->stride, UINT32_MAX);
     uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < count; i++) {
         uint64_t item = round[in_round] = waiting[i], is_in = item < limit;

@@ -15,18 +15,11 @@ void crossings_clear(Crossings *crossings, Memory *memory)
     ARRAY_FREE(memory, &crossings->pairs);
 }
 
-static double reach_of(Box bounds, Vec center)
-{
-    Box around = box_shift(bounds, vec_neg(center));
-    return vec_length(
-        (Vec){max_of(-around.min.x, around.max.x), max_of(-around.min.y, around.max.y)});
-}
-
 Box swept_area(const Body *shape, const Sweep *sweep)
 {
     Box box = body_bounds(shape);
     return sweep->turn == 0 ? box_on_way(box, sweep->shift)
-                            : sweep_bounds(sweep, box, reach_of(box, sweep->center));
+                            : sweep_bounds(sweep, box, box_reach(box, sweep->center));
 }
 
 double reach_beyond(Box area, const Body *shape)
@@ -41,7 +34,7 @@ static double swing_of(const Shape *shape, const Sweep *sweep)
 {
     bool on_the_spot =
         shape->kind == SHAPE_CIRCLE && vec_equal(shape_position(shape), sweep->center);
-    return on_the_spot ? 0 : fabs(sweep->turn) * reach_of(shape_bounds(shape), sweep->center);
+    return on_the_spot ? 0 : fabs(sweep->turn) * box_reach(shape_bounds(shape), sweep->center);
 }
 
 static double time_of_overlap(const Hull *a, const Sweep *sweep_a, const Hull *b,

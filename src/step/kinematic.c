@@ -1,6 +1,5 @@
 #include "step/kinematic.h"
 
-#include "base/sort.h"
 #include "geom/hull.h"
 #include "mover/mover.h"
 #include "step/carry.h"
@@ -16,19 +15,11 @@ static bool is_shoved(const Body *shape)
     return !shape->attached && !shape->fixed && (type == TYPE_CHARACTER || type == TYPE_CROWD);
 }
 
-static bool has_lesser_id(const void *a, const void *b, void *context)
-{
-    (void)context;
-    return (*(const Body *const *)a)->id < (*(const Body *const *)b)->id;
-}
-
 /* Sets `found` to the characters and crowd members within reach, and returns that. */
 static bool find_in_reach(World *world, const Body *body, BodyList *found, double *reach)
 {
     Vec center = body_position(body);
-    Box bounds = box_shift(compound_bounds(body, center), vec_neg(center));
-    *reach =
-        vec_length((Vec){max_of(-bounds.min.x, bounds.max.x), max_of(-bounds.min.y, bounds.max.y)});
+    *reach = box_reach(compound_bounds(body, center), center);
     Among which = {body->compound ? NULL : body->mask,
                    1 << SET_SOLID | 1 << SET_CROWD | SCOPE_BY_BOUNDS};
     if (!world_query_box(world, box_grow((Box){center, center}, *reach), which, found))
@@ -39,8 +30,7 @@ static bool find_in_reach(World *world, const Body *body, BodyList *found, doubl
             found->items[kept++] = found->items[i];
     }
     found->count = kept;
-    if (kept > 1)
-        sort_items((void *)found->items, kept, sizeof(Body *), has_lesser_id, NULL);
+    bodies_sort(found);
     return true;
 }
 

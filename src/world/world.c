@@ -1,6 +1,8 @@
 /* The rows of a world: adding, removing and packing. */
 #include "world/world.h"
 
+#include "base/sort.h"
+
 enum { HARMLESS_GAPS = 64 };
 
 void world_init(World *world, Reallocate reallocate, void *context)
@@ -191,4 +193,20 @@ void world_pack(World *world, SlotMoved moved, void *context)
             part->type->renumbered(world, part->state, new_slots.items);
     }
     ARRAY_FREE(&world->memory, &new_slots);
+}
+
+static bool has_lesser_id(const void *a, const void *b, void *context)
+{
+    (void)context;
+    return (*(Body *const *)a)->id < (*(Body *const *)b)->id;
+}
+
+/* A scan of the slots gives a list that is in order already. */
+void bodies_sort(BodyList *list)
+{
+    size_t sorted = 1;
+    while (sorted < list->count && list->items[sorted - 1]->id < list->items[sorted]->id)
+        sorted++;
+    if (sorted < list->count)
+        sort_items((void *)list->items, list->count, sizeof(Body *), has_lesser_id, NULL);
 }

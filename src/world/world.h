@@ -74,6 +74,9 @@ bool world_wants_packing(const World *world);
 typedef void (*SlotMoved)(void *context, uint32_t from, uint32_t to);
 void world_pack(World *world, SlotMoved moved, void *context);
 
+/* Puts bodies of one world in the order of id. */
+void bodies_sort(BodyList *list);
+
 /* Pads a pass's own list with zeros, to an item for each slot. */
 bool world_extend_by_slot(World *world, IdList *list);
 

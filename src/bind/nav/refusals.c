@@ -5,20 +5,10 @@ typedef struct {
     uint64_t ids[];
 } Refusals;
 
-static bool added_before(const void *a, const void *b, void *context)
-{
-    (void)context;
-    return (*(Body *const *)a)->slot < (*(Body *const *)b)->slot;
-}
-
 /* Setting entries runs no finalizer, which could search the world and so change the list. */
 static lua_Integer list_found(lua_State *L, int world_index, BodyList *found, int list)
 {
-    size_t sorted = 1;
-    while (sorted < found->count && found->items[sorted - 1]->slot < found->items[sorted]->slot)
-        sorted++;
-    if (sorted < found->count)
-        sort_items(found->items, found->count, sizeof(Body *), added_before, NULL);
+    bodies_sort(found);
     for (size_t i = 0; i < found->count; i++) {
         push_body(L, world_index, found->items[i]);
         lua_rawseti(L, list, (lua_Integer)i + 1);
