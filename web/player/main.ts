@@ -16,12 +16,17 @@ const MAX_ERROR_LINES = 12;
 
 const progress = byId<HTMLProgressElement>("progress");
 
+/** Inside another page, the keyboard may be that page's. */
+function focus(element: HTMLElement): void {
+  if (document.hasFocus()) element.focus();
+}
+
 function end(message: string): void {
   byId("message").textContent = message;
   progress.hidden = true;
   byId("cover").hidden = byId("again").hidden = false;
   byId("again").onclick = () => location.reload();
-  byId("again").focus();
+  focus(byId("again"));
 }
 
 function warn(text: string): void {
@@ -45,7 +50,7 @@ async function play(): Promise<void> {
   const canvas = byId<HTMLCanvasElement>("canvas");
   let errors: string[] = [];
   byId("cover").hidden = true;
-  canvas.focus();
+  focus(canvas);
   window.graze = await run({
     canvas,
     wasm,

@@ -89,7 +89,7 @@ export function wireControls(playground: Playground): void {
   const { project } = playground;
   wireKeys(playground);
   drawMods(playground);
-  onClick("run", () => playground.start(undefined, true));
+  onClick("run", () => playground.start());
   onClick("add", () => addFile(playground));
   onClick("share", () => share(playground));
   onClick("download", () => downloadProject(project));

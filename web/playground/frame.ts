@@ -47,8 +47,6 @@ async function obey(message: ToFrame): Promise<void> {
   } else if (message.kind === "key") {
     const { code, keyCode, isDown } = message;
     dispatchEvent(new KeyboardEvent(isDown ? "keydown" : "keyup", { code, keyCode }));
-  } else if (message.kind === "focus") {
-    canvas.focus();
   }
 }
 
@@ -61,6 +59,10 @@ addEventListener("message", (event) => {
   // Embedded with no sandbox, by any page at all, this frame would have the origin of the site.
   if (event.source === parent && origin === "null") obey(event.data).catch(fail);
 });
+// The frame shows that it has the keyboard, and never asks for it: while it was busy, the visitor
+// may have gone back to the code.
+for (const type of ["focus", "blur"])
+  addEventListener(type, () => document.body.classList.toggle("focused", type === "focus"));
 addEventListener("error", (event) => fail(event.message));
 addEventListener(
   "keydown",

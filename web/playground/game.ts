@@ -54,7 +54,6 @@ export class Game {
 
   focus(): void {
     this.frame.focus();
-    this.send({ kind: "focus" });
   }
 
   close(): void {

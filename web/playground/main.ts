@@ -25,7 +25,7 @@ async function main(): Promise<void> {
     return playground;
   }
   const [playground, wasm] = await Promise.all([openEditor(), download("graze.wasm", count)]);
-  await playground.start(wasm, document.activeElement === document.body);
+  await playground.start(wasm);
 }
 
 // A link pasted over this one changes only the part after "#", which loads nothing by itself.

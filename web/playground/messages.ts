@@ -4,8 +4,7 @@ import type { FileChange, Files } from "../runtime/files";
 export type ToFrame =
   | { kind: "start"; wasm: ArrayBuffer; name: string; args: string[]; files: Files; saves: Files }
   | { kind: "files"; changes: [path: string, data: Uint8Array | string | null][] }
-  | { kind: "key"; code: string; keyCode: number; isDown: boolean }
-  | { kind: "focus" };
+  | { kind: "key"; code: string; keyCode: number; isDown: boolean };
 
 export type Line = [stream: "stdout" | "stderr", text: string];
 

@@ -69,10 +69,12 @@ export class Playground {
     this.timer = setTimeout(() => this.save().catch((error) => say(`${error}`)), delay);
   }
 
-  async start(wasm = this.wasm, takesFocus = false): Promise<void> {
+  async start(wasm = this.wasm): Promise<void> {
     this.wasm = wasm;
     if (!wasm) return;
-    const [files, saves] = await Promise.all([this.project.files(), this.source.readSaves()]);
+    const saves = await this.source.readSaves();
+    // Last, so that they hold whatever was typed during the wait.
+    const files = await this.project.files();
     this.game?.close();
     byId("output").replaceChildren();
     if (this.problems.drop()) this.showProblems();
@@ -85,13 +87,17 @@ export class Playground {
       saves,
       onLines: (lines) => this.hear(lines),
       onSave: (changes) => this.source.writeSaves(changes),
-      onStart: () => {
-        byId("cover").hidden = true;
-        if (takesFocus) this.game?.focus();
-      },
+      onStart: () => this.started(),
       onLeave: () => this.editor.focus(),
       onEnd: (status) => this.ended(status),
     });
+  }
+
+  /** The game takes the keyboard only if the visitor has not put it elsewhere by now. */
+  private started(): void {
+    const isFree = document.activeElement?.matches("body, #run");
+    byId("cover").hidden = true;
+    if (isFree) this.game?.focus();
   }
 
   private ended(status: number): void {

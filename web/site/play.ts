@@ -69,9 +69,9 @@ export function framePage(script: string): string {
 <style>
   body { margin: 0; overflow: hidden; background: #000; }
   canvas { position: fixed; inset: 0; width: 100%; height: 100%; outline: none; touch-action: none; }
-  canvas:focus + div { position: fixed; inset: 0; border: 2px solid #ff6b6b99; border-radius: 10px; pointer-events: none; }
+  .focused::after { content: ""; position: fixed; inset: 0; border: 2px solid #ff6b6b99; border-radius: 10px; pointer-events: none; }
 </style>
-<canvas id="canvas" tabindex="0" aria-label="The game"></canvas><div></div>
+<canvas id="canvas" tabindex="0" aria-label="The game"></canvas>
 <script>${new Html(script)}</script>
 </html>
 `.text;

@@ -189,12 +189,16 @@ test("keeps a save, which moves to the desktop and back", async (t) => {
   await printed("run 5");
 });
 
-test("plays inside another site's iframe, once clicked", async (t) => {
+test("plays inside another site's iframe, and takes the keyboard only once clicked", async (t) => {
   const frame = `<input autofocus><iframe src="${url}" width="400" height="200"></iframe>`;
   const { page, printed } = await visit(t, browser);
+  const held = new Promise((hold) => page.route("**/game.zip", hold, { times: 1 }));
   await page.goto(await serve(folder({ "index.html": frame })));
-  await printed("run 1");
   await page.locator("input").click();
+  await (await held).continue();
+  await printed("run 1");
+  await page.keyboard.type("mine");
+  assert.equal(await page.locator("input").inputValue(), "mine");
   await page.locator("iframe").click();
   await page.keyboard.press("d");
   await printed("pressed d");

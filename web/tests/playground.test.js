@@ -42,6 +42,11 @@ async function open(t, path = "play.html?scene=circles") {
         async () => (await output()).split(text).length > times,
         async () => `${text} in:\n${await output()}`,
       ),
+    /** Waits for the game's own frames, however slow the machine is. */
+    framesPass: (count) =>
+      page.frames()[1].evaluate(async (count) => {
+        for (let i = 0; i < count; i++) await new Promise(requestAnimationFrame);
+      }, count),
     async replace(text) {
       await page.locator(".cm-content").focus();
       await page.keyboard.press("Control+a");
@@ -123,14 +128,14 @@ test("an endless loop costs neither the tab, the text nor the state", async (t) 
 });
 
 test("rewinds, and has the console", async (t) => {
-  const { page, play, press, shows } = await open(t);
+  const { page, play, press, shows, framesPass } = await open(t);
   await play(scene("a"));
   await press("x");
   await shows("a 1");
   async function ask(label) {
     await page.getByRole("button", { name: "Console" }).click();
     await until(() => page.evaluate(() => document.activeElement.tagName === "IFRAME"));
-    await page.waitForTimeout(300);
+    await framesPass(5);
     await page.keyboard.type(`print("${label}", graze.frame(), state.presses)\n`, { delay: 20 });
     await shows(`${label}\t`);
     await page.keyboard.press("Backquote");
@@ -139,7 +144,10 @@ test("rewinds, and has the console", async (t) => {
   await page.getByRole("button", { name: "Pause" }).click();
   const [, frame, presses] = await ask("first");
   assert.equal(presses, "1");
-  await page.getByRole("button", { name: "Rewind" }).click({ delay: 1000 });
+  await page.getByRole("button", { name: "Rewind" }).hover();
+  await page.mouse.down();
+  await framesPass(10);
+  await page.mouse.up();
   assert.ok(Number((await ask("second"))[1]) < Number(frame));
 });
 
@@ -266,7 +274,7 @@ test("the keyboard goes between the code and the game, and out of both", async (
     until(() => page.evaluate((wanted) => document.activeElement.matches(wanted), selector));
   await page.locator(".cm-content").focus();
   await page.keyboard.press("Control+Enter");
-  await page.frames()[1].locator("canvas:focus").waitFor();
+  await page.frames()[1].locator(".focused").waitFor({ state: "attached" });
   await page.keyboard.press("x");
   await shows("a 1");
   await page.keyboard.press("Control+Enter");
@@ -277,6 +285,27 @@ test("the keyboard goes between the code and the game, and out of both", async (
   await page.locator("#screen").click();
   await page.keyboard.press("Shift+Tab");
   await focusIs("header a");
+});
+
+test("a game that starts takes the keyboard, unless the visitor is typing", async (t) => {
+  const { page, running, replace, code, shows, framesPass } = await open(t, "");
+  for (const file of ["graze.wasm", "frame.html"]) {
+    const held = new Promise((hold) => page.route(`**/${file}`, hold, { times: 1 }));
+    await page.goto(`${url}play.html?scene=circles`);
+    const request = await held;
+    await replace(`print("began") ${scene("a")} -- `);
+    await request.continue();
+    await running();
+    await shows("began");
+    await framesPass(2);
+    await page.keyboard.type("mine");
+    assert.match(await code(), /-- mine$/, file);
+  }
+  await page.reload();
+  await shows("began");
+  await framesPass(2);
+  await page.keyboard.press("x");
+  await shows("a 1");
 });
 
 test("completes graze's functions", async (t) => {
