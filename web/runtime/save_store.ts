@@ -1,5 +1,5 @@
 // Keeps a game's saves in the browser: one record for each file, with the bytes of the desktop's.
-import { createStore, del, entries, set, type UseStore } from "idb-keyval";
+import { createStore, entries, promisifyRequest, type UseStore } from "idb-keyval";
 import type { FileChange, Files } from "./files";
 
 export class SaveStore {
@@ -21,13 +21,17 @@ export class SaveStore {
     }
   }
 
+  /** All of them or none. */
   async write(changes: FileChange[]): Promise<void> {
     try {
-      await Promise.all(
-        changes.map(([path, bytes]) =>
-          bytes ? set(path, bytes, this.store) : del(path, this.store),
-        ),
-      );
+      await this.store("readwrite", (files) => {
+        for (const [path, bytes] of changes)
+          if (bytes) files.put(bytes, path);
+          else files.delete(path);
+        // Left to itself, the commit waits for this page, which may be closing.
+        files.transaction.commit();
+        return promisifyRequest(files.transaction);
+      });
     } catch (error) {
       this.complain(error);
     }

@@ -189,6 +189,29 @@ test("keeps a save, which moves to the desktop and back", async (t) => {
   await printed("run 5");
 });
 
+test("keeps a save that is the last thing its page does", async (t) => {
+  function standStillAfterSaving() {
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (...args) {
+      queueMicrotask(() => {
+        const request = new XMLHttpRequest();
+        request.open("GET", "held", false);
+        request.send();
+      });
+      return put.apply(this, args);
+    };
+  }
+  const { page, context } = await visit(t, browser);
+  await page.addInitScript(standStillAfterSaving);
+  const held = new Promise((hold) => page.route("**/held", hold));
+  await page.goto(url, { waitUntil: "commit" });
+  await held;
+  const next = await context.newPage();
+  const ran = next.waitForEvent("console", (message) => /run \d/.test(message.text()));
+  await next.goto(url);
+  assert.match((await ran).text(), /run 2$/);
+});
+
 test("plays inside another site's iframe, and takes the keyboard only once clicked", async (t) => {
   const frame = `<input autofocus><iframe src="${url}" width="400" height="200"></iframe>`;
   const { page, printed } = await visit(t, browser);

@@ -213,8 +213,9 @@ test("a link brings the code to another visitor", async (t) => {
 test("code from a link reaches neither the page nor the visitor's edits and saves", async (t) => {
   const saver = (who) => `local graze = require "graze"
     return { id = "counter", load = function()
-      print("${who} found " .. tostring(graze.storage.read("name")))
+      local name = graze.storage.read("name")
       graze.storage.write("name", "${who}")
+      print("${who} found " .. tostring(name))
     end }`;
   const { page, replace, shows, code, running } = await open(t);
   await replace(saver("owner"));
