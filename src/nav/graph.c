@@ -60,7 +60,7 @@ void graph_clear(Graph *graph)
     walls_clear(&graph->walls);
     ARRAY_FREE(memory, &graph->arcs);
     ARRAY_FREE(memory, &graph->near);
-    ARRAY_FREE(memory, &graph->visited);
+    ARRAY_FREE(memory, &graph->blockers);
     ARRAY_FREE(memory, &graph->cuts);
     ARRAY_FREE(memory, &graph->queue);
     ARRAY_FREE(memory, &graph->open);

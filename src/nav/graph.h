@@ -74,12 +74,21 @@ typedef struct {
     double low, high; /* slopes against the middle of a wedge */
 } Span;
 
-/* Where a link runs, while it is tested. */
+/* A tangent that is to be a link, unless it is blocked. */
 typedef struct {
-    Vec from, to;
+    Tangent tangent;
+    double slope;
+    uint32_t node;
     uint32_t next; /* in about the same direction, plus 1 */
     bool blocked;
 } Leg;
+
+/* A run of walls that may block the legs of some slopes. */
+typedef struct {
+    Span span;
+    double near; /* it blocks no shorter leg */
+    uint32_t run;
+} Blocker;
 
 typedef struct {
     Walls walls;
@@ -90,11 +99,12 @@ typedef struct {
     ARRAY(SampleEntry) sample_table;
     double sample_size;
     /* Scratch. */
-    IdList near, visited;
+    IdList near;
     ARRAY(Vec) cuts;
     Queue queue;
     ARRAY(Span) open, shadows;
     ARRAY(Leg) legs;
+    ARRAY(Blocker) blockers;
     ARRAY(uint64_t) keys;
     Links found, sorted;
 } Graph;

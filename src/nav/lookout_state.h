@@ -48,4 +48,10 @@ static inline Span span_of_disc(const Lookout *lookout, Vec centre, double reach
                   slope_from(x * to_right - y * right, y * to_right + x * right)};
 }
 
+static inline Span span_of_box(const Lookout *lookout, Box box)
+{
+    Vec middle = vec_midpoint(box.min, box.max);
+    return span_of_disc(lookout, middle, sqrt(distance_squared(middle, box.max)));
+}
+
 #endif

@@ -1,6 +1,6 @@
 #include "nav/walls.h"
 
-enum { RECENT_WALLS_AT_LEAST = 64, SETTLED_PER_RECENT = 16 };
+enum { RECENT_RUNS_AT_LEAST = 16, SETTLED_PER_RECENT = 16 };
 
 void walls_clear(Walls *walls)
 {
@@ -73,6 +73,8 @@ static bool add_ring(Walls *walls, Obstacle *obstacle, const Vec *points, int co
                      .normal = edge_normal(a, b), .normal_before = before};
         if (!add_wall(walls, obstacle, wall))
             return false;
+        if ((i + 1) % LONGEST_RUN == 0 || i + 1 == count)
+            walls->all.items[obstacle->walls].run = (uint8_t)(i % LONGEST_RUN + 1);
         before = wall.normal;
     }
     return true;
@@ -108,7 +110,7 @@ static bool remove_obstacle(Walls *walls, const Obstacle *obstacle)
     for (uint32_t id = obstacle->walls; id != NO_INDEX; id = walls->all.items[id].next) {
         Wall *wall = &walls->all.items[id];
         wall->removed = true;
-        if (!wall->recent)
+        if (wall->run > 0 && !wall->recent)
             bvh_set(&walls->trees[TREE_SETTLED], wall->place, box_empty());
         walls->count--;
         walls->size_exponents -= size_exponent(wall);
@@ -171,8 +173,14 @@ static bool compare_obstacles(Walls *walls, const World *world, const Selection 
 static bool add_leaf(Walls *walls, Bvh *tree, uint32_t id)
 {
     const Wall *wall = &walls->all.items[id];
+    if (wall->removed || wall->run == 0)
+        return true;
     BvhLeaf leaf = {wall_bounds(wall), id};
-    return wall->removed || ARRAY_PUSH(walls->memory, &tree->leaves, leaf);
+    for (int left = wall->run; left > 1; left--) {
+        wall = &walls->all.items[wall->next];
+        leaf.box = box_union(leaf.box, wall_bounds(wall));
+    }
+    return ARRAY_PUSH(walls->memory, &tree->leaves, leaf);
 }
 
 static bool rebuild_recent(Walls *walls)
@@ -221,8 +229,11 @@ bool walls_update(Walls *walls, const World *world, const Selection *selection)
         return false;
     if (walls->added.count + walls->removed.count == 0)
         return true;
-    size_t recent = walls->trees[TREE_RECENT].leaves.count + walls->added.count;
-    bool few = recent <= RECENT_WALLS_AT_LEAST + walls->count / SETTLED_PER_RECENT;
+    size_t recent = walls->trees[TREE_RECENT].leaves.count;
+    for (size_t i = 0; i < walls->added.count; i++)
+        recent += walls->all.items[walls->added.items[i]].run > 0;
+    size_t settled = walls->trees[TREE_SETTLED].leaves.count;
+    bool few = recent <= RECENT_RUNS_AT_LEAST + settled / SETTLED_PER_RECENT;
     return few ? rebuild_recent(walls) : rebuild_settled(walls);
 }
 
@@ -247,14 +258,28 @@ bool wall_blocks(const Wall *wall, Vec from, Vec to)
            distance_squared(segment_nearest(from, to, wall->b), wall->b) < reach;
 }
 
+bool run_blocks(const Walls *walls, uint32_t id, Vec from, Vec to)
+{
+    const Wall *all = walls->all.items;
+    for (int left = all[id].run; left > 0; left--, id = all[id].next) {
+        if (wall_blocks(&all[id], from, to))
+            return true;
+    }
+    return false;
+}
+
 bool walls_near(const Walls *walls, Box area, IdList *found)
 {
+    const Wall *all = walls->all.items;
     found->count = 0;
     for (const Bvh *tree = walls->trees; tree < walls->trees + TREE_COUNT; tree++) {
         uint32_t id;
         for (size_t cursor = 0; tree->leaves.count > 0 && bvh_next(tree, area, &cursor, &id);) {
-            if (!ARRAY_PUSH(walls->memory, found, id))
-                return false;
+            for (int left = all[id].run; left > 0; left--, id = all[id].next) {
+                if (box_touches(wall_bounds(&all[id]), area) &&
+                    !ARRAY_PUSH(walls->memory, found, id))
+                    return false;
+            }
         }
     }
     return true;
@@ -278,8 +303,7 @@ static bool tree_blocks(const Walls *walls, const Bvh *tree, Vec from, Vec to)
             node *= 2;
             continue;
         }
-        if (meets &&
-            wall_blocks(&walls->all.items[tree->leaves.items[node - width].number], from, to))
+        if (meets && run_blocks(walls, tree->leaves.items[node - width].number, from, to))
             return true;
         node = (node + 1) >> __builtin_ctzll(node + 1);
     } while (node > 1);

@@ -16,11 +16,15 @@ typedef struct {
     double reach; /* a hair under `radius`: only what is nearer than this is in the wall */
     double radius;
     Vec normal, normal_before; /* outwards, of this wall and of that which ends at a */
-    uint32_t next;             /* of the same shape, or among the spare ones */
-    uint32_t place;            /* among the leaves of its tree */
+    uint32_t next;             /* of the same shape: that which ends at a, but for the last */
+    uint32_t place;            /* of its run, among the leaves of its tree */
     uint32_t arcs;             /* the graph's own: the first arc round a */
+    uint8_t run;               /* how many walls the run has that it begins, or 0 */
     bool has_arcs, recent, removed;
 } Wall;
+
+/* A leaf of a tree is a run of walls that follow each other by `next`: all of a tile, for one. */
+enum { LONGEST_RUN = 4 };
 
 /* What a shape was like when its walls were made. */
 typedef struct {
@@ -75,6 +79,9 @@ static inline bool wall_holds(const Wall *wall, Vec point)
 }
 
 bool wall_blocks(const Wall *wall, Vec from, Vec to);
+
+/* The same for the run that a wall begins. */
+bool run_blocks(const Walls *walls, uint32_t id, Vec from, Vec to);
 
 /* Sets `found` to the walls whose bounds touch the area, in no promised order. */
 bool walls_near(const Walls *walls, Box area, IdList *found);
