@@ -6,7 +6,7 @@
 #include "nav/samples.h"
 
 /* Smaller squares are tried where a point cannot see the sample, or where two ways nearly tie. */
-enum { LEVEL_COUNT = 9, TIE_LEVELS = 6, RADII_PER_SQUARE = 4, SEARCH_BATCH = 64 };
+enum { LEVEL_COUNT = 9, TIE_LEVELS = 6, RADII_PER_SQUARE = 4 };
 
 /* How much longer than the shortest a way may be: this part of it, or else a diameter. */
 #define DETOUR 0.01
@@ -58,7 +58,7 @@ static bool restart(Flow *flow, Graph *graph, World *world, const Traveller *tra
     flow->ways.source_links.count = graph->found.count;
     for (size_t i = 0; i < graph->found.count; i++)
         flow->ways.source_links.items[i] = graph->found.items[i];
-    return search_begin(&flow->ways.search, graph, flow->ways.source, 0);
+    return search_begin(&flow->ways.search, graph, flow->ways.source, flow->ways.source, 0);
 }
 
 bool flow_begin_reading(FlowReader *reader, World *world, const Traveller *traveller)
@@ -79,12 +79,15 @@ bool flow_end_reading(const FlowReader *reader)
     return true;
 }
 
-/* The shortest way by one link of a point. */
-static double weigh_link(const FlowReader *reader, const Link *link, Approach *approach)
+/* The shortest way by one link of a point. It may be given as infinite if it is over `most`. */
+static double weigh_link(const FlowReader *reader, const Link *link, double most,
+                         Approach *approach)
 {
     const Search *search = &reader->flow->ways.search;
     double least = INFINITY;
-    uint32_t next = link->to / 2 < search->arcs.count ? search->arcs.items[link->to / 2].first : 0;
+    if (!(least_by_link(search, link) < most))
+        return least;
+    uint32_t next = search->arcs.items[link->to / 2].first;
     for (; next; next = search->labels.items[next - 1].next) {
         double distance = distance_by_link(reader->graph, &search->labels.items[next - 1], link);
         if (distance < least) {
@@ -101,7 +104,7 @@ static double choose_known(const FlowReader *reader, Fan fan, double reach, Choi
     double best = INFINITY, second = INFINITY, rival = INFINITY;
     Approach approach = {0};
     for (uint32_t i = 0; i < fan.count; i++) {
-        double distance = weigh_link(reader, &fan.links[i], &approach);
+        double distance = weigh_link(reader, &fan.links[i], best + 2 * reach, &approach);
         second = min_of(second, max_of(best, distance));
         if (distance < best) {
             best = distance;
@@ -112,7 +115,7 @@ static double choose_known(const FlowReader *reader, Fan fan, double reach, Choi
     double detour = max_of(DETOUR * best, 2 * reader->graph->walls.radius),
            trust = WORST_DETOUR / 2 * best;
     for (uint32_t i = 0; second < best + 2 * reach && i < fan.count; i++) {
-        double distance = weigh_link(reader, &fan.links[i], &approach);
+        double distance = weigh_link(reader, &fan.links[i], best + 2 * reach, &approach);
         if (distance >= best + 2 * reach)
             continue;
         double squared =
@@ -146,13 +149,12 @@ static bool choose(const FlowReader *reader, Vec point, Fan fan, Box sees, doubl
             (Choice){.reached = true, .best = straight, .trust = (float)trust, .lead = INFINITY};
         return true;
     }
-    for (size_t batch = SEARCH_BATCH;; batch *= 2) {
+    for (size_t batch = 1;; batch *= 2) {
         double enough = choose_known(reader, fan, reach, choice) + 2 * reach;
         if (fan.count == 0 || search_frontier(&flow->ways.search) >= enough)
             return true;
-        uint32_t taken;
         for (size_t i = 0; i < batch && search_frontier(&flow->ways.search) < enough; i++) {
-            if (!search_advance(&flow->ways.search, reader->graph, &taken))
+            if (!search_advance(&flow->ways.search, reader->graph))
                 return false;
         }
     }

@@ -1,106 +1,86 @@
 #include "nav/frontier.h"
 
-#include "base/sort.h"
+#include <math.h>
+
+enum { ROUND_FROM_BUCKETS = 16, BUCKETS_AT_ONCE = 64 };
 
 void frontier_clear(Frontier *frontier, Memory *memory)
 {
-    ARRAY_FREE(memory, &frontier->waiting);
     ARRAY_FREE(memory, &frontier->round);
-    frontier->taken = 0;
+    ARRAY_FREE(memory, &frontier->waiting);
+    ARRAY_FREE(memory, &frontier->buckets);
+    ARRAY_FREE(memory, &frontier->older);
+    frontier->least = NO_KEY;
 }
 
-void frontier_begin(Frontier *frontier, float stride)
+void frontier_begin(Frontier *frontier, float floor, float stride)
 {
-    frontier->waiting.count = frontier->round.count = frontier->taken = 0;
+    frontier->round.count = frontier->waiting.count = frontier->buckets.count = 0;
+    frontier->least = NO_KEY;
+    frontier->floor = key_bits(floor);
     frontier->stride = stride;
-    frontier->limit = 0;
-    frontier->least_waiting = UINT64_MAX;
 }
 
-static uint64_t lesser(uint64_t a, uint64_t b)
+float frontier_least(const Frontier *frontier)
 {
-    return a < b ? a : b;
+    float key;
+    memcpy(&key, &frontier->least, sizeof key);
+    return frontier->least == NO_KEY ? INFINITY : key;
 }
 
-static void sift_up(uint64_t *heap, size_t place, uint64_t item)
+bool frontier_add_buckets(Frontier *frontier, Memory *memory, size_t last)
 {
-    for (; place > 0 && item < heap[(place - 1) / 4]; place = (place - 1) / 4)
-        heap[place] = heap[(place - 1) / 4];
-    heap[place] = item;
-}
-
-bool frontier_add(Frontier *frontier, Memory *memory, float key, uint32_t label)
-{
-    uint64_t item = float_key(key, label);
-    if (item < frontier->limit) {
-        frontier->least_in_round = lesser(frontier->least_in_round, item);
-        return ARRAY_PUSH(memory, &frontier->round, item);
-    }
-    if (!ARRAY_RESERVE(memory, &frontier->waiting, frontier->waiting.count + 4))
+    size_t count = frontier->buckets.count, needed = last + BUCKETS_AT_ONCE;
+    if (!ARRAY_RESERVE(memory, &frontier->buckets, needed))
         return false;
-    uint64_t *waiting = frontier->waiting.items;
-    size_t place = frontier->waiting.count++;
-    if (frontier->stride > 0) {
-        frontier->least_waiting = lesser(frontier->least_waiting, item);
-        waiting[place] = item;
-        return true;
-    }
-    for (size_t i = 1; i < 4; i++)
-        waiting[place + i] = UINT64_MAX; /* so that each has four children */
-    sift_up(waiting, place, item);
+    memset(frontier->buckets.items + count, 0, (needed - count) * sizeof *frontier->buckets.items);
+    frontier->buckets.count = needed;
     return true;
 }
 
-static uint64_t pop_heap(Frontier *frontier)
+static void take_from_buckets(Frontier *frontier)
 {
-    size_t count = --frontier->waiting.count, place = 0;
-    uint64_t *heap = frontier->waiting.items, first = heap[0], last = heap[count];
-    heap[count] = UINT64_MAX;
-    for (size_t child = 1; child < count; child = 4 * place + 1) {
-        size_t one = child + (heap[child + 1] < heap[child]);
-        size_t other = child + 2 + (heap[child + 3] < heap[child + 2]);
-        size_t least = one + (other - one) * (heap[other] < heap[one]);
-        heap[place] = heap[least];
-        place = least;
+    uint32_t *buckets = frontier->buckets.items, *round = frontier->round.items;
+    size_t bucket = (frontier->least - frontier->floor) >> BUCKET_BITS, taken = 0;
+    for (; bucket < frontier->buckets.count; bucket++) {
+        uint32_t next = buckets[bucket];
+        for (; next && taken < ROUND_FROM_BUCKETS; next = frontier->older.items[next - 1])
+            round[taken++] = next - 1;
+        if ((buckets[bucket] = next))
+            break;
     }
-    sift_up(heap, place, last);
-    return first;
+    frontier->round.count = taken;
+    frontier->least = bucket < frontier->buckets.count
+                          ? frontier->floor + (uint32_t)(bucket << BUCKET_BITS)
+                          : NO_KEY;
 }
 
-static bool begin_round(Frontier *frontier, Memory *memory)
+static void take_stride(Frontier *frontier)
 {
-    size_t count = frontier->waiting.count, in_round = 0;
-    if (!ARRAY_RESERVE(memory, &frontier->round, count))
-        return false;
-    uint64_t *round = frontier->round.items, *waiting = frontier->waiting.items;
-    uint64_t limit = float_key(item_key(frontier->least_waiting) + frontier->stride, UINT32_MAX);
-    uint64_t least = UINT64_MAX;
+    size_t count = frontier->waiting.count, taken = 0;
+    Waiting *waiting = frontier->waiting.items;
+    uint32_t *round = frontier->round.items;
+    uint32_t limit = key_bits(frontier_least(frontier) + frontier->stride), least = NO_KEY;
     for (size_t i = 0; i < count; i++) {
-        uint64_t item = round[in_round] = waiting[i], is_in = item < limit;
-        waiting[i - in_round] = item;
-        least = lesser(least, item | (0 - is_in));
-        in_round += is_in;
+        Waiting item = waiting[i];
+        uint32_t is_taken = item.key <= limit, left = item.key | (0 - is_taken);
+        round[taken] = item.label;
+        waiting[i - taken] = item;
+        least = left < least ? left : least;
+        taken += is_taken;
     }
-    frontier->least_in_round = frontier->least_waiting;
-    frontier->least_waiting = least;
-    frontier->limit = limit;
-    frontier->round.count = in_round;
-    frontier->waiting.count = count - in_round;
-    frontier->taken = 0;
-    return true;
+    frontier->least = least;
+    frontier->round.count = taken;
+    frontier->waiting.count = count - taken;
 }
 
-bool frontier_take(Frontier *frontier, Memory *memory, uint32_t *label, uint32_t *soon)
+bool frontier_take(Frontier *frontier, Memory *memory)
 {
-    if (frontier->stride == 0) {
-        *label = (uint32_t)pop_heap(frontier);
-        *soon = frontier->waiting.count > 0 ? (uint32_t)frontier->waiting.items[0] : *label;
-        return true;
-    }
-    if (frontier->taken == frontier->round.count && !begin_round(frontier, memory))
+    if (!ARRAY_RESERVE(memory, &frontier->round, frontier->waiting.count + ROUND_FROM_BUCKETS))
         return false;
-    size_t place = frontier->taken++;
-    *label = (uint32_t)frontier->round.items[place];
-    *soon = (uint32_t)frontier->round.items[place + 2 < frontier->round.count ? place + 2 : place];
+    if (frontier->stride > 0)
+        take_stride(frontier);
+    else
+        take_from_buckets(frontier);
     return true;
 }

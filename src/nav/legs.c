@@ -57,7 +57,7 @@ static void block_legs(const Lookout *lookout, const Sectors *sectors, Blocker b
         for (uint32_t i = sectors->first[sector]; i; i = legs[i - 1].next) {
             Leg *leg = &legs[i - 1];
             if (leg->blocked | (leg->slope < blocker.span.low) | (leg->slope > blocker.span.high) |
- (leg->tangent.length < blocker.near))
+                (leg->tangent.length < blocker.near))
                 continue;
             Vec direction = leg->tangent.direction;
             leg->blocked =
@@ -74,12 +74,9 @@ static Link link_of(const Lookout *lookout, const Leg *leg)
     Vec direction = leg->tangent.direction;
     double leave =
         from.radius == 0 ? 0 : turn_between(lookout->arc_start, disc_outward(from, direction));
-    return (Link){leg->node,
-                  (float)leg->tangent.length,
-                  (float)leave,
-                  (float)turn_between(arc->from, disc_outward(to, direction)),
-                  (float)arc->radius,
-                  heading_of(direction)};
+    return (Link){leg->node,          (float)leg->tangent.length,
+                  (float)leave,       (float)turn_between(arc->from, disc_outward(to, direction)),
+                  (float)arc->radius, heading_of(direction)};
 }
 
 bool link_clear_legs(const Lookout *lookout)

@@ -18,9 +18,9 @@ typedef struct {
     double slopes[2 * LONGEST_RUN + 2];
     unsigned grazing; /* a bit for each tangent that may meet an arc */
     Span span;
-    double ahead;  /* the least that a corner lies ahead */
-    double far;    /* squared, to the furthest corner */
-    double slack;  /* the most by which a wall's reach falls short of its radius */
+    double ahead; /* the least that a corner lies ahead */
+    double far;   /* squared, to the furthest corner */
+    double slack; /* the most by which a wall's reach falls short of its radius */
 } Outlook;
 
 static inline void add_corner(const Lookout *lookout, Outlook *outlook, int number, Disc corner)
@@ -58,7 +58,8 @@ static void look_at_run(const Lookout *lookout, uint32_t id, Outlook *outlook)
         add_corner(lookout, outlook, i, (Disc){wall->a, wall->radius});
         const Tangent *tangents = outlook->tangents + 2 * i;
         unsigned senses = (unsigned)corner_may_hold(wall, left_of(tangents[0].direction)) |
-                          (unsigned)corner_may_hold(wall, vec_clockwise(tangents[1].direction)) << 1;
+                          (unsigned)corner_may_hold(wall, vec_clockwise(tangents[1].direction))
+                              << 1;
         outlook->grazing |= senses << 2 * i;
         outlook->slack = max_of(outlook->slack, wall->radius - wall->reach);
     }
@@ -91,7 +92,8 @@ static bool visit_run(Lookout *lookout, uint32_t id, Box box)
     const Wall *all = graph->walls.all.items;
     Outlook outlook;
     look_at_run(lookout, id, &outlook);
-    double radius = all[id].radius, gap = outlook.ahead - 1.0625 * (radius + fabs(lookout->disc.radius));
+    double radius = all[id].radius,
+           gap = outlook.ahead - 1.0625 * (radius + fabs(lookout->disc.radius));
     double most = 3 * outlook.ahead + 4 * radius;
     Blocker blocker = {{-INFINITY, INFINITY}, 0, id};
     if (gap > 0 && outlook.far <= most * most) {

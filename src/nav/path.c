@@ -7,7 +7,7 @@
 #define GREED 1.018
 #define BEND_EXCESS 0.0018
 
-enum { BEND_SPLITS = 14, STEPS_ALONE = 1500, STEPS_OUT = 128, STEPS_BACK = 16 };
+enum { BEND_SPLITS = 14, STEPS_ALONE = 192, STEPS_OUT = 16, STEPS_BACK = 2 };
 
 typedef struct {
     uint32_t label; /* the last; NO_INDEX if there is no way */
@@ -44,7 +44,7 @@ static bool set_out(PathSearch *path)
     Box seen;
     path->route = (Route){NO_INDEX, INFINITY};
     return graph_look_round(path->graph, path->from, &seen) &&
-           search_begin(path->search, path->graph, path->to, GREED);
+           search_begin(path->search, path->graph, path->from, path->to, GREED);
 }
 
 static bool is_over(const PathSearch *path)
@@ -54,15 +54,17 @@ static bool is_over(const PathSearch *path)
 
 static bool go_on(PathSearch *path, size_t steps)
 {
-    for (uint32_t id; steps > 0 && !is_over(path); steps--) {
-        if (!search_advance(path->search, path->graph, &id))
+    const Search *search = path->search;
+    for (; steps > 0 && !is_over(path); steps--) {
+        if (!search_advance(path->search, path->graph))
             return false;
-        if (id == NO_INDEX)
-            continue;
-        double length = distance_to_goal(path->graph, &path->search->labels.items[id], path->to,
-                                         path->route.length);
-        if (length < path->route.length)
-            path->route = (Route){id, length};
+        for (size_t i = 0; i < search->frontier.round.count; i++) {
+            uint32_t id = search->frontier.round.items[i];
+            double length = distance_to_goal(path->graph, &search->labels.items[id], path->to,
+                                             path->route.length);
+            if (length < path->route.length)
+                path->route = (Route){id, length};
+        }
     }
     return true;
 }

@@ -78,7 +78,7 @@ static bool shade_by_disc(Lookout *lookout, Vec centre, double reach)
     double distance = vec_distance(centre, lookout->disc.centre), own = lookout->disc.radius;
     double left = min_of(reach, own + distance), right = max_of(-reach, own - distance);
     return left <= right || shade_between(lookout, direction_past(lookout, centre, left),
-                                           direction_past(lookout, centre, right), distance);
+                                          direction_past(lookout, centre, right), distance);
 }
 
 /* A long wall is taken in pieces, so that its near end can cast a shadow early. */
