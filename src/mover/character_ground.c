@@ -1,5 +1,7 @@
 #include "mover/character_ground.h"
 
+#include "geom/shape_core.h"
+
 static double speck_size(const Character *character)
 {
     return 8 * character->mover.tolerance.depth;
@@ -88,7 +90,10 @@ static double top_of_plank_end(const Character *character, const SweepSegment *s
     Shape point = shape_circle(afar.x, afar.y, 0);
     double top = down_of(character, shape_distance(&point, &shape).on_b);
     double height = down_of(character, plank_end(character, segment->other, -back)) - top;
-    bool is_sharp = down_of(character, point_of(character, segment)) - top <= speck_size(character);
+    Core core;
+    core_of(&shape, &core);
+    bool is_sharp = core.radius <= speck_size(character) &&
+                    down_of(character, point_of(character, segment)) - top <= speck_size(character);
     return !is_sharp && height <= character->options->step_height ? top : INFINITY;
 }
 
@@ -99,12 +104,23 @@ static double sounding_gap(const Character *character)
     return character->width / (2 * SOUNDINGS);
 }
 
+/* A tread may also rise from one sounding to the next, as far as gentle ground can. */
+static bool sound(Character *character, Vec *point, bool may_rise)
+{
+    double rise = sounding_gap(character) * character->slope.y / character->slope.x;
+    Vec raised = {point->x, point->y - rise};
+    if (find_tread(character, point, character->options->step_height))
+        return true;
+    *point = raised;
+    return may_rise && find_tread(character, point, rise);
+}
+
 /* Whether steps lead `outward` from the point, down to within a step of the feet. */
 static bool steps_lead_down(Character *character, Vec point, double outward, double feet)
 {
     double step = character->options->step_height;
     for (int i = 0; feet - point.y > step + 2 * character->mover.tolerance.depth; i++) {
-        if (i > SOUNDINGS || !find_tread(character, &point, step))
+        if (i > SOUNDINGS || !sound(character, &point, i > 0))
             return false;
         point.x += outward * sounding_gap(character);
     }
@@ -143,7 +159,7 @@ bool is_ground(Character *character, const SweepSegment *segment)
         return false;
     if (top_of_plank_end(character, segment) < INFINITY)
         return is_within_step(character, segment, feet_at(character, segment->end));
-    if (segment->shape->kind == SHAPE_RECT && is_axis(mover->up))
+    if (segment->shape->kind == SHAPE_RECT && is_axis(mover->up) && !segment->other->one_way)
         return false;
     Vec point =
         beside_contact(character, segment, across_of(character, segment->normal) > 0 ? -1 : 1);

@@ -150,4 +150,39 @@ describe("walk", function()
       assert.near(-14.925, movement.feet(ball), 1e-6, "speed " .. speed)
     end
   end)
+
+  it("takes a large ball over a short tread that slopes down to the next step", function()
+    for speed = 0.5, 4, 0.125 do
+      local world = graze.World()
+      world:add(graze.Rect(-900, 0, 1800, 10), { type = "static" })
+      world:add(graze.Segment(0, -1, 26.6, -23.9), { one_way = true })
+      world:add(graze.Segment(26.6, -24.95, 27.9, -24.55), { one_way = true })
+      world:add(graze.Segment(27.9, -26.55, 90, -26.55), { one_way = true })
+      local ball = world:add(graze.Circle(-20, -11, 11), { type = "character" })
+      for _ = 1, 70 / speed do
+        world:walk(ball, speed, 1, { step_height = 2.6 })
+      end
+      assert.near(-26.55, movement.feet(ball), 1e-6, "speed " .. speed)
+    end
+  end)
+
+  it("stands a box on a round end, just where that turns too steep", function()
+    for i = -40, 40 do
+      local world, angle = graze.World(), math.rad(50) + i * 1e-5
+      local plank = world:add(graze.Capsule(0, 0, 3, 1, 1), { one_way = true })
+      local box = world:add(graze.Rect(-math.sin(angle) - 12, -18, 12, 16), { type = "character" })
+      assert.equal(plank, world:walk(box, 0, 2, { step_height = 6 }).ground, i)
+      assert.near(-math.cos(angle), movement.feet(box), 1e-6, i)
+    end
+  end)
+
+  it("stands a box on a leaning end, however near to its top", function()
+    for power = 1, 30 do
+      local world, back = graze.World(), 2 ^ -power
+      local plank = world:add(graze.Polygon { 0, 0, 9, 0, 9, 2, -1, 2 }, { one_way = true })
+      local box = world:add(graze.Rect(-back - 12, -18, 12, 16), { type = "character" })
+      assert.equal(plank, world:walk(box, 0, 4, { step_height = 6 }).ground, power)
+      assert.near(2 * back, movement.feet(box), 1e-4, power)
+    end
+  end)
 end)
