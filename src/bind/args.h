@@ -23,8 +23,9 @@ static inline bool read_number(lua_State *L, int index, double least, double *ou
 
 static inline double check_coordinate(lua_State *L, int index, const char *name)
 {
-    double value;
-    if (!read_number(L, index, -SHAPE_LIMIT, &value))
+    int is_number;
+    double value = lua_tonumberx(L, index, &is_number);
+    if (!is_number || !within_limit(value))
         raise_bad_number(L, index, name);
     return value;
 }

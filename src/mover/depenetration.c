@@ -91,7 +91,7 @@ static Body *deepest_for_single(Mover *mover, Vec position, Contact *out)
 }
 
 /* Each shape searches for itself, as a large body has much within its bounds. */
-static Body *deepest_for_compound(Mover *mover, Vec position, Contact *out)
+static __attribute__((noinline)) Body *deepest_for_compound(Mover *mover, Vec position, Contact *out)
 {
     Body *deepest = NULL;
     for (Body *shape = mover->body; shape; shape = shape->next_shape) {
@@ -224,6 +224,9 @@ bool mover_push_out(Mover *mover, Vec *position, double limit)
 
 bool mover_depenetrate(Mover *mover, Vec *position)
 {
+    Contact contact;
+    if (!mover_deepest(mover, *position, &contact))
+        return true;
     /* A sharp wedge takes many tolerances, but never enough to carry the body through a wall. */
     double limit = min_of(mover->tolerance.thickness / 4, 1024 * mover->tolerance.depth);
     return push_out(mover, position, limit, true);

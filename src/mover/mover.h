@@ -29,8 +29,8 @@ extern const PartType mover_part;
 /* NULL if memory ran out. */
 static inline MoverScratch *mover_scratch(World *world)
 {
-    MoverScratch *scratch = world_part(world, &mover_part);
-    if (scratch)
+    MoverScratch *scratch = world->parts[PART_MOVER].state;
+    if (!scratch && (scratch = world_part(world, &mover_part)))
         scratch->world = world;
     return scratch;
 }

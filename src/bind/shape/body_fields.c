@@ -380,21 +380,21 @@ static void raise_unknown_key(lua_State *L, int table_index, int key_index)
 void check_body_draft(lua_State *L, int table_index, BodyDraft *draft)
 {
     luaL_checktype(L, table_index, LUA_TTABLE);
-    luaL_checkstack(L, BODY_FIELD_COUNT + LUA_MINSTACK, NULL);
-    int first = lua_gettop(L) + 1;
-    lua_settop(L, first + BODY_FIELD_COUNT);
+    luaL_checkstack(L, 2 * BODY_FIELD_COUNT + LUA_MINSTACK, NULL);
+    int places[BODY_FIELD_COUNT], top = lua_gettop(L);
     unsigned present = 0;
-    while (lua_next(L, table_index)) {
+    /* Each key and value stays on the stack, under a copy of the key. */
+    for (lua_pushnil(L); lua_next(L, table_index); lua_pushvalue(L, -2)) {
         int field = find_name(L, -2, body_field_names);
         if (field < 0) {
             raise_unknown_key(L, table_index, -2);
             return;
         }
         present |= 1U << field;
-        lua_replace(L, first + field);
+        places[field] = top += 2;
     }
-    for (int field = 0; field < BODY_FIELD_COUNT; field++) {
-        if (present >> field & 1)
-            check_field(L, first + field, (BodyField)field, draft);
+    for (; present; present &= present - 1) {
+        int field = __builtin_ctz(present);
+        check_field(L, places[field], (BodyField)field, draft);
     }
 }

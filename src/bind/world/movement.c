@@ -67,7 +67,7 @@ static void end_holding(lua_State *L, const Held *held)
     lua_settop(L, place);
 }
 
-static bool is_blank_table(lua_State *L)
+static inline bool is_blank_table(lua_State *L)
 {
     if (lua_getmetatable(L, -1)) {
         lua_pop(L, 1);
@@ -81,7 +81,7 @@ static bool is_blank_table(lua_State *L)
 }
 
 /* A world hands out the same empty list, until somebody writes to it. */
-static void push_empty_list(lua_State *L)
+static inline __attribute__((always_inline)) void push_empty_list(lua_State *L)
 {
     if (lua_getiuservalue(L, 1, WORLD_EMPTY_LIST_SLOT) == LUA_TTABLE && is_blank_table(L))
         return;
@@ -91,13 +91,34 @@ static void push_empty_list(lua_State *L)
     lua_setiuservalue(L, 1, WORLD_EMPTY_LIST_SLOT);
 }
 
+/* The usual case, in which a copy costs less than holding. */
+static int push_only_hit(lua_State *L, Vec end, const Hit *hit)
+{
+    double numbers[] = {hit->t, hit->normal.x, hit->normal.y, hit->position.x, hit->position.y};
+    int response = hit->response;
+    push_shape_table(L, 1);
+    push_slot(L, -1, hit->other->slot);
+    push_vec(L, end);
+    lua_createtable(L, 1, 0);
+    lua_createtable(L, 0, HIT_FIELD_COUNT);
+    lua_pushvalue(L, lua_upvalueindex(FIRST_FIELD));
+    lua_pushvalue(L, -6);
+    lua_rawset(L, -3);
+    for (int i = 0; i < 5; i++) {
+        lua_pushvalue(L, lua_upvalueindex(FIRST_FIELD + 1 + i));
+        lua_pushnumber(L, numbers[i]);
+        lua_rawset(L, -3);
+    }
+    lua_pushvalue(L, lua_upvalueindex(FIRST_FIELD + 6));
+    lua_pushvalue(L, lua_upvalueindex(FIRST_RESPONSE + response));
+    lua_rawset(L, -3);
+    lua_rawseti(L, -2, 1);
+    return 3;
+}
+
 static void push_hits(lua_State *L, const HitList *hits)
 {
     int count = (int)hits->count;
-    if (count == 0) {
-        push_empty_list(L);
-        return;
-    }
     push_shape_table(L, 1);
     int shapes = lua_gettop(L);
     int fields = HIT_FIELD_COUNT - !hits->items[0].body->compound;
@@ -177,8 +198,14 @@ static inline __attribute__((always_inline)) int move_or_check(lua_State *L, boo
     }
     if (commit && !world_commit_move(world, body, end))
         return raise_no_memory(L);
+    const HitList *hits = world_hits(world);
+    if (hits->count == 1 && !body->compound)
+        return finish(L, world, push_only_hit(L, end, hits->items));
     push_vec(L, end);
-    push_hits(L, world_hits(world));
+    if (hits->count == 0)
+        push_empty_list(L);
+    else
+        push_hits(L, hits);
     return finish(L, world, 3);
 }
 
