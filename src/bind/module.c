@@ -7,6 +7,7 @@
 #include "bind/shape/shape_methods.h"
 #include "bind/snapshot/snapshot.h"
 #include "bind/solver/forces.h"
+#include "bind/world/bump.h"
 #include "bind/world/world_methods.h"
 
 int luaopen_graze(lua_State *L)
@@ -27,6 +28,7 @@ int luaopen_graze(lua_State *L)
     luaL_setfuncs(L, elementary_functions, 0);
     luaL_setfuncs(L, other_functions, 0);
     register_world(L);
+    register_bump(L);
     install_ffi(L);
     return 1;
 }

@@ -91,7 +91,8 @@ static Body *deepest_for_single(Mover *mover, Vec position, Contact *out)
 }
 
 /* Each shape searches for itself, as a large body has much within its bounds. */
-static __attribute__((noinline)) Body *deepest_for_compound(Mover *mover, Vec position, Contact *out)
+static __attribute__((noinline)) Body *deepest_for_compound(Mover *mover, Vec position,
+                                                            Contact *out)
 {
     Body *deepest = NULL;
     for (Body *shape = mover->body; shape; shape = shape->next_shape) {

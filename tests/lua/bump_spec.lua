@@ -163,6 +163,38 @@ describe("graze.bump", function()
     end
   end)
 
+  it("moves and checks as a search of every box says, touching or overlapping", function()
+    local rand, world, boxes, met = bench.generator(), bump.newWorld(), {}, 0
+    local function whole(most)
+      return math.floor(rand() * most)
+    end
+    for i = 1, 60 do
+      boxes[i] = { whole(60), whole(60), 1 + whole(6), 1 + whole(6) }
+      world:add(i, table.unpack(boxes[i]))
+    end
+    for _ = 1, 600 do
+      local item, expected = 1 + whole(60), {}
+      local x, y, w, h = table.unpack(boxes[item])
+      local goal_x, goal_y = x + whole(9) - 4, y + whole(9) - 4
+      for i, b in ipairs(boxes) do
+        local collision =
+          bump.rect.detectCollision(x, y, w, h, b[1], b[2], b[3], b[4], goal_x, goal_y)
+        expected[i] = i ~= item and collision and collision.ti or nil
+      end
+      for _, method in ipairs { "check", "move" } do
+        local _, _, collisions = world[method](world, item, goal_x, goal_y, always "cross")
+        local found = {}
+        for _, collision in ipairs(collisions) do
+          found[collision.other] = collision.ti
+        end
+        assert.same(expected, found)
+      end
+      assert.same({ goal_x, goal_y, w, h }, { world:getRect(item) })
+      boxes[item][1], boxes[item][2], met = goal_x, goal_y, met + (next(expected) and 1 or 0)
+    end
+    assert.is_true(met > 60 and met < 540)
+  end)
+
   it("names what is wrong", function()
     local world = world_of(FLOOR)
     raises("added to the world twice", world.add, world, "hero", 0, 0, 1, 1)

@@ -3,6 +3,8 @@ local name = ...
 local graze = require((name:gsub("%.bump$", "")))
 local rect = require(name .. "_rect")
 
+local searches = require("debug").getregistry()["graze.bump"] -- src/bind/world/bump.c
+local go_if_clear, list_in_way = searches.go_if_clear, searches.list_in_way
 local max, floor, ceil = math.max, math.floor, math.ceil
 
 ---@alias graze.bump.Filter fun(item: any, other: any): string|false|nil
@@ -22,7 +24,7 @@ local WORLD_META = { __index = World }
 
 local BODY = { events = false }
 
--- A search reaches this much further, so that rounding hides nothing.
+-- The search along a segment reaches this much further, so that rounding hides nothing.
 local REACH = 1e-6
 
 ---@param x any
@@ -43,18 +45,6 @@ end
 local function rect_of(world, item)
   return world.rects[item]
     or error(("item %s must be added to the world first"):format(tostring(item)), 3)
-end
-
----@param world graze.bump.World
----@param x number
----@param y number
----@param w number
----@param h number
----@return graze.Rect
-local function probe_at(world, x, y, w, h)
-  local probe = world.probe
-  probe.x, probe.y, probe.w, probe.h = x, y, w, h
-  return probe
 end
 
 function World:add(item, x, y, w, h)
@@ -109,24 +99,28 @@ local function empty_list(world)
 end
 
 ---What a box meets on the straight way to its goal, in order, or nil for nothing.
+---@param seen? table<any, boolean> Items to pass over.
 ---@return graze.bump.Collision[]?
-local function sweep(world, item, x, y, w, h, goal_x, goal_y, filter)
-  local dx, dy, probe = goal_x - x, goal_y - y, world.probe
-  probe.x, probe.y = (dx < 0 and goal_x or x) - REACH, (dy < 0 and goal_y or y) - REACH
-  probe.w, probe.h = w + (dx < 0 and -dx or dx) + 2 * REACH, h + (dy < 0 and -dy or dy) + 2 * REACH
-  local near, collisions = world.world:query(probe, nil, world.spare), nil
+local function sweep(world, item, x, y, w, h, goal_x, goal_y, filter, seen)
+  local near, collisions = world.spare or {}, nil
+  local count = list_in_way(world.world, world.shapes[item], x, y, w, h, goal_x, goal_y, near)
   world.spare = nil
-  for i = 1, #near do
+  for i = 1, count do
     local other = world.items[near[i]]
-    local box = other ~= item and world.rects[other]
-    local kind = box and (not filter and "slide" or filter(item, other))
+    local box = world.rects[other]
+    local kind = box
+      and not (seen and seen[other])
+      and (not filter and "slide" or filter(item, other))
     local collision = box
       and kind
       and rect.detectCollision(x, y, w, h, box.x, box.y, box.w, box.h, goal_x, goal_y)
     if collision then
       collision.item, collision.other, collision.type = item, other, kind
-      collisions = collisions or {}
-      insert(collisions, collision)
+      if collisions then
+        insert(collisions, collision)
+      else
+        collisions = { collision }
+      end
     end
   end
   world.spare = near
@@ -140,24 +134,43 @@ function World:project(item, x, y, w, h, goal_x, goal_y, filter)
   return collisions, #collisions
 end
 
----Responds to each collision in turn. No other item is met twice.
----@return number, number, graze.bump.Collision[], integer
-local function resolve(world, first, box, goal_x, goal_y, filter)
-  local met, seen = { first }, { [first.other] = true }
+---For each response of our own, the function that gives the new goal and where to go on from.
+---@type table<function, function>
+local redirects = {}
+
+---LuaJIT compiles no function that makes a closure, so this one stands apart.
+---@return number, number, graze.bump.Collision?
+local function respond_by(response, world, collision, box, goal_x, goal_y, filter, seen)
   local function unseen(item, other)
     return not seen[other] and (not filter and "slide" or filter(item, other))
   end
+  local x, y, ahead, count =
+    response(world, collision, box.x, box.y, box.w, box.h, goal_x, goal_y, unseen)
+  return x, y, count ~= 0 and ahead[1] or nil
+end
+
+---Responds to each collision in turn. No other item is met twice.
+---@return number, number, graze.bump.Collision[], integer
+local function resolve(world, collisions, box, goal_x, goal_y, filter)
+  local collision = collisions[1]
+  local met, seen = collisions[2] and { collision } or collisions, { [collision.other] = true }
   while true do
-    local collision = met[#met]
     local response = world.responses[collision.type]
       or error(("unknown collision type '%s'"):format(tostring(collision.type)), 2)
-    local ahead, count
-    goal_x, goal_y, ahead, count =
-      response(world, collision, box.x, box.y, box.w, box.h, goal_x, goal_y, unseen)
-    if count == 0 then
+    local redirect = redirects[response]
+    if redirect then
+      local x, y
+      goal_x, goal_y, x, y = redirect(collision, box.x, box.y, goal_x, goal_y)
+      collisions = sweep(world, collision.item, x, y, box.w, box.h, goal_x, goal_y, filter, seen)
+      collision = collisions and collisions[1]
+    else
+      goal_x, goal_y, collision =
+        respond_by(response, world, collision, box, goal_x, goal_y, filter, seen)
+    end
+    if not collision then
       return goal_x, goal_y, met, #met
     end
-    met[#met + 1], seen[ahead[1].other] = ahead[1], true
+    met[#met + 1], seen[collision.other] = collision, true
   end
 end
 
@@ -165,13 +178,17 @@ function World:check(item, goal_x, goal_y, filter)
   local box = self.rects[item] or rect_of(self, item)
   local collisions = sweep(self, item, box.x, box.y, box.w, box.h, goal_x, goal_y, filter)
   if collisions then
-    return resolve(self, collisions[1], box, goal_x, goal_y, filter)
+    return resolve(self, collisions, box, goal_x, goal_y, filter)
   end
   return goal_x, goal_y, empty_list(self), 0
 end
 
 function World:move(item, goal_x, goal_y, filter)
-  local box, shape = self.rects[item], self.shapes[item]
+  local box, shape = self.rects[item] or rect_of(self, item), self.shapes[item]
+  if go_if_clear(self.world, shape, goal_x, goal_y) then
+    box.x, box.y = goal_x, goal_y
+    return goal_x, goal_y, empty_list(self), 0
+  end
   local x, y, collisions, count = World.check(self, item, goal_x, goal_y, filter)
   shape.x, shape.y, box.x, box.y = x, y, x, y
   return x, y, collisions, count
@@ -194,7 +211,9 @@ end
 
 function World:queryRect(x, y, w, h, filter)
   check_rect(x, y, w, h)
-  return items_of(self, self.world:query(probe_at(self, x, y, w, h)), filter)
+  local probe = self.probe
+  probe.x, probe.y, probe.w, probe.h = x, y, w, h
+  return items_of(self, self.world:query(probe), filter)
 end
 
 function World:queryPoint(x, y, filter)
@@ -297,15 +316,26 @@ function responses.touch(_, collision)
   return collision.touch.x, collision.touch.y, {}, 0
 end
 
-function responses.cross(world, collision, x, y, w, h, goal_x, goal_y, filter)
-  return goal_x, goal_y, world:project(collision.item, x, y, w, h, goal_x, goal_y, filter)
+---@param redirect function
+---@return function
+local function response_of(redirect)
+  local function response(world, collision, x, y, w, h, goal_x, goal_y, filter)
+    goal_x, goal_y, x, y = redirect(collision, x, y, goal_x, goal_y)
+    return goal_x, goal_y, world:project(collision.item, x, y, w, h, goal_x, goal_y, filter)
+  end
+  redirects[response] = redirect
+  return response
 end
+
+responses.cross = response_of(function(_, x, y, goal_x, goal_y)
+  return goal_x, goal_y, x, y
+end)
 
 ---@param field string Where the collision keeps the new goal.
 ---@param rebound number How much of the way into the box is turned back out of it.
 ---@return function
 local function deflection(field, rebound)
-  return function(world, collision, x, y, w, h, goal_x, goal_y, filter)
+  return response_of(function(collision, x, y, goal_x, goal_y)
     local touch, move = collision.touch, collision.move
     goal_x, goal_y = goal_x or x, goal_y or y
     if move.x == 0 and move.y == 0 then
@@ -317,10 +347,8 @@ local function deflection(field, rebound)
       goal_y = touch.y - rebound * (goal_y - touch.y)
     end
     collision[field] = { x = goal_x, y = goal_y }
-    return goal_x,
-      goal_y,
-      world:project(collision.item, touch.x, touch.y, w, h, goal_x, goal_y, filter)
-  end
+    return goal_x, goal_y, touch.x, touch.y
+  end)
 end
 
 responses.slide, responses.bounce = deflection("slide", 0), deflection("bounce", 1)
