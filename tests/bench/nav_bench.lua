@@ -6,7 +6,7 @@ local tile_search = require "tests.bench.nav.tile_search"
 local workloads = require "tests.bench.world.workloads"
 
 local SIDE, TILE, OPTIONS = 200, 16, { radius = 5, mask = "tile" }
-local PATHS, FIELDS, BODIES, EYES = 200, 9, 100000, 1000
+local PATHS, FIELDS, BODIES, EYES, POSTS = 200, 9, 100000, 1000, 3000
 
 local function make_map()
   local world, solid, rand = graze.World(), {}, workloads.generator()
@@ -138,6 +138,22 @@ local function steer()
   }
 end
 
+-- The worst case: hundreds of corners are in sight of each place.
+local function posts()
+  local world, rand, side = graze.World(), workloads.generator(), 80 * math.sqrt(POSTS)
+  for _ = 1, POSTS do
+    world:add(graze.Circle(rand() * side, rand() * side, 3), { type = "static", layer = "post" })
+  end
+  for _ = 1, 5000 do
+    world:add(graze.Circle(rand() * side, rand() * side, 2), { type = "crowd", layer = "crowd" })
+  end
+  local field = world:flow(side / 2, side / 2, { radius = 2, mask = "post" })
+  local first = bench.time(function()
+    field:steer("crowd", 60)
+  end, 1)
+  bench.row { name = "posts, the first steer", graze = first }
+end
+
 local function sight()
   local world, _, place = make_map()
   local eyes, dxs, dys = places(place, EYES), {}, {}
@@ -185,6 +201,7 @@ for _, row in ipairs {
   { "path", paths },
   { "field", fields },
   { "steer", steer },
+  { "posts", posts },
   { "visible", sight },
   { "horde", horde },
 } do
