@@ -1,5 +1,6 @@
 -- What each zip holds. The last one that was used stays open, for the reads that follow.
 local files = require "host.files"
+local iconv = require "host.iconv"
 local zip = require "host.zip"
 local path = require "runtime.util.path"
 
@@ -88,7 +89,11 @@ local function read_index(file)
     total = total + (item.size < 0 and math.huge or item.size)
     local excess = zips.excess(#listed, select(2, name:gsub("/", "")), total)
     if not (excess or item.is_link or path.leaves(name) or name:find "\0") then
-      count = count + zips.add(entries, name, item.name:find "[/\\]$" and { names = {} } or item)
+      -- Windows's own zips name their files in the code page of DOS.
+      for _, spelling in ipairs { name, not utf8.len(name) and iconv(name, "CP437") or nil } do
+        local entry = item.name:find "[/\\]$" and { names = {} } or item
+        count = count + zips.add(entries, spelling, entry)
+      end
     end
     excess = excess or zips.excess(count, 0, 0)
     if excess then

@@ -1,8 +1,7 @@
 /* host.zip: zips, through minizip. For the shell alone. */
+#include "host/assets/zip64.h"
+
 #include <lauxlib.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <unzip.h>
 
 enum { MADE_ON_UNIX = 3, UNIX_KIND_MASK = 0170000, UNIX_LINK = 0120000, ENCRYPTED_FLAG = 1 };
 
@@ -23,18 +22,19 @@ static bool is_link(const unz_file_info64 *info)
            (info->external_fa >> 16 & UNIX_KIND_MASK) == UNIX_LINK;
 }
 
-static unzFile check_zip(lua_State *L)
+static ZipReader *check_reader(lua_State *L)
 {
-    const unzFile *zip = luaL_checkudata(L, 1, TYPE);
-    luaL_argcheck(L, *zip, 1, "the zip is closed");
-    return *zip;
+    ZipReader *reader = luaL_checkudata(L, 1, TYPE);
+    luaL_argcheck(L, reader->zip, 1, "the zip is closed");
+    return reader;
 }
 
 /* zip:list(most) -> entries | nil, problem */
 static int l_list(lua_State *L)
 {
     lua_Integer most = luaL_checkinteger(L, 2);
-    unzFile zip = check_zip(L);
+    ZipReader *reader = check_reader(L);
+    unzFile zip = reader->zip;
     char *name = lua_newuserdatauv(L, UINT16_MAX, 0);
     unz_global_info64 whole;
     if (unzGetGlobalInfo64(zip, &whole) != UNZ_OK)
@@ -42,18 +42,17 @@ static int l_list(lua_State *L)
     lua_newtable(L);
     for (lua_Integer i = 0; i < most && (ZPOS64_T)i < whole.number_entry; i++) {
         unz_file_info64 info;
-        if ((i == 0 ? unzGoToFirstFile(zip) : unzGoToNextFile(zip)) != UNZ_OK ||
-            unzGetCurrentFileInfo64(zip, &info, name, UINT16_MAX, NULL, 0, NULL, 0) != UNZ_OK)
+        if ((i == 0 ? unzGoToFirstFile(zip) : unzGoToNextFile(zip)) != UNZ_OK)
             return push_problem(L, DAMAGED);
-        /* On a 64-bit system, minizip 1.1 leaves in place the mark that stands for a Zip64 size. */
-        if (info.uncompressed_size == UINT32_MAX)
-            return push_problem(L, "it is in the Zip64 format; zip it again without that");
+        ZPOS64_T offset = unzGetOffset64(zip);
+        if (!zip64_entry(reader, offset, &info, name))
+            return push_problem(L, DAMAGED);
         lua_createtable(L, 0, 4);
         lua_pushlstring(L, name, info.size_filename);
         lua_setfield(L, -2, "name");
         lua_pushinteger(L, (lua_Integer)info.uncompressed_size);
         lua_setfield(L, -2, "size");
-        lua_pushinteger(L, (lua_Integer)unzGetOffset64(zip));
+        lua_pushinteger(L, (lua_Integer)offset);
         lua_setfield(L, -2, "offset");
         lua_pushboolean(L, is_link(&info));
         lua_setfield(L, -2, "is_link");
@@ -65,11 +64,12 @@ static int l_list(lua_State *L)
 /* zip:read(offset, size) -> bytes | nil, problem. Never unpacks more than size. */
 static int l_read(lua_State *L)
 {
+    ZPOS64_T offset = (ZPOS64_T)luaL_checkinteger(L, 2);
     unsigned size = (unsigned)luaL_checkinteger(L, 3);
-    unzFile zip = check_zip(L);
+    ZipReader *reader = check_reader(L);
+    unzFile zip = reader->zip;
     unz_file_info64 info;
-    if (unzSetOffset64(zip, (ZPOS64_T)luaL_checkinteger(L, 2)) != UNZ_OK ||
-        unzGetCurrentFileInfo64(zip, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK ||
+    if (unzSetOffset64(zip, offset) != UNZ_OK || !zip64_entry(reader, offset, &info, NULL) ||
         info.uncompressed_size != size)
         return push_problem(L, DAMAGED);
     if (info.flag & ENCRYPTED_FLAG)
@@ -88,10 +88,10 @@ static int l_read(lua_State *L)
 
 static int l_close(lua_State *L)
 {
-    unzFile *zip = luaL_checkudata(L, 1, TYPE);
-    if (*zip)
-        unzClose(*zip);
-    *zip = NULL;
+    ZipReader *reader = luaL_checkudata(L, 1, TYPE);
+    if (reader->zip)
+        unzClose(reader->zip);
+    reader->zip = NULL;
     return 0;
 }
 
@@ -99,10 +99,10 @@ static int l_close(lua_State *L)
 static int l_open(lua_State *L)
 {
     const char *path = luaL_checkstring(L, 1);
-    unzFile *zip = lua_newuserdatauv(L, sizeof *zip, 0);
-    *zip = unzOpen64(path);
+    ZipReader *reader = lua_newuserdatauv(L, sizeof *reader, 0);
+    zip64_open(reader, path);
     luaL_setmetatable(L, TYPE);
-    return *zip ? 1 : push_problem(L, "it has no directory at its end");
+    return reader->zip ? 1 : push_problem(L, "it has no directory at its end");
 }
 
 int luaopen_host_zip(lua_State *L)

@@ -11,6 +11,25 @@ local function run(bytes, options)
   return host.run({ host.file("game.zip", bytes), "--headless" }, options)
 end
 
+local LONG = ("abc"):rep(100)
+
+-- Moves the sizes and the offset of a zip's only entry to an extra field, and may add to its size.
+local function as_zip64(bytes, more)
+  local record, ending, mark = bytes:find "PK\1\2", bytes:find "PK\5\6", 0xffffffff
+  local compressed, size, name_length = string.unpack("<I4I4I2", bytes, record + 20)
+  local extra = string.pack("<I2I2I8I8I8", 1, 24, size + (more or 0), compressed, 0)
+  local directory = bytes:sub(record, record + 19)
+    .. string.pack("<I4I4I2I2", mark, mark, name_length, #extra)
+    .. bytes:sub(record + 32, record + 41)
+    .. string.pack("<I4", mark)
+    .. bytes:sub(record + 46, ending - 1)
+    .. extra
+  return bytes:sub(1, record - 1)
+    .. directory
+    .. bytes:sub(ending, ending + 11)
+    .. string.pack("<I4I4I2", #directory, record - 1, 0)
+end
+
 describe("a zip", function()
   it("with a changed byte is refused by its CRC", function()
     local bytes = zipped({ ["main.lua"] = "print 'abc'" }, "-0")
@@ -35,9 +54,23 @@ describe("a zip", function()
     assert.matches("needs a password", run(zipped({ ["main.lua"] = "" }, "-P", "x")).stderr)
   end)
 
-  it("in the Zip64 format runs, or says that this system's minizip cannot read it", function()
-    local result = run(zipped({ ["main.lua"] = "print 'abc'" }, "-fz"))
-    assert.is_truthy(result.stdout == "abc\n" or result.stderr:find "in the Zip64 format")
+  it("in the Zip64 format runs, and is refused if a byte is changed", function()
+    local files = { ["main.lua"] = "print(#require 'a')", ["a.lua"] = ("return %q"):format(LONG) }
+    assert.equal(#LONG .. "\n", run(zipped(files, "-fz")).stdout)
+    local stored = zipped(files, "-fz", "-0")
+    assert.equal(#LONG .. "\n", run(stored).stdout)
+    assert.matches("its CRC", run((stored:gsub("abc", "abd", 1))).stderr)
+  end)
+
+  it("runs with each of its numbers in a Zip64 field, as Java's and Node's writers can", function()
+    local plain = zipped({ ["main.lua"] = ("print(#%q)"):format(LONG) }, "-X")
+    assert.equal(#LONG .. "\n", run(as_zip64(plain)).stdout)
+    assert.matches("more than the limit", run(as_zip64(plain, 1 << 32)).stderr)
+  end)
+
+  it("may have names in the code page of DOS #linux", function()
+    local bytes = zipped { ["main.lua"] = "print((require 'café'))", ["cafX.lua"] = "return 7" }
+    assert.equal("7\n", run((bytes:gsub("cafX", "caf\x82"))).stdout)
   end)
 
   it("hides its links, and names that lead out of it", function()
