@@ -33,11 +33,10 @@ typedef enum {
 /* All four channels times amount / 255. */
 static inline Pixel pixel_fade(Pixel pixel, unsigned amount)
 {
-    uint32_t even = (pixel & 0xff00ffU) * amount + 0x800080U;
-    uint32_t odd = (pixel >> 8 & 0xff00ffU) * amount + 0x800080U;
-    even = (even + (even >> 8 & 0xff00ffU)) >> 8 & 0xff00ffU;
-    odd = (odd + (odd >> 8 & 0xff00ffU)) & 0xff00ff00U;
-    return even | odd;
+    const uint64_t low_bytes = 0x00ff00ff00ff00ffU;
+    uint64_t wide = ((pixel | (uint64_t)pixel << 24) & low_bytes) * amount + 0x0080008000800080U;
+    wide = (wide + (wide >> 8 & low_bytes)) >> 8 & low_bytes;
+    return (Pixel)(wide | wide >> 24);
 }
 
 /* From 0xAARRGGBB whose colours are not yet multiplied. */

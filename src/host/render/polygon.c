@@ -13,7 +13,7 @@ enum { WORD_BITS = 64, SIDES_BETWEEN_LOOKS = 1024 };
 
 typedef struct {
     double *changes;
-    uint64_t *changed; /* a bit for each cell */
+    uint64_t *crossed; /* a bit for each cell; the share changes in those and the ones after them */
     uint8_t *facings;  /* of the side that crosses each cell; 0 for none */
     uint8_t facing;    /* of the side that is being added */
     int left, width;
@@ -27,30 +27,26 @@ typedef struct {
     int next; /* in the list of its first row, and then of the rows that it crosses; or -1 */
 } Side;
 
-static void add_change(Row *row, int cell, double change)
-{
-    row->changes[cell] += change;
-    row->changed[cell / WORD_BITS] |= (uint64_t)1 << cell % WORD_BITS;
-}
-
 /* A piece of side that lies in one cell shades the rest of that cell and all to the right. */
-static inline void add_piece(Row *row, int cell, double middle, double height)
+static inline void add_piece(const Row *row, int cell, double middle, double height)
 {
     row->facings[cell] = row->facings[cell] ? FACING_ANY : row->facing;
-    add_change(row, cell, height * (cell + 1 - middle));
-    add_change(row, cell + 1, height * (middle - cell));
+    row->crossed[(unsigned)cell / WORD_BITS] |= (uint64_t)1 << (unsigned)cell % WORD_BITS;
+    row->changes[cell] += height * (cell + 1 - middle);
+    row->changes[cell + 1] += height * (middle - cell);
 }
 
-static void add_crossing(Row *row, double from, double to, double height)
+static inline void add_crossing(const Row *row, double from, double to, double height)
 {
     if (to - from < 1e-9 || to <= 0) {
-        double x = clamp(from, 0, row->width);
-        add_piece(row, (int)x, x, height);
+        double x = max_of(from, 0);
+        if (x < row->width)
+            add_piece(row, (int)x, x, height);
         return;
     }
     double rise = height / (to - from);
     if (from < 0) {
-        add_change(row, 0, -from * rise);
+        row->changes[0] -= from * rise;
         from = 0;
     }
     to = min_of(to, row->width);
@@ -62,56 +58,89 @@ static void add_crossing(Row *row, double from, double to, double height)
     }
 }
 
-static void add_side(Row *row, const Side *side, int y)
+static inline void add_side(Row row, const Side *side, int y)
 {
     double top = max_of(side->top.y, y);
     double bottom = min_of(side->bottom_y, y + 1);
     if (top >= bottom)
         return;
-    double a = side->top.x + (top - side->top.y) * side->slope - row->left;
-    double b = side->top.x + (bottom - side->top.y) * side->slope - row->left;
-    row->facing = side->facing;
-    add_crossing(row, min_of(a, b), max_of(a, b), (bottom - top) * side->sign);
+    double a = side->top.x + (top - side->top.y) * side->slope - row.left;
+    double b = side->top.x + (bottom - side->top.y) * side->slope - row.left;
+    row.facing = side->facing;
+    add_crossing(&row, min_of(a, b), max_of(a, b), (bottom - top) * side->sign);
 }
 
-static inline void fill_run(Renderer *renderer, const Row *row, Area run, double share, Pixel color)
+/* Where one row goes. */
+typedef struct {
+    Renderer *renderer;
+    Pixel color;
+    int y;
+    Pixel *pixels; /* if an edge can be blended straight into them, which saves a call for each */
+    SeamRow seams;
+} Output;
+
+/* Kept out of the loop over cells, whose registers it would take. */
+static __attribute__((noinline)) void fill_edge(const Output *out, int left, int right,
+                                                EdgePixel edge)
+{
+    Renderer *renderer = out->renderer;
+    for (int x = left; x < right; x++)
+        renderer->fill(renderer, (Area){x, out->y, x + 1, out->y + 1},
+                       out->seams.known
+                           ? seams_join(out->seams, x, edge, out->color, renderer->blend)
+                           : edge.color);
+}
+
+static inline void fill_run(const Output *out, int left, int right, double share, uint8_t facing)
 {
     unsigned amount = (unsigned)(min_of(fabs(share), 1) * 255 + 0.5);
-    if (amount == 0 || run.left >= run.right)
+    if (amount == 0)
         return;
     if (amount == 255) {
-        seams_forget(run);
-        renderer->fill(renderer, run, color);
+        if (out->seams.known)
+            seams_forget_run(out->seams, left, right);
+        out->renderer->fill(out->renderer, (Area){left, out->y, right, out->y + 1}, out->color);
         return;
     }
     /* A polygon that runs the other way round has the same edge on a side that is reversed. */
-    uint8_t facing = row->facings[run.left - row->left] ^ (share < 0);
-    EdgePixel edge = {pixel_fade(color, amount), (uint8_t)amount, facing};
-    for (int x = run.left; x < run.right; x++)
-        renderer->fill(renderer, (Area){x, run.top, x + 1, run.bottom},
-                       seams_join(x, run.top, edge, color, renderer->blend));
+    EdgePixel edge = {pixel_fade(out->color, amount), (uint8_t)amount, facing ^ (share < 0)};
+    if (out->pixels && right == left + 1)
+        out->pixels[left] = pixel_over(seams_join(out->seams, left, edge, out->color, BLEND_ALPHA),
+                                       out->pixels[left]);
+    else
+        fill_edge(out, left, right, edge);
 }
 
 /* Renders the row and leaves it empty. */
-static void render_row(Renderer *renderer, Row *row, int y, Pixel color)
+static __attribute__((noinline)) void render_row(Renderer *renderer, Row *row, int y, Pixel color)
 {
+    Output out = {renderer, color, y, NULL, {NULL, NULL}};
+    if (renderer->blend != BLEND_ADD)
+        out.seams = seams_row(y);
+    if (renderer->row && renderer->blend == BLEND_ALPHA && out.seams.known)
+        out.pixels = renderer->row(renderer, y);
+    const Row cells = *row;
     double share = 0;
-    int start = row->left;
-    int end = row->left + row->width;
-    for (int word = 0; word <= (row->width + 1) / WORD_BITS; word++) {
-        for (; row->changed[word]; row->changed[word] &= row->changed[word] - 1) {
-            int cell = word * WORD_BITS + __builtin_ctzll(row->changed[word]);
-            int x = cell < row->width ? row->left + cell : end;
-            fill_run(renderer, row, (Area){start, y, x, y + 1}, share, color);
-            if (x > start)
-                row->facings[start - row->left] = 0;
-            share += row->changes[cell];
-            row->changes[cell] = 0;
-            start = x;
+    uint8_t facing = 0;
+    uint64_t carry = 0;
+    int start = 0;
+    for (int word = 0; word <= cells.width / WORD_BITS; word++) {
+        uint64_t changed = cells.crossed[word] | cells.crossed[word] << 1 | carry;
+        carry = cells.crossed[word] >> (WORD_BITS - 1);
+        cells.crossed[word] = 0;
+        /* The cell past the end closes the last run. */
+        if (word == cells.width / WORD_BITS)
+            changed |= (uint64_t)1 << cells.width % WORD_BITS;
+        for (; changed; changed &= changed - 1) {
+            int cell = word * WORD_BITS + __builtin_ctzll(changed);
+            fill_run(&out, cells.left + start, cells.left + cell, share, facing);
+            share += cells.changes[cell];
+            facing = cells.facings[cell];
+            cells.changes[cell] = 0;
+            cells.facings[cell] = 0;
+            start = cell;
         }
     }
-    fill_run(renderer, row, (Area){start, y, end, y + 1}, share, color);
-    row->facings[start - row->left] = 0;
 }
 
 /* The sides, by the row of the area in which each starts. */
@@ -148,7 +177,7 @@ static bool is_zero(double step)
 }
 
 /* Steps along one axis, of a side and its neighbours. A part thinner than a pixel could vanish. */
-static bool is_snapped(double before, double step, double after)
+static inline bool is_snapped(double before, double step, double after)
 {
     return is_zero(step) && (is_zero(before) || fabs(before) >= 1) &&
            (is_zero(after) || fabs(after) >= 1);
@@ -163,11 +192,13 @@ typedef struct {
     Vec from, to;
 } Outline;
 
-static Outline outline_at(const Vec *points, int count, int index, Fit fit)
+static inline Outline outline_at(const Vec *points, int count, int index, Fit fit)
 {
     Vec at[4];
-    for (int i = 0; i < 4; i++)
-        at[i] = fit_point(fit, points[(index + count - 1 + i) % count]);
+    for (int i = 0, point = index ? index - 1 : count - 1; i < 4; i++, point++) {
+        point = point < count ? point : 0;
+        at[i] = fit_point(fit, points[point]);
+    }
     if (is_snapped(at[1].x - at[0].x, at[2].x - at[1].x, at[3].x - at[2].x) ||
         is_snapped(at[1].y - at[0].y, at[2].y - at[1].y, at[3].y - at[2].y))
         return (Outline){snapped(at[1]), snapped(at[2])};
@@ -180,7 +211,8 @@ static void enter_sides(EdgeTable *table, const Vec *points, int count, Fit fit)
     Vec last = outline_at(points, count, count - 1, fit).to;
     for (int i = 0; i < count; i++) {
         Outline side = outline_at(points, count, i, fit);
-        enter_side(table, last, side.from);
+        if (last.y != side.from.y)
+            enter_side(table, last, side.from);
         enter_side(table, side.from, side.to);
         last = side.to;
     }
@@ -201,7 +233,7 @@ static void fill_rows(Renderer *renderer, EdgeTable *table, Row *row, Pixel colo
             Side *side = &table->sides[*link];
             if (++added % SIDES_BETWEEN_LOOKS == 0 && renderer_is_late(renderer))
                 return;
-            add_side(row, side, y);
+            add_side(*row, side, y);
             if (side->bottom_y <= y + 1)
                 *link = side->next;
             else
@@ -228,24 +260,21 @@ void render_polygon(Renderer *renderer, const PolygonCommand *polygon, Fit fit)
     if (area_is_empty(area))
         return;
 
-    size_t cells = (size_t)(area.right - area.left) + 2;
+    size_t cells = (size_t)(area.right - area.left) + 1;
+    size_t words = cells / WORD_BITS + 1;
     size_t rows = (size_t)(area.bottom - area.top);
-    Row row = {calloc(cells, sizeof(double)),
-               calloc(cells / WORD_BITS + 1, sizeof(uint64_t)),
-               calloc(cells, 1),
-               0,
-               area.left,
-               area.right - area.left};
-    EdgeTable table = {calloc(2 * (size_t)count, sizeof(Side)), 0, malloc(rows * sizeof(int)),
-                       area};
-    if (row.changes && row.changed && row.facings && table.sides && table.firsts) {
-        memset(table.firsts, -1, rows * sizeof(int));
-        enter_sides(&table, points, count, fit);
-        fill_rows(renderer, &table, &row, polygon->color);
-    }
-    free(table.firsts);
-    free(table.sides);
-    free(row.facings);
-    free(row.changed);
+    size_t sides = 2 * (size_t)count;
+    Row row = {.left = area.left, .width = area.right - area.left};
+    /* One block, with the widest types first. */
+    row.changes = calloc(1, cells * (sizeof(double) + 1) + words * sizeof(uint64_t) +
+                                sides * sizeof(Side) + rows * sizeof(int));
+    if (!row.changes)
+        return;
+    row.crossed = (void *)(row.changes + cells);
+    EdgeTable table = {.sides = (void *)(row.crossed + words), .area = area};
+    table.firsts = memset(table.sides + sides, -1, rows * sizeof(int));
+    row.facings = (void *)(table.firsts + rows);
+    enter_sides(&table, points, count, fit);
+    fill_rows(renderer, &table, &row, polygon->color);
     free(row.changes);
 }

@@ -14,6 +14,8 @@ struct Renderer {
     Blend blend;
     /* The area lies inside clip and is not empty. */
     void (*fill)(Renderer *renderer, Area area, Pixel color);
+    /* A row of the target, to write to. NULL for a renderer that has none in memory. */
+    Pixel *(*row)(Renderer *renderer, int y);
     void (*disc)(Renderer *renderer, const DiscCommand *disc);
     void (*round)(Renderer *renderer, const RoundCommand *round);
     void (*radial)(Renderer *renderer, const RadialCommand *radial);

@@ -2,83 +2,57 @@
 
 #include <stdlib.h>
 
-enum { TILE = 8, ROUNDING = 2 };
-
-typedef struct {
-    EdgePixel pixels[TILE][TILE]; /* with no cover where nothing is remembered */
-} Tile;
+enum { ROUNDING = 2 };
 
 static struct {
-    int columns, rows;
+    size_t width, height, words_per_row;
     bool any;
-    uint32_t *grid; /* each tile's place in tiles, plus one; 0 for none */
-    size_t grid_capacity;
-    Tile *tiles;
-    size_t count, capacity;
+    void *memory; /* the bits of all the rows, and then their pixels */
+    size_t capacity;
 } seams;
 
 void seams_reset(int width, int height)
 {
-    seams.columns = (width + TILE - 1) / TILE;
-    seams.rows = (height + TILE - 1) / TILE;
+    seams.width = (size_t)width;
+    seams.height = (size_t)height;
+    seams.words_per_row = seams.width / SEAM_WORD_BITS + 1;
     seams.any = false;
-    seams.count = 0;
 }
 
-static void forget_in(Tile *tile, int left, int top, Area area)
+/* Only the bits are cleared, so the system need not provide the pages that no edge crosses. */
+static __attribute__((noinline)) bool start(void)
 {
-    Area part = area_within(area, (Area){left, top, left + TILE, top + TILE});
-    for (int y = part.top; y < part.bottom; y++)
-        for (int x = part.left; x < part.right; x++)
-            tile->pixels[y - top][x - left].cover = 0;
+    size_t bit_bytes = seams.words_per_row * seams.height * sizeof(uint64_t);
+    size_t bytes = bit_bytes + seams.width * (seams.height + SEAM_ROWS) * sizeof(EdgePixel);
+    if (bytes > seams.capacity) {
+        free(seams.memory);
+        seams.memory = malloc(bytes);
+        seams.capacity = seams.memory ? bytes : 0;
+    }
+    seams.any = seams.memory != NULL;
+    if (seams.any)
+        memset(seams.memory, 0, bit_bytes);
+    return seams.any;
+}
+
+SeamRow seams_row(int y)
+{
+    if (!seams.any && !start())
+        return (SeamRow){NULL, NULL};
+    uint64_t *bits = seams.memory;
+    EdgePixel *pixels = (void *)(bits + seams.words_per_row * seams.height);
+    size_t row = (size_t)y, within = row % SEAM_ROWS;
+    return (SeamRow){bits + seams.words_per_row * row,
+                     pixels + seams.width * (row - within) + within};
 }
 
 void seams_forget(Area area)
 {
     if (!seams.any || area_is_empty(area))
         return;
-    for (int row = area.top / TILE; row * TILE < area.bottom; row++) {
-        for (int column = area.left / TILE; column * TILE < area.right; column++) {
-            uint32_t place = seams.grid[row * seams.columns + column];
-            if (place)
-                forget_in(&seams.tiles[place - 1], column * TILE, row * TILE, area);
-        }
-    }
-}
-
-static bool start_grid(void)
-{
-    size_t cells = (size_t)seams.columns * (size_t)seams.rows;
-    if (cells > seams.grid_capacity) {
-        free(seams.grid);
-        seams.grid = malloc(cells * sizeof *seams.grid);
-        seams.grid_capacity = seams.grid ? cells : 0;
-    }
-    seams.any = seams.grid != NULL;
-    if (seams.any)
-        memset(seams.grid, 0, cells * sizeof *seams.grid);
-    return seams.any;
-}
-
-/* NULL when memory is short. */
-static Tile *tile_at(int x, int y)
-{
-    if (!seams.any && !start_grid())
-        return NULL;
-    uint32_t *place = &seams.grid[y / TILE * seams.columns + x / TILE];
-    if (*place)
-        return &seams.tiles[*place - 1];
-    if (seams.count == seams.capacity) {
-        Tile *tiles = realloc(seams.tiles, (2 * seams.capacity + 64) * sizeof *tiles);
-        if (!tiles)
-            return NULL;
-        seams.tiles = tiles;
-        seams.capacity = 2 * seams.capacity + 64;
-    }
-    Tile *tile = &seams.tiles[seams.count++];
-    memset(tile, 0, sizeof *tile);
-    *place = (uint32_t)seams.count;
-    return tile;
+    SeamRow row = seams_row(area.top);
+    for (int y = area.top; y < area.bottom; y++, row.known += seams.words_per_row)
+        seams_forget_run(row, area.left, area.right);
 }
 
 static unsigned ratio(unsigned part, unsigned whole)
@@ -109,12 +83,8 @@ static Pixel completing_multiply(Pixel before, Pixel both)
     return result;
 }
 
-Pixel seams_join(int x, int y, EdgePixel edge, Pixel full_color, Blend blend)
+Pixel seams_complete(EdgePixel *kept, EdgePixel edge, Pixel full_color, Blend blend)
 {
-    Tile *tile = blend == BLEND_ADD ? NULL : tile_at(x, y);
-    if (!tile)
-        return edge.color;
-    EdgePixel *kept = &tile->pixels[(unsigned)y % TILE][(unsigned)x % TILE];
     unsigned cover = kept->cover;
     Pixel result = edge.color;
     bool meets = edge.facing <= FACING_ANY || kept->facing != edge.facing;

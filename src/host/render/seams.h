@@ -22,7 +22,39 @@ typedef struct {
     uint8_t facing; /* equal for sides that face the same way, which overlap rather than meet */
 } EdgePixel;
 
-/* The colour to blend into a pixel of a polygon's edge. */
-Pixel seams_join(int x, int y, EdgePixel edge, Pixel full_color, Blend blend);
+/* The pixels of so many rows are interleaved, so that a steep edge stays in a cache line. */
+enum { SEAM_ROWS = 8, SEAM_WORD_BITS = 64 };
+
+typedef struct {
+    uint64_t *known; /* a bit for each pixel that is remembered; NULL when memory is short */
+    EdgePixel *pixels;
+} SeamRow;
+
+SeamRow seams_row(int y);
+
+/* The run is not empty. */
+static inline void seams_forget_run(SeamRow row, int left, int right)
+{
+    uint64_t gone = UINT64_MAX << (unsigned)left % SEAM_WORD_BITS;
+    unsigned word = (unsigned)left / SEAM_WORD_BITS;
+    for (; word < (unsigned)right / SEAM_WORD_BITS; word++, gone = UINT64_MAX)
+        row.known[word] &= ~gone;
+    row.known[word] &= ~gone | UINT64_MAX << (unsigned)right % SEAM_WORD_BITS;
+}
+
+/* seams_join, for a pixel that is remembered. */
+Pixel seams_complete(EdgePixel *kept, EdgePixel edge, Pixel full_color, Blend blend);
+
+/* The colour to blend into a pixel of a polygon's edge, under any blend but BLEND_ADD. */
+static inline Pixel seams_join(SeamRow row, int x, EdgePixel edge, Pixel full_color, Blend blend)
+{
+    uint64_t *word = &row.known[(unsigned)x / SEAM_WORD_BITS];
+    uint64_t bit = (uint64_t)1 << (unsigned)x % SEAM_WORD_BITS;
+    if (*word & bit)
+        return seams_complete(&row.pixels[(size_t)x * SEAM_ROWS], edge, full_color, blend);
+    *word |= bit;
+    row.pixels[(size_t)x * SEAM_ROWS] = edge;
+    return edge.color;
+}
 
 #endif

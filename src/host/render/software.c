@@ -30,13 +30,6 @@ static inline void fill_span(Pixel *to, int count, Pixel color, Blend blend)
 
 static void fill(Renderer *renderer, Area area, Pixel color)
 {
-    /* The edges of polygons come a pixel at a time. */
-    if (area.right - area.left == 1 && area.bottom - area.top == 1 &&
-        renderer->blend == BLEND_ALPHA) {
-        Pixel *to = software_row(renderer, area.top) + area.left;
-        *to = color + pixel_fade(*to, ~color >> 24);
-        return;
-    }
     for (int y = area.top; y < area.bottom; y++)
         fill_span(software_row(renderer, y) + area.left, area.right - area.left, color,
                   renderer->blend);
@@ -273,6 +266,7 @@ SoftwareRenderer software_renderer(Bitmap *screen)
                          .height = screen->height,
                          .clip = {0, 0, screen->width, screen->height},
                          .fill = fill,
+                         .row = software_row,
                          .disc = shade_disc,
                          .round = shade_round,
                          .radial = shade_radial,
