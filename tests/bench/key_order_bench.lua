@@ -33,7 +33,8 @@ local ROWS = {
   { "pairs, array of 100,000", "array(100000)", 20, SUM, target = 1 / 2 },
   { "next(t) == nil, array 100,000", "array(100000)", 100000, "sum = next(t) == nil", limit = 2.6e-3 / 30 },
   { "next(t) == nil, 10,000 keys", "keyed(10000)", 5000, "sum = next(t) == nil", limit = 0.6e-3 / 30 },
-  { "next in a walk, 10,000 keys", "keyed(10000)", 1, "for _ in next, t do next(t) end" },
+  { "next in a walk, 10,000 keys", "keyed(10000)", 1, "for _ in next, t do next(t) end", target = 1 / 10 },
+  { "next in a walk, array of 10,000", "array(10000)", 1, "for _ in next, t do next(t) end", target = 1 / 10 },
 }
 
 bench.heading("Key order")

@@ -4,7 +4,7 @@
 #include <lauxlib.h>
 
 /* The upvalues of every function here. WALKS is a weak map from each table that `next` is walking
- * to its SortedKeys, as they were when the walk began. */
+ * to its SortedKeys, as they were when the walk began, or to true before it has any. */
 #define CACHE lua_upvalueindex(1)
 #define WALKS lua_upvalueindex(2)
 
@@ -70,6 +70,24 @@ static bool find_key(lua_State *L, SortedKeys *sorted)
     return is_listed_at(L, sorted, list, sorted->hint);
 }
 
+static int l_stock_next(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 2);
+    if (lua_next(L, 1))
+        return 2;
+    lua_pushnil(L);
+    return 1;
+}
+
+/* Whether table 1 is all array, and the key at 2 has a slot in it. */
+static bool is_index_of_array(lua_State *L)
+{
+    const RawTable *table = raw_table(L, 1);
+    return !table->last_free && lua_isinteger(L, 2) &&
+           (lua_Unsigned)lua_tointeger(L, 2) - 1 < raw_array_size(table);
+}
+
 static int l_next(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
@@ -83,12 +101,18 @@ static int l_next(lua_State *L)
         return 1;
     }
     lua_pushvalue(L, 1);
-    lua_rawget(L, WALKS);
+    if (lua_rawget(L, WALKS) == LUA_TNIL && is_index_of_array(L)) {
+        /* A next(t) in the loop would throw a list away, so the first step makes do without. */
+        lua_pushvalue(L, 1);
+        lua_pushboolean(L, true);
+        lua_rawset(L, WALKS);
+        return l_stock_next(L);
+    }
     SortedKeys *sorted = lua_touserdata(L, 3);
     /* A key that the list lacks came from no walk of it, so the list may be old. */
     if (!sorted || !find_key(L, sorted)) {
         lua_settop(L, 2);
-        sorted = push_sorted_keys(L, CACHE);
+        sorted = push_covering_keys(L, CACHE);
         find_key(L, sorted);
         lua_pushvalue(L, 1);
         lua_pushvalue(L, 3);
@@ -151,16 +175,6 @@ static void push_iterator(lua_State *L)
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, own, SORTED_KEYS_ITERATOR);
     sorted->cursor = cursor;
-}
-
-static int l_stock_next(lua_State *L)
-{
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_settop(L, 2);
-    if (lua_next(L, 1))
-        return 2;
-    lua_pushnil(L);
-    return 1;
 }
 
 typedef enum { STORED_EMPTY, STORED_IN_ORDER, STORED_UNSORTED } Storage;

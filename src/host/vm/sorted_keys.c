@@ -1,5 +1,6 @@
 #include "host/vm/sorted_keys.h"
 
+#include "host/vm/guard.h"
 #include "host/vm/heap.h"
 #include "host/vm/stable_sort.h"
 
@@ -7,6 +8,9 @@
 
 /* A table of up to this many slots shares its list with others; a larger one has its own. */
 enum { SMALL_SLOTS = 32, SHARED_LISTS = 1024 };
+
+/* To look at fewer nodes costs less than a seal. And the lists that queries fill have fewer. */
+enum { SEALED_NODES = 256 };
 
 typedef enum { KEY_NUMBER, KEY_STRING, KEY_BOOLEAN, KEY_OBJECT, KEY_FOREIGN } KeyKind;
 
@@ -297,6 +301,41 @@ SortedKeys *push_sorted_keys(lua_State *L, int cache)
     return sorted;
 }
 
+/* Pushes the list of a large table that has gained no key since it was sealed, or else nothing. */
+static SortedKeys *push_sealed(lua_State *L, int cache)
+{
+    /* graze's own lua_rawseti only makes lists longer. A stranger's might add any key. */
+    if (!raw_is_sealed(raw_table(L, 1)) || guard_has_native_code())
+        return NULL;
+    SortedKeys *sorted = push_cached(L, cache, 0);
+    if (sorted && sorted->has_sealed) {
+        lua_Unsigned length = lua_rawlen(L, 1);
+        sorted->has_sealed = length <= sorted->length;
+        sorted->length = length;
+        if (sorted->has_sealed)
+            return sorted;
+    }
+    lua_pop(L, 1);
+    return NULL;
+}
+
+SortedKeys *push_covering_keys(lua_State *L, int cache)
+{
+    const RawTable *table = raw_table(L, 1);
+    if (raw_node_count(table) < SEALED_NODES)
+        return push_sorted_keys(L, cache);
+    SortedKeys *sorted = push_sealed(L, cache);
+    if (!sorted) {
+        sorted = push_sorted_keys(L, cache);
+        /* A finalizer may have emptied the table meanwhile, and a shared list has no table. */
+        sorted->has_sealed =
+            !shared_place(table) && table_seal(L, 1) && sorted_keys_fit(sorted, table);
+        sorted->gone = 0;
+        sorted->length = lua_rawlen(L, 1);
+    }
+    return sorted;
+}
+
 static NodeShape shape_of(const RawNode *node)
 {
     return *(const NodeShape *)(const void *)&node->tag;
@@ -383,7 +422,7 @@ static void offer_nodes_by_list(lua_State *L, int cache, int least)
         scan = scan_nodes(sorted, table->nodes);
     /* To sort again costs about as much as to offer every key a few times. */
     if (scan.unlisted > raw_node_count(table) / 64) {
-        sorted = push_sorted_keys(L, cache);
+        sorted = push_covering_keys(L, cache);
         /* A finalizer may have emptied the table meanwhile. */
         if (sorted->node_count < CHUNK_NODES) {
             offer_unlisted(L, NULL, 0, least);
@@ -401,9 +440,29 @@ static void offer_nodes_by_list(lua_State *L, int cache, int least)
         offer_unlisted(L, sorted, list, least);
 }
 
+/* Replaces the SortedKeys on top of the stack with the first of its keys that is left, or nil. */
+static void replace_with_least(lua_State *L, SortedKeys *sorted)
+{
+    int top = lua_gettop(L);
+    lua_getiuservalue(L, top, SORTED_KEYS_LIST);
+    for (; lua_rawgeti(L, top + 1, sorted->gone + 1) != LUA_TNIL; sorted->gone++) {
+        lua_pushvalue(L, -1);
+        if (lua_rawget(L, 1) != LUA_TNIL)
+            break;
+        lua_pop(L, 2);
+    }
+    lua_copy(L, top + 2, top);
+    lua_settop(L, top);
+}
+
 void push_least_key(lua_State *L, int cache)
 {
     const RawTable *table = raw_table(L, 1);
+    SortedKeys *sealed = raw_node_count(table) >= SEALED_NODES ? push_sealed(L, cache) : NULL;
+    if (sealed) {
+        replace_with_least(L, sealed);
+        return;
+    }
     lua_pushnil(L);
     int least = lua_gettop(L);
     if (raw_node_count(table) >= CHUNK_NODES)

@@ -24,6 +24,11 @@ typedef struct {
     RawTag *node_tags;
     NodeChunk *chunks;
     bool is_scanned;
+    /* For as long as its own table's seal is whole: how many listed keys have gone from the front,
+     * and the table's length at the last look. */
+    bool has_sealed;
+    int gone;
+    lua_Unsigned length;
 } SortedKeys;
 
 /* Its user values. */
@@ -34,6 +39,8 @@ void push_sorted_keys_cache(lua_State *L);
 
 /* These take the table at index 1. */
 SortedKeys *push_sorted_keys(lua_State *L, int cache);
+/* As that, but it may list keys that have been removed, and then costs nothing. */
+SortedKeys *push_covering_keys(lua_State *L, int cache);
 bool sorted_keys_fit(const SortedKeys *sorted, const RawTable *table);
 
 /* Pushes the least key, or nil. */

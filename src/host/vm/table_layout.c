@@ -2,6 +2,20 @@
 
 _Static_assert(LUA_VERSION_NUM == 504, "table_layout.h describes Lua 5.4");
 
+bool table_seal(lua_State *L, int index)
+{
+    static const char *const names[] = {"__index", "__newindex", "__len", "__eq"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        lua_pushstring(L, names[i]);
+        bool is_there = lua_rawget(L, index) != LUA_TNIL;
+        lua_pop(L, 1);
+        if (is_there)
+            return false;
+    }
+    ((RawTable *)raw_table(L, index))->flags |= RAW_SEAL;
+    return true;
+}
+
 bool table_layout_holds(lua_State *L)
 {
     lua_createtable(L, 8, 2);
@@ -22,6 +36,10 @@ bool table_layout_holds(lua_State *L)
                 node->key_tag == RAW_INTEGER && node->key.integer == 99 &&
                 node->tag == (LUA_TTABLE | RAW_COLLECTABLE) && node->value.pointer == table;
     }
+    holds = holds && table_seal(L, lua_gettop(L));
+    lua_pushboolean(L, true);
+    lua_seti(L, -2, 7);
+    holds = holds && !raw_is_sealed(table);
     lua_pop(L, 1);
     return holds;
 }

@@ -1,7 +1,7 @@
 /*
  * A read-only view of a table of Lua 5.4, for the jobs that must look at every slot of a large
- * table in about a nanosecond each, where lua_next takes fifteen. Nothing is written through it,
- * and nothing is pushed from it. table_layout_holds checks it against the Lua that is linked.
+ * table in about a nanosecond each, where lua_next takes fifteen. Only a seal is written through
+ * it, and nothing is pushed from it. table_layout_holds checks it against the Lua that is linked.
  */
 #ifndef GRAZE_HOST_VM_TABLE_LAYOUT_H
 #define GRAZE_HOST_VM_TABLE_LAYOUT_H
@@ -80,6 +80,20 @@ static inline const void *raw_prototype(lua_State *L, int index)
         const void *prototype;
     } *closure = lua_topointer(L, index);
     return closure->prototype;
+}
+
+/*
+ * A table's flags remember which metamethods it lacks, and Lua clears them whenever a key is added
+ * by any means but lua_rawseti. So a seal that is whole tells, at once, that none has been.
+ */
+enum { RAW_SEAL = 1 << 0 | 1 << 1 | 1 << 4 | 1 << 5 };
+
+/* False for a table that has one of those metamethods. */
+bool table_seal(lua_State *L, int index);
+
+static inline bool raw_is_sealed(const RawTable *table)
+{
+    return (table->flags & RAW_SEAL) == RAW_SEAL;
 }
 
 bool table_layout_holds(lua_State *L);

@@ -12,7 +12,7 @@ end
 local checks = 0
 for trial = 1, TRIALS do
   math.randomseed(trial)
-  local size, pool = ({ 4, 12, 40, 200 })[trial % 4 + 1], { true, false }
+  local size, pool = ({ 4, 12, 40, 200, 500 })[trial % 5 + 1], { true, false }
   for i = 1, size do
     local choices = { i, i, i - size // 3 + 0.5, -i, "k" .. i, ("long"):rep(12) .. i, { made = i } }
     pool[#pool + 1] = choices[trial % 3 == 0 and math.random(2) or math.random(#choices)]
@@ -35,6 +35,7 @@ for trial = 1, TRIALS do
     for key, value in table.unpack(way == 1 and { next, t } or way == 2 and { next, {} } or { pairs(t) }) do
       count = count + 1
       assert(key == expected[count] and value == t[key], "a key of a walk")
+      if way == 1 and trial % 2 == 0 then assert(next(t) == expected[1], "the first key, in a walk") end
       if way == 4 then
         for first in pairs(t) do assert(first == expected[1]) break end
       end
@@ -48,7 +49,7 @@ print(checks)]]
 
 describe("the order of keys", function()
   it("is that of a plain sort, however tables change between walks", function()
-    local trials = os.getenv "GRAZE_LONG" and 2400 or 48
+    local trials = os.getenv "GRAZE_LONG" and 3000 or 60
     local result = host.run_scene((CHURN:gsub("TRIALS", trials)))
     assert.same({ "", trials * 150 .. "\n" }, { result.stderr, result.stdout })
   end)
@@ -63,6 +64,40 @@ describe("the order of keys", function()
       end
       print(last)]]
     assert.equal("2002\n", result.stdout)
+  end)
+
+  it("sees each way of adding a key to a large table that is being drained", function()
+    local result = host.run_scene [[
+      local graze = require "graze"
+      local world = graze.World()
+      world:add(graze.Rect(0, 0, 9, 9))
+      local ways = {
+        function(t) t.a = 1 end,
+        function(t) rawset(t, "a", 1) end,
+        function(t) t.k001 = 1 end,
+        function(t) table.insert(t, 1) end,
+        function(t) world:at(1, 1, nil, t) end,
+        function(t) t.a = 1; local user = setmetatable({}, t); user.x = user.y or #user end,
+      }
+      for _, add in ipairs(ways) do
+        local t, count = {}, 0
+        for i = 1, 300 do t[("k%03d"):format(i)] = true end
+        for _ = 1, 2 do t[next(t)] = nil end
+        add(t)
+        for _ in next, t do count = count + 1 end
+        print(next(t), count)
+      end]]
+    assert.equal("a 299\na 299\nk001 299\n1 299\n1 299\na 299\n", (result.stdout:gsub("\t", " ")))
+  end)
+
+  it("leaves a large table's metamethods working", function()
+    local result = host.run_scene [[
+      local class = { __index = function() return 7 end, __len = function() return 8 end }
+      for i = 1, 300 do class["method" .. i] = print end
+      for _ in next, class do next(class) end
+      local object = setmetatable({}, class)
+      print(object.x, #object)]]
+    assert.equal("7\t8\n", result.stdout)
   end)
 
   it("keeps no key of a weak table alive", function()
