@@ -43,6 +43,18 @@ function script.count_arguments(limits) end
 ---@return function observed
 function script.observe(original, observer) end
 
+---As `observe`, for one method that is called too often to see each call.
+---@param original function A C function with no upvalues.
+---@param observer function
+---@return function observed
+function script.observe_sparsely(original, observer) end
+
+---Lets so many calls of that method on an object go unseen. With no object, all are seen again.
+---@param object? any
+---@param count? integer
+---@return integer # How many calls on the object have gone unseen since it was last named here.
+function script.pass_over(object, count) end
+
 ---Calls a function from C, so that an error which blames the caller names no line of the runtime.
 ---@param callee function
 ---@param ... any

@@ -201,6 +201,7 @@ function stage.load(only)
     end
     mods.load_each(chosen)
     run.is_loading = false
+    script.pass_over()
   end
   if hints and has_tools() then
     hints.watch()

@@ -53,4 +53,13 @@ end
 ---@type fun(field: graze.Field): [graze.World, number, number, graze.FieldOptions]
 objects.export_field = debug.getregistry()["graze.inspection"].export_field
 
+---A field keeps its filter's answers until its target is set, and a save may change any of them.
+function objects.after_patching.fields()
+  for field in next, debug.getregistry()["graze.inspection"].fields do
+    if objects.export_field(field)[4].filter then
+      field:target(field:target())
+    end
+  end
+end
+
 return objects

@@ -40,6 +40,7 @@ end
 ---@field has_read_assets boolean
 ---@field is_partial boolean Whether it may have used more than that.
 ---@field played graze.Snapshot The entries outside `state` that play had changed before it.
+---@field choice graze.LevelChoice? The later level that it counts as having built.
 ---@field sum integer Of the state that it built.
 ---@field camera_and_sound graze.DeviceSummary
 ---@field setting string The size of the scene, and the luck that its files left.
@@ -224,6 +225,10 @@ end
 ---@param mods table<integer, true>
 ---@param step fun()
 function Baseline:load(mods, step)
+  if self.level then
+    -- It was for that call, which is not made again once its scene is left.
+    self.loads[#self.loads].choice = nil
+  end
   self:thin_out()
   local before, first_serial = self:look(), script.origin()
   local load = { entry = run.entry, mods = mods, played = self.played }

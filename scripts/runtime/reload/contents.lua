@@ -125,7 +125,7 @@ local JOINT_FORM = { "kind", "x1", "y1", "x2", "y2", "axis_x", "axis_y" }
 ---@return table
 local function read_field(field)
   local world, x, y, options = table.unpack(objects.export_field(field))
-  local entries = { world = world, target = string.pack("dd", x, y) }
+  local entries = { world = world, target = string.pack("dd", x, y), filter = options.filter }
   local mask = options.mask and table.concat(options.mask, "\0") or "\1"
   entries[contents.FORM] = ("%q %s"):format(options.radius, mask)
   for i, shape in ipairs(options.ignore or {}) do

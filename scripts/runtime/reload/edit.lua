@@ -12,8 +12,9 @@ local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
 local camera_and_sound = require "runtime.reload.camera_and_sound"
 local start_afresh = require "runtime.reload.fresh_start"
-local adopt_level = require "runtime.reload.level_adoption"
+local level_adoption = require "runtime.reload.level_adoption"
 local level_calls = require "runtime.reload.level_calls"
+local level_choice = require "runtime.reload.level_choice"
 local load_dependencies = require "runtime.reload.load_dependencies"
 local merge = require "runtime.reload.merge"
 local Migration = require "runtime.reload.migration"
@@ -35,6 +36,7 @@ local MOST_NAMED = 3
 ---@field fresh graze.FreshStart
 ---@field pairing graze.Pairing Of what the files define.
 ---@field edited table<graze.PastLoad, boolean> Whether each load may build something else now.
+---@field entries graze.EditedEntries
 ---@field obstacle string?
 
 ---@type graze.PendingEdit?
@@ -74,20 +76,24 @@ local function needs_play(load, revision)
   end)
 end
 
----Call before a change. If play has built a level, the change is then merged into that.
 ---@param config graze.Config The one that is to come.
-function edit.prepare(config)
+---@return boolean
+local function can_build_as_before(config)
   local older = assert(run.baseline)
-  level_calls.end_frame()
   -- The old code must build from the old data, and of that only maps outlast a save.
   local is_same_data = config.data_version == older.versions.data
     and config.play_version == older.versions.play
-  local is_as_built = config.media_version == older.versions.media
+  return config.media_version == older.versions.media
     and (is_same_data or not older.has_loose_reads)
-  if next(older.calls) and is_as_built then
-    if not needs_play(older.loads[#older.loads], Revision.between(older.chunks, older.chunks)) then
-      adopt_level()
-    end
+    and not needs_play(older.loads[#older.loads], Revision.between(older.chunks, older.chunks))
+end
+
+---Call before a change. If play has built a level, the change is then merged into that.
+---@param config graze.Config
+function edit.prepare(config)
+  level_calls.end_frame()
+  if next(run.baseline.calls) and can_build_as_before(config) then
+    level_adoption.take_latest_call()
   end
 end
 
@@ -127,7 +133,9 @@ function edit.examine(config)
       or load_dependencies.are_edited(load, pairing)
     is_any = is_any or edited[load]
   end
-  pending = { fresh = fresh, pairing = pairing, edited = edited }
+  local entries = level_choice.edited_entries(present, pairing)
+  pending = { fresh = fresh, pairing = pairing, edited = edited, entries = entries }
+  is_any = is_any or next(entries) ~= nil
   local first_loads = with_first_load(fresh)
   for id in pairs(first_loads) do
     if present.mods[id] then
@@ -148,6 +156,9 @@ end
 function edit.load_again()
   local waiting = assert(pending)
   pending = nil
+  if can_build_as_before(run.config) then
+    level_choice.adopt(waiting.entries)
+  end
   local fresh = start_afresh(true, run.baseline.level)
   if fresh.baseline.level == run.baseline.level then
     waiting.fresh, waiting.pairing = fresh, pair_definitions(fresh)

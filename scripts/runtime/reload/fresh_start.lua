@@ -115,8 +115,9 @@ end
 
 ---@param with_loads boolean Whether to go on from the files to `load`.
 ---@param level? graze.LevelCall To be made after that.
+---@param trial? graze.LevelChoice In place of the present load's own.
 ---@return graze.FreshStart
-return function(with_loads, level)
+return function(with_loads, level, trial)
   local older, older_program = assert(run.baseline), run.program
   local fresh = { first_serial = script.origin(), has_loaded = with_loads }
   local _ <close> = set_aside(with_loads and older.loaded or older.defined)
@@ -132,15 +133,23 @@ return function(with_loads, level)
       if next(load.played) then
         carry_play(older, load)
       end
+      local is_present = load == older.loads[#older.loads]
+      local choice = is_present and trial or level == older.level and load.choice or nil
+      local _ <close> = choice
+        and not (is_present and level)
+        and choice.arrange(pair_with(older).new_of)
       stage.load(load.mods)
-      fresh.baseline.loads[#fresh.baseline.loads].played = load.played
+      local repeated = fresh.baseline.loads[#fresh.baseline.loads]
+      repeated.played, repeated.choice = load.played, choice
     end
   end
   standard.use_readings(nil)
   fresh.setting = Baseline.setting()
   modules.catch_up(older_program)
   if level then
-    local new_of = pair_with(older).new_of
+    local new_of, choice =
+      pair_with(older).new_of, fresh.baseline.loads[#fresh.baseline.loads].choice
+    local _ <close> = choice and choice.arrange(new_of)
     fresh.baseline:load_level(level, function()
       return level_calls.make_again(level, new_of)
     end)

@@ -14,6 +14,8 @@ local Pairing = require "runtime.reload.object_matching"
 local snapshot = require "runtime.reload.snapshot"
 local shallow_copy = require "runtime.util.shallow_copy"
 
+local level_adoption = {}
+
 local root, LEVEL = Baseline.root, Baseline.LEVEL
 
 ---@param call graze.LevelCall
@@ -64,16 +66,17 @@ local function played_values(built, now)
   return played
 end
 
----@param call graze.LevelCall
+---@param call graze.LevelCall?
+---@param choice graze.LevelChoice?
 ---@return graze.FreshStart? # nil if the old code cannot be run as it was.
-local function build_as_before(call)
+function level_adoption.build_as_before(call, choice)
   local older = assert(run.baseline)
   run.older_chunks = older.chunks
-  local ok, fresh = pcall(start_afresh, true, call)
+  local ok, fresh = pcall(start_afresh, true, call, choice)
   run.older_chunks = nil
   patches.apply(mods.list)
   local is_same = ok
-    and fresh.baseline.level
+    and fresh.baseline.level == call
     and not next(Revision.between(older.chunks, shallow_copy(fresh.baseline.chunks)).edited)
   return is_same and fresh or nil
 end
@@ -82,16 +85,17 @@ end
 ---@param call graze.LevelCall
 ---@return graze.FreshStart?
 local function build_same_level(call)
-  local fresh = build_as_before(call)
+  local fresh = level_adoption.build_as_before(call)
   local counted = call.counted or {}
   for _, place in ipairs(counted) do
     local entries, key = table.unpack(place)
     entries[key] = entries[key] - 1
   end
-  return #counted > 0 and build_as_before(call) or #counted == 0 and fresh or nil
+  return #counted > 0 and level_adoption.build_as_before(call) or #counted == 0 and fresh or nil
 end
 
----A function that makes only the empty world, or part of a refill, leaves the level to its caller.
+---A function that makes only the empty world or part of a refill, or is handed a list that was
+---made for it, leaves the level to its caller.
 ---@param call graze.LevelCall
 ---@param now graze.Snapshot
 ---@return graze.LevelCall # The one that was made again.
@@ -106,6 +110,9 @@ local function build_whole_level(call, now)
       call.refill and call.added * 2 <= count
       or count > 0 and #fresh.baseline.loaded[root][LEVEL].world == 0
     )
+  for _, argument in ipairs(call.arguments) do
+    is_part = is_part or fresh and argument.entries and argument.entries[1] ~= nil
+  end
   if is_part and caller then
     local outer, whole = build_whole_level(caller, now)
     if whole then
@@ -140,15 +147,16 @@ local function find_result(result, world, call, now)
 end
 
 ---@param fresh graze.Baseline
----@param call graze.LevelCall
+---@param call graze.LevelCall?
 ---@param now graze.Snapshot
----@return table<any, any> # For each object of the fresh start, the one in play.
-local function find_stand_ins(fresh, call, now)
+---@return graze.Pairing # Of the fresh start's objects, and those in play.
+---@return graze.Pairing # Of what the files define.
+function level_adoption.pair(fresh, call, now)
   local older = assert(run.baseline)
   local revision = Revision.between(fresh.chunks, shallow_copy(older.chunks))
   for object in next, now do
     -- What play has made since stands in for nothing. A cell is only as old as the first look.
-    local is_later = script.origin(object) > (call.last_serial or math.huge)
+    local is_later = script.origin(object) > (call and call.last_serial or math.huge)
     if is_later and not older.loaded[object] and contents.kind(object) ~= "cell" then
       now[object] = nil
     end
@@ -159,9 +167,12 @@ local function find_stand_ins(fresh, call, now)
   -- The level goes first, as the names in `state` may still lead to the one that `load` built.
   local shared = pairing.order
   pairing.order = {}
-  call.held["\0result"] = find_result(held["\0result"], held.world, call, now)
-  for name, object in pairs(held) do
-    pairing:join(object, call.held[name])
+  for name, object in pairs(held or {}) do
+    local live = assert(call).held
+    if name == "\0result" then
+      live[name] = live[name] or find_result(object, held.world, assert(call), now)
+    end
+    pairing:join(object, live[name])
   end
   pairing:spread()
   table.move(shared, 1, #shared, #pairing.order + 1, pairing.order)
@@ -169,12 +180,7 @@ local function find_stand_ins(fresh, call, now)
     pairing:join(object, defined.new_of[object])
   end
   pairing:spread()
-  local stand_ins = pairing.new_of
-  for object, live in next, defined.new_of do
-    stand_ins[object] = stand_ins[object] or not pairing.old_of[live] and live or nil
-  end
-  stand_ins[held] = call.held
-  return stand_ins
+  return pairing, defined
 end
 
 ---An edit may bring back what play has dropped, so that must lead to live objects too.
@@ -191,7 +197,32 @@ local function point_at_play(built, stand_ins)
   end
 end
 
-return function()
+---@param built graze.Baseline
+---@param call graze.LevelCall?
+---@param now graze.Snapshot
+function level_adoption.take(built, call, now)
+  local older = assert(run.baseline)
+  local present = older.loads[#older.loads]
+  local pairing, defined = level_adoption.pair(built, call, now)
+  local stand_ins, load = pairing.new_of, built.loads[#built.loads]
+  for object, live in next, defined.new_of do
+    stand_ins[object] = stand_ins[object] or not pairing.old_of[live] and live or nil
+  end
+  if call then
+    stand_ins[built.loaded[root][LEVEL]], call.last_serial = call.held, nil
+  end
+  point_at_play(built.loaded, stand_ins)
+  older.loaded, older.level = anchor.replace(built.loaded, stand_ins), call
+  root[LEVEL] = call and call.held
+  for _, list in ipairs { load.closures, load.shared } do
+    for i, object in ipairs(list) do
+      list[i] = stand_ins[object] or object
+    end
+  end
+  load.first, load.played, older.loads[#older.loads] = present.first, present.played, load
+end
+
+function level_adoption.take_latest_call()
   local older = assert(run.baseline)
   local calls, present, now = older.calls, older.loads[#older.loads], Baseline.look_at_play()
   older.calls = {}
@@ -206,18 +237,9 @@ return function()
   end
   local fresh
   call, fresh = build_whole_level(call, now)
-  if not fresh then
-    return
+  if fresh then
+    level_adoption.take(fresh.baseline, call, now)
   end
-  local built = fresh.baseline
-  local stand_ins, load = find_stand_ins(built, call, now), built.loads[#built.loads]
-  point_at_play(built.loaded, stand_ins)
-  older.loaded, older.level, root[LEVEL] = anchor.replace(built.loaded, stand_ins), call, call.held
-  for _, list in ipairs { load.closures, load.shared } do
-    for i, object in ipairs(list) do
-      list[i] = stand_ins[object] or object
-    end
-  end
-  load.first, load.played = present.first, present.played
-  older.loads[#older.loads], call.held = load, {}
 end
+
+return level_adoption

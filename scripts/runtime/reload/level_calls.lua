@@ -60,7 +60,7 @@ local noted = {}
 
 ---@param closure function
 ---@return boolean
-local function has_load_run(closure)
+function level_calls.has_load_run(closure)
   for _, ran in ipairs(run.baseline.loads[#run.baseline.loads].closures) do
     if prototype(ran) == prototype(closure) then
       return true
@@ -80,7 +80,7 @@ local function builder_level(level)
       break
     elseif repeated then
       found = call.func == repeated.builder and at or found
-    elseif at == level or has_load_run(call.func) then
+    elseif at == level or level_calls.has_load_run(call.func) then
       -- One that passes `...` on, as a class's __call does, builds nothing of its own.
       found = (not call.isvararg or at == level) and at or found
     else
@@ -153,7 +153,7 @@ local function read_call(world, level, callers, refill)
     parameter_count = call.nparams,
     held = held,
     can_repeat = not repeated and can_be_repeated(call),
-    is_loads = not repeated and has_load_run(call.func),
+    is_loads = not repeated and level_calls.has_load_run(call.func),
     refill = refill,
     first_serial = refill and refill.first_serial or script.origin(world),
     caller = callers > 0 and read_call(world, level + 2, callers - 1, refill) or nil,
@@ -228,6 +228,8 @@ local function before_add(world, shape)
       and level_detection.count(world, shape)
     if refill then
       note(world, 3, refill)
+    elseif run.is_loading then
+      script.pass_over(world, math.maxinteger)
     end
     return
   elseif not (objects.is_world(world) and objects.is_shape(shape)) then
@@ -261,6 +263,7 @@ end
 ---@return table # To be closed after both.
 function level_calls.expect(call)
   adders = call and call.refill and {}
+  script.pass_over()
   return setmetatable({}, {
     __close = function()
       adders = nil
@@ -271,7 +274,7 @@ end
 function level_calls.install()
   local make = library.World
   local methods = debug.getmetatable(make()).__index
-  methods.add = script.observe(methods.add, before_add)
+  methods.add = script.observe_sparsely(methods.add, before_add)
   library.World = script.observe(make, function(...)
     if repeated and not repeated.call.refill or is_play() then
       -- Bad arguments are left for the function itself to name.

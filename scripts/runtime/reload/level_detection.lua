@@ -27,8 +27,11 @@ function level_detection.count(world, shape)
     end
     return nil
   end
-  refill.count = refill.count + 1
-  if refill.kept or refill.count * 2 <= #world + 1 then
+  refill.count = refill.count + 1 + script.pass_over(world)
+  local lacking = #world + 2 - refill.count * 2
+  if refill.kept or lacking > 0 then
+    -- The frame may yet empty the world, so it is looked at again when the count has doubled.
+    script.pass_over(world, refill.kept and math.maxinteger or math.min(lacking, refill.count) - 1)
     return nil
   end
   refill.kept = {}
@@ -39,9 +42,10 @@ function level_detection.count(world, shape)
 end
 
 function level_detection.end_frame()
-  for world in next, of_frame do
-    of_frame[world] = nil
+  for world, refill in next, of_frame do
+    refill.count, of_frame[world] = refill.count + script.pass_over(world), nil
   end
+  script.pass_over()
 end
 
 ---Whether a world still has any of the shapes that were made between two serials.

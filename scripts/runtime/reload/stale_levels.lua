@@ -6,6 +6,7 @@ local anchor = require "runtime.reload.anchor"
 local Baseline = require "runtime.reload.baseline"
 local cells = require "runtime.reload.cells"
 local load_dependencies = require "runtime.reload.load_dependencies"
+local level_calls = require "runtime.reload.level_calls"
 local level_detection = require "runtime.reload.level_detection"
 
 local NOTE = "%s:%d: this level stays as it was, as graze cannot build it again; F6 replays"
@@ -64,7 +65,8 @@ end
 ---@param pairing graze.Pairing Of the files' old and new snapshots.
 ---@return boolean
 local function are_inputs_edited(block, site, pairing)
-  local uses, met = { _ENV = "path" }, {}
+  local choice = run.baseline.loads[#run.baseline.loads].choice
+  local uses, met = { _ENV = "path" }, choice and { [choice.levels] = true } or {}
   for name, next_to in block:gmatch "([%a_][%w_]*) ?([.:({]?)" do
     uses[name] = next_to == "" and "whole" or next_to:find "[({]" and "call" or uses[name] or "path"
   end
@@ -108,6 +110,7 @@ end
 ---@param pairing graze.Pairing
 ---@return boolean is_affected
 ---@return integer line Where the save has put the site.
+---@return boolean? is_unmerged Whether it has edited the block itself, which no fresh start runs.
 local function examine(site, pairing)
   local revision, source = pairing.revision, debug.getinfo(site.builder, "S").source
   local node = revision:function_of(site.builder, revision.old)
@@ -120,7 +123,7 @@ local function examine(site, pairing)
     local news = lines_of(revision.new[source])
     line = follow(olds, news, site.line)
     if fate.is.own ~= node.own and block ~= block_at(news, line, fate.is) then
-      return true, line
+      return true, line, not level_calls.has_load_run(site.builder)
     end
   end
   return are_inputs_edited(block, site, pairing), line
@@ -136,13 +139,13 @@ return function(older, pairing)
     -- One line may have made thousands.
     local key = ("%d %d %p"):format(prototype(site.builder), site.line, site.inputs[#site.inputs])
     findings[key] = findings[key] or { examine(site, pairing) }
-    local is_affected
-    is_affected, site.line = table.unpack(findings[key])
+    local is_affected, is_unmerged
+    is_affected, site.line, is_unmerged = table.unpack(findings[key])
     -- A world that each frame makes anew is about to have the edit.
     if is_affected and site.frame < run.frame then
       in_play = in_play or Baseline.look_at_play()
       merged = merged or anchor.to_play(older, Baseline.root)
-      local is_stale = site.maker or not merged[world]
+      local is_stale = site.maker ~= nil or is_unmerged or not merged[world]
       if site.serials then
         is_stale = site ~= (older.level or {}).site
           and level_detection.is_standing(world, table.unpack(site.serials))

@@ -16,4 +16,8 @@ void observer_wrap(lua_State *L);
 /* (C function, observer) -> the observed function, as script.observe describes it. */
 int l_observe(lua_State *L);
 
+/* script.observe_sparsely and script.pass_over. */
+int l_observe_sparsely(lua_State *L);
+int l_pass_over(lua_State *L);
+
 #endif

@@ -158,6 +158,8 @@ int luaopen_host_script(lua_State *L)
         {"trace", l_trace},
         {"count_arguments", l_count_arguments},
         {"observe", l_observe},
+        {"observe_sparsely", l_observe_sparsely},
+        {"pass_over", l_pass_over},
         {"call", l_call},
         {"note_native_code", l_note_native_code},
         {"hash", l_hash},

@@ -40,12 +40,30 @@ local ECS = "local places, healths = {}, {}; local function spawn(x, hp)"
   .. " places[#places + 1], healths[#places + 1] = { x = x }, hp; return #places end"
 local STAYS =
   "graze: main.lua:%d: this level stays as it was, as graze cannot build it again; F6 replays\n"
+local FIELD_REPLAYS =
+  "graze: main.lua:3: a change to state.field.filter cannot be merged: replaying N frames\n"
 -- The world is made on line 5.
 local IN_UPDATE = "\n  state.world = graze.World()\n  fill(state, LEVELS[2])\n"
+local REFILL_IN_UPDATE = ("\n  %s\n  for _, x in ipairs(LEVELS[2]) do\n"):format(NO_LEDGES)
+  .. "    state.world:add(graze.Rect(x, 50, 10, 10))\n  end\n"
 local SAME_LEVELS = "local LEVELS = { { 100 }, { 300, 200, 400 } }; "
 local CLASS = "local Level = {}; Level.__index = Level;"
   .. "function Level:new(n) self.world = graze.World(); fill(self, LEVELS[n])<|; self.combo = n> end;"
   .. "setmetatable(Level, { __call = function(class, ...) local o = setmetatable({}, class); o:new(...); return o end })"
+
+-- A game with no world, whose levels are rows of text. Play has then marked the first cell.
+local function board_case(parts)
+  parts.top = ("local LEVELS = { %s }; "):format(parts.levels)
+    .. "local function parse(rows) local grid = {}; for y, row in ipairs(rows) do grid[y] = {};"
+    .. "for x = 1, #row do grid[y][x] = row:sub(x, x) end end; return grid end"
+  parts.load = parts.load or "state.grid = parse(LEVELS[1])"
+  parts.once = (parts.once or "state.grid = parse(LEVELS[2])") .. "; state.grid[1][1] = '@'"
+  parts.show = "table.concat(state.grid[1]), table.concat(state.grid[2])"
+  return parts
+end
+-- Nine walls stay round each level's few ledges.
+local ROOM = WITH_HERO .. "for x = 1, 9 do state.world:add(graze.Rect(x * 10, 90, 9, 9)) end; "
+local THREE_LEVELS = "local LEVELS = { { 100, 110 }, { 300, 200, 400 }, { 300, <200|250>, 500 } }; "
 
 -- A cart of 20 by 10 that play has moved from 0, 0 to 100, 50 and turned by half a turn.
 local function cart_case(parts)
@@ -142,6 +160,23 @@ local CASES = {
   ["a flow field's filter"] = { "50.0",
     load = "state.world = graze.World(); state.world:add(graze.Rect(20, -5, 9, 9))"
       .. "; state.field = state.world:flow(50, 0, { filter = function(s) return s.x > <10|30> end })",
+    update = "state.field:direction(0, 0)", show = "state.field:distance(0, 0)" },
+  ["a flow field that gains a filter"] = { "50.0",
+    load = "state.world = graze.World(); state.world:add(graze.Rect(20, -5, 9, 9))"
+      .. "; state.field = state.world:flow(50, 0, { <|filter = function() return false end> })",
+    show = "state.field:distance(0, 0)", says = FIELD_REPLAYS },
+  ["a flow field that is given another filter"] = { "50.0",
+    top = "local function all() return true end\nlocal function none() return false end",
+    load = "state.world = graze.World(); state.world:add(graze.Rect(20, -5, 9, 9)); state.both = { all, none }"
+      .. "; state.field = state.world:flow(50, 0, { filter = <all|none> })",
+    show = "state.field:distance(0, 0)", says = FIELD_REPLAYS:gsub("3", "4") },
+  ["a flow field that loses its filter"] = { "true",
+    load = "state.world = graze.World(); state.world:add(graze.Rect(20, -5, 9, 9))"
+      .. "; state.field = state.world:flow(50, 0, { <filter = function() return false end|> })",
+    show = "state.field:distance(0, 0) > 50", says = FIELD_REPLAYS },
+  ["a local of load's that a flow field's filter uses"] = { "50.0",
+    load = "local least = <10|30>; state.world = graze.World(); state.world:add(graze.Rect(20, -5, 9, 9))"
+      .. "; state.field = state.world:flow(50, 0, { filter = function(s) return s.x > least end })",
     update = "state.field:direction(0, 0)", show = "state.field:distance(0, 0)" },
   ["a flow field's radius"] = { "nil",
     load = "state.world = graze.World(); state.world:add(graze.Rect(0, 0, 9, 9))"
@@ -351,9 +386,51 @@ local CASES = {
       .. "graze.map.parse(ROWS[n], { ['#'] = { solid = true } }):add_to(state.world) end",
     load = "state.world = graze.World(); start(state, 1)", once = "start(state, 2)",
     show = "#state.world:at(88, 8), #state.world:at(72, 8)" },
-  ["a level that update itself puts in the same world"] = level_case { "7.0 4 1 0", says = STAYS:format(7),
-    top = LEDGES_ONLY, load = WITH_HERO .. "ledges(state, 1)",
-    once = "\n  " .. NO_LEDGES .. "\n  for _, x in ipairs(LEVELS[2]) do\n    state.world:add(graze.Rect(x, 50, 10, 10))\n  end\n" },
+  ["a level that update itself puts in the same world"] = level_case { "7.0 4 0 1",
+    top = LEDGES_ONLY, load = WITH_HERO .. "ledges(state, 1)", once = REFILL_IN_UPDATE },
+  ["a level that update puts in the same world, from a table that load does not read"] = level_case { "7.0 4 1 0",
+    top = "", load = WITH_HERO .. "for x = 1, 2 do state.world:add(graze.Rect(x, 0, 9, 9), { layer = 'ledge' }) end",
+    once = REFILL_IN_UPDATE, says = STAYS:format(7) },
+  ["a list that a second level's builder is handed"] = level_case { "7.0 4 0 1", levels = "",
+    top = "local function start(state, ledges) state.world = graze.World(); fill(state, ledges) end\n"
+      .. "local function second(state) start(state, { 300, <200|250>, 400 }) end",
+    load = "start(state, { 100 })", once = "second(state)" },
+  ["a list that update hands to a second level's builder"] = level_case { "7.0 4 1 0", levels = "",
+    top = "local function start(state, ledges) state.world = graze.World(); fill(state, ledges) end",
+    load = "start(state, { 100 })", once = "start(state, { 300, <200|250>, 400 })", says = STAYS:format(4) },
+  ["a second level that is a small part of its world"] = level_case { "7.0 13 0 1", top = LEDGES_ONLY,
+    load = ROOM .. "ledges(state, 1)", once = NO_LEDGES .. "ledges(state, 2)" },
+  ["a small second level in the world of a game that was begun again"] = level_case { "7.0 13 0 1",
+    top = LEDGES_ONLY .. "\nlocal function begin(state) " .. ROOM .. "ledges(state, 1) end",
+    load = "begin(state)", once = "begin(state)",
+    update = "if state.n == 2 then " .. NO_LEDGES .. "ledges(state, 2) end" },
+  ["a third level, which is like the small second one in play"] = level_case { "7.0 13 1 0", top = LEDGES_ONLY,
+    levels = THREE_LEVELS, load = ROOM .. "ledges(state, 1)", once = NO_LEDGES .. "ledges(state, 2)" },
+  ["a second level that is a small part of its world, and a function"] = level_case { "7.0 12 0 1",
+    levels = "local function put(state, x) state.world:add(graze.Rect(x, 50, 10, 10), { layer = 'ledge' }) end\n"
+      .. "local LEVELS = {\nfunction(state) put(state, 100) end,\nfunction(state) put(state, 300); put(state, <200|250>) end }; ",
+    top = "", load = ROOM .. "LEVELS[1](state)", once = NO_LEDGES .. "LEVELS[2](state)" },
+  ["a second level that update builds as load does the first"] = level_case { "7.0 4 0 1",
+    top = START, load = "start(state, 1)", once = IN_UPDATE },
+  ["a third level, while one that update built is in play"] = level_case { "7.0 4 1 0",
+    levels = THREE_LEVELS, top = START, load = "start(state, 1)", once = IN_UPDATE },
+  ["both the data and the code of a level that update builds"] = level_case { "7.0 4 0 1", says = STAYS:format(5),
+    top = START, load = "start(state, 1)", once = IN_UPDATE .. "<|  state.world:add(graze.Rect(900, 50, 9, 9))\n>" },
+  ["a second level that has no world"] = board_case { "@#.. .#$#",
+    levels = "{ '...', '###' }, { '.#..', '.#<.|$>#' }" },
+  ["a second level that has no world, and is named"] = board_case { "@#.. .#$#",
+    levels = "hall = { '...', '###' }, cave = { '.#..', '.#<.|$>#' }",
+    load = "state.grid = parse(LEVELS.hall)", once = "state.grid = parse(LEVELS.cave)" },
+  ["a second level that has no world, and fills the same grid"] = board_case { "@#.. .#$#",
+    levels = "{ '....', '####' }, { '.#..', '.#<.|$>#' }",
+    once = "for y, row in ipairs(parse(LEVELS[2])) do table.move(row, 1, 4, 1, state.grid[y]) end" },
+  ["a level with no world that is yet to come"] = board_case { "@.. ###", once = "",
+    levels = "{ '...', '###' }, { '...', '#<.|$>#' }" },
+  ["a third level with no world, which is like the second"] = board_case { "@#.. .#.#",
+    levels = "{ '...', '###' }, { '.#..', '.#.#' }, { '.#.$', '.#<.|$>#' }" },
+  ["a level that a frame fills after it has added to the last"] = level_case { "7.0 4 0 1",
+    levels = "", top = "local function second(state) " .. EMPTY .. "fill(state, { 300, <200|250>, 400 }) end",
+    load = ROOM, once = "state.world:add(graze.Circle(0, 0, 1)); second(state)" },
   ["a burst of sparks, which is no level"] = { "6",
     top = "local function burst(state) for i = 1, <5|9> do state.world:add(graze.Circle(i, 0, 1)) end end",
     load = WITH_HERO, once = "burst(state)", show = "#state.world" },
@@ -471,6 +548,30 @@ describe("a save takes in an edit to", function()
     game:prints "played"
     assert.equal("played 20002 1", game:save { ["main.lua"] = source(2) })
     assert.equal(0, game:count_said "replaying")
+  end)
+
+  it("each level with no world that play comes to, the first again too", function()
+    local rows = { "aaa.", "bbb.", "ccc." }
+    local function version(level)
+      return live.scene {
+        top = ("local LEVELS = { %q, %q, %q }; "):format(table.unpack(rows))
+          .. "local function start(state, n) state.level, state.cells = n, {};"
+          .. "for cell in LEVELS[n]:gmatch '.' do table.insert(state.cells, cell) end end",
+        load = "start(state, 1)",
+        update = ("if state.level ~= %d then start(state, %d) end"):format(level, level),
+        show = "table.concat(state.cells)",
+      }
+    end
+    local game <close> = live.start { ["main.lua"] = version(1) }
+    game:line()
+    for turn, level in ipairs { 2, 3, 1, 3 } do
+      assert.equal(rows[level], game:save { ["main.lua"] = version(level) })
+      for _, mark in ipairs { "x", turn } do
+        rows[level] = rows[level]:sub(1, 3) .. mark
+        assert.equal(rows[level], game:save { ["main.lua"] = version(level) })
+      end
+    end
+    assert.equal(("graze: reloaded\n"):rep(12), game.process:stderr())
   end)
 
   it("the text file of a later level", function()

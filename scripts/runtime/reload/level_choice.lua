@@ -1,0 +1,176 @@
+-- If `load` reads one entry of a table of levels, play may have gone on to another by any means.
+-- The level in play is the entry from which `load` builds what is most like the game. Where a later
+-- call has built a level, that call stands for `load`.
+local run = require "runtime.game.run_state"
+local Baseline = require "runtime.reload.baseline"
+local contents = require "runtime.reload.contents"
+local level_adoption = require "runtime.reload.level_adoption"
+local load_dependencies = require "runtime.reload.load_dependencies"
+local shallow_copy = require "runtime.util.shallow_copy"
+
+local level_choice = {}
+
+local IS_LEVEL, MANY = { table = true, string = true, ["function"] = true }, {}
+
+---How a fresh start is to change the files' data, for as long as `load` runs.
+---@class graze.LevelChoice
+---@field arrange fun(new_of: table): table? Closing that undoes it.
+---@field levels table?
+---@field key any Of the level in play.
+
+---@alias graze.EditedEntries table<table, table<any, true>> The keys, by table.
+
+---The entries that a save has changed something in, if `load` could have read any.
+---@param load graze.PastLoad
+---@param pairing graze.Pairing Of the files' old and new snapshots.
+---@return graze.EditedEntries
+function level_choice.edited_entries(load, pairing)
+  local edited, known = {}, pairing.old.entries
+  local function note(holder, key)
+    if type(holder) ~= "table" or Baseline.pristine[holder] then
+      return
+    end
+    local kind = type(known[holder][key])
+    -- Functions under names are a module or a class.
+    if IS_LEVEL[kind] and (kind ~= "function" or known[holder][2]) and not getmetatable(holder) then
+      edited[holder] = edited[holder] or {}
+      edited[holder][key] = true
+    end
+    note(table.unpack(pairing.reached[holder] or {}, 1, 2))
+  end
+  for _, object in ipairs(pairing.order) do
+    for _, key in ipairs(type(object) == "table" and pairing:changes(object) or {}) do
+      note(object, key)
+    end
+    local is_closure = contents.kind(object) == "closure"
+    if is_closure and load_dependencies.is_code_edited({ object }, pairing.revision) then
+      note(table.unpack(pairing.reached[object] or {}, 1, 2))
+    end
+  end
+  local is_in_reach = next(edited)
+    and load_dependencies.reach(load, known, pairing.revision, function(object)
+      return { edited[object] }
+    end)
+  return is_in_reach and edited or {}
+end
+
+---Notes the one key that `load` reads of each table, or MANY. It spoils the fresh start's tables.
+---@param edited graze.EditedEntries
+---@param reads table<table, any>
+---@return graze.LevelChoice
+local function watching(edited, reads)
+  local function watch(levels, fresh)
+    local entries, trap = shallow_copy(fresh), {}
+    function trap.__index(_, key)
+      if entries[key] ~= nil then
+        reads[levels] = (reads[levels] == nil or reads[levels] == key) and key or MANY
+      end
+      return entries[key]
+    end
+    function trap.__len()
+      return #entries
+    end
+    function trap.__pairs()
+      reads[levels] = MANY
+      return pairs(entries)
+    end
+    for key in next, entries do
+      fresh[key] = nil
+    end
+    setmetatable(fresh, trap)
+  end
+  local function arrange(new_of)
+    for levels in pairs(edited) do
+      if new_of[levels] and not rawequal(new_of[levels], levels) then
+        watch(levels, new_of[levels])
+      end
+    end
+  end
+  return { arrange = arrange }
+end
+
+---@param levels table
+---@param first any The key that `load` reads.
+---@param key any
+---@return graze.LevelChoice
+local function choosing(levels, first, key)
+  local function arrange(new_of)
+    local fresh = new_of[levels] or {}
+    local function swap()
+      fresh[first], fresh[key] = fresh[key], fresh[first]
+    end
+    if fresh[first] ~= nil and fresh[key] ~= nil then
+      swap()
+      return setmetatable({}, { __close = swap })
+    end
+  end
+  return { arrange = arrange, levels = levels, key = key }
+end
+
+---How many objects, or cells of a grid, would have to go or come to make one the other.
+---@param built graze.Baseline
+---@param now graze.Snapshot
+---@return integer
+local function distance(built, now)
+  local pairing, sum = level_adoption.pair(built, run.baseline.level, now), 0
+  for object, entries in next, built.loaded do
+    if not pairing.new_of[object] then
+      sum = sum + 1
+    elseif not pairing:as_list(object) then
+      sum = sum + math.min(#pairing:changes(object), math.max(2, #entries))
+    end
+  end
+  for object in next, now do
+    sum = sum + (pairing.old_of[object] and 0 or 1)
+  end
+  return sum
+end
+
+---Makes the level in play the base of the next merge, if that is not so already.
+---@param edited graze.EditedEntries
+function level_choice.adopt(edited)
+  local older, reads = assert(run.baseline), {}
+  local present = older.loads[#older.loads].choice or {}
+  if present.levels then
+    edited[present.levels] = edited[present.levels] or {}
+  end
+  if
+    not (next(edited) and level_adoption.build_as_before(older.level, watching(edited, reads)))
+  then
+    return
+  end
+  local now, best, least
+  local function try(choice)
+    local fresh = level_adoption.build_as_before(older.level, choice)
+    now = now or Baseline.look_at_play()
+    local found = fresh and distance(fresh.baseline, now) or math.huge
+    if not least or found < least then
+      best, least = choice and fresh, found
+    end
+  end
+  for levels, keys in pairs(edited) do
+    local first, is_chosen = reads[levels], rawequal(levels, present.levels)
+    -- Play may have gone back to the first.
+    keys[first or MANY] = is_chosen or nil
+    if first ~= nil and first ~= MANY and next(keys) then
+      if not least then
+        try()
+      end
+      for key in pairs(keys) do
+        try(choosing(levels, first, key))
+      end
+      -- A third may be more like it still. And a level that is found here is not named as stale.
+      local is_open = best or next(older.worlds) and not (older.level or is_chosen)
+      for key in pairs(is_open and older.defined[levels] or {}) do
+        if not keys[key] then
+          try(choosing(levels, first, key))
+        end
+      end
+    end
+  end
+  if best then
+    level_adoption.take(best.baseline, older.level, now)
+  end
+end
+
+return level_choice
