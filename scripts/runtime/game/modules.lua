@@ -43,6 +43,7 @@ end
 ---@return any ...
 local function require_noted(name)
   local program = run.program
+  name = run.module_for and program.depth == 0 and run.module_for(name) or name
   if package.loaded[name] or program.depth > 0 then
     return script.call(stock_require, name)
   end

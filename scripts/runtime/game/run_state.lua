@@ -15,6 +15,7 @@
 ---@field program graze.Program
 ---@field baseline graze.Baseline? Only in a run that can reload.
 ---@field older_chunks table<string, graze.Chunk>? While set, these run in place of the files.
+---@field module_for (fun(name: string): string?)? While set, what to require in place of a module.
 ---@field count_arguments fun(owner: string, functions: table, is_class: boolean?)? For hints.
 ---@field data_reads integer How often a file of data has been read, other than in play.
 ---@field scene table

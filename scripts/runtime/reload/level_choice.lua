@@ -1,6 +1,6 @@
 -- If `load` reads one entry of a table of levels, play may have gone on to another by any means.
 -- The level in play is the entry from which `load` builds what is most like the game. Where a later
--- call has built a level, that call stands for `load`.
+-- call has built a level, that call stands for `load`; and a folder's modules count as a table.
 local run = require "runtime.game.run_state"
 local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
@@ -15,18 +15,38 @@ local IS_LEVEL, MANY = { table = true, string = true, ["function"] = true }, {}
 ---How a fresh start is to change the files' data, for as long as `load` runs.
 ---@class graze.LevelChoice
 ---@field arrange fun(new_of: table): table? Closing that undoes it.
----@field levels table?
----@field key any Of the level in play.
+---@field levels table|string? A table, or a folder of modules.
 
----@alias graze.EditedEntries table<table, table<any, true>> The keys, by table.
+---@alias graze.EditedEntries table<table|string, table<any, true>> The keys, by table or folder.
+
+---@param name string A module's.
+---@return string
+local function folder_of(name)
+  return name:match "^.*[./]" or ""
+end
+
+---@param module_for fun(name: string): string?
+---@return table # Closing it undoes that.
+local function redirect(module_for)
+  run.module_for = module_for
+  return setmetatable({}, {
+    __close = function()
+      run.module_for = nil
+    end,
+  })
+end
 
 ---The entries that a save has changed something in, if `load` could have read any.
 ---@param load graze.PastLoad
 ---@param pairing graze.Pairing Of the files' old and new snapshots.
 ---@return graze.EditedEntries
 function level_choice.edited_entries(load, pairing)
-  local edited, known = {}, pairing.old.entries
-  local function note(holder, key)
+  local edited, known, has_module = {}, pairing.old.entries, nil
+  local function note(is_data, holder, key)
+    if is_data and rawequal(holder, package.loaded) and type(key) == "string" then
+      edited[folder_of(key)] = edited[folder_of(key)] or {}
+      edited[folder_of(key)][key], has_module = true, true
+    end
     if type(holder) ~= "table" or Baseline.pristine[holder] then
       return
     end
@@ -36,34 +56,37 @@ function level_choice.edited_entries(load, pairing)
       edited[holder] = edited[holder] or {}
       edited[holder][key] = true
     end
-    note(table.unpack(pairing.reached[holder] or {}, 1, 2))
+    note(is_data, table.unpack(pairing.reached[holder] or {}, 1, 2))
   end
   for _, object in ipairs(pairing.order) do
     for _, key in ipairs(type(object) == "table" and pairing:changes(object) or {}) do
-      note(object, key)
+      note(true, object, key)
     end
     local is_closure = contents.kind(object) == "closure"
     if is_closure and load_dependencies.is_code_edited({ object }, pairing.revision) then
-      note(table.unpack(pairing.reached[object] or {}, 1, 2))
+      note(false, table.unpack(pairing.reached[object] or {}, 1, 2))
     end
   end
   local is_in_reach = next(edited)
     and load_dependencies.reach(load, known, pairing.revision, function(object)
-      return { edited[object] }
+      return { edited[object] or rawequal(object, package.loaded) and has_module or nil }
     end)
   return is_in_reach and edited or {}
 end
 
 ---Notes the one key that `load` reads of each table, or MANY. It spoils the fresh start's tables.
 ---@param edited graze.EditedEntries
----@param reads table<table, any>
+---@param reads table<table|string, any>
 ---@return graze.LevelChoice
 local function watching(edited, reads)
+  local function note(levels, key)
+    reads[levels] = (reads[levels] == nil or reads[levels] == key) and key or MANY
+  end
   local function watch(levels, fresh)
     local entries, trap = shallow_copy(fresh), {}
     function trap.__index(_, key)
       if entries[key] ~= nil then
-        reads[levels] = (reads[levels] == nil or reads[levels] == key) and key or MANY
+        note(levels, key)
       end
       return entries[key]
     end
@@ -85,16 +108,24 @@ local function watching(edited, reads)
         watch(levels, new_of[levels])
       end
     end
+    return redirect(function(name)
+      note(folder_of(name), name)
+    end)
   end
   return { arrange = arrange }
 end
 
----@param levels table
+---@param levels table|string
 ---@param first any The key that `load` reads.
 ---@param key any
 ---@return graze.LevelChoice
 local function choosing(levels, first, key)
   local function arrange(new_of)
+    if type(levels) == "string" then
+      return redirect(function(name)
+        return name == first and key or nil
+      end)
+    end
     local fresh = new_of[levels] or {}
     local function swap()
       fresh[first], fresh[key] = fresh[key], fresh[first]
@@ -104,7 +135,7 @@ local function choosing(levels, first, key)
       return setmetatable({}, { __close = swap })
     end
   end
-  return { arrange = arrange, levels = levels, key = key }
+  return { arrange = arrange, levels = levels }
 end
 
 ---How many objects, or cells of a grid, would have to go or come to make one the other.
@@ -161,8 +192,8 @@ function level_choice.adopt(edited)
       end
       -- A third may be more like it still. And a level that is found here is not named as stale.
       local is_open = best or next(older.worlds) and not (older.level or is_chosen)
-      for key in pairs(is_open and older.defined[levels] or {}) do
-        if not keys[key] then
+      for key in pairs(is_open and (older.defined[levels] or older.defined[package.loaded]) or {}) do
+        if not keys[key] and (type(levels) == "table" or folder_of(tostring(key)) == levels) then
           try(choosing(levels, first, key))
         end
       end
