@@ -2,6 +2,7 @@
 -- The level in play is the entry from which `load` builds what is most like the game. Where a later
 -- call has built a level, that call stands for `load`; and a folder's modules count as a table.
 local run = require "runtime.game.run_state"
+local mods = require "runtime.mods.active"
 local Baseline = require "runtime.reload.baseline"
 local contents = require "runtime.reload.contents"
 local level_adoption = require "runtime.reload.level_adoption"
@@ -183,7 +184,9 @@ function level_choice.adopt(edited)
     local first, is_chosen = reads[levels], rawequal(levels, present.levels)
     -- Play may have gone back to the first.
     keys[first or MANY] = is_chosen or nil
-    if first ~= nil and first ~= MANY and next(keys) then
+    -- The wrong module, tried in a level's place, might hand a mod the machine.
+    local is_table = type(levels) == "table"
+    if first ~= nil and first ~= MANY and next(keys) and (is_table or not mods.list[1]) then
       if not least then
         try()
       end
@@ -192,8 +195,8 @@ function level_choice.adopt(edited)
       end
       -- A third may be more like it still. And a level that is found here is not named as stale.
       local is_open = best or next(older.worlds) and not (older.level or is_chosen)
-      for key in pairs(is_open and (older.defined[levels] or older.defined[package.loaded]) or {}) do
-        if not keys[key] and (type(levels) == "table" or folder_of(tostring(key)) == levels) then
+      for key in pairs(is_open and older.defined[is_table and levels or package.loaded] or {}) do
+        if not keys[key] and (is_table or folder_of(tostring(key)) == levels) then
           try(choosing(levels, first, key))
         end
       end
