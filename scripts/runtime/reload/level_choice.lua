@@ -139,23 +139,23 @@ local function choosing(levels, first, key)
   return { arrange = arrange, levels = levels }
 end
 
----How many objects, or cells of a grid, would have to go or come to make one the other.
+---How many of the objects in play, or cells of a grid, a fresh start has not built as they are.
+---What it has built besides adds less than one, as play may have taken any of that away.
 ---@param built graze.Baseline
 ---@param now graze.Snapshot
----@return integer
+---@return number
 local function distance(built, now)
-  local pairing, sum = level_adoption.pair(built, run.baseline.level, now), 0
-  for object, entries in next, built.loaded do
-    if not pairing.new_of[object] then
-      sum = sum + 1
-    elseif not pairing:as_list(object) then
-      sum = sum + math.min(#pairing:changes(object), math.max(2, #entries))
+  local pairing, unlike, spare = level_adoption.pair(built, run.baseline.level, now), 0, 0
+  for object, entries in next, now do
+    local fresh, weight = pairing.old_of[object], math.max(1, #entries)
+    if not (fresh and pairing:as_list(fresh)) then
+      unlike = unlike + math.min(weight, fresh and #pairing:changes(fresh) or weight)
     end
   end
-  for object in next, now do
-    sum = sum + (pairing.old_of[object] and 0 or 1)
+  for object in next, built.loaded do
+    spare = spare + (pairing.new_of[object] and 0 or 1)
   end
-  return sum
+  return unlike + spare / (spare + 1)
 end
 
 ---Makes the level in play the base of the next merge, if that is not so already.
@@ -175,9 +175,9 @@ function level_choice.adopt(edited)
   local function try(choice)
     local fresh = level_adoption.build_as_before(older.level, choice)
     now = now or Baseline.look_at_play()
-    local found = fresh and distance(fresh.baseline, now) or math.huge
+    local found = fresh and distance(fresh.baseline, now) or math.maxinteger
     if not least or found < least then
-      best, least = choice and fresh, found
+      best, least = choice and fresh, choice and found or math.floor(found)
     end
   end
   for levels, keys in pairs(edited) do
