@@ -35,16 +35,16 @@ static bool plan_among(MoverScratch *scratch, Body *body, Vec delta, const Filte
 
 /* Judges by `near` alone. A box that needs no skin may also touch other boxes, as it does
  * when it leaves a wall or runs along a floor. */
-static inline bool meets_nothing(const MoverScratch *scratch, const Body *body, const Shape *shape,
-                                 Vec end, double margin)
+static inline bool meets_nothing(const World *world, const BodyList *near, const Body *body,
+                                 Vec start, Vec end, double margin)
 {
-    const BodyList *near = &scratch->near;
     if (near->count == 0 || (near->count == 1 && near->items[0] == body))
         return true;
-    Shape last = shape_at(shape, end);
-    return shape->kind == SHAPE_RECT && min_of(shape->w, shape->h) >= 2 * margin &&
-           world_found_clear_rects(scratch->world, near, body,
-                                   box_union(rect_bounds(shape), rect_bounds(&last)));
+    body_prefetch(near->items[0]);
+    Shape first = body_shape_at(body, start), last = shape_at(&first, end);
+    return first.kind == SHAPE_RECT && min_of(first.w, first.h) >= 2 * margin &&
+           world_found_clear_rects(world, near, body,
+                                   box_union(rect_bounds(&first), rect_bounds(&last)));
 }
 
 /* Most moves are short and come near nothing. They cost one search. */
@@ -63,13 +63,12 @@ bool world_plan_move(World *world, Body *body, Vec delta, const FilterResults *f
     double margin =
         4 * (box_span(bounds) > 0 ? tolerance_within(way) : USUAL_DEPTH + tolerance_within(way));
     way = box_grow(way, margin);
+    *end = vec_add(shape_position(&shape), delta);
+    bool may_be_free = is_short && vec_within_limit(*end);
     if (!world_query_box(world, way, mover_among(body, body->mask), &scratch->near))
         return false;
-    *end = vec_add(shape_position(&shape), delta);
-    if (scratch->near.count > 0)
-        body_prefetch(scratch->near.items[0]);
-    return (is_short && vec_within_limit(*end) &&
-            meets_nothing(scratch, body, &shape, *end, margin)) ||
+    return (may_be_free &&
+            meets_nothing(world, &scratch->near, body, shape_position(&shape), *end, margin)) ||
            plan_among(scratch, body, delta, filter, way, end);
 }
 

@@ -174,7 +174,10 @@ static int find_name(lua_State *L, int index, const char *const *names)
     size_t length;
     const char *text = lua_tolstring(L, index, &length);
     for (int i = 0; names[i]; i++) {
-        if (names[i][0] == text[0] && strcmp(names[i], text) == 0 && strlen(text) == length)
+        size_t same = 0;
+        while (names[i][same] && names[i][same] == text[same])
+            same++;
+        if (same == length && !names[i][same])
             return i;
     }
     return -1;
