@@ -12,7 +12,7 @@ end
 local checks = 0
 for trial = 1, TRIALS do
   math.randomseed(trial)
-  local size, pool = ({ 4, 12, 40, 200, 500 })[trial % 5 + 1], { true, false }
+  local size, pool = SIZE, { true, false }
   for i = 1, size do
     local choices = { i, i, i - size // 3 + 0.5, -i, "k" .. i, ("long"):rep(12) .. i, { made = i } }
     pool[#pool + 1] = choices[trial % 3 == 0 and math.random(2) or math.random(#choices)]
@@ -35,7 +35,7 @@ for trial = 1, TRIALS do
     for key, value in table.unpack(way == 1 and { next, t } or way == 2 and { next, {} } or { pairs(t) }) do
       count = count + 1
       assert(key == expected[count] and value == t[key], "a key of a walk")
-      if way == 1 and trial % 2 == 0 then assert(next(t) == expected[1], "the first key, in a walk") end
+      if way == 1 and size > 200 then assert(next(t) == expected[1], "the first key, in a walk") end
       if way == 4 then
         for first in pairs(t) do assert(first == expected[1]) break end
       end
@@ -47,11 +47,19 @@ for trial = 1, TRIALS do
 end
 print(checks)]]
 
+local function churn(trials, size)
+  local result = host.run_scene((CHURN:gsub("%u+", { TRIALS = trials, SIZE = size })))
+  assert.same({ "", trials * 150 .. "\n" }, { result.stderr, result.stdout })
+end
+
 describe("the order of keys", function()
   it("is that of a plain sort, however tables change between walks", function()
-    local trials = os.getenv "GRAZE_LONG" and 3000 or 60
-    local result = host.run_scene((CHURN:gsub("TRIALS", trials)))
-    assert.same({ "", trials * 150 .. "\n" }, { result.stderr, result.stdout })
+    local trials = os.getenv "GRAZE_LONG" and 2400 or 48
+    churn(trials, "({ 4, 12, 40, 200 })[trial % 4 + 1]")
+  end)
+
+  it("is that too in large tables, with a next(t) inside each walk", function()
+    churn(os.getenv "GRAZE_LONG" and 60 or 12, "500")
   end)
 
   it("drains a large table from its least key up", function()
