@@ -87,8 +87,7 @@ typedef struct {
     SweptSensors *swept;
     World *world;
     double dt;
-    bool watched; /* crossings matter even where neither shape is a sensor */
-    size_t fast_count;
+    bool any_fast; /* so crossings may matter where neither shape is a sensor */
     GridRegion sensors;
     bool measured;
     uint64_t non_solid_layers, solid_layers; /* those with a moving body of either kind */
@@ -141,7 +140,7 @@ static double top_speed_in(NonSolidPass *pass, const Mask *mask)
 static bool minds_all_shapes(const NonSolidPass *pass, const Body *shape, Vec velocity)
 {
     return shape->sensor ||
-           (pass->watched && 2 * vec_magnitude(velocity) * pass->dt > body_thickness(shape));
+           (pass->any_fast && 2 * vec_magnitude(velocity) * pass->dt > body_thickness(shape));
 }
 
 /* Of two shapes, the faster looks for the slower: so none looks further aside than it goes. */
@@ -190,8 +189,7 @@ static bool sweep_non_solid_shape(NonSolidPass *pass, Body *body, Vec velocity)
     SweptSensors *swept = pass->swept;
     World *world = pass->world;
     bool minds_all = minds_all_shapes(pass, body, velocity);
-    pass->fast_count += minds_all && !body->sensor;
-    if (!minds_all && !(pass->sensors.layers & mask_bits(body->mask)))
+    if (body_is_silent(body) || (!minds_all && !(pass->sensors.layers & mask_bits(body->mask))))
         return true;
     Path path = whole_path(world, body, pass->dt);
     Shape shape = body_shape_at(body, path.start);
@@ -233,7 +231,7 @@ static bool may_cross(const NonSolidPass *pass, uint32_t slot)
         return true;
     double speed = vec_magnitude(world->velocities[slot]) * pass->dt;
     speed += (speed + vec_magnitude(world->positions[slot])) * 0x1p-48;
-    if (pass->watched && 2 * speed > extent.thickness)
+    if (pass->any_fast && 2 * speed > extent.thickness)
         return true;
     return pass->sensors.layers &&
            sensor_is_near(pass, world->positions[slot], extent.reach + 2 * speed);
@@ -244,12 +242,9 @@ bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
     swept->crossers.count = swept->solid.count = swept->hits.count = 0;
 
     bool any_fast = world->attached_count > 0 || !(2 * world->top_pace * dt <= 1 - 0x1p-40);
-    bool watched = any_fast && world_wants_sweeps(world);
-    if (!watched && world->sensor_count == 0) {
-        world_count_sweeps(world, 0);
+    if (!any_fast && world->sensor_count == 0)
         return true;
-    }
-    NonSolidPass pass = {.swept = swept, .world = world, .dt = dt, .watched = watched};
+    NonSolidPass pass = {.swept = swept, .world = world, .dt = dt, .any_fast = any_fast};
     if (world->sensor_count > 0) {
         Scope sensors = {UINT64_MAX, 1 << SET_SENSOR};
         if (!world_update_grid(world, sensors))
@@ -270,7 +265,6 @@ bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
             }
         }
     }
-    world_count_sweeps(world, pass.fast_count);
     return true;
 }
 

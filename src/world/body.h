@@ -117,6 +117,11 @@ static inline Body *body_next_shape(const Body *shape)
     return shape->world ? shape->next_shape : NULL;
 }
 
+static inline bool body_is_silent(const Body *shape)
+{
+    return shape->silent || body_owner(shape)->silent;
+}
+
 /* No platform or character moves it. */
 static inline bool body_is_fixed(const Body *shape)
 {

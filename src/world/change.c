@@ -50,7 +50,7 @@ static inline void take_motion(World *world, const Body *body)
         return;
     *state |= SLOT_MOVING;
     world->moving_layers |= layer_bit(body->layer);
-    if (*state & SLOT_NON_SOLID)
+    if (*state & SLOT_NON_SOLID && !body->silent)
         world->top_pace = max_of(world->top_pace, body_pace(body));
 }
 

@@ -24,14 +24,6 @@ void world_age_events(World *world)
     world->events.steps += world->events.steps <= FIRST_STEPS;
 }
 
-void world_count_sweeps(World *world, size_t count)
-{
-    size_t sweeps = world->events.unread_sweeps + count;
-    if (!world_has_reader(world) && world_wants_sweeps(world))
-        world->events.unread_sweeps =
-            (uint32_t)(sweeps > FREE_SWEEPS_PER_STEP ? sweeps - FREE_SWEEPS_PER_STEP : 0);
-}
-
 static bool is_subscribed(const World *world, const Event *note)
 {
     const EventLog *log = &world->events;
@@ -52,7 +44,7 @@ static void trim(World *world)
 {
     EventLog *log = &world->events;
     size_t read = 0, count = log->notes.count, least = notes_allowed(world, unread_limit);
-    for (size_t i = 0; i < count && world_has_reader(world); i++)
+    for (size_t i = 0; i < count && log->subscriptions.count > 0; i++)
         read += is_subscribed(world, &log->notes.items[i]);
     Limit patience = log->steps == 0 ? limit_before_any_step : limit_in_first_steps;
     log->neglected |= log->steps > FIRST_STEPS || count - read > notes_allowed(world, patience);
@@ -93,15 +85,10 @@ static bool add_note(World *world, const Body *a, const Body *b, EventKind kind,
     return world_restore_note(world, (Event){.a = a->slot, .b = b->slot, .kind = kind}, blow);
 }
 
-static bool is_silent(const Body *shape)
-{
-    return shape->silent || body_owner(shape)->silent;
-}
-
 static bool give_events(const Body *a, const Body *b)
 {
     bool in_crowd = body_type(a) == TYPE_CROWD && body_type(b) == TYPE_CROWD;
-    return !is_silent(a) && !is_silent(b) && (!in_crowd || a->sensor || b->sensor);
+    return !body_is_silent(a) && !body_is_silent(b) && (!in_crowd || a->sensor || b->sensor);
 }
 
 /* A dynamic body rests a little inside what holds it, which is no news. */

@@ -24,23 +24,6 @@ bool world_restore_note(World *world, Event note, const Blow *blow);
 /* Call at the start of each step. */
 void world_age_events(World *world);
 
-static inline bool world_has_reader(const World *world)
-{
-    return world->events.subscriptions.count > 0;
-}
-
-/* A step must search the way of each fast body that nothing blocks. In a world whose events have
- * never been read, it gives up once that has cost much more than a few such bodies would. */
-enum { FREE_SWEEPS_PER_STEP = 1024, UNREAD_SWEEP_LIMIT = 1 << 18 };
-
-static inline bool world_wants_sweeps(const World *world)
-{
-    return world_has_reader(world) || world->events.unread_sweeps <= UNREAD_SWEEP_LIMIT;
-}
-
-/* Call once in each step. */
-void world_count_sweeps(World *world, size_t count);
-
 /* Whether these shapes, which meet, give "enter" and "exit". */
 bool bodies_give_overlap_events(const Body *a, const Body *b);
 

@@ -37,7 +37,7 @@ struct World {
     /* The bits of the layers that have ever had: a shape that may be SLOT_MOVING or follow one; a
      * part of a kinematic or dynamic body; a quiet shape (see body_is_quiet). */
     uint64_t moving_layers, stepped_layers, quiet_layers;
-    double top_pace; /* in thicknesses a second: no moving non-solid slot goes faster */
+    double top_pace; /* in thicknesses a second: no non-solid slot with events goes faster */
     /* By layer bit. Grows when a shape there that is no part of a character or a crowd may have
      * been added, removed, moved or changed. */
     uint64_t revisions[LAYER_BITS];
@@ -144,8 +144,7 @@ static inline bool body_is_passable(const Body *shape)
 /* Two quiet shapes give no "enter" or "exit" with each other. */
 static inline bool body_is_quiet(const Body *shape)
 {
-    const Body *body = body_owner(shape);
-    return shape->silent || body->silent || (body->type >= TYPE_CROWD && !body_is_passable(shape));
+    return body_is_silent(shape) || (body_type(shape) >= TYPE_CROWD && !body_is_passable(shape));
 }
 
 static inline unsigned slot_set(const World *world, uint32_t slot)

@@ -137,7 +137,7 @@ describe("events", function()
         for i = 1, movers do
           world:add(
             Circle(10 * i, 1e4, 1),
-            { vx = i <= 1000 and 600 or 0.1, response = "cross", mask = {} }
+            { vx = 600, response = "cross", mask = {} }
           )
         end
         world:add(Circle(90, -9, 1), { vx = 60, layer = "stray" }) -- an early hit that nobody reads
@@ -150,6 +150,16 @@ describe("events", function()
       end
     )
   end
+
+  it("tell of a bullet's crossing only while it has events", function()
+    ball.events = false
+    ball.y, ball.response, ball.vx = 9, "cross", 1000
+    world:step(1)
+    assert.equal("", events(world))
+    ball.x, ball.events = 0, true
+    world:step(1)
+    assert.equal("enter wall ball, exit wall ball", events(world))
+  end)
 end)
 
 describe("pairs of some layers", function()
