@@ -6,6 +6,7 @@
 #include "base/sort.h"
 #include "geom/elementary.h"
 #include "mover/movement.h"
+#include "step/carry.h"
 #include "step/crowd/spacing.h"
 #include "world/search.h"
 
@@ -23,8 +24,13 @@ typedef struct {
 } Member;
 
 typedef struct {
+    Vec velocity;
+    Vec lead; /* how far it has been shoved in this step */
+} Drift;
+
+typedef struct {
     ARRAY(Member) members; /* in the order of slot */
-    ARRAY(Vec) drifts;     /* by slot; may be short */
+    ARRAY(Drift) drifts;   /* by slot; may be short */
     bool listed, any_loose;
     float usual_radius, greatest_radius;
     Discs discs;
@@ -53,7 +59,7 @@ static void changed(World *world, void *state, Body *body, Change change)
     bool member = body_type(body) == TYPE_CROWD;
     crowd->listed &= !member && change != CHANGE_FIELDS;
     if (body->slot < crowd->drifts.count && (!member || change == CHANGE_REMOVING))
-        crowd->drifts.items[body->slot] = (Vec){0, 0};
+        crowd->drifts.items[body->slot] = (Drift){.lead = {0, 0}};
 }
 
 static void renumbered(World *world, void *state, const uint32_t *new_slots)
@@ -74,7 +80,7 @@ static const PartType crowd_part = {PART_CROWD, sizeof(Crowd), clear, changed, r
 Vec crowd_drift(const Body *member)
 {
     const Crowd *crowd = member->world->parts[PART_CROWD].state;
-    return crowd && member->slot < crowd->drifts.count ? crowd->drifts.items[member->slot]
+    return crowd && member->slot < crowd->drifts.count ? crowd->drifts.items[member->slot].velocity
                                                        : (Vec){0, 0};
 }
 
@@ -83,15 +89,33 @@ static float within_limits(double value)
     return (float)clamp(value, -SHAPE_LIMIT / 2, SHAPE_LIMIT / 2);
 }
 
-bool crowd_add_drift(const Body *member, Vec velocity)
+/* NULL if memory ran out. */
+static Drift *make_drift(const Body *member)
 {
     Crowd *crowd = world_part(member->world, &crowd_part);
     if (!crowd || !ARRAY_RESERVE(&member->world->memory, &crowd->drifts, member->slot + 1))
-        return false;
+        return NULL;
     while (crowd->drifts.count <= member->slot)
-        crowd->drifts.items[crowd->drifts.count++] = (Vec){0, 0};
-    Vec *drift = &crowd->drifts.items[member->slot];
-    *drift = box_nearest(box_grow((Box){{0, 0}, {0, 0}}, SHAPE_LIMIT), vec_add(*drift, velocity));
+        crowd->drifts.items[crowd->drifts.count++] = (Drift){.lead = {0, 0}};
+    return &crowd->drifts.items[member->slot];
+}
+
+bool crowd_add_drift(const Body *member, Vec velocity)
+{
+    Drift *drift = make_drift(member);
+    if (drift)
+        drift->velocity = box_nearest(box_grow((Box){{0, 0}, {0, 0}}, SHAPE_LIMIT),
+                                      vec_add(drift->velocity, velocity));
+    return drift != NULL;
+}
+
+bool crowd_shove(Body *member, Vec way)
+{
+    Vec start = body_position(member);
+    Drift *drift = make_drift(member);
+    if (!drift || !carry_character(member->world, member, way))
+        return false;
+    drift->lead = vec_add(drift->lead, vec_sub(body_position(member), start));
     return true;
 }
 
@@ -213,6 +237,7 @@ typedef struct {
     World *world;
     Crowd *crowd;
     double dt, usual_fade;
+    int parts_left; /* with this one */
     bool drifting;
     Box obstacle; /* its bounds, with room for rounding */
 } Stepping;
@@ -230,6 +255,13 @@ static bool members_meet(void *context, uint32_t disc_a, uint32_t disc_b)
             bodies_meet(world->bodies.items[a->slot], world->bodies.items[b->slot]));
 }
 
+/* What is left of a move, to one that has had this lead. */
+static Vec move_after(Vec move, Vec lead)
+{
+    Vec way = vec_unit(lead);
+    return vec_sub(move, vec_scale(way, clamp(vec_dot(move, way), 0, vec_length(lead))));
+}
+
 static void add_drifts(void *context, uint32_t first, uint32_t end)
 {
     Stepping *step = context;
@@ -237,16 +269,21 @@ static void add_drifts(void *context, uint32_t first, uint32_t end)
     for (uint32_t i = first; i < end; i++) {
         f32x4 *disc = &crowd->discs.values.items[i];
         uint32_t slot = member_at(crowd, i)->slot;
-        Vec drift = slot < crowd->drifts.count ? crowd->drifts.items[slot] : (Vec){0, 0};
-        if (vec_is_zero(drift))
+        Drift *drift = slot < crowd->drifts.count ? &crowd->drifts.items[slot] : NULL;
+        if (!drift || (vec_is_zero(drift->velocity) && vec_is_zero(drift->lead)))
             continue;
         step->drifting = true;
         double damping = step->world->bodies.items[slot]->material->damping;
         double fade = damping > 0 ? repeatable_exp(-damping * step->dt) : step->usual_fade;
-        (*disc)[MOVE_X] = within_limits((*disc)[MOVE_X] + drift.x * step->dt);
-        (*disc)[MOVE_Y] = within_limits((*disc)[MOVE_Y] + drift.y * step->dt);
-        bool spent = vec_magnitude(drift) <= LEAST_DRIFT * (*disc)[RADIUS] + 1e-9;
-        crowd->drifts.items[slot] = spent ? (Vec){0, 0} : vec_scale(drift, fade);
+        Vec move =
+            vec_add((Vec){(*disc)[MOVE_X], (*disc)[MOVE_Y]}, vec_scale(drift->velocity, step->dt));
+        Vec share = vec_scale(drift->lead, 1.0 / step->parts_left);
+        move = move_after(move, share);
+        (*disc)[MOVE_X] = within_limits(move.x);
+        (*disc)[MOVE_Y] = within_limits(move.y);
+        bool spent = vec_magnitude(drift->velocity) <= LEAST_DRIFT * (*disc)[RADIUS] + 1e-9;
+        *drift = (Drift){spent ? (Vec){0, 0} : vec_scale(drift->velocity, fade),
+                         vec_sub(drift->lead, share)};
     }
 }
 
@@ -296,6 +333,24 @@ static bool flag_near_obstacles(Stepping *step, Box bounds)
     return true;
 }
 
+/* The mover looks for a way out no further than the member is wide. */
+static bool leave_level(World *world, Body *member, BodyList *found)
+{
+    for (const Body *shape = member; shape; shape = shape->next_shape) {
+        if (!world_query_near(world, SHAPE_OF(shape), (Among){shape->mask, 1 << SET_SOLID}, found))
+            return false;
+        for (size_t i = 0; i < found->count; i++) {
+            const Body *wall = found->items[i];
+            bool freed;
+            if (shape_overlaps(SHAPE_OF(shape), SHAPE_OF(wall)) && body_is_level(wall) &&
+                !wall->one_way && !shape->one_way && !shape->sensor &&
+                member->response != RESPONSE_CROSS && bodies_meet(shape, wall))
+                return world_separate(world, member, INFINITY, &freed);
+        }
+    }
+    return true;
+}
+
 static bool move_exactly(World *world, Body *member, Vec move)
 {
     Vec end;
@@ -312,7 +367,7 @@ static bool move_exactly(World *world, Body *member, Vec move)
 }
 
 /* The places have served too, and their room takes the two lists. */
-static bool make_moves(World *world, const Crowd *crowd, Box bounds)
+static bool make_moves(World *world, Crowd *crowd, Box bounds)
 {
     const Discs *discs = &crowd->discs;
     double far = box_magnitude(bounds) < SHAPE_LIMIT / 2 ? SHORT_MOVE * crowd->usual_radius : -1;
@@ -332,18 +387,19 @@ static bool make_moves(World *world, const Crowd *crowd, Box bounds)
     world_slots_moved(world, moved, moved_count);
     for (size_t i = 0; i < exact_count; i++) {
         Body *member = world->bodies.items[member_at(crowd, exact[i])->slot];
-        if (!move_exactly(world, member, move_of(crowd, exact[i])))
+        if (!move_exactly(world, member, move_of(crowd, exact[i])) ||
+            !leave_level(world, member, &crowd->found))
             return false;
     }
     return true;
 }
 
-static bool take_part(World *world, Crowd *crowd, Box bounds, double dt)
+static bool take_part(World *world, Crowd *crowd, Box bounds, double dt, int parts_left)
 {
     if (!sort_discs(world, crowd, bounds, dt))
         return false;
     bool drifts = crowd->drifts.count > 0;
-    Stepping step = {.world = world, .crowd = crowd, .dt = dt};
+    Stepping step = {.world = world, .crowd = crowd, .dt = dt, .parts_left = parts_left};
     step.usual_fade = drifts ? repeatable_exp(-DRIFT_DAMPING * dt) : 0;
     SpacingHooks hooks = {&step, crowd->large_centers.items,
                           crowd->any_loose || crowd->discs.wraps ? members_meet : NULL,
@@ -367,7 +423,7 @@ bool crowd_step(World *world, double dt)
     int parts = crowd->usual_radius > 0 ? (int)clamp(ceil(strides), 1, MOST_PARTS) : 1;
     for (int part = 0; part < parts; part++) {
         if (!take_part(world, crowd, part == 0 ? all.bounds : survey(world, crowd).bounds,
-                       dt / parts))
+                       dt / parts, parts - part))
             return false;
     }
     return true;

@@ -13,6 +13,10 @@ bool crowd_step(World *world, double dt);
 Vec crowd_drift(const Body *member);
 bool crowd_add_drift(const Body *member, Vec velocity);
 
+/* Moves it at once, as far as all that is solid allows. That counts towards its move in this step.
+ */
+bool crowd_shove(Body *member, Vec way);
+
 /* Its wish and its drift. */
 Vec crowd_velocity(const Body *member);
 

@@ -24,6 +24,13 @@ bool shapes_collide(const World *world, const Solver *solver, const Body *a, con
            !(solver->joint_count > 0 && joints_keep_apart(solver, a, b));
 }
 
+bool shape_bars_member(const World *world, const Solver *solver, const Body *shape,
+                       const Body *other)
+{
+    return body_type(other) == TYPE_CROWD && !shape->one_way && !other->one_way &&
+           shapes_collide(world, solver, shape, other);
+}
+
 static bool sort_list(World *world, Solver *solver, KeyList *list)
 {
     if (!ARRAY_RESERVE(&world->memory, &solver->scratch, list->count * sizeof(uint64_t)))

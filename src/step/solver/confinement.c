@@ -14,7 +14,7 @@
 
 enum { MOST_STRIDES = 128, MOST_NUDGES = 16 };
 
-typedef enum { KINEMATIC_WALLS, LEVEL_WALLS } Walls;
+typedef enum { KINEMATIC_WALLS, LEVEL_WALLS, LEVEL_AND_CROWD } Walls;
 
 /* Where the body has got to, from where it stands, after a part of the step. */
 typedef struct {
@@ -60,6 +60,9 @@ static void look_at_piece(Walk *walk, const Hull *start, const Hull *now, const 
     if (wall->one_way && !(surface_faces_up(apart.normal) &&
                            surface_is_under(piece, start, ONE_WAY_DEPTH * thickness)))
         return;
+    /* A member allows no depth, beyond any that it starts with. */
+    if (body_type(wall) == TYPE_CROWD)
+        apart.gap -= DEEPEST * thickness + min_of(hull_separation(start, piece).gap, 0);
     if (apart.gap < walk->deepest.gap)
         walk->deepest = apart;
     double closing =
@@ -76,9 +79,9 @@ static bool find_walls(const Walk *walk, const Body *shape, Box area)
 {
     World *world = walk->world;
     BodyList *found = &walk->solver->found;
-    if (walk->walls == LEVEL_WALLS)
-        return world_query_box(world, area, (Among){shape->mask, 1 << SET_SOLID | SCOPE_BY_BOUNDS},
-                               found);
+    unsigned sets = 1 << SET_SOLID | (walk->walls == LEVEL_AND_CROWD) << SET_CROWD;
+    if (walk->walls != KINEMATIC_WALLS)
+        return world_query_box(world, area, (Among){shape->mask, sets | SCOPE_BY_BOUNDS}, found);
     const KeyList *outer = &walk->solver->outer;
     uint64_t first = OUTER_KEY | (uint64_t)shape->slot << 32;
     found->count = 0;
@@ -92,8 +95,11 @@ static bool find_walls(const Walk *walk, const Body *shape, Box area)
 
 static bool is_wall(const Walk *walk, const Body *shape, const Body *other)
 {
-    return (walk->walls == LEVEL_WALLS ? body_is_level(other)
-                                       : body_type(other) == TYPE_KINEMATIC) &&
+    if (walk->walls == LEVEL_AND_CROWD &&
+        shape_bars_member(walk->world, walk->solver, shape, other))
+        return true;
+    return (walk->walls == KINEMATIC_WALLS ? body_type(other) == TYPE_KINEMATIC
+                                           : body_is_level(other)) &&
            shapes_collide(walk->world, walk->solver, shape, other);
 }
 
@@ -239,6 +245,11 @@ bool rigid_confine(World *world, Solver *solver, Rigid *rigid)
 {
     return (!rigid->near_kinematic || confine(world, solver, rigid, KINEMATIC_WALLS)) &&
            confine(world, solver, rigid, LEVEL_WALLS);
+}
+
+bool rigid_confine_by_crowd(World *world, Solver *solver, Rigid *rigid)
+{
+    return confine(world, solver, rigid, LEVEL_AND_CROWD);
 }
 
 static bool is_buried_in(const World *world, const Solver *solver, const Rigid *rigid,

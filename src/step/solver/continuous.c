@@ -1,6 +1,7 @@
 /* Contacts are made for the motion that was foreseen. Where a blow has sent a body elsewhere, it is
  * stopped at the next one in its way, and keeps its velocity for the contact of the next step. */
 #include "step/solver/state.h"
+#include "step/solver/union_find.h"
 
 /* Parts of the thickness. */
 #define FAST 0.4
@@ -65,26 +66,59 @@ static double time_of_meeting(const Traveller *a, double reach, const Traveller 
     return time;
 }
 
-/* One that is getting out of the other's way goes on. So does a jointed one that meets a dynamic
- * body: stopping a link would tear it from its chain, which then whips itself apart. */
-static bool gives_way(const Solver *solver, const Traveller *one, const Traveller *other,
-                      Vec closing)
+/* One that is getting out of the other's way goes on. */
+static bool gives_way(const Traveller *one, Vec closing)
 {
-    return one->rigid && vec_dot(one->sweep.shift, closing) >= 0 &&
-           !(other->rigid && body_has_joints(solver, one->rigid->body));
+    return one->rigid && vec_dot(one->sweep.shift, closing) >= 0;
 }
 
-static void stop_at(const Solver *solver, double *times, const Traveller *one, double time)
+/* Bodies that are joined stop together: a link that stopped alone would be torn from its chain,
+ * which then whips itself apart. Both arrays are by rigid. */
+typedef struct {
+    double *times; /* kept by the root of each set */
+    uint32_t *parents;
+} Stops;
+
+static bool stops_begin(World *world, Solver *solver, Stops *stops)
 {
-    double *its = &times[one->rigid - solver->rigids.items];
+    size_t count = solver->rigids.count;
+    if (!ARRAY_RESERVE(&world->memory, &solver->scratch,
+                       count * (sizeof(double) + sizeof(uint32_t))))
+        return false;
+    stops->times = (void *)solver->scratch.items;
+    stops->parents = (void *)(stops->times + count);
+    for (uint32_t i = 0; i < count; i++) {
+        stops->times[i] = 1;
+        stops->parents[i] = i;
+    }
+    const uint32_t *rigid_of = solver->rigid_of.items;
+    for (const Joint *joint = solver->first_joint; joint; joint = joint->next) {
+        const Body *a = joint->ends[0].shape, *b = joint->ends[1].shape;
+        if (b && find_rigid(solver, a->slot) && find_rigid(solver, b->slot))
+            set_unite(stops->parents, rigid_of[a->slot], rigid_of[b->slot]);
+    }
+    return true;
+}
+
+static double *stop_of(const Solver *solver, const Stops *stops, const Rigid *rigid)
+{
+    return &stops->times[set_root(stops->parents, (uint32_t)(rigid - solver->rigids.items))];
+}
+
+static void stop_at(const Solver *solver, const Stops *stops, const Traveller *one, double time)
+{
+    double *its = stop_of(solver, stops, one->rigid);
     *its = min_of(*its, time);
 }
 
-static void check_pair(const World *world, const Solver *solver, double *times, uint64_t key)
+static void check_pair(const World *world, const Solver *solver, const Stops *stops, uint64_t key)
 {
     const Rigid *first = rigid_at(solver, pair_first(key & ~OUTER_KEY));
     const Rigid *second = find_rigid(solver, pair_second(key));
     if (!first->fast && !(second && !second->sleeping && second->fast))
+        return;
+    /* A chain that stopped whenever it struck itself would stutter in its flight. */
+    if (second && stop_of(solver, stops, first) == stop_of(solver, stops, second))
         return;
     Traveller a = traveller_at(world, solver, pair_first(key & ~OUTER_KEY));
     Traveller b = traveller_at(world, solver, pair_second(key));
@@ -96,16 +130,16 @@ static void check_pair(const World *world, const Solver *solver, double *times, 
     if (motion <= FAST * thickness || a.shape->one_way || b.shape->one_way || type == TYPE_CROWD ||
         body_is_level(b.shape))
         return;
-    bool stops_a = gives_way(solver, &a, &b, closing);
-    bool stops_b = gives_way(solver, &b, &a, vec_neg(closing));
+    bool stops_a = gives_way(&a, closing);
+    bool stops_b = gives_way(&b, vec_neg(closing));
     if (!stops_a && !stops_b)
         return;
     double time = time_of_meeting(&a, first->reach, &b,
                                   second ? min_of(thickness, second->thickness) : thickness);
     if (stops_a)
-        stop_at(solver, times, &a, time);
+        stop_at(solver, stops, &a, time);
     if (stops_b)
-        stop_at(solver, times, &b, time);
+        stop_at(solver, stops, &b, time);
 }
 
 static bool stop_at_blows(World *world, Solver *solver, bool strayed)
@@ -117,18 +151,16 @@ static bool stop_at_blows(World *world, Solver *solver, bool strayed)
         if (!candidates_update(world, solver))
             return false;
     }
-    if (!ARRAY_RESERVE(&world->memory, &solver->scratch, solver->rigids.count * sizeof(double)))
+    Stops stops;
+    if (!stops_begin(world, solver, &stops))
         return false;
-    double *times = (void *)solver->scratch.items;
-    for (size_t i = 0; i < solver->rigids.count; i++)
-        times[i] = 1;
     for (size_t i = 0; i < solver->inner.count; i++)
-        check_pair(world, solver, times, solver->inner.items[i]);
+        check_pair(world, solver, &stops, solver->inner.items[i]);
     for (size_t i = 0; i < solver->outer.count; i++)
-        check_pair(world, solver, times, solver->outer.items[i]);
+        check_pair(world, solver, &stops, solver->outer.items[i]);
     for (size_t i = 0; i < solver->awake.count; i++) {
         Rigid *rigid = awake_rigid(solver, i);
-        double time = times[solver->awake.items[i]];
+        double time = *stop_of(solver, &stops, rigid);
         if (time == 1)
             continue;
         rigid->sweep.shift = vec_scale(rigid->sweep.shift, time);

@@ -66,8 +66,9 @@ static bool take_step(World *world, Solver *solver)
         return false;
     return solver->awake.count == 0 ||
            (islands_find(world, solver) && constraints_solve(world, solver) &&
-            sweeps_confine(world, solver) && sensors_sweep(world, solver) &&
-            finalize_bodies(world, solver) && islands_sleep(world, solver));
+            sweeps_confine(world, solver) && members_make_way(world, solver) &&
+            sensors_sweep(world, solver) && finalize_bodies(world, solver) &&
+            islands_sleep(world, solver));
 }
 
 bool solver_step(World *world, double dt, bool last)

@@ -249,6 +249,10 @@ void rigid_piece(const Rigid *rigid, const Shape *shape, int piece, Hull *out);
 Box rigid_shape_area(const Rigid *rigid, const Body *shape);
 bool shapes_collide(const World *world, const Solver *solver, const Body *a, const Body *b);
 
+/* Whether the other is a crowd member that must stay out of a dynamic shape. */
+bool shape_bars_member(const World *world, const Solver *solver, const Body *shape,
+                       const Body *other);
+
 /* Sleepers are among the outer candidates. */
 bool candidates_update(World *world, Solver *solver);
 
@@ -284,11 +288,19 @@ bool constraints_solve(World *world, Solver *solver);
 /* confinement.c */
 bool rigid_confine(World *world, Solver *solver, Rigid *rigid);
 
+/* The same, with the crowd's members for walls as well. */
+bool rigid_confine_by_crowd(World *world, Solver *solver, Rigid *rigid);
+
 /* Brings out a body that was put inside the level, where edges and seams would keep it. */
 bool rigid_unbury(World *world, Solver *solver, const Rigid *rigid);
 
 /* continuous.c: cuts short or turns aside the sweeps that would pass through something. */
 bool sweeps_confine(World *world, Solver *solver);
+
+/* shoving.c */
+
+/* Leaves no member in the way of a sweep. */
+bool members_make_way(World *world, Solver *solver);
 
 /* sensors.c: collects the crossings of the confined sweeps. */
 bool sensors_sweep(World *world, Solver *solver);

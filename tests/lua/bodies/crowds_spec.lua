@@ -162,6 +162,89 @@ describe("a crowd", function()
     end
   end)
 
+  it("hardly slows a plank of a thousand times a member's mass, as that spins through", function()
+    for _, spin in ipairs { 3, 10, -20 } do
+      local world = bodies.world()
+      lattice(world, 100, 9)
+      local fields = { vx = 400, spin = spin, mass = 50000 }
+      local plank = bodies.dynamic(world, graze.Box(-80, 1, 40, 10, 0.3), fields)
+      run(world, 30)
+      at_most(40, 400 - plank.vx, "the loss") -- taking all 100 along would cost 36.5
+    end
+  end)
+
+  it("stays ahead of a bullet that strikes it squarely", function()
+    for _, speed in ipairs { 1e3, 1e5, 1e6 } do
+      for _, mass in ipairs { 1, 50, 5000 } do
+        local world = bodies.world()
+        local member = world:add(Circle(0, 0, 4), { type = "crowd" })
+        local bullet = bodies.dynamic(world, Circle(-300, 0, 1), { vx = speed, mass = mass })
+        run(world, 30, function()
+          at_most(member.x - 5, bullet.x, "the bullet's place")
+        end)
+      end
+    end
+  end)
+
+  it("never overlaps the dynamic bodies that are thrown about its room", function()
+    for seed = 1, bodies.LONG and 60 or 3 do
+      local world, random = bodies.world(seed % 2 * 980), bodies.generator(seed * 7919)
+      bodies.room(world, 150)
+      local list, thrown =
+        lattice(world, 49, 9.5), {
+          Circle(20, 30, 12),
+          graze.Box(55, 30, 24, 16, 1),
+          graze.Capsule(80, 20, 90, 50, 3),
+          graze.Polygon { 110, 20, 140, 20, 140, 50, 132, 50, 132, 28, 110, 28 },
+          graze.Segment(20, 60, 70, 65),
+          Rect(120, 70, 20, 20),
+        }
+      for _, member in ipairs(list) do
+        member:translate(75, 115)
+      end
+      list[50] = world:add(Rect(10, 130, 6, 7), { type = "crowd" })
+      for _, shape in ipairs(thrown) do
+        bodies.dynamic(world, shape, { mass = 10 ^ random(1, 5) })
+      end
+      local speed = 10 ^ random(2, 4.5)
+      run(world, 90, function(frame)
+        head_for(list, 0, 150, 60)
+        for _, body in ipairs(thrown) do
+          for _, other in ipairs(world:query(body)) do
+            assert.is_false(other.type == "crowd" and other:overlaps(body))
+          end
+          if frame % 30 == 1 then
+            body.vx, body.vy, body.spin =
+              random(-speed, speed), random(-speed, speed), random(-30, 30)
+          end
+        end
+      end)
+    end
+  end)
+
+  it("bears a weight that wedges a member against a crate", function()
+    local world = bodies.floored(980)
+    bodies.dynamic(world, Rect(-20, -10, 40, 10))
+    local member = world:add(Circle(0, -14, 4), { type = "crowd" })
+    local weight = bodies.dynamic(world, Rect(-20, -60, 40, 40), { mass = 1e4 })
+    run(world, 90, function()
+      assert.is_false(member:overlaps(weight))
+    end)
+    assert.near(-10 - 8 - 40, weight.y, 1)
+    at_most(980 / 60, weight.vy)
+  end)
+
+  it("leaves a gap that it has outgrown, by the nearer end", function()
+    local world = bodies.world()
+    world:add(Rect(-100, -50, 300, 47), { type = "static" })
+    world:add(Rect(-100, 3, 300, 47), { type = "static" })
+    local member = world:add(Circle(-70, 0, 2), { type = "crowd" })
+    member.radius = 5
+    run(world, 1)
+    assert.near(-100 - 4, member.x, 1e-6) -- 3, 4, 5 from each corner
+    assert.near(0, member.y, 1e-6)
+  end)
+
   it("stops a crate that would crush a member against a wall", function()
     local world = bodies.floored(980)
     local member = world:add(Circle(0, -4, 4), { type = "crowd" })

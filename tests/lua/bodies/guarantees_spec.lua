@@ -175,6 +175,22 @@ describe("a thin dynamic body", function()
     end)
     at_most(-50, -plank.vx)
   end)
+
+  it("stops such a one, and what it is joined to", function()
+    for _, kind in ipairs { "rope", "rod", "spring", "hinge", "weld" } do
+      for _, speed in ipairs { 5000, 20000, 3e5 } do
+        local world = bodies.world()
+        dynamic(world, Circle(-100, 0, 5), { vx = speed, restitution = 1, mass = 3 })
+        local struck = dynamic(world, Circle(0, 0, 1), { mass = 3 })
+        local towed = dynamic(world, Circle(2, 15, 1), { mass = 1 })
+        world:join(kind, struck, towed)
+        local plank = dynamic(world, Box(40, 0, 1, 1e5), { mass = 1e4 })
+        run(world, 5, function()
+          at_most(plank.x, math.max(struck.x, towed.x), "the place of the " .. kind)
+        end)
+      end
+    end
+  end)
 end)
 
 describe("a thin kinematic body", function()

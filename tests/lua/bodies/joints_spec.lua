@@ -96,6 +96,24 @@ describe("a hinge", function()
     end
   end)
 
+  it("lets a chain fly on at one pace as it strikes itself", function()
+    local world, random, links = bodies.world(), bodies.generator(6 * 7919), {}
+    local goal = 0
+    for i = 1, 12 do
+      local fields = { mass = 1, vx = 600 + random(-400, 400), vy = random(-900, 900) }
+      links[i] = dynamic(world, Box(i * 20 - 10, 0, 20, 4), fields)
+      goal = goal + links[i].x + 2 * links[i].vx
+      if i > 1 then
+        world:join("hinge", links[i], links[i - 1], { x = i * 20 - 20, y = 0 })
+      end
+    end
+    run(world, 120)
+    for _, link in ipairs(links) do
+      goal = goal - link.x
+    end
+    assert.near(0, goal / 12, 0.01)
+  end)
+
   it("stops at its limits", function()
     local world = bodies.world(500)
     local bar = dynamic(world, Box(50, 0, 100, 5))

@@ -135,10 +135,7 @@ describe("events", function()
       ("tell of a bullet that crossed a wall unread, with %d movers far off"):format(movers),
       function()
         for i = 1, movers do
-          world:add(
-            Circle(10 * i, 1e4, 1),
-            { vx = 600, response = "cross", mask = {} }
-          )
+          world:add(Circle(10 * i, 1e4, 1), { vx = 600, response = "cross", mask = {} })
         end
         world:add(Circle(90, -9, 1), { vx = 60, layer = "stray" }) -- an early hit that nobody reads
         for _ = 1, 100 do
