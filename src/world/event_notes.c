@@ -62,7 +62,8 @@ static void trim(World *world)
         }
         count = log->notes.count = kept;
     }
-    log->next_trim = count + (count / 2 > least ? count / 2 : least);
+    /* The room for those that come meanwhile counts against the bytes that a body costs. */
+    log->next_trim = count + (count > least ? count : least) / 4;
 }
 
 bool world_restore_note(World *world, Event note, const Blow *blow)
