@@ -281,6 +281,7 @@ static void load_joint(const Builder *builder, Joint *joint)
     JointRow *row = &level->joints[level->joint_count++];
     joint_row_load(row, joint, rows, centers, level->substep.h);
     row->island = island;
+    island->stiff |= steady_joined_bodies(&builder->graph->rows, row);
 }
 
 bool graph_build(World *world, Solver *solver, Graph *graph)

@@ -36,6 +36,9 @@ bool graph_build(World *world, Solver *solver, Graph *graph);
 /* mass_scaling.c */
 void brace_light_bodies(const World *world, const Solver *solver, const Graph *graph);
 
+/* False if neither needed it. */
+bool steady_joined_bodies(const Rows *rows, const JointRow *joint);
+
 /* outer_bodies.c: what is not dynamic has a row for each of its constraints, or else STILL_ROW. */
 
 typedef struct {

@@ -1,10 +1,9 @@
-/* A light body that a heavy one presses squarely against the level has nowhere to go, so its
- * inertia is of no account. Solved with its own, it would pass the load on slowly, and throw the
- * heavy one back like a spring. So for the step it borrows the heavy one's. */
+/* Lends a body inertia for a step, where its own is too little to solve for. */
 #include "step/solver/constraint_graph.h"
 
-#define HEAVY 2       /* times the mass */
-#define SQUARELY 0.95 /* a cosine */
+#define HEAVY 2         /* times the mass */
+#define SQUARELY 0.95   /* a cosine */
+#define LONGEST_ARM 7.5 /* radii of gyration: fewer would slow a pendulum by over 1% */
 
 static size_t first_outer_of(const Solver *solver, const Graph *graph, uint32_t slot)
 {
@@ -56,6 +55,9 @@ static void brace(const World *world, const Solver *solver, const Graph *graph,
     }
 }
 
+/* A light body that a heavy one presses squarely against the level has nowhere to go, so its
+ * inertia is of no account. Solved with its own, it would pass the load on slowly, and throw the
+ * heavy one back like a spring. So it borrows the heavy one's. */
 void brace_light_bodies(const World *world, const Solver *solver, const Graph *graph)
 {
     bool any = false;
@@ -65,4 +67,25 @@ void brace_light_bodies(const World *world, const Solver *solver, const Graph *g
     }
     for (size_t i = 0; any && i < graph->first_outer; i++)
         brace(world, solver, graph, &solver->contacts.items[i]);
+}
+
+/* A joint far outside a small body has almost no mass to one side. As it pulls straight, it would
+ * spin the body by radians in a substep, which feeds on itself. */
+bool steady_joined_bodies(const Rows *rows, const JointRow *joint)
+{
+    double lightness = (double)rows->masses[joint->rows[0]][INVERSE_MASS] +
+                       rows->masses[joint->rows[1]][INVERSE_MASS];
+    bool lent = false;
+    for (int end = 0; end < 2; end++) {
+        uint32_t row = joint->rows[end];
+        double own =
+            vec_dot(joint->arms[end], joint->arms[end]) * rows->masses[row][INVERSE_INERTIA];
+        double most = LONGEST_ARM * LONGEST_ARM * lightness;
+        if (own <= most)
+            continue;
+        rows->masses[row][INVERSE_INERTIA] *= (float)(most / own);
+        rows->accelerations[row][TURN] *= (float)(most / own);
+        lent = true;
+    }
+    return lent;
 }

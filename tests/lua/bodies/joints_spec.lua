@@ -36,6 +36,20 @@ describe("a pendulum", function()
     end)
   end
 
+  it("that is a speck on a hinge has that period too, within 1%", function()
+    local world = bodies.world(980)
+    local bob = dynamic(world, Circle(200 * math.sin(0.1), 200 * math.cos(0.1), 0.1))
+    world:join("hinge", bob, nil, { x = 0, y = 0 })
+    local expected = 2 * math.pi * math.sqrt(200 / 980)
+    assert.near(
+      expected,
+      period(world, function()
+        return bob.x
+      end),
+      expected / 100
+    )
+  end)
+
   it("that is a hinged bar has the period 2 pi sqrt(I / m g d)", function()
     local world = bodies.world(980)
     local bar = dynamic(world, Box(0, 60, 4, 120))
@@ -236,12 +250,18 @@ describe("the other joints:", function()
 
   for _, kind in ipairs { "hinge", "slider", "weld" } do
     it("a " .. kind .. " on long arms gives no energy to what it joins", function()
-      local random = bodies.generator(9)
-      for _ = 1, bodies.LONG and 100 or 5 do
+      local random, most = bodies.generator(9), kind == "weld" and 30 or 1000
+      for trial = 1, bodies.LONG and 200 or 12 do
         local world, list = bodies.world(), {}
+        local radius, heaviest = trial % 2 == 0 and 8 or 0.2, trial % 4 < 2 and 1 or most
         for i = 1, 6 do
-          local fields = { mask = {}, mass = 1, vx = random(-300, 300), vy = random(-300, 300) }
-          local ball = dynamic(world, Circle(i * 30, random(-20, 20), 8), fields)
+          local fields = {
+            mask = {},
+            mass = heaviest ^ random(0, 1),
+            vx = random(-300, 300),
+            vy = random(-300, 300),
+          }
+          local ball = dynamic(world, Circle(i * 30, random(-20, 20), radius), fields)
           local other = list[math.floor(random(1, i))]
           if other then
             local options = { x = (ball.x + other.x) / 2, y = random(-9, 9) }
@@ -255,7 +275,7 @@ describe("the other joints:", function()
         local function energy()
           local sum = 0
           for _, ball in ipairs(list) do
-            sum = sum + ball.vx ^ 2 + ball.vy ^ 2 + 32 * ball.spin ^ 2
+            sum = sum + ball.mass * (ball.vx ^ 2 + ball.vy ^ 2 + (radius * ball.spin) ^ 2 / 2)
           end
           return sum
         end
