@@ -91,7 +91,7 @@ void face_manifold(const Hull *a, const Face *face, Manifold *out)
     }
 }
 
-static void flip(Manifold *manifold)
+void manifold_flip(Manifold *manifold)
 {
     Manifold given = *manifold;
     manifold->normal = vec_neg(given.normal);
@@ -115,7 +115,7 @@ double hull_manifold(const Hull *a, const Hull *b, double slop, Manifold *out)
         Face face = on_a ? hull_face(a, of_a.index) : hull_face(b, of_b.index);
         face_manifold(on_a ? b : a, &face, out);
         if (on_a)
-            flip(out);
+            manifold_flip(out);
     }
     if (out->count == 0 && corners.gap > -INFINITY && corners.gap >= faces - slop) {
         Vec point = vec_sub(corner, vec_scale(corners.normal, a->radius));

@@ -42,6 +42,9 @@ double hull_manifold(const Hull *a, const Hull *b, double slop, Manifold *out);
 /* The part of a that lies over a face of b. */
 void face_manifold(const Hull *a, const Face *face, Manifold *out);
 
+/* Swaps the parts of the two hulls. */
+void manifold_flip(Manifold *manifold);
+
 /* The part of the two sweeps after which the gap is first between `gap` and `gap + tolerance`, or
  * INFINITY if it stays wider. After `tries` advances it gives the time reached, which is early. */
 typedef struct {

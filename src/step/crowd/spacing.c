@@ -1,6 +1,6 @@
 #include "step/crowd/spacing.h"
 
-#include "geom/trig.h"
+#include "step/sunflower.h"
 
 #include <string.h>
 
@@ -35,12 +35,6 @@ void spacing_clear(Spacing *spacing, Memory *memory)
     for (int i = 0; i < SPACING_BANDS; i++)
         clear_band(&spacing->bands[i], memory);
     clear_band(&spacing->rest, memory);
-}
-
-/* The direction of a sunflower's nth seed. */
-static Vec seed_direction(uint32_t n)
-{
-    return unit_at_angle(n * 2.399963229728653);
 }
 
 static inline f32x4 above_zero(f32x4 v)
@@ -242,7 +236,7 @@ static void scatter_throngs(const Discs *discs)
             double radius = (*disc)[RADIUS];
             if (vec_length(discs_between(discs, i, starts[cell])) > radius)
                 continue;
-            Vec way = vec_scale(seed_direction(discs->numbers.items[i]), 1.2 * sqrt(area));
+            Vec way = seed_place(discs->numbers.items[i], area);
             (*disc)[MOVE_X] = (float)way.x;
             (*disc)[MOVE_Y] = (float)way.y;
             area += radius * radius;

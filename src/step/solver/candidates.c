@@ -79,7 +79,8 @@ static bool find_inner(World *world, Solver *solver)
         Rigid *rigid = awake_rigid(solver, i);
         rigid->leeway = (float)(0.99 * SLACK) * rigid->thickness;
         for (const Body *shape = rigid->body; shape; shape = shape->next_shape) {
-            if (!slot_is_solid(world, shape->slot))
+            if (!slot_is_solid(world, shape->slot) ||
+                !(mask_bits(shape->mask) & world->stepped_layers))
                 continue;
             solver->slots.items[count] = shape->slot;
             boxes[count++] = padded_area(rigid, shape);

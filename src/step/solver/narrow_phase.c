@@ -231,16 +231,25 @@ static void meet_pieces(Narrow *narrow, const Party *a, const Hull *hull_a, int 
         note_plane(narrow, b, &hull_b, manifold.normal, narrow->out->count - 1);
 }
 
-static Party party_at(const Narrow *narrow, uint32_t slot)
+static Party party_at(const World *world, const Solver *solver, uint32_t slot)
 {
-    const Body *body = narrow->world->bodies.items[slot];
-    const Rigid *rigid = find_rigid(narrow->solver, slot);
-    return (Party){body, rigid, rigid ? rigid->sweep : outer_sweep(body, narrow->solver->dt)};
+    const Body *body = world->bodies.items[slot];
+    const Rigid *rigid = find_rigid(solver, slot);
+    return (Party){body, rigid, rigid ? rigid->sweep : outer_sweep(body, solver->dt)};
+}
+
+void contact_remake(const World *world, const Solver *solver, SolverContact *contact,
+                    const Manifold *manifold)
+{
+    Party a = party_at(world, solver, contact->a), b = party_at(world, solver, contact->b);
+    take_manifold(contact, manifold, &a, &b, 0);
+    contact->tangent_force = 0;
 }
 
 static void meet_shapes(Narrow *narrow, uint32_t slot_a, uint32_t slot_b)
 {
-    Party a = party_at(narrow, slot_a), b = party_at(narrow, slot_b);
+    Party a = party_at(narrow->world, narrow->solver, slot_a),
+          b = party_at(narrow->world, narrow->solver, slot_b);
     Box area_a = rigid_shape_area(a.rigid, a.body);
     Box area_b = b.rigid ? rigid_shape_area(b.rigid, b.body) : swept_area(b.body, &b.sweep);
     if (!box_touches(area_a, area_b))
@@ -287,7 +296,8 @@ static bool smooth_seam(Narrow *narrow, size_t index)
         if (holder == contact || holder->a == NO_SLOT || holder->piece_a != contact->piece_a ||
             vec_magnitude(vec_sub(normal, plane->face.normal)) < 1e-6)
             continue;
-        Party a = party_at(narrow, contact->a), b = party_at(narrow, contact->b);
+        Party a = party_at(narrow->world, narrow->solver, contact->a),
+              b = party_at(narrow->world, narrow->solver, contact->b);
         double thickness = rigid_at(narrow->solver, contact->a)->thickness, slop = SLOP * thickness;
         Hull hull_a, hull_b;
         rigid_piece(NULL, SHAPE_OF(b.body), contact->piece_b, &hull_b);
@@ -305,6 +315,16 @@ static bool smooth_seam(Narrow *narrow, size_t index)
     return true;
 }
 
+void contacts_drop_marked(ContactList *contacts, size_t first)
+{
+    size_t kept = first;
+    for (size_t i = first; i < contacts->count; i++) {
+        if (contacts->items[i].a != NO_SLOT)
+            contacts->items[kept++] = contacts->items[i];
+    }
+    contacts->count = kept;
+}
+
 static void smooth_seams(Narrow *narrow, size_t first)
 {
     ContactList *out = narrow->out;
@@ -314,12 +334,7 @@ static void smooth_seams(Narrow *narrow, size_t first)
         if (!smooth_seam(narrow, i))
             out->items[i].a = NO_SLOT;
     }
-    size_t kept = first;
-    for (size_t i = first; i < out->count; i++) {
-        if (out->items[i].a != NO_SLOT)
-            out->items[kept++] = out->items[i];
-    }
-    out->count = kept;
+    contacts_drop_marked(out, first);
 }
 
 /* Each old point leaves its force to the nearer of the new. */

@@ -212,6 +212,9 @@ void rigid_foresee(World *world, Solver *solver, Rigid *rigid)
         rigid->displaced = solver->any_displaced = true;
         rigid->travel = 0;
     }
+    rigid->stirring = own_motion > REST_SPEED * rigid->thickness * dt;
+    solver->any_stirring |= rigid->stirring;
+    solver->any_flat |= !rigid->round;
     if (2 * rigid->motion >= rigid->leeway)
         solver->inner_stale = solver->outer_stale = true;
     uint8_t flags = rigid->displaced ? 0 : FLAG_CALM;

@@ -7,15 +7,28 @@
 #define SUBSTEPS_PER_SECOND 240
 enum { MOST_SUBSTEPS = 32 };
 
+static bool settle_displaced(World *world, Solver *solver)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < solver->awake.count; i++) {
+        const Rigid *rigid = awake_rigid(solver, i);
+        if (!rigid->displaced)
+            continue;
+        count++;
+        if (!rigid_unbury(world, solver, rigid))
+            return false;
+    }
+    return count < THRONG || throngs_scatter(world, solver);
+}
+
 /* Waking an island changes the candidates, and may show another that is about to be touched. */
 static bool find_contacts(World *world, Solver *solver)
 {
-    for (size_t i = 0; i < solver->awake.count; i++) {
-        Rigid *rigid = awake_rigid(solver, i);
-        if (rigid->displaced && !rigid_unbury(world, solver, rigid))
-            return false;
-        rigid_foresee(world, solver, rigid);
-    }
+    if (!settle_displaced(world, solver))
+        return false;
+    solver->any_stirring = solver->any_flat = false;
+    for (size_t i = 0; i < solver->awake.count; i++)
+        rigid_foresee(world, solver, awake_rigid(solver, i));
     for (bool woken = true; woken;) {
         if (!candidates_update(world, solver) || !sleepers_wake_touched(world, solver, &woken))
             return false;
@@ -24,7 +37,7 @@ static bool find_contacts(World *world, Solver *solver)
                 rigid_foresee(world, solver, awake_rigid(solver, i));
         }
     }
-    return contacts_update(world, solver);
+    return contacts_update(world, solver) && seams_smooth(world, solver);
 }
 
 static bool finalize_bodies(World *world, Solver *solver)

@@ -42,6 +42,7 @@ typedef struct {
     bool roused : 1;     /* it is to wake, with its island */
     bool unmeasured : 1; /* its mass and sizes are out of date */
     bool displaced : 1;  /* its manifolds are */
+    bool stirring : 1;   /* it is not at rest as this step starts */
     bool woken : 1;      /* in this step, and its sweep has yet to be foreseen */
     bool round : 1;      /* a lone circle with a radius */
     bool skinned : 1;    /* one of its shapes has no area */
@@ -114,7 +115,7 @@ typedef struct {
     bool anchored; /* something that is not dynamic can act on it */
     bool restless; /* and that moves */
     bool driven;   /* work may be done on it: by a bounce, a spring, or something that moves */
-    bool stiff;    /* a joint in it keeps two bodies from turning */
+    bool stiff;    /* a joint in it keeps two bodies from turning, or has a very long arm */
 } Island;
 
 /* In solver->slot_flags. */
@@ -153,7 +154,8 @@ typedef struct {
 
     /* Of the step in hand. */
     double dt;
-    int substeps; /* at level 0 */
+    int substeps;                /* at level 0 */
+    bool any_stirring, any_flat; /* some awake body is; some is not round */
     ARRAY(Island) islands;
     ARRAY(CharacterRide) riders;
     Crossings crossings;
@@ -243,6 +245,12 @@ Sweep outer_sweep(const Body *shape, double dt);
 /* A piece of a shape, given a skin if it has no area. */
 void rigid_piece(const Rigid *rigid, const Shape *shape, int piece, Hull *out);
 
+/* throngs.c: call before the sweeps are foreseen. */
+
+enum { THRONG = 100 }; /* displaced bodies, in a cell that is one or two thicknesses wide */
+
+bool throngs_scatter(World *world, Solver *solver);
+
 /* candidates.c */
 
 /* Holds all that a shape of this body can make a contact with in this step. */
@@ -262,6 +270,17 @@ bool contacts_update(World *world, Solver *solver);
 
 /* Whether a shape of an awake body would make a contact with one of a sleeper. */
 bool contact_is_due(World *world, Solver *solver, uint32_t a, uint32_t b);
+
+/* Gives a contact this manifold, as its shapes lie now, and no force. */
+void contact_remake(const World *world, const Solver *solver, SolverContact *contact,
+                    const Manifold *manifold);
+
+/* Removes those from `first` on whose `a` is NO_SLOT. */
+void contacts_drop_marked(ContactList *contacts, size_t first);
+
+/* seams.c */
+
+bool seams_smooth(World *world, Solver *solver);
 
 /* island.c */
 

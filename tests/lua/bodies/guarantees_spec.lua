@@ -148,6 +148,44 @@ describe("a body that is put inside the level", function()
   end
 end)
 
+describe("bodies that are put on one point", function()
+  local function heap(world, count, fields)
+    for i = 1, count do
+      dynamic(world, i % 2 == 0 and Circle(50, 50, 4) or Box(50, 50, 8, 8), fields)
+    end
+  end
+
+  it("spread out, in memory that grows as their number", function()
+    local world = bodies.world()
+    heap(world, 2000)
+    run(world, 20)
+    at_most(3000, world:memory() / #world, "the bytes of each")
+    for a, b in world:pairs() do
+      at_most(0.5, bodies.depth(a, b), "the overlap")
+    end
+  end)
+
+  it("stay in their room", function()
+    local world = bodies.world()
+    local walls = bodies.room(world, 100)
+    heap(world, 120)
+    run(world, 3, function()
+      for _, body in ipairs(world:shapes()) do
+        if body.type == "dynamic" then
+          expect_inside(body, walls, 0.08)
+        end
+      end
+    end)
+  end)
+
+  it("stay there if they do not meet", function()
+    local world = bodies.world()
+    heap(world, 200, { mask = "wall" })
+    run(world, 1)
+    assert.equal(200, #world:at(50, 50))
+  end)
+end)
+
 describe("a thin dynamic body", function()
   it("stops a fast small one", function()
     for _, speed in ipairs { 700, 5000, 1e5, 1e6 } do
@@ -284,6 +322,72 @@ describe("a floor of separate pieces", function()
     run(world, 120)
     assert.near(500, box.vx, 0.5)
     assert.near(-50, box.y, 0.2)
+  end)
+
+  -- Each adds the crate that spans x to x + 20, with its top at y = -10.
+  local CRATES = {
+    loose = function(world, x)
+      return dynamic(world, Box(x + 10, -5, 20, 10), { mass = 2000 })
+    end,
+    attached = function(world, x, first)
+      local crate = Box(x + 10, -5, 20, 10)
+      return first and world:attach(crate, first) or dynamic(world, crate)
+    end,
+    ["static and dynamic"] = function(world, x)
+      return world:add(Rect(x, -10, 20, 10), { type = x % 60 == 0 and "static" or "dynamic" })
+    end,
+  }
+
+  local function crate_floor(add)
+    local world = bodies.floored(980)
+    local first = add(world, 0)
+    for x = 20, 800, 20 do
+      add(world, x, first)
+    end
+    return world
+  end
+
+  for name, add in pairs(CRATES) do
+    it("of " .. name .. " crates catches nothing", function()
+      for _, speed in ipairs { 20, 230, 1300 } do
+        local world = crate_floor(add)
+        local list = { Box(29, -18, 16, 16), Rect(61, -26, 16, 16), Circle(115, -18, 8) }
+        for _, shape in ipairs(list) do
+          dynamic(world, shape, { friction = 0 })
+        end
+        run(world, 20)
+        for _, body in ipairs(list) do
+          body.vx = speed
+        end
+        run(world, 30, function()
+          for i, body in ipairs(list) do
+            at_most(speed / 100, math.abs(body.vx - speed), "the loss of body " .. i)
+            at_most(2, math.abs(body.vy), "the hop of body " .. i)
+          end
+        end)
+      end
+    end)
+  end
+
+  it("of crates lets boxes be pushed along it, with more force than their weight", function()
+    local world = crate_floor(CRATES.loose)
+    world:add(Rect(820, -10, 20, 10))
+    local rear, front = dynamic(world, Box(70, -18, 24, 16)), dynamic(world, Box(94, -18, 24, 16))
+    local ram = world:add(Rect(38, -45, 20, 33), { type = "kinematic", friction = 0 })
+    run(world, 90, function(frame)
+      ram.vx = math.min(frame, 30) * 3
+      at_most(0.2, math.abs(rear.y + 18) + math.abs(front.y + 18), "the hop")
+    end)
+    assert.near(ram.x + 20 + 24 + 12, front.x, 0.2)
+  end)
+
+  it("of crates still has its steps", function()
+    local world = bodies.floored(980)
+    dynamic(world, Box(-50, -5, 100, 10), { mass = 1e4 })
+    dynamic(world, Box(50, -5.5, 100, 11), { mass = 1e4 })
+    local box = dynamic(world, Rect(-60, -30, 20, 20), { friction = 0, vx = 100 })
+    run(world, 30)
+    at_most(-19.5, box.x)
   end)
 
   it("still has its steps and its gaps", function()

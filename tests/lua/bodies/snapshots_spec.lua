@@ -142,7 +142,7 @@ describe("a world of solid bodies", function()
         sum = (sum * 31 + log[60]:byte(i)) % 1000000007
       end
     end
-    assert.equal(792820406, sum)
+    assert.equal(895553615, sum)
   end)
 
   it("keeps a joint's world, bodies and fields in a snapshot of the joint", function()
