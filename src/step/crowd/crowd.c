@@ -8,6 +8,7 @@
 #include "mover/movement.h"
 #include "step/carry.h"
 #include "step/crowd/spacing.h"
+#include "step/crowd/wedging.h"
 #include "world/search.h"
 
 #define DRIFT_DAMPING 6  /* a second, for a member with no `damping` */
@@ -333,24 +334,6 @@ static bool flag_near_obstacles(Stepping *step, Box bounds)
     return true;
 }
 
-/* The mover looks for a way out no further than the member is wide. */
-static bool leave_level(World *world, Body *member, BodyList *found)
-{
-    for (const Body *shape = member; shape; shape = shape->next_shape) {
-        if (!world_query_near(world, SHAPE_OF(shape), (Among){shape->mask, 1 << SET_SOLID}, found))
-            return false;
-        for (size_t i = 0; i < found->count; i++) {
-            const Body *wall = found->items[i];
-            bool freed;
-            if (shape_overlaps(SHAPE_OF(shape), SHAPE_OF(wall)) && body_is_level(wall) &&
-                !wall->one_way && !shape->one_way && !shape->sensor &&
-                member->response != RESPONSE_CROSS && bodies_meet(shape, wall))
-                return world_separate(world, member, INFINITY, &freed);
-        }
-    }
-    return true;
-}
-
 static bool move_exactly(World *world, Body *member, Vec move)
 {
     Vec end;
@@ -388,7 +371,7 @@ static bool make_moves(World *world, Crowd *crowd, Box bounds)
     for (size_t i = 0; i < exact_count; i++) {
         Body *member = world->bodies.items[member_at(crowd, exact[i])->slot];
         if (!move_exactly(world, member, move_of(crowd, exact[i])) ||
-            !leave_level(world, member, &crowd->found))
+            !member_leave_level(world, member, &crowd->found))
             return false;
     }
     return true;

@@ -1,0 +1,32 @@
+#include "step/crowd/wedging.h"
+
+#include "mover/movement.h"
+#include "world/search.h"
+
+/* Of its thickness. For less, a leap to the end of the gap would be the worse fault. */
+#define WEDGED 0.01
+
+static bool is_wedged_in(const Body *shape, const Body *wall)
+{
+    Contact contact;
+    return shape_overlaps(SHAPE_OF(shape), SHAPE_OF(wall)) && body_is_level(wall) &&
+           !wall->one_way && !shape->one_way && !shape->sensor && bodies_meet(shape, wall) &&
+           shape_contact(SHAPE_OF(shape), SHAPE_OF(wall), &contact) &&
+           contact.depth > WEDGED * body_thickness(shape);
+}
+
+bool member_leave_level(World *world, Body *member, BodyList *found)
+{
+    if (member->response == RESPONSE_CROSS)
+        return true;
+    for (const Body *shape = member; shape; shape = shape->next_shape) {
+        if (!world_query_near(world, SHAPE_OF(shape), (Among){shape->mask, 1 << SET_SOLID}, found))
+            return false;
+        for (size_t i = 0; i < found->count; i++) {
+            bool freed;
+            if (is_wedged_in(shape, found->items[i]))
+                return world_separate(world, member, INFINITY, &freed);
+        }
+    }
+    return true;
+}
