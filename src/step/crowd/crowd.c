@@ -33,6 +33,8 @@ typedef struct {
     ARRAY(Member) members; /* in the order of slot */
     ARRAY(Drift) drifts;   /* by slot; may be short */
     bool listed, any_loose;
+    bool known_free;   /* no member overlaps the level */
+    bool found_wedged; /* in the part in hand */
     float usual_radius, greatest_radius;
     Discs discs;
     Spacing spacing;
@@ -55,9 +57,11 @@ static void changed(World *world, void *state, Body *body, Change change)
 {
     (void)world;
     Crowd *crowd = state;
+    bool member = body_type(body) == TYPE_CROWD;
+    if (member ? change != CHANGE_VELOCITY : body_is_level(body))
+        crowd->known_free = false;
     if (change == CHANGE_POSITION || change == CHANGE_VELOCITY)
         return;
-    bool member = body_type(body) == TYPE_CROWD;
     crowd->listed &= !member && change != CHANGE_FIELDS;
     if (body->slot < crowd->drifts.count && (!member || change == CHANGE_REMOVING))
         crowd->drifts.items[body->slot] = (Drift){.lead = {0, 0}};
@@ -350,7 +354,7 @@ static bool move_exactly(World *world, Body *member, Vec move)
 }
 
 /* The places have served too, and their room takes the two lists. */
-static bool make_moves(World *world, Crowd *crowd, Box bounds)
+static bool make_moves(World *world, Crowd *crowd, Box bounds, bool known_free)
 {
     const Discs *discs = &crowd->discs;
     double far = box_magnitude(bounds) < SHAPE_LIMIT / 2 ? SHORT_MOVE * crowd->usual_radius : -1;
@@ -371,7 +375,8 @@ static bool make_moves(World *world, Crowd *crowd, Box bounds)
     for (size_t i = 0; i < exact_count; i++) {
         Body *member = world->bodies.items[member_at(crowd, exact[i])->slot];
         if (!move_exactly(world, member, move_of(crowd, exact[i])) ||
-            !member_leave_level(world, member, &crowd->found))
+            (!known_free &&
+             !member_leave_level(world, member, &crowd->found, &crowd->found_wedged)))
             return false;
     }
     return true;
@@ -391,7 +396,11 @@ static bool take_part(World *world, Crowd *crowd, Box bounds, double dt, int par
         return false;
     if (!step.drifting)
         crowd->drifts.count = 0;
-    return flag_near_obstacles(&step, bounds) && make_moves(world, crowd, bounds);
+    crowd->found_wedged = false;
+    if (!flag_near_obstacles(&step, bounds) || !make_moves(world, crowd, bounds, crowd->known_free))
+        return false;
+    crowd->known_free = !crowd->found_wedged;
+    return true;
 }
 
 bool crowd_step(World *world, double dt)

@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-/* `found` is scratch. False if memory ran out. */
-bool member_leave_level(World *world, Body *member, BodyList *found);
+/* Sets *touched if it overlapped the level at all. `found` is scratch. False if memory ran out. */
+bool member_leave_level(World *world, Body *member, BodyList *found, bool *touched);
 
 #endif

@@ -20,7 +20,7 @@ static Placed placed(const World *world, const Solver *solver, uint32_t index)
 {
     const Rigid *rigid = &solver->rigids.items[index];
     int exponent;
-    (void)frexp(rigid->thickness, &exponent);
+    (void)frexpf(rigid->thickness, &exponent);
     double side = ldexp(1, exponent);
     Vec position = world->positions[rigid->slot];
     return (Placed){floor(position.x / side),

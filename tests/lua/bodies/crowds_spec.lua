@@ -239,10 +239,23 @@ describe("a crowd", function()
     world:add(Rect(-100, -50, 300, 47), { type = "static" })
     world:add(Rect(-100, 3, 300, 47), { type = "static" })
     local member = world:add(Circle(-70, 0, 2), { type = "crowd" })
+    run(world, 1)
     member.radius = 5
     run(world, 1)
     assert.near(-100 - 4, member.x, 1e-6) -- 3, 4, 5 from each corner
     assert.near(0, member.y, 1e-6)
+  end)
+
+  it("leaves a gap that has closed on it", function()
+    local world = bodies.world()
+    world:add(Rect(-100, -50, 300, 47), { type = "static" })
+    local jaw = world:add(Rect(-100, 30, 300, 47), { type = "static" })
+    local member = world:add(Circle(-70, 2, 5), { type = "crowd" })
+    run(world, 2)
+    jaw.y = 3
+    run(world, 1)
+    assert.is_false(member:overlaps(jaw))
+    at_most(-104 + 1e-6, member.x)
   end)
 
   it("stops a crate that would crush a member against a wall", function()
