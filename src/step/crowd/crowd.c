@@ -210,6 +210,17 @@ static const Member *member_at(const Crowd *crowd, uint32_t disc)
     return &crowd->members.items[crowd->discs.numbers.items[disc]];
 }
 
+/* The order of cells is not that of slots, so a large crowd would wait on memory for each member.
+ */
+PREFETCHER uint32_t slot_beyond(const Discs *discs, const Member *members, uint32_t rank)
+{
+    enum { AHEAD = 16 };
+    if (rank + 2 * AHEAD >= discs->count)
+        return 0;
+    __builtin_prefetch(&members[discs->numbers.items[rank + 2 * AHEAD]]);
+    return members[discs->numbers.items[rank + AHEAD]].slot;
+}
+
 static bool sort_discs(World *world, Crowd *crowd, Box bounds, double dt)
 {
     const Member *members = crowd->members.items;
@@ -223,6 +234,9 @@ static bool sort_discs(World *world, Crowd *crowd, Box bounds, double dt)
     discs_sort(&crowd->discs);
     const f64x2 limit = {SHAPE_LIMIT / 2, SHAPE_LIMIT / 2};
     for (uint32_t rank = 0; rank < count; rank++) {
+        uint32_t later = slot_beyond(&discs, members, rank);
+        __builtin_prefetch(&world->positions[later]);
+        __builtin_prefetch(&world->velocities[later]);
         const Member *member = &members[discs.numbers.items[rank]];
         Vec velocity = world->velocities[member->slot];
         f64x2 wish = f64x2_max(f64x2_min((f64x2){velocity.x, velocity.y} * dt, limit), -limit);
@@ -361,6 +375,7 @@ static bool make_moves(World *world, Crowd *crowd, Box bounds, bool known_free)
     uint32_t *moved = (uint32_t *)discs->places.items, *exact = moved + discs->count;
     size_t moved_count = 0, exact_count = 0;
     for (uint32_t i = 0, count = discs->count, usual = discs->usual_count; i < count; i++) {
+        __builtin_prefetch(&world->positions[slot_beyond(discs, crowd->members.items, i)]);
         const Member *member = member_at(crowd, i);
         Vec move = move_of(crowd, i);
         if (fabs(move.x) <= far && fabs(move.y) <= far && discs->bins.items[i] != NEEDS_MOVER &&
