@@ -87,8 +87,10 @@ typedef struct {
     SweptSensors *swept;
     World *world;
     double dt;
-    bool any_fast; /* so crossings may matter where neither shape is a sensor */
+    bool among_movers; /* some body is fast, and looks for all that it may cross */
+    size_t sweeps;     /* among moving bodies, by shapes that are no sensors */
     GridRegion sensors;
+    GridRegion still; /* if not among_movers: the layers on which nothing moves */
     bool measured;
     uint64_t non_solid_layers, solid_layers; /* those with a moving body of either kind */
     double top_speeds[LAYER_BITS];           /* of each non-solid layer */
@@ -137,24 +139,22 @@ static double top_speed_in(NonSolidPass *pass, const Mask *mask)
 }
 
 /* A shape that moves less than half its own thickness cannot jump over anything. */
-static bool minds_all_shapes(const NonSolidPass *pass, const Body *shape, Vec velocity)
+static bool is_fast(const NonSolidPass *pass, const Body *shape, Vec velocity)
 {
-    return shape->sensor ||
-           (pass->any_fast && 2 * vec_magnitude(velocity) * pass->dt > body_thickness(shape));
+    return (pass->among_movers || pass->still.layers) &&
+           2 * vec_magnitude(velocity) * pass->dt > body_thickness(shape);
 }
 
 /* Of two shapes, the faster looks for the slower: so none looks further aside than it goes. */
-static bool search_for_slower(NonSolidPass *pass, const Path *path, Box bounds, bool minds_all)
+static bool search_for_slower(NonSolidPass *pass, const Path *path, Box bounds, Among which)
 {
-    const Mask *mask = path->shape->mask;
     BodyList *near = &pass->swept->near;
     double speed = vec_magnitude(path->delta);
     near->count = 0;
     if (speed == 0)
         return true;
-    Among which = {mask, minds_all ? ALL_SETS : 1 << SET_SENSOR};
     double slack = (box_magnitude(bounds) + speed) * 0x1p-48;
-    Box box = box_grow(bounds, min_of(speed, top_speed_in(pass, mask)) + slack);
+    Box box = box_grow(bounds, min_of(speed, top_speed_in(pass, which.mask)) + slack);
     if (speed > 8 * (box.max.x - box.min.x))
         return world_query_swept(pass->world, box, path->delta, which, near);
     return world_query_box(pass->world, box_on_way(box, path->delta), which, near);
@@ -179,6 +179,12 @@ static bool cross_slower(const NonSolidPass *pass, const Path *path, const Shape
     return true;
 }
 
+static bool cross_among(NonSolidPass *pass, const Path *path, const Shape *shape, Among which)
+{
+    return search_for_slower(pass, path, shape_bounds(shape), which) &&
+           (pass->swept->near.count == 0 || cross_slower(pass, path, shape));
+}
+
 static Shape shape_after(const NonSolidPass *pass, const Body *shape)
 {
     return body_shape_at(shape, integrated_position(pass->world, shape, pass->dt));
@@ -188,14 +194,20 @@ static bool sweep_non_solid_shape(NonSolidPass *pass, Body *body, Vec velocity)
 {
     SweptSensors *swept = pass->swept;
     World *world = pass->world;
-    bool minds_all = minds_all_shapes(pass, body, velocity);
-    if (body_is_silent(body) || (!minds_all && !(pass->sensors.layers & mask_bits(body->mask))))
+    uint64_t layers = mask_bits(body->mask);
+    bool fast = !body->sensor && is_fast(pass, body, velocity);
+    bool minds_all = body->sensor || (fast && pass->among_movers);
+    bool minds_sensors = pass->sensors.layers & layers;
+    Mask still = {.bits = fast ? pass->still.layers & layers : 0};
+    if (body_is_silent(body) || !(minds_all || minds_sensors || still.bits))
         return true;
+    pass->sweeps += fast && may_meet_movers(pass, body->mask) && pass->non_solid_layers & layers;
     Path path = whole_path(world, body, pass->dt);
     Shape shape = body_shape_at(body, path.start);
     swept->crossed.count = 0;
-    if (!search_for_slower(pass, &path, shape_bounds(&shape), minds_all) ||
-        (swept->near.count > 0 && !cross_slower(pass, &path, &shape)))
+    Among which = {body->mask, minds_all ? ALL_SETS : 1 << SET_SENSOR};
+    if (((minds_all || minds_sensors) && !cross_among(pass, &path, &shape, which)) ||
+        (still.bits && !cross_among(pass, &path, &shape, (Among){&still, SOLID_SETS})))
         return false;
     /* Its crossings wait for those with the solid bodies, so that all are told in order of time. */
     if (minds_all && may_meet_movers(pass, body->mask) &&
@@ -212,9 +224,8 @@ static bool sweep_non_solid_shape(NonSolidPass *pass, Body *body, Vec velocity)
 }
 
 /* Also true if memory is short. */
-static bool sensor_is_near(const NonSolidPass *pass, Vec point, double distance)
+static bool sensor_is_near(const NonSolidPass *pass, Box area)
 {
-    Box area = box_grow((Box){point, point}, distance);
     BodyList *near = &pass->swept->near;
     return box_touches(area, pass->sensors.bounds) &&
            (!world_query_box(pass->world, area, (Among){NULL, 1 << SET_SENSOR}, near) ||
@@ -231,10 +242,20 @@ static bool may_cross(const NonSolidPass *pass, uint32_t slot)
         return true;
     double speed = vec_magnitude(world->velocities[slot]) * pass->dt;
     speed += (speed + vec_magnitude(world->positions[slot])) * 0x1p-48;
-    if (pass->any_fast && 2 * speed > extent.thickness)
+    Vec point = world->positions[slot];
+    Box area = box_grow((Box){point, point}, extent.reach + 2 * speed);
+    if (2 * speed > extent.thickness &&
+        (pass->among_movers || (pass->still.layers && box_touches(area, pass->still.bounds))))
         return true;
-    return pass->sensors.layers &&
-           sensor_is_near(pass, world->positions[slot], extent.reach + 2 * speed);
+    return pass->sensors.layers && sensor_is_near(pass, area);
+}
+
+static bool find_region(World *world, Scope scope, GridRegion *out)
+{
+    if (!world_update_grid(world, scope))
+        return false;
+    *out = grid_region(&world->broadphase.grid, scope);
+    return true;
 }
 
 bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
@@ -242,14 +263,20 @@ bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
     swept->crossers.count = swept->solid.count = swept->hits.count = 0;
 
     bool any_fast = world->attached_count > 0 || !(2 * world->top_pace * dt <= 1 - 0x1p-40);
-    if (!any_fast && world->sensor_count == 0)
-        return true;
-    NonSolidPass pass = {.swept = swept, .world = world, .dt = dt, .any_fast = any_fast};
-    if (world->sensor_count > 0) {
-        Scope sensors = {UINT64_MAX, 1 << SET_SENSOR};
-        if (!world_update_grid(world, sensors))
+    NonSolidPass pass = {.swept = swept, .world = world, .dt = dt};
+    pass.among_movers = any_fast && world_sweeps_among_movers(world);
+    if (any_fast && !pass.among_movers) {
+        measure_layers(&pass);
+        uint64_t moving = pass.non_solid_layers | pass.solid_layers | layer_bit(SHARED_BIT);
+        if (!find_region(world, (Scope){~moving, SOLID_SETS}, &pass.still))
             return false;
-        pass.sensors = grid_region(&world->broadphase.grid, sensors);
+    }
+    if (world->sensor_count > 0 &&
+        !find_region(world, (Scope){UINT64_MAX, 1 << SET_SENSOR}, &pass.sensors))
+        return false;
+    if (!pass.among_movers && !pass.still.layers && world->sensor_count == 0) {
+        world_count_sweeps(world, 0);
+        return true;
     }
     SlotScan scan;
     slot_scan_begin(&scan, &world->states, SLOT_MOVING | SLOT_NON_SOLID);
@@ -265,6 +292,7 @@ bool sweep_non_solid_bodies(SweptSensors *swept, World *world, double dt)
             }
         }
     }
+    world_count_sweeps(world, pass.sweeps);
     return true;
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     PairList known;                 /* the pairs as the reader last saw them, in order */
     ARRAY(LayerPair) subscriptions; /* all that a reader has ever asked for */
     uint32_t steps;                 /* since the world was made, up to a few */
+    uint32_t unread_sweeps;         /* see world_sweeps_among_movers */
     bool neglected;                 /* notes that nobody has asked for are being dropped */
     size_t next_trim;               /* the count of notes at which to look for those */
 

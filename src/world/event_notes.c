@@ -24,6 +24,14 @@ void world_age_events(World *world)
     world->events.steps += world->events.steps <= FIRST_STEPS;
 }
 
+void world_count_sweeps(World *world, size_t count)
+{
+    size_t sweeps = world->events.unread_sweeps + count;
+    if (!world_has_reader(world) && world_sweeps_among_movers(world))
+        world->events.unread_sweeps =
+            (uint32_t)(sweeps > FREE_SWEEPS_PER_STEP ? sweeps - FREE_SWEEPS_PER_STEP : 0);
+}
+
 static bool is_subscribed(const World *world, const Event *note)
 {
     const EventLog *log = &world->events;
@@ -44,7 +52,7 @@ static void trim(World *world)
 {
     EventLog *log = &world->events;
     size_t read = 0, count = log->notes.count, least = notes_allowed(world, unread_limit);
-    for (size_t i = 0; i < count && log->subscriptions.count > 0; i++)
+    for (size_t i = 0; i < count && world_has_reader(world); i++)
         read += is_subscribed(world, &log->notes.items[i]);
     Limit patience = log->steps == 0 ? limit_before_any_step : limit_in_first_steps;
     log->neglected |= log->steps > FIRST_STEPS || count - read > notes_allowed(world, patience);

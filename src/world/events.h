@@ -24,6 +24,23 @@ bool world_restore_note(World *world, Event note, const Blow *blow);
 /* Call at the start of each step. */
 void world_age_events(World *world);
 
+static inline bool world_has_reader(const World *world)
+{
+    return world->events.subscriptions.count > 0;
+}
+
+/* To search for what each fast body crosses among other moving ones can cost a hundred times the
+ * rest of the step. A swarm whose events have never been read is soon spared that. */
+enum { FREE_SWEEPS_PER_STEP = 1024, UNREAD_SWEEP_LIMIT = 1 << 18 };
+
+static inline bool world_sweeps_among_movers(const World *world)
+{
+    return world_has_reader(world) || world->events.unread_sweeps <= UNREAD_SWEEP_LIMIT;
+}
+
+/* Call once in each step. */
+void world_count_sweeps(World *world, size_t count);
+
 /* Whether these shapes, which meet, give "enter" and "exit". */
 bool bodies_give_overlap_events(const Body *a, const Body *b);
 

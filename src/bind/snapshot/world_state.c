@@ -18,6 +18,7 @@ static void write_settings(Section *section)
     section_put_integer(section, world->events.steps);
     section_put_integer(section, world->events.neglected);
     section_put_integer(section, (lua_Integer)world->events.next_trim);
+    section_put_integer(section, world->events.unread_sweeps);
 }
 
 static void read_settings(Section *section)
@@ -30,6 +31,8 @@ static void read_settings(Section *section)
     world->events.steps = (uint32_t)section_get_integer(section, 0, INT32_MAX);
     world->events.neglected = section_get_integer(section, 0, 1);
     world->events.next_trim = (size_t)section_get_integer(section, 0, INT32_MAX);
+    if (section_has_more(section))
+        world->events.unread_sweeps = (uint32_t)section_get_integer(section, 0, INT32_MAX);
 }
 
 static void write_pairs(Section *section)

@@ -148,6 +148,21 @@ describe("events", function()
     )
   end
 
+  it(
+    "tell of a bullet that crossed a wall unread, beside a fast swarm that meets itself",
+    function()
+      for i = 1, 5000 do
+        world:add(Circle(10 * i, 1e4, 1), { vx = 600, response = "cross", layer = "spark" })
+      end
+      for _ = 1, 100 do
+        world:step(1 / 60)
+      end
+      ball.y, ball.response, ball.vx = 9, "cross", 1000
+      world:step(1)
+      assert.equal("enter wall ball, exit wall ball", events(world))
+    end
+  )
+
   it("tell of a bullet's crossing only while it has events", function()
     ball.events = false
     ball.y, ball.response, ball.vx = 9, "cross", 1000
