@@ -15,12 +15,12 @@ void sort_items(void *items, size_t count, size_t size, SortBefore before, void 
 /* The same for whole numbers, in linear time. `spare` has room for `count` keys. */
 void sort_keys(uint64_t *keys, uint64_t *spare, size_t count);
 
-/* A key that sorts by a value of 0 or more, and then by a number. */
-static inline uint64_t float_key(float value, uint32_t number)
+/* The bits of floats of 0 or more sort as they do. */
+static inline uint32_t key_bits(float key)
 {
     uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return (uint64_t)bits << 32 | number;
+    memcpy(&bits, &key, sizeof bits);
+    return bits;
 }
 
 /* How many of the sorted keys are less than this one. */

@@ -28,7 +28,7 @@ static bool sort_by_length(Graph *graph)
         return false;
     uint64_t *keys = graph->keys.items;
     for (uint32_t i = 0; i < count; i++)
-        keys[i] = float_key(graph->found.items[i].length, i);
+        keys[i] = (uint64_t)key_bits(graph->found.items[i].length) << 32 | i;
     sort_keys(keys, keys + count, count);
     for (size_t i = 0; i < count; i++)
         graph->sorted.items[i] = graph->found.items[(uint32_t)keys[i]];

@@ -1,6 +1,7 @@
 #include "nav/frontier.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { ROUND_FROM_BUCKETS = 16, BUCKETS_AT_ONCE = 64 };
 

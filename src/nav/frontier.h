@@ -6,9 +6,9 @@
 #define GRAZE_NAV_FRONTIER_H
 
 #include "base/memory.h"
+#include "base/sort.h"
 
 #include <stdint.h>
-#include <string.h>
 
 /* Keys are kept as the bits of floats, which are in the same order. */
 typedef struct {
@@ -29,13 +29,6 @@ typedef struct {
 
 /* The keys of a bucket differ only in their last bits: by a thousandth at most. */
 enum { BUCKET_BITS = 13 };
-
-static inline uint32_t key_bits(float key)
-{
-    uint32_t bits;
-    memcpy(&bits, &key, sizeof bits);
-    return bits;
-}
 
 void frontier_clear(Frontier *frontier, Memory *memory);
 

@@ -18,36 +18,31 @@ local function period(world, measure)
 end
 
 describe("a pendulum", function()
+  local PERIOD = 2 * math.pi * math.sqrt(200 / 980)
+
+  -- Lets a bob swing 200 below the origin. Returns its period, the bob and the joint.
+  local function swing(radius, kind, options)
+    local world = bodies.world(980)
+    local bob = dynamic(world, Circle(200 * math.sin(0.1), 200 * math.cos(0.1), radius))
+    local joint = world:join(kind, bob, nil, options)
+    local seconds = period(world, function()
+      return bob.x
+    end)
+    return seconds, bob, joint
+  end
+
   for _, kind in ipairs { "rod", "rope" } do
     it("on a " .. kind .. " has the period 2 pi sqrt(length / g)", function()
-      local world = bodies.world(980)
-      local bob = dynamic(world, Circle(200 * math.sin(0.1), 200 * math.cos(0.1), 5))
-      local joint = world:join(kind, bob, nil, { x2 = 0, y2 = 0 })
-      local expected = 2 * math.pi * math.sqrt(200 / 980)
-      assert.near(
-        expected,
-        period(world, function()
-          return bob.x
-        end),
-        expected / 200
-      )
+      local seconds, bob, joint = swing(5, kind, { x2 = 0, y2 = 0 })
+      assert.near(PERIOD, seconds, PERIOD / 200)
       assert.near(200, joint.distance, 0.01)
       assert.near(bob.mass * 980, joint.force, bob.mass * 20)
     end)
   end
 
   it("that is a speck on a hinge has that period too, within 1%", function()
-    local world = bodies.world(980)
-    local bob = dynamic(world, Circle(200 * math.sin(0.1), 200 * math.cos(0.1), 0.1))
-    world:join("hinge", bob, nil, { x = 0, y = 0 })
-    local expected = 2 * math.pi * math.sqrt(200 / 980)
-    assert.near(
-      expected,
-      period(world, function()
-        return bob.x
-      end),
-      expected / 100
-    )
+    local seconds = swing(0.1, "hinge", { x = 0, y = 0 })
+    assert.near(PERIOD, seconds, PERIOD / 100)
   end)
 
   it("that is a hinged bar has the period 2 pi sqrt(I / m g d)", function()

@@ -130,20 +130,30 @@ describe("events", function()
     assert.is_true(most > 2 * (4096 + 2 * #world))
   end)
 
+  local function add_movers(count, fields)
+    fields.vx, fields.response = 600, "cross"
+    for i = 1, count do
+      world:add(Circle(10 * i, 1e4, 1), fields)
+    end
+  end
+
+  -- The first events that are read, after 100 steps and then a shot through the wall.
+  local function events_of_late_shot()
+    for _ = 1, 100 do
+      world:step(1 / 60)
+    end
+    ball.y, ball.response, ball.vx = 9, "cross", 1000
+    world:step(1)
+    return events(world)
+  end
+
   for _, movers in ipairs { 0, 255, 256, 5000 } do
     it(
       ("tell of a bullet that crossed a wall unread, with %d movers far off"):format(movers),
       function()
-        for i = 1, movers do
-          world:add(Circle(10 * i, 1e4, 1), { vx = 600, response = "cross", mask = {} })
-        end
+        add_movers(movers, { mask = {} })
         world:add(Circle(90, -9, 1), { vx = 60, layer = "stray" }) -- an early hit that nobody reads
-        for _ = 1, 100 do
-          world:step(1 / 60)
-        end
-        ball.y, ball.response, ball.vx = 9, "cross", 1000
-        world:step(1)
-        assert.equal("hit stray wall, enter wall ball, exit wall ball", events(world))
+        assert.equal("hit stray wall, enter wall ball, exit wall ball", events_of_late_shot())
       end
     )
   end
@@ -151,15 +161,8 @@ describe("events", function()
   it(
     "tell of a bullet that crossed a wall unread, beside a fast swarm that meets itself",
     function()
-      for i = 1, 5000 do
-        world:add(Circle(10 * i, 1e4, 1), { vx = 600, response = "cross", layer = "spark" })
-      end
-      for _ = 1, 100 do
-        world:step(1 / 60)
-      end
-      ball.y, ball.response, ball.vx = 9, "cross", 1000
-      world:step(1)
-      assert.equal("enter wall ball, exit wall ball", events(world))
+      add_movers(5000, { layer = "spark" })
+      assert.equal("enter wall ball, exit wall ball", events_of_late_shot())
     end
   )
 
