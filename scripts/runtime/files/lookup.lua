@@ -119,10 +119,18 @@ function lookup.read_loose_script(file, root, use)
   if #file > MAX_PATH_BYTES or file:find "\0" then
     return nil
   end
-  local place = places.kind(file) and file or find_file(root, path.tidy(file), false)
-  if use then
-    watcher.watch_loose(place or file, use)
-    watcher.watch_loose(place or path.join(root, path.tidy(file)), use)
+  local function watch(place)
+    if use and place then
+      watcher.watch_loose(place, use)
+    end
+  end
+  watch(file)
+  ---@type string?
+  local place = file
+  if not places.kind(file) then
+    watch(path.join(root, path.tidy(file)))
+    place = find_file(root, path.tidy(file), false)
+    watch(place)
   end
   local bytes = place and places.kind(place) == "file" and places.read(place)
   if place and bytes then
@@ -143,6 +151,9 @@ function lookup.find_module(root, name, owner, templates)
   local is_mods, tried = owner ~= 0, {}
   for i, template in ipairs { "?.lua", "?/init.lua", table.unpack(templates or {}) } do
     local file = path.tidy((template:gsub("%?", { ["?"] = name:gsub("%.", "/") })))
+    if not (is_mods and path.leaves(file)) then
+      watcher.watch(path.join(root, file), "code", owner)
+    end
     -- To Lua, what a scene adds to package.path starts in the working directory.
     local place = find_file(root, file, is_mods) or i > 2 and find_file(".", file, false)
     place = place
@@ -150,8 +161,6 @@ function lookup.find_module(root, name, owner, templates)
     if place then
       local source, label = lookup.read_script(place, owner)
       return source or error(label, 0), label
-    elseif not (is_mods and path.leaves(file)) then
-      watcher.watch(path.join(root, file), "code", owner)
     end
     tried[i] = ("no file '%s'"):format(places.label(path.join(root, file)))
   end
@@ -176,10 +185,11 @@ function lookup.find_asset(file, use, scene, mod_roots, confined)
   local roots = { scene.shared_assets, scene.root, table.unpack(mod_roots) }
   for i = path.leaves(relative) and 2 or #roots, 1, -1 do
     local is_mods = i > 2
-    local place = find_file(roots[i], relative, confined or is_mods)
     -- A file that is missing now is watched too, in case it comes.
-    watcher.watch(place or path.join(roots[i], relative), use)
+    watcher.watch(path.join(roots[i], relative), use)
+    local place = find_file(roots[i], relative, confined or is_mods)
     if place then
+      watcher.watch(place, use)
       return place .. "\0" .. places.stamp(place), i - 2
     end
   end

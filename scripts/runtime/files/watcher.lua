@@ -20,22 +20,35 @@ local MAX_FILES, MAX_MISSING = 8192, 1024
 ---@field stamp string As the game last saw it.
 ---@field seen string As the last poll saw it.
 ---@field seen_at number
+---@field was_missing boolean? When the game first asked for it.
 ---@field uses table<graze.FileUse, true>
 ---@field owners table<integer, true>
 ---@field label string? As the game named it, if that is not its place.
 ---@field is_loose boolean? Whether the game has reached it only by Lua's own functions.
+---@field is_suspect boolean? Whether it is watched only because a frame that failed has read it.
 
 ---@type table<string, graze.WatchedFile>
 local watched = {}
 local file_count, missing_count = 0, 0
 
----Call before reading the file, so that a save during the read is not lost.
+---@param place string
+local function forget(place)
+  local was_missing = watched[place].was_missing
+  watched[place], file_count = nil, file_count - 1
+  missing_count = missing_count - (was_missing and 1 or 0)
+end
+
+---Call before looking for the file, or give its stamp from then: else a save meanwhile is lost.
 ---@param place string It need not exist.
 ---@param use graze.FileUse
 ---@param owner? integer
-function watcher.watch(place, use, owner)
+---@param stamp? string
+function watcher.watch(place, use, owner, stamp)
+  if watched[place] and watched[place].is_suspect then
+    forget(place)
+  end
   if not watched[place] then
-    local stamp = places.stamp(place)
+    stamp = stamp or places.stamp(place)
     if stamp == "" and missing_count == MAX_MISSING then
       return
     elseif file_count == MAX_FILES then
@@ -43,6 +56,7 @@ function watcher.watch(place, use, owner)
     end
     file_count, missing_count = file_count + 1, missing_count + (stamp == "" and 1 or 0)
     watched[place] = { stamp = stamp, seen = stamp, seen_at = 0, uses = {}, owners = {} }
+    watched[place].was_missing = stamp == ""
   end
   watched[place].uses[use], watched[place].owners[owner or 0] = true, true
   watched[place].is_loose = nil
@@ -67,14 +81,43 @@ end
 ---Watches a file that the game reads by Lua's own functions.
 ---@param file string
 ---@param use graze.FileUse
-function watcher.watch_loose(file, use)
+---@param stamp? string
+function watcher.watch_loose(file, use, stamp)
   local place = identity_of(file)
   local is_system = select(4, files.stat(place))
   if not (written[place] or is_system) and (places.kind(place) or "file") == "file" then
     local is_loose = not watched[place] or watched[place].is_loose
-    watcher.watch(place, use)
+    watcher.watch(place, use, 0, stamp)
     if watched[place] then
       watched[place].is_loose, watched[place].label = is_loose, file
+    end
+  end
+end
+
+---What the present frame has read by `io`, with each file's stamp.
+---@type table<string, string>
+local read_in_frame = {}
+
+function watcher.start_frame()
+  read_in_frame = next(read_in_frame) and {} or read_in_frame
+end
+
+---@param file string
+---@return string stamp
+function watcher.note_read(file)
+  read_in_frame[file] = places.stamp(file)
+  return read_in_frame[file]
+end
+
+---A frame that failed may have met a mistake in what it read: that is watched until the next save.
+function watcher.suspect_reads()
+  for file, stamp in next, read_in_frame do
+    local place = identity_of(file)
+    if not watched[place] then
+      watcher.watch_loose(file, "code", stamp)
+      if watched[place] then
+        watched[place].is_suspect = true
+      end
     end
   end
 end
@@ -84,7 +127,7 @@ function watcher.note_written(file)
   local place = identity_of(file)
   written[place] = true
   if watched[place] and watched[place].is_loose then
-    watched[place], file_count = nil, file_count - 1
+    forget(place)
   end
 end
 
@@ -130,6 +173,11 @@ function watcher.poll()
       for member in next, file[set] do
         changes[set][member] = true
       end
+    end
+  end
+  for place, file in next, watched do
+    if file.is_suspect then
+      forget(place)
     end
   end
   return changes

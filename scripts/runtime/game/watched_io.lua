@@ -10,8 +10,8 @@ local stock_loadfile = loadfile
 ---@type table<string, true>
 local late = {}
 
----In this frame.
----@type table<string, true>
+---In this frame, with each file's stamp from before it was read.
+---@type table<string, string>
 local read_in_play = {}
 
 ---@return boolean
@@ -65,9 +65,10 @@ function watched_io.check_late(older)
 end
 
 ---@param file string
-local function watch(file)
+---@param stamp? string
+local function watch(file, stamp)
   run.baseline.has_loose_reads = true
-  script.ask("watch_loose", file, run.file_use())
+  script.ask("watch_loose", file, run.file_use(), stamp)
 end
 
 ---@param file any
@@ -77,17 +78,17 @@ local function note_read(file)
   elseif run.is_loading or run.program.depth > 0 then
     watch(file)
   else
-    read_in_play[file] = true
+    read_in_play[file] = read_in_play[file] or script.ask("note_read", file)
   end
 end
 
 ---What a frame reads as it builds a level is that level's data, and no other program's mail.
 ---@param has_built_level boolean
 function watched_io.end_frame(has_built_level)
-  for file in next, read_in_play do
+  for file, stamp in next, read_in_play do
     read_in_play[file] = nil
     if has_built_level then
-      watch(file)
+      watch(file, stamp)
     end
   end
 end

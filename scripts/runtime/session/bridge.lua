@@ -94,6 +94,7 @@ bridge.services = {
   find_module = lookup.find_module,
   read_loose_script = lookup.read_loose_script,
   watch_loose = watcher.watch_loose,
+  note_read = watcher.note_read,
   note_written = watcher.note_written,
   note_process = watcher.note_process,
   find_asset = lookup.find_asset,

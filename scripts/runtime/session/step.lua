@@ -7,6 +7,7 @@ local terminal = require "runtime.session.terminal"
 local history = require "runtime.session.history"
 local session = require "runtime.session.session"
 local input_log = require "runtime.session.input_log"
+local watcher = require "runtime.files.watcher"
 
 ---The frame that is being run again without a mod.
 ---@type integer?
@@ -44,6 +45,7 @@ local function recover(failure, frame)
   end
   local may_be_leftover = bridge.has_leftovers and session.is_replay_quick()
   if not (mod or may_be_leftover or switched_off_at == frame) then
+    watcher.suspect_reads()
     return session.fail(failure)
   end
   -- With no new mod to blame, this is what one that is off has left behind.
@@ -76,6 +78,7 @@ return function(manner)
     rebuilt_to = 0
     session.before_frame(frame)
   end
+  watcher.start_frame()
   local ok, result, description = bridge.stage("frame", events, manner, session.work_seconds)
   if ok then
     terminal.flush()
