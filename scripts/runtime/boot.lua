@@ -5,6 +5,9 @@
 local openers = ...
 local bundle = openers["host.bundle"]()
 local key_order = openers["host.key_order"]()
+for _, library in ipairs { _G, debug } do
+  rawset(library, "setmetatable", key_order.noting_metatables(library.setmetatable))
+end
 
 local globals = {}
 for name, value in pairs(_G) do

@@ -7,4 +7,9 @@ local key_order = { pairs = pairs, next = next }
 ---@return any[]
 function key_order.keys(object) end
 
+---Lua's `setmetatable` or debug's, made to tell `next` of each metatable.
+---@param original function
+---@return function
+function key_order.noting_metatables(original) end
+
 return key_order

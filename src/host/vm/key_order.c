@@ -247,6 +247,22 @@ static int l_keys(lua_State *L)
     return 1;
 }
 
+static int l_setmetatable(lua_State *L)
+{
+    if (lua_istable(L, 2))
+        table_note_metatable(L, 2);
+    return lua_tocfunction(L, lua_upvalueindex(1))(L);
+}
+
+/* (Lua's setmetatable, or debug's) -> the same, but that `next` learns of each metatable */
+static int l_noting_metatables(lua_State *L)
+{
+    luaL_argexpected(L, lua_iscfunction(L, 1), 1, "C function");
+    lua_settop(L, 1);
+    lua_pushcclosure(L, l_setmetatable, 1);
+    return 1;
+}
+
 int luaopen_host_key_order(lua_State *L)
 {
     if (!table_layout_holds(L))
@@ -267,5 +283,7 @@ int luaopen_host_key_order(lua_State *L)
     lua_remove(L, -2);
     lua_pushcclosure(L, l_pairs, 3);
     lua_setfield(L, module, "pairs");
+    lua_pushcfunction(L, l_noting_metatables);
+    lua_setfield(L, module, "noting_metatables");
     return 1;
 }

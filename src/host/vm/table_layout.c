@@ -13,7 +13,7 @@ bool table_seal(lua_State *L, int index)
             return false;
     }
     ((RawTable *)raw_table(L, index))->flags |= RAW_SEAL;
-    return true;
+    return raw_is_sealed(raw_table(L, index));
 }
 
 bool table_layout_holds(lua_State *L)
@@ -37,9 +37,10 @@ bool table_layout_holds(lua_State *L)
                 node->tag == (LUA_TTABLE | RAW_COLLECTABLE) && node->value.pointer == table;
     }
     holds = holds && table_seal(L, lua_gettop(L));
+    table_note_metatable(L, -1);
     lua_pushboolean(L, true);
     lua_seti(L, -2, 7);
-    holds = holds && !raw_is_sealed(table);
+    holds = holds && (table->flags & (RAW_SEAL | RAW_IS_METATABLE)) == RAW_IS_METATABLE;
     lua_pop(L, 1);
     return holds;
 }

@@ -1,7 +1,8 @@
 /*
  * A read-only view of a table of Lua 5.4, for the jobs that must look at every slot of a large
- * table in about a nanosecond each, where lua_next takes fifteen. Only a seal is written through
- * it, and nothing is pushed from it. table_layout_holds checks it against the Lua that is linked.
+ * table in about a nanosecond each, where lua_next takes fifteen. Only its flags are written
+ * through it, and nothing is pushed from it. table_layout_holds checks it against the Lua that is
+ * linked.
  */
 #ifndef GRAZE_HOST_VM_TABLE_LAYOUT_H
 #define GRAZE_HOST_VM_TABLE_LAYOUT_H
@@ -88,12 +89,20 @@ static inline const void *raw_prototype(lua_State *L, int index)
  */
 enum { RAW_SEAL = 1 << 0 | 1 << 1 | 1 << 4 | 1 << 5 };
 
-/* False for a table that has one of those metamethods. */
+/* Lua sets the flags of a metatable itself, which could mend its seal. This bit is not Lua's. */
+enum { RAW_IS_METATABLE = 1 << 6 };
+
+static inline void table_note_metatable(lua_State *L, int index)
+{
+    ((RawTable *)raw_table(L, index))->flags |= RAW_IS_METATABLE;
+}
+
+/* False for a metatable, and for a table that has one of those metamethods. */
 bool table_seal(lua_State *L, int index);
 
 static inline bool raw_is_sealed(const RawTable *table)
 {
-    return (table->flags & RAW_SEAL) == RAW_SEAL;
+    return (table->flags & (RAW_SEAL | RAW_IS_METATABLE)) == RAW_SEAL;
 }
 
 bool table_layout_holds(lua_State *L);

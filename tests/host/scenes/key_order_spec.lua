@@ -98,6 +98,21 @@ describe("the order of keys", function()
     assert.equal("a 299\na 299\nk001 299\n1 299\n1 299\na 299\n", (result.stdout:gsub("\t", " ")))
   end)
 
+  it("sees a new key in a large metatable, whatever Lua has looked up in it", function()
+    local result = host.run_scene [[
+      for _, set in ipairs { setmetatable, debug.setmetatable } do
+        local t, count = {}, 0
+        for i = 1, 300 do t[("k%03d"):format(i)] = true end
+        for _ in next, t do next(t) end
+        t.a = 1
+        local one, other = set({}, t), set({}, t)
+        one.x = one.y or one == other or #one
+        for _ in next, t do count = count + 1 end
+        print(next(t), count)
+      end]]
+    assert.equal("a\t301\na\t301\n", result.stdout)
+  end)
+
   it("leaves a large table's metamethods working", function()
     local result = host.run_scene [[
       local class = { __index = function() return 7 end, __len = function() return 8 end }
