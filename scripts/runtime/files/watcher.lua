@@ -136,6 +136,21 @@ function watcher.note_process()
   has_process_run = true
 end
 
+---Whether a folder of mods, or a mod's, has a file that may be still to be written.
+---@param folder string
+---@param depth integer
+---@return boolean
+local function holds_empty_file(folder, depth)
+  for _, name in ipairs(depth > 0 and files.list(folder) or {}) do
+    local place = path.join(folder, name)
+    local kind, size = files.stat(place)
+    if kind == "file" and size == 0 or kind == "folder" and holds_empty_file(place, depth - 1) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@class graze.Changes
 ---@field label string Of one of the files.
 ---@field files graze.WatchedFile[]?
@@ -157,7 +172,9 @@ function watcher.poll()
     elseif stamp ~= file.seen then
       file.seen, file.seen_at, is_settled = stamp, now, false
     elseif stamp ~= file.stamp then
-      is_settled = is_settled and not (is_empty and now - file.seen_at < EMPTY_FILE_PATIENCE)
+      if now - file.seen_at < EMPTY_FILE_PATIENCE then
+        is_settled = is_settled and not (is_empty or file.uses.mods and holds_empty_file(place, 2))
+      end
       changed = changed or {}
       changed[#changed + 1], last = file, file.label or place
     end

@@ -41,8 +41,8 @@ local function plays_through(first, failed, failure)
         or other.kind == "error" and other.summary ~= failure.summary
       return frame > failed and is_another
     end
-    deadline = frame == failed and clock.now() + EXTRA_SECONDS or deadline
-    if clock.now() > deadline then
+    deadline = frame == failed and clock.worked() + EXTRA_SECONDS or deadline
+    if clock.worked() > deadline then
       break
     end
   end

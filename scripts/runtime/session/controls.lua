@@ -104,25 +104,36 @@ local ACTIONS = {
   f12 = screenshot,
 }
 
+---Steps take a tick each, and the keys that follow one wait their turn.
 ---@type string[]
-local steps = {}
+local waiting = {}
+
+---@return boolean
+function controls.has_waiting_keys()
+  return #waiting > 0
+end
 
 ---@param event table An event of one of the host's keys.
 function controls.handle(event)
   local key = event[2]
   if event[1] ~= "down" then
     held_key = key ~= held_key and held_key or nil
-  elseif ACTIONS[key] then
-    ACTIONS[key]()
+  elseif not ACTIONS[key] then
+    held_key, held_ticks, waiting[#waiting + 1] = key, 0, key
+  elseif #waiting > 0 then
+    waiting[#waiting + 1] = key
   else
-    held_key, held_ticks, steps[#steps + 1] = key, 0, key
+    ACTIONS[key]()
   end
 end
 
 ---Call once a tick. Steps back if that is asked.
 ---@return integer # How many frames to step forward, while paused.
 function controls.tick()
-  local key, frames = table.remove(steps, 1), 1
+  while ACTIONS[waiting[1]] do
+    ACTIONS[table.remove(waiting, 1)]()
+  end
+  local key, frames = table.remove(waiting, 1), 1
   held_ticks = held_ticks + 1
   if not key and held_ticks > REPEAT_TICKS then
     key, frames =

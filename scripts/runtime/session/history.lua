@@ -220,8 +220,10 @@ function history.note(frame, version, seconds)
   local size, last = game.memory(), moments[#moments]
   local is_small = size < SMALL_HEAP_BYTES
   seconds_since_last = seconds_since_last + seconds
+  -- Counted from the last that stays, so that slow frames do not change which moments are kept.
+  local kept = is_small and not last_is_kept and moments[#moments - 1] or last
   local is_due = not last
-    or frame - last.frame >= (is_small and KEY_FRAME_GAP or LARGE_HEAP_GAP)
+    or frame - kept.frame >= (is_small and KEY_FRAME_GAP or LARGE_HEAP_GAP)
     or seconds_since_last > FRAME_TIME_PER_COPY * size / COPIED_BYTES_PER_SECOND
   -- A frame that read the clock or wrote a file should not have to be replayed to undo the next.
   if (game.take_outside_use() and is_small) or is_due or game.obstacle() then

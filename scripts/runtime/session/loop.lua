@@ -203,7 +203,10 @@ end
 ---@param input graze.InputFile
 local function play_flat_out(input)
   -- Paused with no key still to come, the run could never go on.
-  while not (is_over() or session.failure or (controls.paused and ticks >= input.last_tick)) do
+  local function is_stuck()
+    return controls.paused and ticks >= input.last_tick and not controls.has_waiting_keys()
+  end
+  while not (is_over() or session.failure or is_stuck()) do
     tick(input, false)
     -- A world keeps its rays only once the overlay has asked for them.
     if controls.shows_overlay then

@@ -127,10 +127,10 @@ end
 ---@param path string
 ---@return number[]
 local function follow(path)
-  local points, deadline = {}, clock.now() + PREDICTION_SECONDS
+  local points, deadline = {}, clock.worked() + PREDICTION_SECONDS
   local ok, x, y = bridge.call(bridge.limits.frame, INSPECT, "center", path)
   for frame = session.frame + 1, session.frame + PREDICTED_FRAMES do
-    if not (ok and x) or clock.now() > deadline then
+    if not (ok and x) or clock.worked() > deadline then
       break
     end
     points[#points + 1], points[#points + 2] = x, y

@@ -148,7 +148,8 @@ describe("the limits", function()
       host.run_scene(live.scene { load = work }, { "--frames", 1, "--time-limit", 0.1 }).stdout
     )
     assert.equal(0, host.run_scene(work, { "--time-limit", 0.1 }).status)
-    assert.matches("%-%-load%-limit", host.run_scene(work, { "--load-limit", 0.1 }).stderr)
+    local longer = work:gsub("0%.3", "20")
+    assert.matches("%-%-load%-limit", host.run_scene(longer, { "--load-limit", 0.1 }).stderr)
   end)
 
   it("do not count garbage", function()

@@ -34,6 +34,16 @@ describe("time travel", function()
     assert.equal(6, #lines_of(walker(1), taps("f2", 5, 1) .. taps("f4", 20, 2), 100))
   end)
 
+  it("takes keys in their order, though they come at once", function()
+    local function frames(input)
+      return (table.concat(lines_of(live.scene {}, taps("f2", 5, 1) .. input, 8), " "))
+    end
+    assert.equal("1 2 3 4 4 5 6 7", frames(taps("f3", 8, 1) .. taps("f2", 8, 1)))
+    assert.equal("1 2 3 4 5 6 7 8", frames(taps("f4", 8, 1) .. taps("f2", 8, 1)))
+    assert.equal("1 2 3 4 2 3 4 5", frames(taps("f3", 8, 1):rep(3) .. taps("f2", 8, 1)))
+    assert.equal("1 2 3 4 1 2 3 4", frames(taps("f3", 8, 1) .. taps("f5", 8, 1)))
+  end)
+
   it("steps back, and plays the same input, coroutines and random numbers again", function()
     local lines = lines_of(walker(1), taps("f3", 11, 6) .. taps("f2", 20, 1), 16)
     assert.matches("^5 3 ", lines[5])

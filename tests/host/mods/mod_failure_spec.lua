@@ -231,4 +231,13 @@ describe("blame falls on the scene", function()
       assert.matches("^main.lua:4: own", result.stderr)
     end
   end)
+
+  it("for its own mistake, though the machine stalls on the way there #linux", function()
+    local update = "if state.n == 7 then os.execute 'sleep 0.4' end;"
+      .. "assert(state.n * scene.settings.speed < 15, 'own')"
+    local scene = live.scene { settings = "speed = 1", update = update }
+    local result = run(WRAP, 5, {}, { scene = scene })
+    assert.same({ 1, "1" }, { result.status, result.lines })
+    assert.matches("^main.lua:4: own", result.stderr)
+  end)
 end)

@@ -222,6 +222,19 @@ describe("in a running game a mod", function()
     game:prints("^1\tnil$")
   end)
 
+  for _, name in ipairs { "mods/guest.lua", "mods/guest/mod.lua" } do
+    it("is waited for while a new " .. name .. " is empty", function()
+      local game <close> = live.start { ["main.lua"] = SPEED }
+      game:line()
+      game:write(name, "")
+      for _ = 1, 3 do
+        game:line()
+      end
+      assert.equal("2 true", game:save { [name] = guest(2) })
+      assert.equal("graze: reloaded\n", game.process:stderr())
+    end)
+  end
+
   it("that changes what the scene's load builds has it loaded again", function()
     local source = live.scene {
       settings = "speed = 1",
