@@ -23,13 +23,14 @@ setup-ports: setup-test
 
 # With the server kept running, a program starts in a tenth of the time.
 define with_wine
-@env -u DISPLAY $(WINE_ENV) sh -c 'mkdir -p "$$WINEPREFIX"; wineserver -p60; wineboot --init' >/dev/null 2>&1
+@env -u DISPLAY $(WINE_ENV) sh -c 'mkdir -p "$$WINEPREFIX"; wineserver -p900; wineboot --init' >/dev/null 2>&1
 endef
 
 test-ports: RESULTS = $(BUILD)/results-ports
 test-ports: setup-ports site windows portable arm64 love ## test the browser, Windows and the other ports
 	$(with_wine)
 	$(call run_tests,$(call chosen,$(PORT_SPECS) $(WEB_TESTS) $(PORTED_SPECS)))
+	@$(WINE_ENV) wineserver -k || true
 
 run/tests/ports/%_spec.lua: all FORCE
 	@$(WINE_ENV) ZIG=$(ZIG)/bin/zig $(RUN_TEST) $(FIXED_ADDRESSES) $(BUSTED) $(@:run/%=%)

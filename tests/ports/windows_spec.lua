@@ -126,6 +126,8 @@ describe("a game packed for Windows", function()
     local game = ports.pack({ ["main.lua"] = ports.KEY_GAME }, "windows", "a game.exe")
     -- Wine's desktop stays on the display that its first program had, so this one gets its own.
     local prefix = "WINEPREFIX=" .. os.getenv "WINEPREFIX" .. "-window"
+    local setup = { "env", prefix, "sh", "-c", "wineboot --init && wineserver -w" }
+    assert.equal(0, host.execute(setup, { timeout = 600 }).status)
     assert.equal(0, ports.play({ "env", prefix, "wine", game }).status)
   end)
 end)

@@ -31,6 +31,7 @@ local jit, stock_collectgarbage = require "jit", collectgarbage
 rawset(_G, "collectgarbage", function(option, ...)
   if option == "stop" or option == "restart" then
     jit[option == "stop" and "off" or "on"]()
+    jit.flush()
   end
   return option == "incremental" and option or stock_collectgarbage(option or "collect", ...)
 end)

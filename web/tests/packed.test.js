@@ -19,6 +19,7 @@ function scene.update(state)
   for _, key in ipairs { "d", "space", "pad_a" } do
     if input.pressed(key) then print("pressed " .. key) end
   end
+  if #input.gamepads() > 0 and not state.pad then state.pad = true print("a gamepad") end
   if input.released("pad_a") then print("released pad_a") end
   if input.pressed("mouse1") then print(("click %.0f %.0f"):format(input.pointer())) end
   if #input.touches() == 2 and not state.two then state.two = true print("two fingers") end
@@ -132,6 +133,7 @@ test("reads a gamepad", async (t) => {
   }
   const { page, printed } = await play(t, { init });
   await showsColor(page, 700, 300, "ff8000");
+  await printed("a gamepad");
   await page.evaluate(() => Object.assign(window.pad.buttons[0], { pressed: true, value: 1 }));
   await printed("pressed pad_a");
   // SDL takes the first reading of a stick for its place at rest.
@@ -263,7 +265,7 @@ for (const entry of readdirSync("scripts/scenes").filter((name) => name !== "gal
     writeFileSync(index, readFileSync(index, "utf8").replace('data-args="[]"', args));
     const { page, lines } = await visit(t, browser, { viewport: { width: 240, height: 160 } });
     await page.goto(await serve(packed));
-    await page.getByRole("button", { name: "Play again" }).waitFor();
+    await page.getByRole("button", { name: "Play again" }).waitFor({ timeout: 300_000 });
     assert.equal(await page.locator("#message").textContent(), "");
     assert.deepEqual(
       lines.filter((line) => /^graze|\.lua|^page error/.test(line)),

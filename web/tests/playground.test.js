@@ -154,6 +154,8 @@ test("rewinds, and has the console", async (t) => {
 test("switches a bundled mod on, runs a new one, and offers only those that fit", async (t) => {
   const { page, running, shows, replace, button } = await open(t);
   await running();
+  // The canvas gets its size as the scene loads. A mod that came sooner would need no reload.
+  await page.frames()[1].locator("canvas[width]").waitFor();
   assert.equal(await page.getByLabel("double-jump").count(), 0);
   await page.getByLabel("double-speed").check();
   await page.getByRole("tab", { name: "mods/double-speed.lua" }).waitFor();
@@ -292,7 +294,7 @@ test("a game that starts takes the keyboard, unless the visitor is typing", asyn
   const { page, running, replace, code, shows, framesPass } = await open(t, "");
   for (const file of ["graze.wasm", "frame.html"]) {
     const held = new Promise((hold) => page.route(`**/${file}`, hold, { times: 1 }));
-    await page.goto(`${url}play.html?scene=circles`);
+    await page.goto(`${url}play.html?scene=circles`, { waitUntil: "commit" });
     const request = await held;
     await replace(`print("began") ${scene("a")} -- `);
     await request.continue();

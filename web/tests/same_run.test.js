@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
-import { command, desktop, folder, launch, SITE, serve } from "./support.js";
+import { command, desktop, folder, launch, SITE, serve, visit } from "./support.js";
 
 let browser, page;
 
@@ -97,6 +97,20 @@ for (const [name, code] of Object.entries(HANGS)) {
     assert.match(result.stderr, /main\.lua:2: (stopped after the time limit|out of memory)/);
   });
 }
+
+test("names the line of an endless loop, though the page has stalled in it", async (t) => {
+  const { page } = await visit(t, browser);
+  await page.addInitScript(() => {
+    const now = performance.now.bind(performance);
+    let readings = 0;
+    // The watchdog reads the clock all through the loop, and so passes its limit in one leap.
+    performance.now = () => now() + (++readings > 300 ? 5000 : 0);
+  });
+  await page.goto(await serve(SITE));
+  const files = { "main.lua": `return { update = function()\n${HANGS["an empty loop"]}\nend }` };
+  const result = await command(page, ["main.lua", "--headless"], files);
+  assert.match(result.stderr, /main\.lua:2: stopped after the time limit/);
+});
 
 test("reports deep recursion and runaway memory as the desktop does", async () => {
   const cases = [

@@ -29,6 +29,7 @@ static _Atomic double seconds_run;
 /* Touched only by the script's thread, or while that stands still. */
 static volatile int holds;
 static volatile Stop stop_reason;
+static volatile bool is_warned;
 
 static bool on_tick(double seconds)
 {
@@ -66,6 +67,11 @@ static bool on_interrupt(void)
     if (!running)
         return false;
     Stop verdict = watchdog_verdict();
+    /* The hook's chance starts now, however late this comes: only the hook knows the line. */
+    if (verdict != STOP_NONE && !is_warned) {
+        is_warned = true;
+        ticks_spent = ticks_allowed;
+    }
     if (verdict != STOP_NONE && ticks_spent - ticks_allowed >= (holds ? HOLD_TICKS : HOOK_TICKS)) {
         end_run(verdict);
         return true;
@@ -101,6 +107,7 @@ void watchdog_allow(double seconds)
 {
     allowed_seconds = seconds;
     ticks_spent = 0;
+    is_warned = false;
     bool limited = seconds > 0 && seconds < 1e7;
     ticks_allowed = asked_to_quit ? NUDGE_TICKS
                     : limited     ? (int)(seconds * OS_TICKS_PER_SECOND) + 2
@@ -114,7 +121,6 @@ double watchdog_allowed(void)
 
 void watchdog_spend(double seconds)
 {
-    /* No further than the limit, so that the hook still gets its chance before a jump. */
     ticks_spent += (int)fmax(0, fmin(seconds * OS_TICKS_PER_SECOND, ticks_allowed - ticks_spent));
 }
 

@@ -78,7 +78,8 @@ static bool open_window(const char *title)
     if (!has_display())
         return false;
     SDL_Point size = size_for_scene();
-    Uint32 flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
+    /* Hidden at first, as SDL makes the window anew for some renderers. */
+    Uint32 flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN;
     /* The second try is for a system whose OpenGL is broken. */
     const Uint32 tries[] = {flags | screen_window_flags(), flags};
     for (size_t i = 0; i < SDL_arraysize(tries) && !window.sdl; i++)
@@ -87,6 +88,7 @@ static bool open_window(const char *title)
     if (!window.sdl)
         return false;
     screen_open(window.sdl);
+    SDL_ShowWindow(window.sdl);
     window.damaged = true;
     return true;
 }

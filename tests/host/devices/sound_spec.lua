@@ -63,6 +63,13 @@ function Speaker:expect(left, right, seconds)
   self.at = last + 1
 end
 
+-- For a scene's update: counts the calls of `move_on`, so that it waits for what is heard.
+local PART = "state.part = (state.part or 1) + (os.remove 'move-on' and 1 or 0) "
+
+function Speaker:move_on()
+  host.write(self.process.folder .. "/move-on", "")
+end
+
 describe("sound", function()
   it("plays once, at its volume and on its side", function()
     local speaker <close> = play { load = "audio.play('blip.wav', { volume = 0.5, pan = -1 })" }
@@ -95,19 +102,22 @@ describe("sound", function()
 
   it("loops once however often it is asked, until it is stopped", function()
     local speaker <close> = play {
-      update = [[if graze.frame() < 40 then audio.play("blip.wav", { loop = true })
+      update = PART .. [[if state.part == 1 then audio.play("blip.wav", { loop = true })
         else audio.stop "blip.wav" end]],
     }
     speaker:expect(8000, 8000, 0.25)
+    speaker:move_on()
     speaker:expect(0)
   end)
 
   it("changes and stops the music", function()
     local speaker <close> = play {
-      update = "audio.music(({ 'one.wav', 'two.wav' })[graze.frame() // 30 + 1])",
+      update = PART .. "audio.music(({ 'one.wav', 'two.wav' })[state.part])",
     }
     speaker:expect(1000, 1000, 0.2)
+    speaker:move_on()
     speaker:expect(2000, 2000, 0.2)
+    speaker:move_on()
     speaker:expect(0)
   end)
 
@@ -204,9 +214,10 @@ describe("sound", function()
   it("ends with its scene", function()
     local speaker <close> = play {
       load = "audio.music 'one.wav' audio.play('two.wav', { loop = true })",
-      update = "if graze.frame() == 30 then graze.switch 'next.lua' end",
+      update = PART .. "if state.part == 2 then graze.switch 'next.lua' end",
     }
     speaker:expect(3000)
+    speaker:move_on()
     speaker:expect(0, 0, 0.2)
   end)
 

@@ -268,15 +268,18 @@ describe("drawing images", function()
     end
     save(side)
     local env = { ASAN_OPTIONS = "quarantine_size_mb=1:exitcode=99" }
-    local graze <close> = host.start({ folder, "--headless", "--watch" }, { env = env })
+    -- History grows with each save and with time, up to its limit.
+    local args = { folder, "--headless", "--watch", "--history-limit", 6 }
+    local graze <close> = host.start(args, { env = env })
     local function resident_mib()
       return host.read("/proc/" .. graze:pid() .. "/status"):match("VmRSS:%s*(%d+)") / 1024
     end
     local before
-    for i = 0, saves do
+    graze:wait_for("width\t" .. side)
+    for i = 1, saves do
+      save(side + i)
       graze:wait_for("width\t" .. side + i)
       before = i == 2 and resident_mib() or before
-      save(side + i + 1)
     end
     assert.is_true(resident_mib() - before < 16, "ten more copies would take 40 MiB")
   end)

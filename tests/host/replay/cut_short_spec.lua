@@ -19,6 +19,7 @@ describe("a recording whose run was killed", function()
     host.run({ ".", "--headless", "--frames", 4 }, options)
     options.env.WAIT = 1
     local words = { ".", "--headless", "--input", "in.txt", "--record", "run.txt" }
+    table.move({ "--time-limit", 0 }, 1, 2, #words + 1, words)
     local process <close> = host.start(words, options)
     host.poll(function()
       return host.exists(folder .. "/waiting")

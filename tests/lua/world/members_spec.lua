@@ -210,6 +210,7 @@ describe("the collector", function()
       })
     end
     meddle()
+    math.randomseed(1)
     for _ = 1, 2000 do
       world:add(Circle(math.random(500), 0, 1), { mask = { "default" } })
       for _, a, b in world:events() do
