@@ -171,10 +171,12 @@ end
 ---@param use graze.FileUse
 ---@param scene graze.SceneSource
 ---@param mod_roots string[]
+---@param mod_ids integer[] The mod of each root.
 ---@param confined boolean Whether a mod is asking.
+---@param asker integer A mod's id, or 0 for the scene.
 ---@return string? key
 ---@return string|integer # Why not, or which of the mods' roots has the file; under 1 for none.
-function lookup.find_asset(file, use, scene, mod_roots, confined)
+function lookup.find_asset(file, use, scene, mod_roots, mod_ids, confined, asker)
   if #file > MAX_PATH_BYTES or file:find "\0" then
     return nil, ("a path must have no zero byte, and at most %d bytes"):format(MAX_PATH_BYTES)
   end
@@ -185,11 +187,15 @@ function lookup.find_asset(file, use, scene, mod_roots, confined)
   local roots = { scene.shared_assets, scene.root, table.unpack(mod_roots) }
   for i = path.leaves(relative) and 2 or #roots, 1, -1 do
     local is_mods = i > 2
+    local function watch(place)
+      watcher.watch(place, use, asker)
+      watcher.watch(place, use, mod_ids[i - 2] or asker)
+    end
     -- A file that is missing now is watched too, in case it comes.
-    watcher.watch(path.join(roots[i], relative), use)
+    watch(path.join(roots[i], relative))
     local place = find_file(roots[i], relative, confined or is_mods)
     if place then
-      watcher.watch(place, use)
+      watch(place)
       return place .. "\0" .. places.stamp(place), i - 2
     end
   end

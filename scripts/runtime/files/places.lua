@@ -64,7 +64,7 @@ end
 function places.stamp(place)
   local on_disk = place:match "^[^\0]*"
   local kind, size, stamp = files.stat(on_disk)
-  return on_disk == "" and "built in" or stamp or "", not kind or size == 0
+  return on_disk == "" and "built in" or kind and stamp or "", not kind or size == 0
 end
 
 ---@param place string

@@ -4,6 +4,7 @@ local files = require "host.files"
 local pack_marker = require "runtime.files.pack_marker"
 local path = require "runtime.util.path"
 local places = require "runtime.files.places"
+local watcher = require "runtime.files.watcher"
 local wording = require "runtime.util.wording"
 local zips = require "runtime.files.zips"
 
@@ -198,7 +199,12 @@ end
 ---@return string? problem
 function scene_finder.next_scene(name, from)
   for _, ending in ipairs { ".lua", "/main.lua", "" } do
-    local file = places.find(from.root, path.tidy(name .. ending))
+    local relative = path.tidy(name .. ending)
+    -- A scene that is missing now may come. A folder would change with every file in it.
+    if path.ending(relative) == "lua" then
+      watcher.watch(path.join(from.root, relative), "code")
+    end
+    local file = places.find(from.root, relative)
     if file and places.kind(file) == "file" then
       local scene = { file = file, label = places.label(file), name = path.stem(name) }
       scene.root, scene.shared_assets, scene.mod_folders = from.root, from.shared_assets, {}

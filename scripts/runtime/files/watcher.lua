@@ -12,7 +12,7 @@ local watcher = {}
 local EMPTY_FILE_PATIENCE = 0.5
 
 -- Each costs a system call a tick, and a script can ask for missing files without end.
-local MAX_FILES, MAX_MISSING = 8192, 1024
+local MAX_FILES, MAX_MISSING = 8192, 4096
 
 ---@alias graze.FileUse "code"|"data"|"play"|"media"|"mods"
 
@@ -30,6 +30,10 @@ local MAX_FILES, MAX_MISSING = 8192, 1024
 ---@type table<string, graze.WatchedFile>
 local watched = {}
 local file_count, missing_count = 0, 0
+
+---The files that play has read for the first time in the present frame.
+---@type graze.WatchedFile[]
+local newly_played = {}
 
 ---@param place string
 local function forget(place)
@@ -58,8 +62,29 @@ function watcher.watch(place, use, owner, stamp)
     watched[place] = { stamp = stamp, seen = stamp, seen_at = 0, uses = {}, owners = {} }
     watched[place].was_missing = stamp == ""
   end
+  if use == "play" and not watched[place].uses.play then
+    newly_played[#newly_played + 1] = watched[place]
+  end
   watched[place].uses[use], watched[place].owners[owner or 0] = true, true
   watched[place].is_loose = nil
+end
+
+---Watches each missing file that has come in another letter case. This lists folders: it is slow.
+function watcher.seek_missing()
+  local come = {}
+  for place, file in next, watched do
+    local found = file.seen == "" and not file.is_loose and places.find(".", place)
+    if found and not watched[found] and places.kind(found) == "file" then
+      come[found] = file
+    end
+  end
+  for place, file in next, come do
+    for use in next, file.uses do
+      for owner in next, file.owners do
+        watcher.watch(place, use, owner, "")
+      end
+    end
+  end
 end
 
 ---The loose files that the game writes itself. Taking in such a change would cause the next.
@@ -100,6 +125,14 @@ local read_in_frame = {}
 
 function watcher.start_frame()
   read_in_frame = next(read_in_frame) and {} or read_in_frame
+  newly_played = newly_played[1] and {} or newly_played
+end
+
+---The game holds nothing of what only an undone frame has read, so a save of that needs no replay.
+function watcher.undo_frame()
+  for _, file in ipairs(newly_played) do
+    file.uses.play, file.uses.code = nil, true
+  end
 end
 
 ---@param file string

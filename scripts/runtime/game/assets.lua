@@ -70,7 +70,7 @@ local function find(file, use, confined)
   end
   confined = confined or script.owner() ~= 0
   confined = confined or (doubts > 0 or assets.is_moddable) and path.leaves(path.tidy(file))
-  return script.ask("find_asset", file, use, scene, mod_roots, confined)
+  return script.ask("find_asset", file, use, scene, mod_roots, mod_ids, confined, script.owner())
 end
 
 ---A key that differs for each version of each file.

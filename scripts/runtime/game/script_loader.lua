@@ -144,6 +144,9 @@ function Program:catch_up(older, require_module, exists)
     if self.modules[name] == nil and (self:mentions(name) or not older:mentions(name)) then
       if exists and exists(name) or not exists and self:find(name) then
         require_module(name)
+      elseif self:mentions(name) then
+        local text = "module '%s' is gone: if it comes back, it starts anew; F6 replays"
+        script.ask("warn", text:format(name))
       end
     end
   end

@@ -133,6 +133,7 @@ function Loader:run(source, is_peek)
     end
     if other then
       borrowed[name] = true
+      script.ask("mod_borrows", source.id, other.id)
     end
     return other and sandbox.call_as(source.id, manifest.deep_copy, other.exports)
   end

@@ -7,6 +7,7 @@ local path = require "runtime.util.path"
 local places = require "runtime.files.places"
 local scene_finder = require "runtime.files.scene_finder"
 local refuse = require "runtime.util.refuse"
+local shallow_copy = require "runtime.util.shallow_copy"
 local watcher = require "runtime.files.watcher"
 local wording = require "runtime.util.wording"
 
@@ -32,6 +33,8 @@ local MAX_MODS = 1000
 ---@field failure string? Why graze switched it off.
 ---@field problem string? Why it does not fit the scene or the other mods.
 ---@field awaits boolean? It failed through other files than its own, so any save may fix it.
+---@field lenders table<integer, true>? The ids of the mods whose exports it has taken.
+---@field is_outrun boolean? Whether the last save was of other files than its own.
 
 ---@type graze.ModSource[]
 mod_list.all = {}
@@ -253,6 +256,22 @@ function mod_list.forgive(owners)
       mod.failure, mod.awaits, mod_list.skip_unload[mod.id] = nil, nil, nil
     end
   end
+end
+
+---As `forgive`, and for the mods that use what these owners export.
+---@param owners table<integer, true>
+---@return boolean # Whether one of those is off, and so may come on.
+function mod_list.note_save(owners)
+  local affected, may_come = shallow_copy(owners), false
+  for _, mod in ipairs(mod_list.all) do
+    mod.is_outrun = not owners[mod.id]
+    for id in next, mod.lenders or {} do
+      affected[mod.id] = affected[mod.id] or owners[id]
+    end
+    may_come = may_come or affected[mod.id] and not (mod.rank or mod.unwanted) or false
+  end
+  mod_list.forgive(affected)
+  return may_come
 end
 
 ---@param id integer?

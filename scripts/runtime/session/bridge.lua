@@ -108,6 +108,11 @@ bridge.services = {
   mod_awaits = function(id)
     mod_list.by_id(id).awaits = true
   end,
+  mod_borrows = function(id, lender)
+    local mod = assert(mod_list.by_id(id))
+    mod.lenders = mod.lenders or {}
+    mod.lenders[lender] = true
+  end,
   blame_file = function(file)
     blamed_file = file
   end,

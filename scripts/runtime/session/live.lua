@@ -154,6 +154,9 @@ local function change(rerun, label)
     rerun and "files" or "config",
     before,
     function(mod, mods_failure)
+      if not mods_failure.line then
+        mods_failure.summary = mod.label .. ": " .. mods_failure.summary
+      end
       rejected = lookup.revert(mod.id, old_scripts) and mods_failure or nil
       return rejected ~= nil
     end
@@ -216,13 +219,13 @@ end
 ---@param changes graze.Changes
 function live.take_in(changes)
   local uses = changes.uses
-  mod_list.forgive(changes.owners)
+  local may_mod_come = mod_list.note_save(changes.owners)
   local are_mods_changed = mod_list.scan()
   -- A mod that comes or goes may bring a level of its own.
-  if uses.data or are_mods_changed then
+  if uses.data or are_mods_changed or may_mod_come then
     count_save "data_version"
   end
-  if uses.media or are_mods_changed then
+  if uses.media or are_mods_changed or may_mod_come then
     count_save "media_version"
   end
   if uses.play then

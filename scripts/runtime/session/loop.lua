@@ -176,6 +176,9 @@ local function play_in_real_time(input)
   while not is_over() do
     take_events()
     window.text_input(menu.is_typing() or tools.is_typing())
+    if session.failure or session.rejected then
+      watcher.seek_missing()
+    end
     local changes = watcher.poll()
     if changes then
       live.take_in(changes)

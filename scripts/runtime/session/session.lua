@@ -109,6 +109,8 @@ function session.switch_off(mod, failure, is_indirect)
   elseif not failure.line then
     reason = mod.label .. ": " .. reason
   end
+  -- The mistake may be in the last save. Any other failure costs too much to meet again.
+  mod.awaits = mod.awaits or mod.is_outrun and failure.kind == "error" and not is_indirect
   mod_list.switch_off(mod, reason, failure.traceback)
 end
 

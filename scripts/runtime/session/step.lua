@@ -43,6 +43,9 @@ local function recover(failure, frame)
   if not direct and is_rolled_back then
     mod, needs_restart = blame.by_trial(failure, session.frame + 1, session.is_replay_quick())
   end
+  if is_rolled_back then
+    watcher.undo_frame()
+  end
   local may_be_leftover = bridge.has_leftovers and session.is_replay_quick()
   if not (mod or may_be_leftover or switched_off_at == frame) then
     watcher.suspect_reads()
