@@ -32,12 +32,20 @@ typedef struct {
     (ARRAY_RESERVE(memory, array, (array)->count + 1) &&                                           \
      ((array)->items[(array)->count++] = (item), true))
 
+/* Gives back most of the room beyond `count`, if there is much. The items may move. */
+#define ARRAY_TRIM(memory, array)                                                                  \
+    ((array)->items = memory_trim((memory), (array)->items, &(array)->capacity, (array)->count,    \
+                                  sizeof((array)->items[0])))
+
 #define ARRAY_FREE(memory, array)                                                                  \
     (memory_free((memory), (array)->items, (array)->capacity * sizeof((array)->items[0])),         \
      (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
 /* The block with a larger *capacity; or both unchanged, if memory ran out. */
 void *memory_grow(Memory *memory, void *block, size_t *capacity, size_t needed, size_t item_size);
+
+/* The block with a smaller *capacity; or both unchanged, if little is spare or memory ran out. */
+void *memory_trim(Memory *memory, void *block, size_t *capacity, size_t count, size_t item_size);
 
 /* All zero; or NULL, if memory ran out. */
 void *memory_allocate(Memory *memory, size_t size);

@@ -14,9 +14,10 @@ typedef struct {
 } Blow;
 
 typedef struct {
-    uint32_t a, b; /* slots, perhaps of bodies that have been removed */
-    EventKind kind;
-    uint32_t blow; /* of a hit: its place in the log's `blows` */
+    uint32_t a; /* slots, perhaps of bodies that have been removed */
+    uint32_t b : 30;
+    uint32_t kind : 2; /* an EventKind */
+    uint32_t blow;     /* of a hit: its place in the log's `blows` */
 } Event;
 
 typedef ARRAY(Event) EventList;

@@ -33,7 +33,7 @@ bool shape_bars_member(const World *world, const Solver *solver, const Body *sha
 
 static bool sort_list(World *world, Solver *solver, KeyList *list)
 {
-    if (!ARRAY_RESERVE(&world->memory, &solver->scratch, list->count * sizeof(uint64_t)))
+    if (!solver_reserve_scratch(world, solver, list->count * sizeof(uint64_t)))
         return false;
     if (list->count > 1)
         sort_keys(list->items, (void *)solver->scratch.items, list->count);
@@ -72,7 +72,7 @@ static bool find_inner(World *world, Solver *solver)
     Memory *memory = &world->memory;
     size_t most = solver->awake.count + world->attached_count, count = 0;
     if (!ARRAY_RESERVE(memory, &solver->slots, most) ||
-        !ARRAY_RESERVE(memory, &solver->scratch, most * sizeof(Box)))
+        !solver_reserve_scratch(world, solver, most * sizeof(Box)))
         return false;
     Box *boxes = (void *)solver->scratch.items;
     for (size_t i = 0; i < solver->awake.count; i++) {

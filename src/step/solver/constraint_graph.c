@@ -59,8 +59,8 @@ static bool count_all(Builder *builder)
     Solver *solver = builder->solver;
     size_t count = solver->contacts.count;
     builder->used = (count + count % 2) * sizeof(uint16_t);
-    if (!ARRAY_RESERVE(&world->memory, &solver->scratch,
-                       builder->used + solver->rigids.count * sizeof(uint32_t)))
+    if (!solver_reserve_scratch(world, solver,
+                                builder->used + solver->rigids.count * sizeof(uint32_t)))
         return false;
     uint16_t *buckets = (void *)solver->scratch.items;
     uint32_t *taken = (void *)(solver->scratch.items + builder->used);
@@ -145,8 +145,7 @@ static bool lay_out(Builder *builder)
     Solver *solver = builder->solver;
     size_t front = builder->used;
     carve_all(builder, NULL);
-    if (!ARRAY_RESERVE(&builder->world->memory, &solver->scratch,
-                       front + ALIGNMENT + builder->used))
+    if (!solver_reserve_scratch(builder->world, solver, front + ALIGNMENT + builder->used))
         return false;
     char *base = solver->scratch.items + front;
     carve_all(builder, base + (ALIGNMENT - (uintptr_t)base % ALIGNMENT));

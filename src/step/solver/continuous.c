@@ -82,8 +82,7 @@ typedef struct {
 static bool stops_begin(World *world, Solver *solver, Stops *stops)
 {
     size_t count = solver->rigids.count;
-    if (!ARRAY_RESERVE(&world->memory, &solver->scratch,
-                       count * (sizeof(double) + sizeof(uint32_t))))
+    if (!solver_reserve_scratch(world, solver, count * (sizeof(double) + sizeof(uint32_t))))
         return false;
     stops->times = (void *)solver->scratch.items;
     stops->parents = (void *)(stops->times + count);

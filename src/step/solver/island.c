@@ -80,7 +80,7 @@ static void note_outsiders(const World *world, Solver *solver)
 bool islands_find(World *world, Solver *solver)
 {
     size_t count = solver->rigids.count;
-    if (!ARRAY_RESERVE(&world->memory, &solver->scratch, 3 * count * sizeof(uint32_t)))
+    if (!solver_reserve_scratch(world, solver, 3 * count * sizeof(uint32_t)))
         return false;
     uint32_t *parents = (void *)solver->scratch.items;
     uint32_t *costs = parents + count, *islands = costs + count;

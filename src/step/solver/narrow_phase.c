@@ -421,7 +421,7 @@ bool contacts_update(World *world, Solver *solver)
     while (kept > 0 && contacts->items[kept - 1].outer)
         kept--;
     size_t bytes = (contacts->count - kept) * sizeof(SolverContact);
-    if (!ARRAY_RESERVE(&world->memory, &solver->scratch, bytes + 1))
+    if (!solver_reserve_scratch(world, solver, bytes + 1))
         return false;
     if (bytes > 0)
         memcpy(solver->scratch.items, contacts->items + kept, bytes);

@@ -74,13 +74,12 @@ static void measure(Solver *solver, Rigid *rigid)
     rigid->thickness = (float)max_of(thickness, LEAST_SIZE);
     rigid->reach = (float)reach;
     rigid->friction = (float)body->material->friction;
-    rigid->restitution = (float)body->material->restitution;
     rigid->centred = !body->compound && body->kind != SHAPE_RECT;
     rigid->round = rigid->centred && body->kind == SHAPE_CIRCLE && body->radius > 0;
     rigid->one_way = body->one_way;
     rigid->choosy = body->mask || body->compound || body_has_joints(solver, body);
     rigid->unmeasured = false;
-    solver->bouncy |= rigid->restitution > 0 || body->compound;
+    solver->bouncy |= (float)body->material->restitution > 0 || body->compound;
 }
 
 Rigid *rigid_enrol(World *world, Solver *solver, Body *body)

@@ -188,7 +188,7 @@ bool seams_smooth(World *world, Solver *solver)
     ContactList *contacts = &solver->contacts;
     if (!solver->any_stirring || !solver->any_flat)
         return true;
-    if (!ARRAY_RESERVE(&world->memory, &solver->scratch, solver->rigids.count * sizeof(Supports)))
+    if (!solver_reserve_scratch(world, solver, solver->rigids.count * sizeof(Supports)))
         return false;
     Supports *supports = (void *)solver->scratch.items;
     bool supported = false, dropped = false;

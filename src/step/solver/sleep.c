@@ -51,7 +51,7 @@ static bool wake_roused(World *world, Solver *solver)
 {
     size_t count = solver->rigids.count;
     Rigid *rigids = solver->rigids.items;
-    if (!ARRAY_RESERVE(&world->memory, &solver->scratch, count * sizeof(uint32_t)))
+    if (!solver_reserve_scratch(world, solver, count * sizeof(uint32_t)))
         return false;
     uint32_t *parents = (void *)solver->scratch.items;
     for (uint32_t i = 0; i < count; i++)

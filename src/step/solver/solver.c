@@ -5,7 +5,7 @@
 #include "step/solver/state.h"
 
 #define SUBSTEPS_PER_SECOND 240
-enum { MOST_SUBSTEPS = 32 };
+enum { MOST_SUBSTEPS = 32, STEPS_PER_TRIM = 64 };
 
 static bool settle_displaced(World *world, Solver *solver)
 {
@@ -84,11 +84,25 @@ static bool take_step(World *world, Solver *solver)
             islands_sleep(world, solver));
 }
 
+/* A pile needs more room as it lands than at rest. A trim may copy, so it is rare. */
+static void trim_arrays(Memory *memory, Solver *solver)
+{
+    ARRAY_TRIM(memory, &solver->rigids);
+    ARRAY_TRIM(memory, &solver->contacts);
+    ARRAY_TRIM(memory, &solver->dormant);
+    ARRAY_TRIM(memory, &solver->inner);
+    ARRAY_TRIM(memory, &solver->islands);
+    ARRAY_TRIM(memory, &solver->scratch);
+    solver->scratch.count = solver->steps_since_trim = 0;
+}
+
 bool solver_step(World *world, double dt, bool last)
 {
     Solver *solver = solver_of(world);
     if (solver)
         solver->riders.count = 0;
+    if (solver && ++solver->steps_since_trim == STEPS_PER_TRIM)
+        trim_arrays(&world->memory, solver);
     if (world->dynamic_count == 0 && solver)
         solver->contacts.count = solver->dormant.count = 0;
     if (world->dynamic_count == 0 || dt < 1e-12)

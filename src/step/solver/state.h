@@ -29,12 +29,12 @@ typedef struct {
     double mass;
     float inverse_inertia;
     float thickness;
-    float reach;                 /* how far a turn of one radian can move its outline */
-    float friction, restitution; /* of its own shape */
-    float motion;                /* no point of it is foreseen to go further */
-    float travel;                /* since its manifolds were made */
-    float leeway;                /* left until its candidates are stale */
-    float corner_x, corner_y;    /* how far it had gone when it bounced in this step; or 0 */
+    float reach;              /* how far a turn of one radian can move its outline */
+    float friction;           /* of its own shape */
+    float motion;             /* no point of it is foreseen to go further */
+    float travel;             /* since its manifolds were made */
+    float leeway;             /* left until its candidates are stale */
+    float corner_x, corner_y; /* how far it had gone when it bounced in this step; or 0 */
     float rest_time;
     uint32_t slot, row, island;
     unsigned level : 3;
@@ -151,6 +151,7 @@ typedef struct {
     bool bouncy;                   /* some shape has had a restitution */
     bool any_displaced;
     KeyList inner, outer; /* contact keys, in order */
+    unsigned steps_since_trim;
 
     /* Of the step in hand. */
     double dt;
@@ -159,7 +160,7 @@ typedef struct {
     ARRAY(Island) islands;
     ARRAY(CharacterRide) riders;
     Crossings crossings;
-    ARRAY(char) scratch; /* each stage's own */
+    ARRAY(char) scratch; /* each stage's own; its count is the most used since the last trim */
     IdList slots;
     BodyList found;
 } Solver;
@@ -170,6 +171,15 @@ extern const PartType solver_part;
 static inline Solver *solver_of(const World *world)
 {
     return world->parts[PART_SOLVER].state;
+}
+
+static inline bool solver_reserve_scratch(World *world, Solver *solver, size_t bytes)
+{
+    if (!ARRAY_RESERVE(&world->memory, &solver->scratch, bytes))
+        return false;
+    if (bytes > solver->scratch.count)
+        solver->scratch.count = bytes;
+    return true;
 }
 
 static inline Rigid *rigid_at(const Solver *solver, uint32_t slot)

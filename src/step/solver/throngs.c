@@ -70,7 +70,7 @@ bool throngs_scatter(World *world, Solver *solver)
     size_t count = 0;
     for (size_t i = 0; i < solver->awake.count; i++)
         count += may_throng(world, solver, awake_rigid(solver, i));
-    if (!ARRAY_RESERVE(&world->memory, &solver->scratch, (count + 1) * sizeof(Placed)))
+    if (!solver_reserve_scratch(world, solver, (count + 1) * sizeof(Placed)))
         return false;
     Placed *all = (void *)solver->scratch.items, *next = all;
     for (size_t i = 0; i < solver->awake.count; i++) {

@@ -148,6 +148,22 @@ describe("a body that is put inside the level", function()
   end
 end)
 
+describe("bodies that have parted", function()
+  it("give back the room for their contacts", function()
+    local world = bodies.world()
+    for i = 0, 1999 do
+      dynamic(world, Circle(i % 50 * 8, i // 50 * 8, 4), { events = false })
+    end
+    run(world, 1)
+    local packed = world:memory()
+    for _, body in ipairs(world:shapes()) do
+      body.x, body.y = 2 * body.x, 2 * body.y
+    end
+    run(world, 130)
+    at_most(0.7 * packed, world:memory(), "the bytes")
+  end)
+end)
+
 describe("bodies that are put on one point", function()
   local function heap(world, count, fields)
     for i = 1, count do
