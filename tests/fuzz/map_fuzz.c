@@ -11,7 +11,9 @@
 int luaopen_graze(lua_State *L);
 int luaopen_host_cells(lua_State *L);
 int luaopen_host_decompress(lua_State *L);
+int luaopen_host_iconv(lua_State *L);
 int luaopen_host_json(lua_State *L);
+int luaopen_host_spelling(lua_State *L);
 int luaopen_host_xml(lua_State *L);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
@@ -54,7 +56,9 @@ static lua_State *state(void)
         {"graze", luaopen_graze},
         {"host.cells", luaopen_host_cells},
         {"host.decompress", luaopen_host_decompress},
+        {"host.iconv", luaopen_host_iconv},
         {"host.json", luaopen_host_json},
+        {"host.spelling", luaopen_host_spelling},
         {"host.xml", luaopen_host_xml},
         {NULL, NULL},
     };
