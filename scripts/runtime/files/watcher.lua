@@ -11,6 +11,8 @@ local watcher = {}
 -- An editor may empty or remove a file before it writes it.
 local EMPTY_FILE_PATIENCE = 0.5
 
+local SEARCH_PAUSE = 0.25
+
 -- Each costs a system call a tick, and a script can ask for missing files without end.
 local MAX_FILES, MAX_MISSING = 8192, 4096
 
@@ -69,8 +71,13 @@ function watcher.watch(place, use, owner, stamp)
   watched[place].is_loose = nil
 end
 
----Watches each missing file that has come in another letter case. This lists folders: it is slow.
+local next_search = 0
+
+---Watches each missing file that has come in another letter case. This lists folders, so it rests.
 function watcher.seek_missing()
+  if clock.now() < next_search then
+    return
+  end
   local come = {}
   for place, file in next, watched do
     local found = file.seen == "" and not file.is_loose and places.find(".", place)
@@ -85,6 +92,7 @@ function watcher.seek_missing()
       end
     end
   end
+  next_search = clock.now() + SEARCH_PAUSE
 end
 
 ---The loose files that the game writes itself. Taking in such a change would cause the next.
