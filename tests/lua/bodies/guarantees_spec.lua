@@ -152,7 +152,7 @@ describe("bodies that have parted", function()
   it("give back the room for their contacts", function()
     local world = bodies.world()
     for i = 0, 1999 do
-      dynamic(world, Circle(i % 50 * 8, i // 50 * 8, 4), { events = false })
+      dynamic(world, Circle(i % 50 * 8, math.floor(i / 50) * 8, 4), { events = false })
     end
     run(world, 1)
     local packed = world:memory()
