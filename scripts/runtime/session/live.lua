@@ -154,9 +154,7 @@ local function change(rerun, label)
     rerun and "files" or "config",
     before,
     function(mod, mods_failure)
-      if not mods_failure.line then
-        mods_failure.summary = mod.label .. ": " .. mods_failure.summary
-      end
+      mods_failure.summary = session.summary_for(mod, mods_failure)
       rejected = lookup.revert(mod.id, old_scripts) and mods_failure or nil
       return rejected ~= nil
     end

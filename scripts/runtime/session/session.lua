@@ -98,17 +98,21 @@ function session.fail(failure)
   end
 end
 
+---A failure's summary, led by the mod's label if it names no line.
+---@param mod graze.ModSource
+---@param failure graze.Failure
+---@return string
+function session.summary_for(mod, failure)
+  return failure.line and failure.summary or mod.label .. ": " .. failure.summary
+end
+
 ---@param mod graze.ModSource
 ---@param failure graze.Failure
 ---@param is_indirect boolean
 function session.switch_off(mod, failure, is_indirect)
   terminal.discard()
-  local reason = failure.summary
-  if is_indirect then
-    reason = "with it the scene fails, and without it not: " .. reason
-  elseif not failure.line then
-    reason = mod.label .. ": " .. reason
-  end
+  local reason = is_indirect and "with it the scene fails, and without it not: " .. failure.summary
+    or session.summary_for(mod, failure)
   -- The mistake may be in the last save. Any other failure costs too much to meet again.
   mod.awaits = mod.awaits or mod.is_outrun and failure.kind == "error" and not is_indirect
   mod_list.switch_off(mod, reason, failure.traceback)
